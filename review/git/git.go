@@ -1,0 +1,74 @@
+// Package git runs the git binary for refs, fetching and configuration. It returns no file content.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+)
+
+// Repo is a place to run git.
+type Repo struct {
+	// Dir is any folder of the repository. Empty means the working directory.
+	Dir string
+	// Env holds NAME=VALUE pairs to add to the process's own environment.
+	Env []string
+}
+
+// Command prepares a git command.
+func (r Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir = r.Dir
+	cmd.Env = append(append(os.Environ(), "GIT_OPTIONAL_LOCKS=0"), r.Env...)
+	return cmd
+}
+
+// Output runs git and returns what it printed, without the last line break.
+func (r Repo) Output(ctx context.Context, args ...string) (string, error) {
+	cmd := r.Command(ctx, args...)
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", Explain(args[0], err, stderr.String())
+	}
+	return strings.TrimSuffix(string(out), "\n"), nil
+}
+
+// Error is a git command that ran and failed.
+type Error struct {
+	Command  string
+	ExitCode int
+	Stderr   string
+}
+
+func (e *Error) Error() string {
+	if e.Stderr == "" {
+		return fmt.Sprintf("git %s exited with code %d", e.Command, e.ExitCode)
+	}
+	return fmt.Sprintf("git %s: %s", e.Command, e.Stderr)
+}
+
+// ErrMissing is returned when there is no git binary.
+var ErrMissing = errors.New("git is not on PATH; install git 2.30 or later")
+
+// Explain turns the error of a git command into one that carries git's own words.
+func Explain(command string, err error, stderr string) error {
+	if errors.Is(err, exec.ErrNotFound) {
+		return ErrMissing
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return &Error{command, exit.ExitCode(), strings.TrimPrefix(strings.TrimSpace(stderr), "fatal: ")}
+	}
+	return fmt.Errorf("git %s: %w", command, err)
+}
+
+// ExitedWith reports whether err is a git command's exit with that code.
+func ExitedWith(err error, code int) bool {
+	failed, ok := errors.AsType[*Error](err)
+	return ok && failed.ExitCode == code
+}

@@ -1,0 +1,113 @@
+// Package report holds the result of a review. Its JSON form is a public contract.
+package report
+
+import "slices"
+
+// FormatVersion is the version of the JSON form.
+const FormatVersion = 1
+
+// The exit codes of every reviewing command.
+const (
+	ExitClean      = 0
+	ExitBlocked    = 1
+	ExitIncomplete = 2
+)
+
+// Report is all that a review found. Its lists are never nil, and their order is stable.
+type Report struct {
+	Version  int        `json:"version"`
+	Summary  string     `json:"summary"`
+	Compared Comparison `json:"compared"`
+	// FailOn is the least severity that blocks.
+	FailOn Severity `json:"fail_on"`
+	// Issues are ordered by path, then position.
+	Issues  []Issue   `json:"issues"`
+	Skipped []Skipped `json:"skipped"`
+	// Suppressed lists the issues that the change both introduced and dismissed.
+	Suppressed []Suppression `json:"suppressed"`
+	// Failures make the review incomplete, whatever else it found.
+	Failures []Failure `json:"failures"`
+	// Notices are facts about the run that its reader must see.
+	Notices      []string      `json:"notices,omitempty"`
+	SecondReview *SecondReview `json:"llm,omitempty"`
+
+	// Files are the files of the change, deleted ones included.
+	Files []File `json:"-"`
+	// Rules are the rules that were switched on, ordered by id.
+	Rules []Rule `json:"-"`
+	// MaxComments is the team's cap on inline comments.
+	MaxComments int `json:"-"`
+}
+
+// Comparison says what was reviewed.
+type Comparison struct {
+	// Description reads as a noun phrase, such as "the staged changes".
+	Description string `json:"description"`
+	// Base is the merge base's commit id, if there is one.
+	Base string `json:"base,omitempty"`
+	// Head is the reviewed commit's id, if there is one.
+	Head string `json:"head,omitempty"`
+}
+
+// File is one file of the change.
+type File struct {
+	Path string
+	// OldPath is the path at the merge base. It is empty for a new file.
+	OldPath string
+	Deleted bool
+}
+
+// Rule describes a rule for the formats that list them.
+type Rule struct {
+	ID          string
+	Severity    Severity
+	CWE         int
+	Summary     string
+	Explanation string
+}
+
+// Skipped is a file that some or all rules passed over on purpose.
+type Skipped struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// Suppression is an issue that a comment or an ignore entry dismissed.
+type Suppression struct {
+	Rule        string `json:"rule"`
+	Path        string `json:"path"`
+	Line        int    `json:"line"`
+	Fingerprint string `json:"fingerprint"`
+	Reason      string `json:"reason"`
+}
+
+// Failure is work that could not be done. An empty Path stands for every file,
+// and an empty Rule for every rule. Rule may name a whole pack.
+type Failure struct {
+	Path    string `json:"path,omitempty"`
+	Rule    string `json:"rule,omitempty"`
+	Message string `json:"message"`
+}
+
+// Blocks reports whether the issue reaches the review's threshold.
+func (r *Report) Blocks(issue Issue) bool { return issue.Severity >= r.FailOn }
+
+// ExitCode is the verdict. Front doors present it and never work out their own.
+func (r *Report) ExitCode() int {
+	switch {
+	case len(r.Failures) > 0:
+		return ExitIncomplete
+	case slices.ContainsFunc(r.Issues, r.Blocks):
+		return ExitBlocked
+	}
+	return ExitClean
+}
+
+// Finished reports whether the rule had its say on the file, so that a missing issue is a fixed one.
+func (r *Report) Finished(ruleID, path string) bool {
+	return slices.ContainsFunc(r.Rules, func(rule Rule) bool { return rule.ID == ruleID }) &&
+		!slices.ContainsFunc(r.Skipped, func(s Skipped) bool { return s.Path == path }) &&
+		!slices.ContainsFunc(r.Failures, func(f Failure) bool {
+			return (f.Path == "" || f.Path == path) && (f.Rule == "" || f.Rule == ruleID || f.Rule == PackOf(ruleID))
+		})
+}

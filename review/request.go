@@ -1,0 +1,80 @@
+package review
+
+import (
+	"io"
+
+	"github.com/vetdiff/vetdiff/review/agent"
+	"github.com/vetdiff/vetdiff/review/git"
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+)
+
+// Request says what to review, and with what.
+type Request struct {
+	// Repo may be bare if the target is a Branch with a Head.
+	Repo   git.Repo
+	Target Target
+	// Paths, if set, narrows the review to these files and folders, given relative to Repo.Dir.
+	Paths []string
+
+	// Packs are all that are available. Rules picks among them by pack or rule id, overriding the settings.
+	Packs []rule.Pack
+	Rules []string
+	// FailOn, if set, overrides the settings' threshold.
+	FailOn report.Severity
+
+	// SettingsFrom is the commit whose settings and team rules govern the review. Pipelines
+	// and the service name the target branch; if empty, the reviewed tree's own apply.
+	SettingsFrom string
+	// ConfigFile, if set, is read instead of the tree's .vetdiff.yml.
+	ConfigFile string
+	// Policy is the operator's say.
+	Policy Policy
+
+	// Agent, if set, reviews the hot files again.
+	Agent agent.Reviewer
+	// Progress, if set, is called concurrently as files are finished.
+	Progress func(done, total int)
+}
+
+// Policy holds two YAML documents in the form of .vetdiff.yml. Either may be empty.
+type Policy struct {
+	// Defaults apply where the repository says nothing.
+	Defaults []byte
+	// Enforced cannot be weakened by the repository.
+	Enforced []byte
+}
+
+// Target is one of Branch, Staged, Files, History and Stream.
+type Target interface{ isTarget() }
+
+// Branch is a branch since its merge base, with the secrets of all its commits.
+type Branch struct {
+	// Base defaults to the repository's default branch.
+	Base string
+	// Head defaults to the work tree, uncommitted work included.
+	Head string
+	// FromRoot reviews all of Head, for a branch that has no base.
+	FromRoot bool
+}
+
+// Staged is exactly what would be committed.
+type Staged struct{}
+
+// Files is whole files on disk, in a repository or not.
+type Files struct{}
+
+// History is the secrets of all commits.
+type History struct{}
+
+// Stream is one file's content.
+type Stream struct {
+	Name   string
+	Reader io.Reader
+}
+
+func (Branch) isTarget()  {}
+func (Staged) isTarget()  {}
+func (Files) isTarget()   {}
+func (History) isTarget() {}
+func (Stream) isTarget()  {}

@@ -1,0 +1,73 @@
+package rule
+
+import (
+	"context"
+
+	"github.com/vetdiff/vetdiff/review/report"
+)
+
+// Pass is one run of one rule on one file.
+type Pass struct {
+	// Context ends when the file's time is up.
+	Context context.Context
+	File    *File
+	// Tree is the side that File belongs to: the head, or the merge base.
+	Tree Tree
+	// Changed reports whether a path of Tree is part of the change, or of the scan.
+	Changed func(path string) bool
+	// Before returns the file as the merge base has it. It returns nil for a new file,
+	// in a scan, and when the rule is running on the base.
+	Before func() *File
+	// Earlier holds this file's findings from the packs that this pack runs after.
+	Earlier []Reported
+	Report  func(Finding)
+}
+
+// Span is the bytes Start to End of a file's text, End excluded.
+type Span struct{ Start, End int }
+
+// Finding is what a rule saw.
+type Finding struct {
+	Span
+	// File is set only if the finding stands in another changed file than the pass's.
+	File *File
+	// Message names the problem in one line; Help gives the remedy.
+	Message string
+	Help    string
+	// Severity and CWE default to the rule's, and Confidence to high.
+	Severity   report.Severity
+	Confidence report.Confidence
+	CWE        int
+	// Key is the code by which the finding is recognised on the base and in later pushes.
+	// It defaults to the text of Span. White space in it does not count.
+	Key string
+	Fix *Fix
+	// Trace runs from source to sink.
+	Trace []Step
+}
+
+// Reported is a finding with its rule.
+type Reported struct {
+	Rule *Rule
+	Finding
+}
+
+// Fix is a remedy in the finding's file. The engine drops one that touches a line with a secret.
+type Fix struct {
+	// Safe says that it may be applied unread.
+	Safe  bool
+	Edits []Edit
+}
+
+// Edit replaces a span. Edits of one fix do not overlap.
+type Edit struct {
+	Span
+	Text string
+}
+
+// Step is one stop on a flow.
+type Step struct {
+	File *File
+	Span
+	Message string
+}

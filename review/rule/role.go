@@ -1,0 +1,67 @@
+package rule
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Role is what a path says its file is for.
+type Role uint8
+
+// The roles. Product is whatever is none of the others.
+const (
+	Product Role = iota
+	Test
+	Example
+	Documentation
+)
+
+var roleOfWord = map[string]Role{
+	"test": Test, "tests": Test, "testing": Test, "testdata": Test, "testutil": Test, "testutils": Test,
+	"spec": Test, "specs": Test, "e2e": Test, "fixture": Test, "fixtures": Test, "conftest": Test,
+	"mock": Test, "mocks": Test, "snapshots": Test, "unittest": Test, "unittests": Test, "cypress": Test,
+	"bench": Test, "benches": Test, "benchmarks": Test, "fuzz": Test,
+	"example": Example, "examples": Example, "sample": Example, "samples": Example,
+	"demo": Example, "demos": Example, "playground": Example, "tutorial": Example, "stories": Example,
+	"doc": Documentation, "docs": Documentation, "documentation": Documentation,
+}
+
+var proseExtensions = []string{".md", ".mdx", ".markdown", ".rst", ".adoc", ".rdoc"}
+
+// RoleOf tells tests, examples and documentation from the product's own code.
+func RoleOf(filePath string) Role {
+	dir, name := path.Split(filePath)
+	// Below a JVM source root, folders spell a package such as com.example.demo.
+	if root, _, found := strings.Cut("/"+dir, "/src/main/"); found {
+		dir = root
+	}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(dir), isPathSeparator) {
+		if role := roleOfWord[word]; role != Product {
+			return role
+		}
+	}
+	extension := path.Ext(name)
+	if slices.Contains(proseExtensions, strings.ToLower(extension)) {
+		return Documentation
+	}
+	stem := strings.TrimSuffix(name, extension)
+	if strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Tests") || strings.HasSuffix(stem, "Spec") {
+		return Test
+	}
+	words := strings.FieldsFunc(strings.ToLower(stem), isPathSeparator)
+	if len(words) == 0 {
+		return Product
+	}
+	if words[0] == "test" {
+		return Test
+	}
+	for _, word := range []string{words[len(words)-1], strings.ToLower(strings.TrimPrefix(extension, "."))} {
+		if role := roleOfWord[word]; role == Test || role == Example {
+			return role
+		}
+	}
+	return Product
+}
+
+func isPathSeparator(r rune) bool { return r == '/' || r == '_' || r == '-' || r == '.' }

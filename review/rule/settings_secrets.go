@@ -1,0 +1,4 @@
+package rule
+
+// SecretSettings is the `secrets` section.
+type SecretSettings struct{}

@@ -1,9 +1,22 @@
-// Package syntax turns source text into one language-neutral model.
 package syntax
 
 import (
+	"bytes"
 	"path"
 	"strings"
+
+	"github.com/vetdiff/vetdiff/review/syntax/cfamily"
+	"github.com/vetdiff/vetdiff/review/syntax/csharp"
+	"github.com/vetdiff/vetdiff/review/syntax/golang"
+	"github.com/vetdiff/vetdiff/review/syntax/internal/grammar"
+	"github.com/vetdiff/vetdiff/review/syntax/java"
+	"github.com/vetdiff/vetdiff/review/syntax/javascript"
+	"github.com/vetdiff/vetdiff/review/syntax/kotlin"
+	"github.com/vetdiff/vetdiff/review/syntax/php"
+	"github.com/vetdiff/vetdiff/review/syntax/python"
+	"github.com/vetdiff/vetdiff/review/syntax/ruby"
+	"github.com/vetdiff/vetdiff/review/syntax/rust"
+	"github.com/vetdiff/vetdiff/review/syntax/shell"
 )
 
 // Language names a programming language. The zero value is "not source code".
@@ -15,13 +28,100 @@ const (
 	JavaScript Language = "javascript"
 	TypeScript Language = "typescript"
 	TSX        Language = "tsx"
+	Vue        Language = "vue"
+	Svelte     Language = "svelte"
 	Go         Language = "go"
 	Java       Language = "java"
+	Rust       Language = "rust"
+	PHP        Language = "php"
+	Ruby       Language = "ruby"
+	C          Language = "c"
+	CPP        Language = "cpp"
+	CSharp     Language = "csharp"
+	Kotlin     Language = "kotlin"
+	Shell      Language = "shell"
 )
 
-var byExtension = map[string]Language{".py": Python, ".js": JavaScript, ".ts": TypeScript, ".tsx": TSX, ".go": Go, ".java": Java}
+type languageRow struct {
+	language, family Language
+	grammar          *grammar.Grammar
+	// files holds extensions and whole names, and interpreters what a shebang may name. Spaces part and surround them.
+	files, interpreters string
+}
 
-// Detect recognises a file's language.
-func Detect(filePath string, _ []byte) Language {
-	return byExtension[strings.ToLower(path.Ext(filePath))]
+var languages = []languageRow{
+	{Python, Python, python.Grammar, " .py .pyi .pyw ", " python pypy uv "},
+	{JavaScript, JavaScript, javascript.Grammar, " .js .jsx .mjs .cjs ", " node nodejs zx "},
+	{TypeScript, JavaScript, javascript.TypeScript, " .ts .mts .cts ", " deno bun tsx ts-node "},
+	{TSX, JavaScript, javascript.TSX, " .tsx ", ""},
+	{Vue, JavaScript, nil, " .vue ", ""},
+	{Svelte, JavaScript, nil, " .svelte ", ""},
+	{Go, Go, golang.Grammar, " .go ", ""},
+	{Java, Java, java.Grammar, " .java ", ""},
+	{Rust, Rust, rust.Grammar, " .rs ", ""},
+	{PHP, PHP, php.Grammar, " .php .phtml ", " php "},
+	{Ruby, Ruby, ruby.Grammar, " .rb .rake .gemspec .ru rakefile gemfile ", " ruby "},
+	{C, C, cfamily.C, " .c ", ""},
+	{CPP, C, cfamily.CPP, " .cc .cpp .cxx .c++ .h .hh .hpp .hxx ", ""},
+	{CSharp, CSharp, csharp.Grammar, " .cs ", ""},
+	{Kotlin, Kotlin, kotlin.Grammar, " .kt .kts ", ""},
+	{Shell, Shell, shell.Grammar, " .sh .bash ", " sh bash dash ksh ash "},
+}
+
+func (l Language) row() languageRow {
+	for _, row := range languages {
+		if row.language == l {
+			return row
+		}
+	}
+	return languageRow{}
+}
+
+// Family returns JavaScript for its dialects, Vue and Svelte, C for C++, and else the language itself.
+func (l Language) Family() Language { return l.row().family }
+
+// Families lists the languages of some families. With no argument it lists every language.
+func Families(families ...Language) []Language {
+	var members []Language
+	for _, row := range languages {
+		for _, family := range families {
+			if row.family == family {
+				members = append(members, row.language)
+			}
+		}
+		if len(families) == 0 {
+			members = append(members, row.language)
+		}
+	}
+	return members
+}
+
+// Detect recognises a file's language by its extension or name, in any letter case, or else by its shebang.
+func Detect(filePath string, text []byte) Language {
+	name := strings.ToLower(path.Base(filePath))
+	if extension := path.Ext(name); extension != "" {
+		name = extension
+	}
+	if !strings.Contains(name, " ") {
+		name = " " + name + " "
+		for _, row := range languages {
+			if strings.Contains(row.files, name) {
+				return row.language
+			}
+		}
+	}
+	if !bytes.HasPrefix(text, []byte("#!")) {
+		return ""
+	}
+	const longestShebang = 256
+	line, _, _ := bytes.Cut(text[2:min(len(text), longestShebang)], []byte("\n"))
+	for word := range strings.FieldsSeq(string(line)) {
+		interpreter := " " + strings.TrimRight(path.Base(word), "0123456789.") + " "
+		for _, row := range languages {
+			if strings.Contains(row.interpreters, interpreter) {
+				return row.language
+			}
+		}
+	}
+	return ""
 }

@@ -1,0 +1,50 @@
+package rule
+
+import (
+	"context"
+
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+)
+
+type (
+	syntaxKey struct{}
+	headKey   struct{}
+)
+
+type parsed struct {
+	file *syntax.File
+	err  error
+}
+
+type parser func(context.Context, syntax.Language, []byte) (*syntax.File, error)
+
+func (f *File) parseOnce(ctx context.Context, key any, parse parser) (*syntax.File, error) {
+	result := Remember(&f.Memo, key, func() parsed {
+		file, err := parse(ctx, f.Language, f.Text)
+		return parsed{file, err}
+	})
+	return result.file, result.err
+}
+
+// Syntax returns the file's model. The file is parsed once, under the first caller's context.
+func (f *File) Syntax(ctx context.Context) (*syntax.File, error) {
+	return f.parseOnce(ctx, syntaxKey{}, syntax.Parse)
+}
+
+// Head returns the model of only as much of the file as holds its top-level imports, which is much cheaper.
+func (f *File) Head(ctx context.Context) (*syntax.File, error) {
+	if !f.Language.HasHead() {
+		return f.Syntax(ctx)
+	}
+	return f.parseOnce(ctx, headKey{}, syntax.ParseHead)
+}
+
+// Imports returns the import statements of the file's Head.
+func (f *File) Imports(ctx context.Context) ([]ast.Imported, error) {
+	head, err := f.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return head.Imports(), nil
+}

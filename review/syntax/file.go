@@ -1,0 +1,114 @@
+package syntax
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/review/syntax/internal/grammar"
+	"github.com/vetdiff/vetdiff/review/syntax/javascript"
+)
+
+// MaxSize is the most bytes that are parsed. A tree takes up to 150 times the size of its text.
+const MaxSize = 8 << 20
+
+// File is the model of one source text. It is safe for concurrent use.
+type File struct {
+	Language Language
+	Root     *ast.Node
+	// Comments are in order of position. They are not in the tree.
+	Comments []*ast.Node
+	// HasErrors says that some of the text did not parse. The rest is in the tree all the same.
+	HasErrors bool
+
+	grammar *grammar.Grammar
+	imports func() []ast.Imported
+	scopes  func() scopes
+}
+
+// Parse builds the model of a text. It fails if the context ends, or if the text is too large
+// or too deeply nested, but never for a syntax error.
+func Parse(ctx context.Context, language Language, text []byte) (*File, error) {
+	if len(text) > MaxSize {
+		return nil, fmt.Errorf("the file is larger than the %d MB that can be parsed", MaxSize>>20)
+	}
+	rules := language.row().grammar
+	if language == Vue || language == Svelte {
+		text, rules = javascript.Scripts(text)
+	}
+	if rules == nil {
+		return nil, fmt.Errorf("no parser for the language %q", language)
+	}
+	tree, err := rules.Parse(ctx, string(text))
+	if err != nil {
+		return nil, err
+	}
+	f := &File{Language: language, Root: tree.Root, Comments: tree.Comments, HasErrors: tree.HasErrors, grammar: rules}
+	f.imports, f.scopes = sync.OnceValue(f.readImports), sync.OnceValue(f.bindNames)
+	return f, nil
+}
+
+// All yields the nodes of some kinds, parents first.
+func (f *File) All(kinds ...ast.Kind) iter.Seq[*ast.Node] {
+	return func(yield func(*ast.Node) bool) {
+		for node := range f.Root.Walk() {
+			if node.Is(kinds...) && !yield(node) {
+				return
+			}
+		}
+	}
+}
+
+// Imports lists the import statements at any depth, in order.
+func (f *File) Imports() []ast.Imported { return f.imports() }
+
+func (f *File) readImports() (imports []ast.Imported) {
+	for statement := range f.All(ast.Import) {
+		imports = append(imports, f.grammar.Imports(statement)...)
+	}
+	return imports
+}
+
+// NodeAt returns the innermost node that holds an offset.
+func (f *File) NodeAt(offset int) *ast.Node {
+	node := f.Root
+	for child := node.First; child != nil; {
+		if child.Start <= offset && offset < child.End {
+			node, child = child, child.First
+		} else {
+			child = child.Next
+		}
+	}
+	return node
+}
+
+// SymbolAt names the classes and functions around an offset, as in "Cart.total". At the top level it is empty.
+func (f *File) SymbolAt(offset int) string {
+	var names []string
+	for node := f.NodeAt(offset); node != nil; node = node.Parent {
+		if !node.Is(ast.Function, ast.Class) {
+			continue
+		}
+		for _, name := range []string{node.Name(), TypeName(node.Child(ast.AsReceiver).Child(ast.AsType)).Name()} {
+			if name != "" {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Reverse(names)
+	return strings.Join(names, ".")
+}
+
+// TypeName returns the name in a type, without pointers, brackets and type arguments, or nil.
+func TypeName(written *ast.Node) *ast.Node {
+	for node := range written.Walk() {
+		if node.Is(ast.Identifier, ast.Member) {
+			return node
+		}
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+#include "shim.h"
+#include <stdlib.h>
+
+typedef struct { uint32_t row, column; } TSPoint;
+typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
+typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;
+typedef struct { void *payload; uint32_t offset; bool has_error; } TSParseState;
+typedef struct { void *payload; bool (*progress)(TSParseState *); } TSParseOptions;
+typedef struct {
+  void *payload;
+  const char *(*read)(void *, uint32_t, TSPoint, uint32_t *);
+  int encoding;
+  void *decode;
+} TSInput;
+
+void *ts_parser_new(void);
+void ts_parser_delete(void *);
+bool ts_parser_set_language(void *, const void *);
+void *ts_parser_parse_with_options(void *, const void *, TSInput, TSParseOptions);
+void ts_tree_delete(void *);
+TSNode ts_tree_root_node(const void *);
+uint16_t ts_node_symbol(TSNode);
+uint32_t ts_node_start_byte(TSNode);
+uint32_t ts_node_end_byte(TSNode);
+uint32_t ts_node_descendant_count(TSNode);
+bool ts_node_has_error(TSNode);
+TSTreeCursor ts_tree_cursor_new(TSNode);
+void ts_tree_cursor_delete(TSTreeCursor *);
+TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
+uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
+bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
+bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
+bool ts_tree_cursor_goto_parent(TSTreeCursor *);
+
+typedef struct { const char *bytes; uint32_t length; const int32_t *stop; } Text;
+
+// Scanners can read far between two progress calls, so the text is handed out in pieces
+// and ends early once the parse is told to stop.
+enum { PIECE = 16384 };
+
+static bool stopped(const Text *text) { return __atomic_load_n(text->stop, __ATOMIC_RELAXED); }
+
+static const char *read_text(void *payload, uint32_t offset, TSPoint point, uint32_t *count) {
+  const Text *text = payload;
+  if (offset >= text->length || stopped(text)) {
+    *count = 0;
+    return "";
+  }
+  *count = text->length - offset < PIECE ? text->length - offset : PIECE;
+  return text->bytes + offset;
+}
+
+static bool should_stop(TSParseState *state) { return stopped(state->payload); }
+
+// While a node is open, its `after` holds its parent's index, so the walk needs no stack.
+static Outcome flatten(TSTreeCursor *cursor, const uint8_t *actions, uint32_t action_count,
+                       uint32_t max_depth, FlatTree *flat) {
+  uint32_t open = 0, depth = 0;
+  for (;;) {
+    TSNode node = ts_tree_cursor_current_node(cursor);
+    uint16_t symbol = ts_node_symbol(node);
+    uint8_t action = symbol < action_count ? actions[symbol] : KEEP;
+    if (action != SKIP) {
+      uint32_t index = flat->count++;
+      flat->nodes[index] = (FlatNode){symbol, ts_tree_cursor_current_field_id(cursor),
+                                      ts_node_start_byte(node), ts_node_end_byte(node), index + 1};
+      if (action == KEEP && ts_tree_cursor_goto_first_child(cursor)) {
+        if (++depth > max_depth) return TOO_DEEP;
+        flat->nodes[index].after = open;
+        open = index;
+        continue;
+      }
+    }
+    while (!ts_tree_cursor_goto_next_sibling(cursor)) {
+      if (!ts_tree_cursor_goto_parent(cursor)) return PARSED;
+      uint32_t parent = flat->nodes[open].after;
+      flat->nodes[open].after = flat->count;
+      open = parent;
+      depth--;
+    }
+  }
+}
+
+FlatTree flat_parse(const void *language, const char *bytes, uint32_t length, const uint8_t *actions,
+                    uint32_t action_count, uint32_t max_depth, const int32_t *stop) {
+  FlatTree flat = {.outcome = STOPPED};
+  Text text = {bytes, length, stop};
+  // A parser that was stopped aborts the process when it is used again, so each parse has its own.
+  void *parser = ts_parser_new();
+  ts_parser_set_language(parser, language);
+  void *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&text, read_text, 0, NULL},
+                                            (TSParseOptions){&text, should_stop});
+  ts_parser_delete(parser);
+  if (tree && !stopped(&text)) {
+    TSNode root = ts_tree_root_node(tree);
+    TSTreeCursor cursor = ts_tree_cursor_new(root);
+    flat.has_errors = ts_node_has_error(root);
+    flat.nodes = malloc(sizeof(FlatNode) * ts_node_descendant_count(root));
+    flat.outcome = flat.nodes ? flatten(&cursor, actions, action_count, max_depth, &flat) : NO_MEMORY;
+    ts_tree_cursor_delete(&cursor);
+  }
+  ts_tree_delete(tree);
+  return flat;
+}

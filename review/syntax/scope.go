@@ -1,0 +1,197 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+)
+
+// Binding is a name that the file defines: a variable, parameter, function, class or import.
+type Binding struct {
+	Name string
+	// Scope is the node within which the name is visible.
+	Scope *ast.Node
+	// Definition is the first Define, Assign, Parameter, Loop, Catch, Function, Class or Import node that binds it.
+	Definition *ast.Node
+	// Target is the identifier in Definition, if the name is a variable.
+	Target *ast.Node
+	// Import is the dotted path that an import gives the name.
+	Import string
+	// Writes counts the places that give the name a value.
+	Writes int
+}
+
+// Value returns the expression that a variable holds if it is given one just once, or nil.
+func (b *Binding) Value() *ast.Node {
+	if b == nil || b.Writes != 1 || !b.Definition.Is(ast.Define, ast.Assign) || b.Target.Parent != b.Definition {
+		return nil
+	}
+	// In `a, b = x, y` targets and values pair up; in `a, err = f()` the call stands for its first result.
+	value := b.Definition.Child(ast.AsValue)
+	for target := range b.Definition.All(ast.AsTarget) {
+		if target == b.Target || value == nil {
+			break
+		}
+		value = value.Next
+	}
+	return value
+}
+
+// Type returns the type that a variable is declared with, or nil.
+func (b *Binding) Type() *ast.Node {
+	if b == nil || b.Target == nil {
+		return nil
+	}
+	definition := b.Definition
+	// Go writes the type of `a, b string` once, on the last name.
+	for definition.Kind == ast.Parameter && definition.Type() == "parameter_declaration" && definition.Child(ast.AsType) == nil && definition.Next.Is(ast.Parameter) {
+		definition = definition.Next
+	}
+	if written := definition.Child(ast.AsType); written != nil || !definition.Parent.Is(ast.Declaration) {
+		return written
+	}
+	return definition.Parent.Child(ast.AsType)
+}
+
+type scopedName struct {
+	scope *ast.Node
+	name  string
+}
+
+type scopes map[scopedName]*Binding
+
+// Lookup returns what an identifier refers to, or nil if the file does not define it.
+func (f *File) Lookup(identifier *ast.Node) *Binding {
+	return f.lookup(f.scopes(), identifier, strings.TrimSuffix(identifier.Text(), "!"))
+}
+
+// Declared returns the binding that a scope itself gives a name, or nil. A class's scope is the Class node.
+func (f *File) Declared(scope *ast.Node, name string) *Binding {
+	return f.scopes()[scopedName{scope, name}]
+}
+
+func (f *File) lookup(all scopes, from *ast.Node, name string) *Binding {
+	inFunction := false
+	for scope := f.scopeOf(from); scope != nil; scope = f.scopeOf(scope) {
+		if scope.Kind == ast.Class && inFunction && !f.grammar.MembersInScope {
+			continue
+		}
+		// In `url := url.Parse(text)` the second name is still the outer one.
+		if b := all[scopedName{scope, name}]; b != nil && (inFunction || b.Target == from || !b.Definition.Is(ast.Define) ||
+			scope.Is(ast.Module, ast.Class) || from.Start >= b.Definition.End) {
+			return b
+		}
+		inFunction = inFunction || scope.Kind == ast.Function
+	}
+	return nil
+}
+
+// scopeOf returns the nearest scope around a node. The body of a function or class is not one of its own.
+func (f *File) scopeOf(node *ast.Node) *ast.Node {
+	for at := node.Parent; at != nil; at = at.Parent {
+		switch at.Kind {
+		case ast.Module, ast.Function, ast.Class, ast.Comprehension:
+			return at
+		case ast.Block, ast.If, ast.Loop, ast.Switch, ast.Arm, ast.Try, ast.Catch, ast.With:
+			if !f.grammar.AssignmentDeclares && (at.Kind != ast.Block || !at.Parent.Is(ast.Function, ast.Class)) {
+				return at
+			}
+		}
+	}
+	return nil
+}
+
+type binder struct {
+	*File
+	all scopes
+}
+
+func (f *File) bindNames() scopes {
+	b := binder{f, scopes{}}
+	for _, imported := range f.Imports() {
+		for _, bind := range imported.Binds {
+			// Of `try: import a as x / except: import b as x`, the first counts.
+			if binding := b.bind(f.scopeOf(imported.Node), bind.Local, imported.Node, nil); binding.Import == "" {
+				binding.Import, binding.Writes = bind.Path, 1
+			}
+		}
+	}
+	var writes []*ast.Node
+	for node := range f.Root.Walk() {
+		switch node.Kind {
+		case ast.Function, ast.Class:
+			if name := node.Child(ast.AsName); name != nil && node.Child(ast.AsReceiver) == nil && !node.Parent.Is(ast.Map) {
+				b.bind(f.scopeOf(node), name.Text(), node, nil).Writes++
+			}
+		case ast.Global:
+			b.bindGlobals(node)
+		case ast.Define, ast.Parameter, ast.Loop, ast.Catch, ast.Switch:
+			b.bindTargets(node)
+		case ast.Assign:
+			if f.grammar.AssignmentDeclares {
+				b.bindTargets(node)
+			} else if node.Role != ast.AsTarget && !node.Parent.Is(ast.Map, ast.Pair) {
+				writes = append(writes, node)
+			}
+		case ast.Unary:
+			if operator := node.Operator(); operator == "++" || operator == "--" || operator == "&" && f.Language != Rust {
+				writes = append(writes, node)
+			}
+		}
+	}
+	for _, write := range writes {
+		b.countWrite(write)
+	}
+	return b.all
+}
+
+func (b binder) bind(scope *ast.Node, name string, definition, target *ast.Node) *Binding {
+	key := scopedName{scope, name}
+	if b.all[key] == nil {
+		b.all[key] = &Binding{Name: name, Scope: scope, Definition: definition, Target: target}
+	}
+	return b.all[key]
+}
+
+func (b binder) bindTargets(definition *ast.Node) {
+	for target := range definition.All(ast.AsTarget) {
+		scope := b.scopeOf(target)
+		if definition.Parent.HasModifier("var") && b.Language.Family() == JavaScript {
+			scope = definition.Enclosing(ast.Function, ast.Module)
+		}
+		for variable := range target.Variables() {
+			binding := b.bind(scope, variable.Text(), definition, variable)
+			if definition.Kind != ast.Define || definition.Child(ast.AsValue) != nil {
+				binding.Writes++
+			}
+			if definition.Kind == ast.Assign && definition.Child(ast.AsOperator) != nil {
+				binding.Writes++
+			}
+		}
+	}
+}
+
+func (b binder) bindGlobals(statement *ast.Node) {
+	scope := b.scopeOf(statement)
+	for variable := range statement.All(ast.AsTarget) {
+		outer := b.lookup(b.all, scope, variable.Text())
+		if outer == nil {
+			outer = b.bind(b.Root, variable.Text(), statement, variable)
+		}
+		b.all[scopedName{scope, variable.Text()}] = outer
+	}
+}
+
+func (b binder) countWrite(write *ast.Node) {
+	role := ast.AsTarget
+	if write.Kind == ast.Unary {
+		role = ast.AsValue
+	}
+	for target := range write.All(role) {
+		for variable := range target.Variables() {
+			if binding := b.lookup(b.all, variable, variable.Text()); binding != nil {
+				binding.Writes++
+			}
+		}
+	}
+}

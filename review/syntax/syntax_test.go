@@ -105,7 +105,7 @@ func describe(imports []ast.Imported) string {
 
 func TestHeadHasTheImports(t *testing.T) {
 	for _, c := range []struct{ path, text, want string }{
-		{"a.py", "import a, b as c\nif x:\n    from ..d import (\ne as f,\n)\ndef g(): pass\n", "a; b as:c; ..d e=f from"},
+		{"a.py", "import a, b as c\nif x:\n    from ..d import (\n        e as f,\n    )\ndef g(): pass\n", "a; b as:c; ..d e=f from"},
 		{"a.py", "def f():\n    '''\nimport this\nand that\n'''\n", ""},
 		{"a.py", "x = 1\nfrom a import *\n", "a from *"},
 		{"a.ts", "import 'a'\nimport type {B} from 'b'\nimport c, * as d from 'c'\nexport * from 'e'\nf()\n", "a effect; b B= from type; c default=c as:d; e * export"},

@@ -100,6 +100,7 @@ func imports(statement *ast.Node) []ast.Imported {
 			name, alias = child.First.Text(), child.ChildOfType("identifier").Text()
 		case "wildcard_import":
 			from.Wildcard = true
+			continue
 		case "dotted_name":
 		default:
 			continue

@@ -1,4 +1,33 @@
 package rule
 
+import "github.com/vetdiff/vetdiff/review/report"
+
 // SecretSettings is the `secrets` section.
-type SecretSettings struct{}
+type SecretSettings struct {
+	Formats []SecretFormat    `json:"formats,omitempty" jsonschema:"The team's own secret formats. Each reports as custom/<id>."`
+	Allow   []SecretAllowance `json:"allow,omitempty" jsonschema:"What is not to be reported. It is still masked."`
+}
+
+// SecretFormat is a secret that a team knows by a regular expression.
+type SecretFormat struct {
+	ID          string          `json:"id" jsonschema:"Lower-case letters, digits and hyphens."`
+	Pattern     string          `json:"pattern" jsonschema:"A regular expression in RE2 syntax."`
+	Group       int             `json:"group,omitempty" jsonschema:"The group that holds the secret. Default: the first that matched, or else the whole match."`
+	Keywords    []string        `json:"keywords,omitempty" jsonschema:"The pattern is tried only on files with one of these words, in any letter case."`
+	PathPattern string          `json:"path-pattern,omitempty" jsonschema:"A regular expression that the file's path must match."`
+	Entropy     float64         `json:"entropy,omitempty" jsonschema:"The secret's Shannon entropy must be above this, in bits per character."`
+	Severity    report.Severity `json:"severity,omitempty" jsonschema:"Default: error."`
+	Message     string          `json:"message,omitempty" jsonschema:"What was found."`
+	Help        string          `json:"help,omitempty" jsonschema:"How to revoke or rotate it."`
+}
+
+// SecretAllowance allows the secrets that meet all of its conditions. A list is met by any of its items.
+type SecretAllowance struct {
+	Rules        []string `json:"rules,omitempty" jsonschema:"Rule ids or packs. Default: all."`
+	Paths        []string `json:"paths,omitempty" jsonschema:"Path patterns, as in .gitignore."`
+	PathPatterns []string `json:"path-patterns,omitempty" jsonschema:"Regular expressions for the path."`
+	Values       []string `json:"values,omitempty" jsonschema:"Regular expressions for the secret."`
+	Words        []string `json:"words,omitempty" jsonschema:"Words within the secret, in any letter case."`
+	Lines        []string `json:"lines,omitempty" jsonschema:"Regular expressions for the secret's line."`
+	Reason       string   `json:"reason,omitempty" jsonschema:"Why, for the next reader."`
+}

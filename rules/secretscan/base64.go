@@ -1,0 +1,93 @@
+package secretscan
+
+import (
+	"encoding/base64"
+
+	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
+)
+
+const (
+	anyBase64 = ascii.Base64 | ascii.Base64URL
+	// Every run of shortestEncoded characters covers one of the probes that are taken probeStride apart.
+	probeLength, probeStride = 8, 21
+	shortestEncoded          = probeLength + probeStride - 1
+)
+
+// readBase64 decodes each run of base64 that holds text or a key, and searches it.
+func (s *scan) readBase64() {
+	text := s.text
+	for at := 0; at+probeLength <= len(text); at += probeStride {
+		if !anyBase64.HoldsEight((*[probeLength]byte)(text[at:])) {
+			continue
+		}
+		start, end := anyBase64.SkipBack(text, at, probeStride), anyBase64.Skip(text, at+probeLength)
+		if ascii.IsSpaceEscape(text, start-1) {
+			start++
+		}
+		if end-start >= shortestEncoded {
+			end = s.readEncodedRun(start, end)
+		}
+		at = max(at, end-probeStride)
+	}
+}
+
+// readEncodedRun returns how far it has read.
+func (s *scan) readEncodedRun(start, end int) int {
+	var buffer [18]byte
+	opening := appendDecoded(buffer[:0], s.text[start:start+24])
+	if isPrivateDER(opening) {
+		if end = wrappedBase64End(s.text, start); end-start >= shortestKey {
+			s.add(between(start, end), &privateKey, strong)
+		}
+		return end
+	}
+	if !(ascii.Visible | ascii.Space).Holds(opening) {
+		return end
+	}
+	end = wrappedBase64End(s.text, start)
+	inner := &scan{path: s.path, text: decodeBase64(s.text[start:end]), inCode: func(int) bool { return false }}
+	inner.readKeywords()
+	run := between(start, end)
+	for _, c := range inner.settled() {
+		// The whole run is masked, since any part of it can be decoded.
+		if c.Span = run; c.strength != none {
+			s.found = append(s.found, c)
+		}
+	}
+	return end
+}
+
+// wrappedBase64End returns the end of a run, following it over line breaks while its lines are full.
+func wrappedBase64End(text []byte, at int) int {
+	for {
+		end := anyBase64.Skip(text, at)
+		next := ascii.Space.SkipUpTo(text, end, longestGap)
+		rest := ascii.Equals.SkipUpTo(text, anyBase64.Skip(text, next), 2)
+		isFull := end-at == 60 || end-at == 64 || end-at == 76
+		if !isFull || !ascii.LineBreak.At(text, end) || rest == next || rest < len(text) && !(ascii.LineBreak|ascii.Quote).At(text, rest) ||
+			ascii.Is(text, next, "---") {
+			return ascii.Equals.SkipUpTo(text, end, 2)
+		}
+		at = next
+	}
+}
+
+// decodeBase64 decodes either alphabet as far as it can, passing over padding and white space.
+func decodeBase64(encoded []byte) []byte { return appendDecoded(nil, encoded) }
+
+func appendDecoded(decoded, encoded []byte) []byte {
+	standard := make([]byte, 0, 32)
+	for _, c := range encoded {
+		switch {
+		case c == '-':
+			standard = append(standard, '+')
+		case c == '_':
+			standard = append(standard, '/')
+		case ascii.Base64.Has(c):
+			standard = append(standard, c)
+		}
+	}
+	// What comes before an error is all there is to search.
+	decoded, _ = base64.RawStdEncoding.AppendDecode(decoded, standard)
+	return decoded
+}

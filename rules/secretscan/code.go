@@ -1,0 +1,86 @@
+package secretscan
+
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
+)
+
+// The extensions of languages in which a value needs quotes, by how their line comments start.
+const (
+	slashLanguages = " go js jsx mjs cjs ts tsx mts cts vue svelte java kt kts scala groovy gradle cs fs c h cc cpp cxx hpp m mm rs swift dart php zig sol proto s "
+	hashLanguages  = " py pyi rb rake pl pm ex exs r jl cr nim tf hcl nix ps1 psm1 coffee lua hs erl clj vb "
+)
+
+func extensionOf(filePath string) string {
+	return strings.ToLower(strings.TrimPrefix(path.Ext(filePath), "."))
+}
+
+func isConfiguration(filePath string) bool {
+	return listed(" conf cfg config cnf ini properties ", extensionOf(filePath)) || strings.Contains(strings.ToLower(path.Base(filePath)), "dockerfile")
+}
+
+// codeFinder returns a test for whether a position is in a program, outside its strings and comments.
+// It reads only as far as it is asked, so questions are cheapest in order of position.
+func codeFinder(filePath string, text []byte) func(at int) bool {
+	lineComment := byte('/')
+	switch extension := extensionOf(filePath); {
+	case listed(hashLanguages, extension):
+		lineComment = '#'
+	case !listed(slashLanguages, extension):
+		return func(int) bool { return false }
+	}
+	// The last string or comment that was read stands between start and end.
+	start, end, asked := 0, 0, 0
+	return func(at int) bool {
+		if at < asked && at < start {
+			start, end = 0, 0
+		}
+		for asked = at; end <= at && end < len(text); {
+			start, end = nextInert(text, end, lineComment)
+		}
+		return at < start || at >= end
+	}
+}
+
+// nextInert finds the next string or comment.
+func nextInert(text []byte, at int, lineComment byte) (start, end int) {
+	for ; at < len(text); at++ {
+		switch c := text[at]; {
+		case c > '/' && c != '`':
+		case c == '`':
+			return at, past(text, at+1, "`")
+		case c == '"' || c == '\'':
+			return at, stringEnd(text, at)
+		case c != lineComment:
+		case c == '#' || ascii.Byte(text, at+1) == '/':
+			return at, past(text, at, "\n")
+		case ascii.Byte(text, at+1) == '*':
+			return at, past(text, at+2, "*/")
+		}
+	}
+	return at, at
+}
+
+func stringEnd(text []byte, at int) int {
+	quote := text[at]
+	if ascii.Byte(text, at+1) == quote && ascii.Byte(text, at+2) == quote {
+		return past(text, at+3, string(text[at:at+3]))
+	}
+	for at++; at < len(text) && text[at] != quote && text[at] != '\n'; at++ {
+		if text[at] == '\\' {
+			at++
+		}
+	}
+	return min(len(text), at+1)
+}
+
+// past returns the position after the next closing mark, or the end of the text.
+func past(text []byte, at int, closing string) int {
+	if length := bytes.Index(text[at:], []byte(closing)); length >= 0 {
+		return at + length + len(closing)
+	}
+	return len(text)
+}

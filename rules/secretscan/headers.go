@@ -1,0 +1,68 @@
+package secretscan
+
+import (
+	"bytes"
+	"encoding/json"
+	"time"
+
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
+	"github.com/vetdiff/vetdiff/rules/secretscan/judge"
+)
+
+func (s *scan) readBasic(at int) {
+	start := at + len("basic ")
+	s.addBasic(between(start, (ascii.Base64|ascii.Equals).SkipUpTo(s.text, start, longestValue)))
+}
+
+// addBasic judges base64 of user:password, and reports whether the value has that form.
+func (s *scan) addBasic(span rule.Span) bool {
+	if span.End-span.Start < 8 || !(ascii.Base64 | ascii.Equals).Holds(s.source(span)) {
+		return false
+	}
+	decoded := decodeBase64(s.source(span))
+	_, secret, found := bytes.Cut(decoded, []byte(":"))
+	if !found || !(ascii.Visible | ascii.Space).Holds(decoded) {
+		return false
+	}
+	secret = bytes.TrimSpace(secret)
+	grade := judge.Value(secret)
+	if grade == judge.Words {
+		s.add(span, &authorization, weak)
+	}
+	s.add(span, &authorization, passwordStrength(secret, grade))
+	return true
+}
+
+func (s *scan) readBearer(at int) {
+	start := at + len("bearer ")
+	span := between(start, (ascii.Base64|ascii.Base64URL|ascii.Dot|ascii.Tilde|ascii.Equals).SkipUpTo(s.text, start, longestValue))
+	if token := s.source(span); len(token) >= 10 {
+		s.add(span, &authorization, secretStrength(token, judge.Value(token), aSecret))
+	}
+}
+
+func (s *scan) readJWT(at int) {
+	if at < s.headersFrom || !ascii.Is(s.text, at, "eyJ") || !ascii.StartsWord(s.text, at) {
+		return
+	}
+	s.headersFrom = (ascii.Base64URL | ascii.Dot).Skip(s.text, at)
+	token := bytes.TrimRight(s.text[at:s.headersFrom], ".")
+	parts := bytes.SplitN(token, []byte("."), 3)
+	if len(parts) < 3 || !bytes.Contains(decodeBase64(parts[0]), []byte(`"alg"`)) {
+		return
+	}
+	var claims struct{ Exp, Sub, Role any }
+	// Claims that are encrypted or malformed leave the token a secret.
+	_ = json.Unmarshal(decodeBase64(parts[1]), &claims)
+	expiry, expires := claims.Exp.(float64)
+	switch span := between(at, at+len(token)); {
+	// The first is the subject of the usual published example; the second is the role of keys made for browsers.
+	case claims.Sub == "1234567890", claims.Role == "anon", len(parts[2]) < 16, !judge.Generated(parts[2]):
+		s.veto(span, &webToken)
+	case expires && expiry < float64(time.Now().Unix()):
+		s.add(span, &webToken, weak)
+	default:
+		s.add(span, &webToken, strong)
+	}
+}

@@ -1,0 +1,95 @@
+package judge
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
+)
+
+var (
+	// These are too long to come up by chance in a real token.
+	placeholderMarks = []string{
+		"example", "changeme", "change_me", "change-me", "changeit", "placeholder", "redacted", "replaceme", "notreal",
+		"xxxxxx", "*****", "...", "12345678", "abcdefg", "00000000", "deadbeef", "qwerty", "asdfgh",
+	}
+	// A value made around one of these describes a secret and is none.
+	selfNames = []string{
+		"pass", "pwd", "secret", "token", "key", "test", "dummy", "fake", "mock", "sample", "demo", "your", "admin",
+		"foo", "invalid", "wrong", "default", "user", "todo", "null", "none", "root", "guest", "hunter2", "asdf", "xxx", "xyz",
+	}
+	interpolations = []string{"${", "{{", "#{", "<%", "%(", "%{", "\\("}
+	// These start hashes, ciphertext, public keys and pointers into a secret store.
+	notations = []string{
+		"$1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt", "pbkdf2", "argon2", "bcrypt", "scrypt:",
+		"{sha", "{ssha", "{bcrypt}", "{md5}", "{cipher}", "sha1-", "sha1:", "sha1$", "sha256", "sha384", "sha512", "md5:", "md5$", "h1:",
+		"enc(", "enc[", "encrypted:", "$ansible_vault", "vault:", "arn:", "urn:", "env:", "file:", "classpath:", "ssm:", "data:",
+		"ssh-", "ecdsa-", "age1", "-----", "@microsoft.keyvault", "~/", "./", "../",
+	}
+)
+
+// IsPlaceholder reports whether the value says that it is made up, or follows a plain pattern.
+func IsPlaceholder(value []byte) bool {
+	lowered := strings.ToLower(string(value))
+	return containsAny(lowered, placeholderMarks) || patterned(value)
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// namesItself reports whether a word such as "password" or "test" is in the value, even with digits for letters.
+func namesItself(value []byte) bool {
+	lowered := strings.ToLower(string(value))
+	return containsAny(lowered, selfNames) || containsAny(strings.Map(unleet, lowered), selfNames[:3])
+}
+
+func unleet(r rune) rune {
+	if i := strings.IndexRune("@43105$", r); i >= 0 {
+		return rune("aaeioss"[i])
+	}
+	return r
+}
+
+// isReference reports whether the value stands for another: a variable, a template slot or a format verb.
+func isReference(value []byte) bool {
+	first, last := value[0], value[len(value)-1]
+	if i := strings.IndexByte("<{[(%@#", first); i >= 0 && last == ">}])%@#"[i] {
+		return true
+	}
+	if containsAny(string(value), interpolations) || ascii.Is(value, 0, "$(") || ascii.Is(value, 0, "__") && last == '_' {
+		return true
+	}
+	if open := bytes.IndexByte(value, '{'); open >= 0 {
+		end := (ascii.Word | ascii.Dot).Skip(value, open+1)
+		if ascii.Byte(value, end) == '}' && wordiness(value[open:end]) >= 0 {
+			return true
+		}
+	}
+	if first == '%' && strings.IndexByte("sdvqx[", value[1]) >= 0 && len(value) < 8 || bytes.Count(value, []byte("%s")) > 1 {
+		return true
+	}
+	name := value[1:]
+	return first == '$' && (ascii.Word | ascii.Dot).Holds(name) && !ascii.Digit.Has(name[0]) &&
+		(ascii.Of(name)&ascii.Lower == 0 || wordiness(name) > -16)
+}
+
+// isNotation reports whether the value is a hash, an address, a path, a pattern or the like.
+func isNotation(value []byte) bool {
+	if slices.ContainsFunc(notations, func(start string) bool { return ascii.IsFolded(value, 0, start) }) {
+		return true
+	}
+	if containsAny(string(value), []string{"://", ":\\", "a-z", "A-Z", "0-9]", "\\d", "\\w", "\\s", "(?", "</", "/>", "()", "::", "->"}) {
+		return true
+	}
+	if ascii.IsFolded(value, 0, "0x") && (len(value) <= 18 || len(value) == 42) && ascii.Hex.Holds(value[2:]) {
+		return true
+	}
+	dot := bytes.LastIndexByte(value, '.')
+	switch string(value[dot+1:]) {
+	case "pem", "key", "crt", "pub", "p12", "pfx", "jks", "json", "yml", "yaml", "txt", "xml", "html", "js", "py", "go", "png", "com", "org", "net", "io":
+		return dot >= 0
+	}
+	return value[0] == '/' && bytes.Count(value, []byte("/")) > 1 && wordiness(value) > -16
+}

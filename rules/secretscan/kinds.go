@@ -1,0 +1,81 @@
+package secretscan
+
+import "github.com/vetdiff/vetdiff/review/rule"
+
+// kind is a sort of secret that no provider issued.
+type kind struct {
+	rule, message, help string
+	doc                 rule.Doc
+}
+
+const thenMoveIt = ", then read the new one from the environment or a secret store"
+
+var genericKinds = []*kind{&password, &genericSecret, &urlPassword, &authorization, &webToken, &privateKey, &credentialFile}
+
+var password = kind{
+	rule: packName + "/password", message: "a password is written here", help: "change the password" + thenMoveIt,
+	doc: rule.Doc{
+		Summary: "A password in code, configuration or a command",
+		Explanation: "A literal is assigned to a name such as `DB_PASSWORD`, or given to a log-in call or command. " +
+			"References, placeholders and plain words are passed over.\n\nChange the password, then read it at run time: `os.environ[\"DB_PASSWORD\"]`.",
+	},
+}
+
+var genericSecret = kind{
+	rule: packName + "/generic-secret", message: "a secret key or token is written here",
+	help: "revoke it with the service that issued it, or generate another" + thenMoveIt,
+	doc: rule.Doc{
+		Summary: "A key, token or secret of no known format",
+		Explanation: "A value that looks generated is assigned to a name such as `api_key`, `client_secret` or `accessToken`. " +
+			"The default of an environment look-up counts too, because it is what runs when the variable is missing.\n\n" +
+			"Revoke or replace the value, then read it at run time with no default.",
+	},
+}
+
+var urlPassword = kind{
+	rule: packName + "/url-password", message: "this address holds a password", help: "change the account's password" + thenMoveIt,
+	doc: rule.Doc{
+		Summary: "A password in a URL or connection string",
+		Explanation: "The address gives away the host, the user and the password at once.\n\n" +
+			"Change the password, then fill it in at run time: `postgres://app:${DB_PASSWORD}@db/main`.",
+	},
+}
+
+var authorization = kind{
+	rule: packName + "/authorization", message: "an HTTP credential is written here", help: "revoke the token or change the password" + thenMoveIt,
+	doc: rule.Doc{
+		Summary: "A Basic or Bearer credential",
+		Explanation: "Anyone can send the same header. A Basic credential is only base64 of the user and the password.\n\n" +
+			"Revoke it, then build the header at run time: `Authorization: Bearer $TOKEN`.",
+	},
+}
+
+var webToken = kind{
+	rule: packName + "/jwt", message: "a signed JSON Web Token is written here",
+	help: "revoke the token or rotate the key that signed it" + thenMoveIt,
+	doc: rule.Doc{
+		Summary: "A signed JSON Web Token",
+		Explanation: "A token works for whoever holds it until it expires. An expired one is a note.\n\n" +
+			"Revoke it or rotate its signing key, and obtain tokens at run time.",
+	},
+}
+
+var privateKey = kind{
+	rule: packName + "/private-key", message: "a private key is written here",
+	help: "make a new key pair, revoke the old certificate or remove the old public key wherever it is trusted, and keep the new key out of the repository",
+	doc: rule.Doc{
+		Summary: "A private key: PEM, OpenSSH, PGP, PuTTY, base64 DER or JWK",
+		Explanation: "Its holder can sign, decrypt and log in as its owner. A key under a passphrase is a warning, " +
+			"since the passphrase can be guessed at leisure. A header with no key is passed over.\n\nMake a new pair and withdraw the old public key.",
+	},
+}
+
+var credentialFile = kind{
+	rule: packName + "/credential-file", message: "this file holds a credential",
+	help: "change the password or key, remove the file from the repository and add it to .gitignore",
+	doc: rule.Doc{
+		Summary: "An entry in .netrc, .pgpass, .htpasswd, shadow or master.key",
+		Explanation: "These files exist to hold credentials, so even a plain word or a hash counts.\n\n" +
+			"Change the credential, and create the file when the program is deployed.",
+	},
+}

@@ -19,11 +19,11 @@ type Repo struct {
 	Env []string
 }
 
-// Command prepares a git command.
+// Command prepares a git command. It speaks English, so that its errors can be recognised.
 func (r Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = r.Dir
-	cmd.Env = append(append(os.Environ(), "GIT_OPTIONAL_LOCKS=0"), r.Env...)
+	cmd.Env = append(append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C"), r.Env...)
 	return cmd
 }
 

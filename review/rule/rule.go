@@ -29,6 +29,8 @@ type Rule struct {
 	Triggers []string
 	// EveryFile makes the rule run on generated, vendored and minified files too.
 	EveryFile bool
+	// TopLevel says that findings stand in no function, so the engine need not parse the file to name one.
+	TopLevel bool
 	// HeadOnly marks a rule that cannot run on the base. Its findings are new if they touch added lines.
 	HeadOnly bool
 	// AllowedBy holds other linters' names for this check, such as "T201" or "no-console".

@@ -1,0 +1,142 @@
+// Package change finds out what is to be reviewed, and reads both sides of it.
+// It is the only importer of go-git, and what it returns is not yet masked.
+package change
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/git"
+	"github.com/vetdiff/vetdiff/review/internal/objects"
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+)
+
+// Change is a set of files to review. It must be closed.
+type Change struct {
+	Compared report.Comparison
+	// Files are regular files, in order of path.
+	Files []File
+	// Head is the reviewed side. Base is nil if there is nothing to compare with.
+	Head, Base Side
+	// Merged is set while a merge is being committed.
+	Merged *Parent
+	// Commits are the ones that lead to the head, oldest first.
+	Commits []Commit
+	// Root is the folder that paths start from, if the head is on disk.
+	Root    string
+	Skipped []report.Skipped
+	Notices []string
+
+	ctx   context.Context
+	repo  git.Repo
+	store *objects.Store
+	// wanted holds the paths that the change was narrowed to.
+	wanted []string
+}
+
+// File is one changed file. OldPath is empty if it is new, and Path if it was deleted.
+type File struct {
+	Path, OldPath string
+	// ID and OldID are blob ids. ID is empty for content that is only on disk.
+	ID, OldID string
+}
+
+// Name is the file's latest path.
+func (f File) Name() string {
+	if f.Path == "" {
+		return f.OldPath
+	}
+	return f.Path
+}
+
+// Consumer takes a file's content. The size is negative if it is not known.
+type Consumer func(size int64, content io.Reader) error
+
+// Side is the tree on one side of a change. It follows no link.
+type Side interface {
+	// Read returns fs.ErrNotExist unless the path is a regular file.
+	Read(path string, consume Consumer) error
+	// List returns nothing unless the path is a folder.
+	List(dir string) ([]rule.Entry, error)
+}
+
+// Close releases the git process.
+func (c *Change) Close() {
+	if c.store != nil {
+		c.store.Close()
+	}
+}
+
+// open starts the object store and lets fill do the rest.
+func open(ctx context.Context, repo git.Repo, fill func(*Change) error) (*Change, error) {
+	store, err := objects.Open(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	c := &Change{ctx: ctx, repo: repo, store: store}
+	if err := fill(c); err != nil {
+		c.Close()
+		// Outside a usable repository, most git commands only print their usage.
+		if _, cause := repo.Prefix(ctx); cause != nil {
+			return nil, cause
+		}
+		return nil, err
+	}
+	sortFiles(c.Files)
+	return c, nil
+}
+
+func sortFiles(files []File) {
+	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Name(), b.Name()) })
+}
+
+// Narrow limits what Wants accepts to paths given relative to the repository's Dir.
+func (c *Change) Narrow(paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	prefix, err := c.repo.Prefix(c.ctx)
+	if err != nil {
+		return err
+	}
+	for _, given := range paths {
+		fromRoot := path.Join(prefix, filepath.ToSlash(given))
+		if filepath.IsAbs(given) {
+			root, err := c.repo.Root(c.ctx)
+			if err != nil {
+				return err
+			}
+			fromRoot = relative(root, given)
+		}
+		c.wanted = append(c.wanted, fromRoot)
+	}
+	return nil
+}
+
+// Wants reports whether issues at this path were asked for.
+func (c *Change) Wants(filePath string) bool {
+	return c.wanted == nil || slices.ContainsFunc(c.wanted, func(dir string) bool { return within(dir, filePath) })
+}
+
+func within(dir, filePath string) bool {
+	return dir == "." || filePath == dir || strings.HasPrefix(filePath, dir+"/")
+}
+
+// Edited is a side in which some files have other content.
+type Edited struct {
+	Side
+	Content map[string][]byte
+}
+
+func (e Edited) Read(path string, consume Consumer) error {
+	if content, ok := e.Content[path]; ok {
+		return consume(int64(len(content)), bytes.NewReader(content))
+	}
+	return e.Side.Read(path, consume)
+}

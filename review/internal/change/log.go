@@ -1,0 +1,106 @@
+package change
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/git"
+	"github.com/vetdiff/vetdiff/review/internal/objects"
+)
+
+// Commit is one commit with the files that differ from all of its parents.
+type Commit struct {
+	ID      string
+	Message string
+	// Files has an entry for each parent of a merge.
+	Files []File
+}
+
+var logFlags = []string{"log", "--no-show-signature", "--no-notes", "--no-renames", "--encoding=UTF-8", "--root"}
+
+// History is every commit that a ref leads to. Its head, which holds the settings, is the work tree if there is one.
+func History(ctx context.Context, repo git.Repo) (*Change, error) {
+	return open(ctx, repo, func(c *Change) (err error) {
+		c.Compared.Description = "all commits"
+		if c.Commits, err = c.log("--all"); err != nil {
+			return err
+		}
+		if repo.IsShallow(ctx) {
+			c.Notices = append(c.Notices, "this clone is shallow, so older commits were not scanned; `git fetch --unshallow` gets them")
+		}
+		c.Compared.Head, err = c.resolveIfAny("HEAD")
+		c.Head = newSnapshot(c.store, c.Compared.Head, nil)
+		if root, err := repo.Root(ctx); err == nil {
+			c.Head = newDisk(root)
+		}
+		return err
+	})
+}
+
+func (c *Change) log(revisions ...string) ([]Commit, error) {
+	args := slices.Concat(logFlags, rawFlags, []string{"-c", "--reverse", "--date-order", "--format=%H%x00%B"}, revisions, []string{"--"})
+	listing, err := c.repo.Output(c.ctx, args...)
+	if err != nil {
+		return nil, err
+	}
+	var commits []Commit
+	for fields := splitFields(listing); len(fields) > 0; {
+		switch fields[0] = strings.TrimPrefix(fields[0], "\n"); {
+		case fields[0] == "":
+			fields = fields[1:]
+		case fields[0][0] != ':' && len(fields) > 1:
+			commits, fields = append(commits, Commit{ID: fields[0], Message: fields[1]}), fields[2:]
+		default:
+			var files []File
+			if files, fields, err = cutRawEntry(fields); err != nil {
+				return nil, err
+			}
+			last := &commits[len(commits)-1]
+			last.Files = append(last.Files, files...)
+		}
+	}
+	return commits, nil
+}
+
+// Blobs reads blobs by id.
+type Blobs struct{ store *objects.Store }
+
+// Blobs returns the change's own reader, which needs no closing.
+func (c *Change) Blobs() Blobs { return Blobs{c.store} }
+
+// MoreBlobs starts one more git process, so that blobs can be unpacked on another core.
+func (c *Change) MoreBlobs() (blobs Blobs, stop func(), err error) {
+	store, err := objects.Open(c.ctx, c.repo)
+	if err != nil {
+		return Blobs{}, nil, err
+	}
+	return Blobs{store}, store.Close, nil
+}
+
+// Read hands a blob to consume.
+func (b Blobs) Read(id string, consume Consumer) error { return readBlob(b.store, id, consume) }
+
+// Past returns, for each path, the subjects of the commits that touched it among the last few before the change.
+func (c *Change) Past(paths []string) map[string][]string {
+	subjects := map[string][]string{}
+	if c.Compared.Base == "" {
+		return subjects
+	}
+	// Limiting by count and not by path keeps git from walking all of history. With no past, files rank as if new.
+	listing, _ := c.repo.Output(c.ctx, slices.Concat(logFlags, []string{
+		"-300", "--no-merges", "--no-relative", "--name-only", "-z", "--format=%x01%s", c.Compared.Base, "--",
+	})...)
+	for _, wanted := range paths {
+		subjects[wanted] = nil
+	}
+	var subject string
+	for _, field := range splitFields(listing) {
+		if text, isSubject := strings.CutPrefix(field, "\x01"); isSubject {
+			subject = text
+		} else if earlier, wanted := subjects[strings.TrimPrefix(field, "\n")]; wanted {
+			subjects[strings.TrimPrefix(field, "\n")] = append(earlier, subject)
+		}
+	}
+	return subjects
+}

@@ -1,0 +1,144 @@
+package change
+
+import (
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/vetdiff/vetdiff/review/internal/objects"
+	"github.com/vetdiff/vetdiff/review/rule"
+)
+
+// snapshot is a commit's tree with some files replaced. The index and the work tree are
+// both read this way, so that the cost follows the change and not the repository.
+type snapshot struct {
+	store *objects.Store
+	// commit is empty for a tree with nothing in it.
+	commit string
+	// replaced holds blob ids. An empty id stands for the content on disk.
+	replaced map[string]string
+	removed  map[string]bool
+	disk     Side
+
+	folders sync.Map
+	added   func() map[string]map[string]bool
+}
+
+func newSnapshot(store *objects.Store, commit string, changes []File) *snapshot {
+	s := &snapshot{store: store, commit: commit, replaced: map[string]string{}, removed: map[string]bool{}}
+	for _, file := range changes {
+		s.removed[file.OldPath] = true
+		if file.Path != "" {
+			s.replaced[file.Path] = file.ID
+		}
+	}
+	s.added = sync.OnceValue(s.addedEntries)
+	return s
+}
+
+// baseSnapshot knows the old blobs already, which spares it the walk to each.
+func baseSnapshot(store *objects.Store, commit string, changes []File) *snapshot {
+	s := newSnapshot(store, commit, nil)
+	for _, file := range changes {
+		if file.OldPath != "" {
+			s.replaced[file.OldPath] = file.OldID
+		}
+	}
+	return s
+}
+
+// At returns the tree of a commit of the same repository.
+func (c *Change) At(revision string) (Side, error) {
+	id, err := c.resolve(revision)
+	return newSnapshot(c.store, id, nil), err
+}
+
+// Empty is a side with no files.
+func Empty() Side { return newSnapshot(nil, "", nil) }
+
+func (s *snapshot) Read(filePath string, consume Consumer) error {
+	id, replaced := s.replaced[filePath]
+	if replaced && id == "" {
+		return s.disk.Read(filePath, consume)
+	}
+	if !replaced {
+		entries, err := s.folder(path.Dir(filePath))
+		if err != nil {
+			return err
+		}
+		entry := entries[path.Base(filePath)]
+		if s.removed[filePath] || !isRegular(entry.Mode) {
+			return fs.ErrNotExist
+		}
+		id = entry.ID
+	}
+	return readBlob(s.store, id, consume)
+}
+
+func readBlob(store *objects.Store, id string, consume Consumer) error {
+	return store.Stream(id, func(header objects.Header, content io.Reader) error { return consume(header.Size, content) })
+}
+
+func (s *snapshot) List(dir string) ([]rule.Entry, error) {
+	committed, err := s.folder(dir)
+	isDir := map[string]bool{}
+	for name, entry := range committed {
+		if entry.IsDir() || isRegular(entry.Mode) && !s.removed[path.Join(dir, name)] {
+			isDir[name] = entry.IsDir()
+		}
+	}
+	maps.Copy(isDir, s.added()[dir])
+	return sortedEntries(isDir), err
+}
+
+func sortedEntries(isDir map[string]bool) []rule.Entry {
+	entries := make([]rule.Entry, 0, len(isDir))
+	for _, name := range slices.Sorted(maps.Keys(isDir)) {
+		entries = append(entries, rule.Entry{Name: name, IsDir: isDir[name]})
+	}
+	return entries
+}
+
+// addedEntries gives, for each folder, the names that replaced files put in it, and which are folders.
+func (s *snapshot) addedEntries() map[string]map[string]bool {
+	folders := map[string]map[string]bool{}
+	for filePath := range s.replaced {
+		for entry := filePath; entry != path.Dir(entry); entry = path.Dir(entry) {
+			dir := path.Dir(entry)
+			if folders[dir] == nil {
+				folders[dir] = map[string]bool{}
+			}
+			folders[dir][path.Base(entry)] = entry != filePath
+		}
+	}
+	return folders
+}
+
+// folder returns the commit's entries of a folder, or none if it has no such folder.
+func (s *snapshot) folder(dir string) (map[string]objects.Entry, error) {
+	if s.commit == "" || path.IsAbs(dir) {
+		return nil, nil
+	}
+	cell, _ := s.folders.LoadOrStore(dir, sync.OnceValues(func() (map[string]objects.Entry, error) {
+		name := s.commit + "^{tree}"
+		if dir != "." {
+			parent, err := s.folder(path.Dir(dir))
+			entry := parent[path.Base(dir)]
+			if !entry.IsDir() {
+				return nil, err
+			}
+			name = entry.ID
+		}
+		tree, err := s.store.Tree(name)
+		if err != nil {
+			return nil, err
+		}
+		return tree.Entries()
+	}))
+	return cell.(func() (map[string]objects.Entry, error))()
+}
+
+func isRegular(mode string) bool { return len(mode) == 6 && mode[:3] == "100" }

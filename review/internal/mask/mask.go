@@ -1,0 +1,144 @@
+// Package mask runs the secret detectors, and hides what they find before anything else sees it.
+package mask
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vetdiff/vetdiff/review/rule"
+)
+
+const (
+	// forRules is a letter, so that code and YAML still parse. People expect stars.
+	forRules  = 'X'
+	forPeople = '*'
+)
+
+// Masker remembers the values that it has seen, and is safe for concurrent use.
+type Masker struct {
+	Detectors []rule.Detector
+
+	mu     sync.Mutex
+	values map[string]string
+	// replacer hides values. It is nil when one has been added since it was built.
+	replacer *strings.Replacer
+}
+
+// Text is a text in which secrets are hidden. Both forms are as long as the original.
+type Text struct {
+	ForRules, ForPeople []byte
+	// Secrets are the ones to report, in order. They do not overlap.
+	Secrets []Secret
+}
+
+// Secret is a secret with a digest of its value.
+type Secret struct {
+	rule.Secret
+	Digest [sha256.Size]byte
+}
+
+// Apply masks a text. The result shares memory with raw if there was nothing to hide.
+func (m *Masker) Apply(path string, raw []byte) Text {
+	var found []rule.Secret
+	for _, detect := range m.Detectors {
+		found = append(found, detect(path, raw)...)
+	}
+	if len(found) == 0 {
+		return Text{ForRules: raw, ForPeople: raw}
+	}
+	text := Text{ForRules: bytes.Clone(raw), ForPeople: bytes.Clone(raw)}
+	values := map[string]string{}
+	for _, secret := range found {
+		value := raw[secret.Start:secret.End]
+		hide(text.ForPeople[secret.Start:secret.End], value, forPeople)
+		hide(text.ForRules[secret.Start:secret.End], value, forRules)
+		if isDistinctive(value) {
+			values[string(value)] = string(text.ForPeople[secret.Start:secret.End])
+		}
+	}
+	if len(values) > 0 {
+		text.hideCopies(replacerFor(values))
+		m.remember(values)
+	}
+	for _, secret := range strongest(found) {
+		text.Secrets = append(text.Secrets, Secret{secret, digest(raw[secret.Start:secret.End])})
+	}
+	return text
+}
+
+// hideCopies hides the same values where nothing around them gave them away.
+func (t Text) hideCopies(replacer *strings.Replacer) {
+	for i, c := range []byte(replacer.Replace(string(t.ForPeople))) {
+		if c != t.ForPeople[i] {
+			t.ForPeople[i], t.ForRules[i] = forPeople, forRules
+		}
+	}
+}
+
+// digest leaves out white space, so that indenting a key does not make it a new one.
+func digest(value []byte) [sha256.Size]byte { return sha256.Sum256(bytes.Join(bytes.Fields(value), nil)) }
+
+// isDistinctive spares plain words such as "postgres", which also stand in code for other reasons.
+func isDistinctive(value []byte) bool {
+	isWordLike := func(r rune) bool { return 'a' <= r && r <= 'z' || r == '_' || r == '-' }
+	const shortest, longestWord = 6, 19
+	return len(value) > longestWord || len(value) >= shortest && len(bytes.TrimFunc(value[1:], isWordLike)) > 0
+}
+
+// strongest keeps one of the secrets that overlap, and none of those that are only masked.
+func strongest(found []rule.Secret) (kept []rule.Secret) {
+	slices.SortStableFunc(found, func(a, b rule.Secret) int { return a.Start - b.Start })
+	for _, secret := range found {
+		last := len(kept) - 1
+		switch {
+		case secret.Rule == "":
+		case last < 0 || kept[last].End <= secret.Start:
+			kept = append(kept, secret)
+		case cmp.Or(cmp.Compare(secret.Severity, kept[last].Severity), cmp.Compare(secret.Confidence, kept[last].Confidence)) > 0:
+			kept[last] = secret
+		}
+	}
+	return kept
+}
+
+func replacerFor(values map[string]string) *strings.Replacer {
+	var pairs []string
+	// The longest come first, so that a value does not shield the rest of one that starts with it.
+	for _, value := range slices.SortedFunc(maps.Keys(values), func(a, b string) int { return len(b) - len(a) }) {
+		pairs = append(pairs, value, values[value])
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+func (m *Masker) remember(values map[string]string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.values == nil {
+		m.values = map[string]string{}
+	}
+	known := len(m.values)
+	if maps.Copy(m.values, values); len(m.values) > known {
+		m.replacer = nil
+	}
+}
+
+// Known hides the values that have been found in any text so far.
+func (m *Masker) Known(text string) string {
+	m.mu.Lock()
+	if m.replacer == nil {
+		m.replacer = replacerFor(m.values)
+	}
+	replacer := m.replacer
+	m.mu.Unlock()
+	return replacer.Replace(text)
+}
+
+// String hides the known values, and any that the text itself gives away.
+func (m *Masker) String(text string) string {
+	return m.Known(string(m.Apply("", []byte(text)).ForPeople))
+}

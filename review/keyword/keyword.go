@@ -30,6 +30,8 @@ type Matcher struct {
 	passes [1 << hashBits]uint8
 	// buckets and entry.next hold an index into entries plus one, so that zero ends a chain.
 	buckets [1 << bucketBits]int32
+	// fourths has a bit for the low five bits of each fourth byte that a bucket's words allow.
+	fourths [1 << bucketBits]uint32
 	entries []entry
 }
 
@@ -48,9 +50,13 @@ func New(words []string) *Matcher {
 		mask := ^uint64(0) >> (64 - 8*copy(first[:], words[index]))
 		head := folded(first[:]) & mask
 		m.passes[hash(head)] = 1
-		bucket := &m.buckets[hash(head)>>(hashBits-bucketBits)]
-		m.entries[index] = entry{words[index], head, mask, *bucket}
-		*bucket = int32(index + 1)
+		bucket := bucketOf(head)
+		m.entries[index] = entry{words[index], head, mask, m.buckets[bucket]}
+		m.buckets[bucket] = int32(index + 1)
+		m.fourths[bucket] |= 1 << fourth(head)
+		if len(words[index]) == MinLength {
+			m.fourths[bucket] = ^uint32(0)
+		}
 	}
 	return m
 }
@@ -58,6 +64,10 @@ func New(words []string) *Matcher {
 func folded(eight []byte) uint64 { return binary.LittleEndian.Uint64(eight) | caseBits }
 
 func hash(head uint64) uint32 { return uint32(head) * multiplier >> (32 - hashBits) }
+
+func bucketOf(head uint64) uint32 { return hash(head) >> (hashBits - bucketBits) }
+
+func fourth(head uint64) uint64 { return head >> 24 & 31 }
 
 // All yields the offset and the word's index for every occurrence, in order of offset, then of index.
 func (m *Matcher) All(text []byte) iter.Seq2[int, int] {
@@ -70,10 +80,10 @@ func (m *Matcher) All(text []byte) iter.Seq2[int, int] {
 			} else {
 				clear(padded[copy(padded[:], text[start:]):])
 			}
-			for passed := m.sift(window); passed != 0; passed &= passed - 1 {
+			for passed := m.siftAgain(window, m.sift(window)); passed != 0; passed &= passed - 1 {
 				offset := bits.TrailingZeros64(passed)
 				head := folded(window[offset:])
-				for link := m.buckets[hash(head)>>(hashBits-bucketBits)]; link != 0; {
+				for link := m.buckets[bucketOf(head)]; link != 0; {
 					e := &m.entries[link-1]
 					if head&e.mask == e.head && standsAt(text, start+offset, e.word) && !yield(start+offset, int(link-1)) {
 						return
@@ -101,6 +111,16 @@ func (m *Matcher) sift(window *[windowSize]byte) (passed uint64) {
 		passed = passed<<8 | uint64(eight)
 	}
 	return passed
+}
+
+// siftAgain drops the positions whose fourth byte fits no word.
+func (m *Matcher) siftAgain(window *[windowSize]byte, passed uint64) (kept uint64) {
+	for ; passed != 0; passed &= passed - 1 {
+		offset := bits.TrailingZeros64(passed) % blockSize
+		head := folded(window[offset : offset+8])
+		kept |= uint64(m.fourths[bucketOf(head)]>>fourth(head)&1) << offset
+	}
+	return kept
 }
 
 func standsAt(text []byte, at int, word string) bool {

@@ -1,6 +1,7 @@
 package secretscan
 
 import (
+	"bytes"
 	"encoding/base64"
 
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
@@ -33,8 +34,8 @@ func (s *scan) readBase64() {
 
 // readEncodedRun returns how far it has read.
 func (s *scan) readEncodedRun(start, end int) int {
-	var buffer [18]byte
-	opening := appendDecoded(buffer[:0], s.text[start:start+24])
+	var buffer [24]byte
+	opening := decodeInPlace(buffer[:copy(buffer[:], s.text[start:end])])
 	if isPrivateDER(opening) {
 		if end = wrappedBase64End(s.text, start); end-start >= shortestKey {
 			s.add(between(start, end), &privateKey, strong)
@@ -73,21 +74,21 @@ func wrappedBase64End(text []byte, at int) int {
 }
 
 // decodeBase64 decodes either alphabet as far as it can, passing over padding and white space.
-func decodeBase64(encoded []byte) []byte { return appendDecoded(nil, encoded) }
+func decodeBase64(encoded []byte) []byte { return decodeInPlace(bytes.Clone(encoded)) }
 
-func appendDecoded(decoded, encoded []byte) []byte {
-	standard := make([]byte, 0, 32)
-	for _, c := range encoded {
+func decodeInPlace(text []byte) []byte {
+	standard := text[:0]
+	for _, c := range text {
 		switch {
+		case ascii.Base64.Has(c):
+			standard = append(standard, c)
 		case c == '-':
 			standard = append(standard, '+')
 		case c == '_':
 			standard = append(standard, '/')
-		case ascii.Base64.Has(c):
-			standard = append(standard, c)
 		}
 	}
-	// What comes before an error is all there is to search.
-	decoded, _ = base64.RawStdEncoding.AppendDecode(decoded, standard)
-	return decoded
+	// The decoder writes behind where it reads. What comes before an error is all there is to search.
+	length, _ := base64.RawStdEncoding.Decode(text, standard)
+	return text[:length]
 }

@@ -2,6 +2,7 @@ package secretscan
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/rule"
@@ -150,7 +151,10 @@ func (s *scan) setterArgument(name rule.Span, at int) (literal, bool) {
 	}
 	callee := s.source(name)
 	words := wordsOf(callee[bytes.LastIndexByte(callee, '.')+1:])
-	return value, len(words) > 0 && !listed(" get has is read load find fetch lookup delete remove contains ", words[0])
+	if slices.Equal(words, []string{"equals"}) {
+		return value, true
+	}
+	return value, promiseOf(words) != nothing && !listed(" get has is read load find fetch lookup delete remove contains ", words[0])
 }
 
 // unmarkedValue reads a value that only space separates from its name: after a flag or a directive, or in SQL.

@@ -66,7 +66,7 @@ func (a *passwordArgument) read(s *scan, at int) {
 func commandLine(text []byte, start int) []byte {
 	end := start
 	for end < min(len(text), start+longestCommand) && text[end] != '|' && !ascii.Is(text, end, "&&") &&
-		(text[end] != '\n' || ascii.Byte(text, end-1) == '\\') {
+		(text[end] != '\n' || ascii.Byte(text, end-1) == '\\' || ascii.Is(text, end-2, "\\\r")) {
 		end++
 	}
 	return text[start:end]

@@ -179,7 +179,7 @@ func (c *candidate) secret(inProduct bool) rule.Secret {
 		secret.Rule, secret.Message, secret.Help = c.kind.rule, c.kind.message, c.kind.help
 		return secret
 	}
-	secret.Rule, secret.Help = providerRule(c.provider), c.provider.Remedy()+thenMoveIt
+	secret.Rule, secret.Help = ProviderRule(c.provider), c.provider.Remedy()+thenMoveIt
 	secret.Message = "this " + c.provider.Name + " " + c.format.Kind + " is exposed"
 	if c.format.Evidence == provider.Identifier && c.strength == weak {
 		secret.Message = "only the id of this " + c.provider.Name + " " + c.format.Kind + " is here, not its secret half"

@@ -33,19 +33,10 @@ func (s *scan) quoted(at int) (content rule.Span, end int, found bool) {
 		case '\\':
 			end++
 		case quote:
-			content = between(at+1, end)
-			return content, end + 1, end > at+1 && !isBetweenStrings(s.source(content))
+			return between(at+1, end), end + 1, end > at+1
 		}
 	}
 	return content, at, false
-}
-
-// isBetweenStrings recognises the code in "password=" + name + "&", which also stands between quotes.
-func isBetweenStrings(content []byte) bool {
-	first, last := content[0], content[len(content)-1]
-	joins := first == '+' || first == '.'
-	return (first == ',' || first == ')' || first == ';') && len(content) < 32 ||
-		joins && (last == first && len(content) < 32 || bytes.IndexByte(content, '(') > 0)
 }
 
 // expression reads a string, which may have a prefix such as b or @, or be wrapped as in []byte("…").

@@ -48,7 +48,7 @@ func (s *scan) judgeNamed(name string, words []string, promised promise, value l
 	if slices.Contains(words, "auth") && s.addBasic(value.Span) {
 		return
 	}
-	if promised > perhaps && !value.bare && text[0] == '{' {
+	if promised > perhaps && !value.bare && text[0] == '{' && text[len(text)-1] == '}' {
 		s.readSerialised(value.Span)
 		return
 	}
@@ -56,9 +56,9 @@ func (s *scan) judgeNamed(name string, words []string, promised promise, value l
 	if grade < judge.Random && (value.inSentence || isTranslation(s.path)) {
 		return
 	}
-	if grade == judge.Random || grade == judge.UUID {
+	if grade >= judge.Chosen && len(text) >= 20 {
 		if row, known := namedFormat(name, text); known {
-			s.addToken(row, value.Span, text)
+			s.addToken(row, value.Span, text, false)
 			return
 		}
 	}

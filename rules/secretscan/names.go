@@ -42,7 +42,7 @@ const (
 		"signing sign master license licence account service subscription shared jwt hmac aes des session admin security server " +
 		"deploy webhook integration developer storage write sdk ingest preshared "
 	plainKeyWords = " public pub publishable cache primary foreign sort partition hash routing idempotency host site gpg pgp row map lookup " +
-		"index object translation message i n resource group unique dedup item node state config property meta hot short " +
+		"index object translation message resource group unique dedup item node state config property meta hot short " +
 		"search ssh verify verification recaptcha websocket product project instrumentation authorized "
 	plainTokenWords = " page next continuation pagination cursor sync csrf xsrf cancel cancellation lex design key verification request change sequence resume "
 	notPasswords    = " bypass compass surpass trespass multipass lowpass highpass bandpass subpass renderpass oldpwd "

@@ -38,7 +38,7 @@ func rules() []*rule.Rule {
 	}
 	for _, group := range provider.Groups() {
 		for i := range group {
-			add(providerRule(&group[i]), rule.Doc{Summary: "A credential for " + group[i].Name, Explanation: providerExplanation})
+			add(ProviderRule(&group[i]), rule.Doc{Summary: "A credential for " + group[i].Name, Explanation: providerExplanation})
 		}
 	}
 	return all
@@ -47,7 +47,8 @@ func rules() []*rule.Rule {
 // otherLinters holds the names under which bandit, ruff and gosec report hard-coded credentials.
 var otherLinters = []string{"B105", "B106", "B107", "S105", "S106", "S107", "G101"}
 
-func providerRule(p *provider.Provider) string { return packName + "/" + p.Slug() + "-credential" }
+// ProviderRule is the id under which a provider's credentials are reported.
+func ProviderRule(p *provider.Provider) string { return packName + "/" + p.Slug() + "-credential" }
 
 const providerExplanation = "Whoever can read the repository, or any copy of its history, can use the credential. " +
 	"Revoke it with the provider, then read the new one from the environment or a secret store."

@@ -58,7 +58,7 @@ func (s *scan) readToken(a *anchoredShape, at int) {
 		match, ok := a.shape.MatchAt(s.text, start)
 		if ok && match.End > at {
 			s.tokensFrom = match.End
-			s.addToken(a.issued, between(match.Start, match.End), match.Body)
+			s.addToken(a.issued, between(match.Start, match.End), match.Body, s.insideEncodedData(between(start, match.End)))
 			return
 		}
 		if match.End-at > 1024 {
@@ -67,13 +67,13 @@ func (s *scan) readToken(a *anchoredShape, at int) {
 	}
 }
 
-func (s *scan) addToken(row issued, span rule.Span, body []byte) {
+func (s *scan) addToken(row issued, span rule.Span, body []byte, inData bool) {
 	evidence := none
 	switch format := row.format; {
 	case format.Evidence == provider.Public || !judge.Generated(body):
 	case format.Check != nil && format.Check(s.source(span)):
 		evidence = certain
-	case format.Evidence != provider.Distinctive && s.insideEncodedData(span):
+	case format.Evidence != provider.Distinctive && inData:
 		return
 	case format.Evidence == provider.Identifier:
 		evidence = weak
@@ -85,7 +85,7 @@ func (s *scan) addToken(row issued, span rule.Span, body []byte) {
 		evidence = fair
 	case format.Evidence == provider.Likely:
 		evidence = strong
-	case s.insideEncodedData(span):
+	case inData:
 		evidence = weak
 	default:
 		evidence = certain

@@ -39,9 +39,14 @@ func (s *scan) readAuthority(start int, separator byte) {
 			host = at + 1
 		}
 	}
-	if host > 0 {
-		s.addURLPassword(between(split, host-1), string(s.text[host:nameCharacters.SkipUpTo(s.text, host, 256)]))
+	if host == 0 {
+		return
 	}
+	secret := between(split, host-1)
+	if ascii.Is(s.text, host, "tcp(") {
+		host += len("tcp(")
+	}
+	s.addURLPassword(secret, string(s.text[host:nameCharacters.SkipUpTo(s.text, host, 256)]))
 }
 
 func (s *scan) addURLPassword(span rule.Span, host string) {

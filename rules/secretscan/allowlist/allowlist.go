@@ -38,6 +38,12 @@ func New(allowances []rule.SecretAllowance) (List, error) {
 	return list, nil
 }
 
+// Check says what is wrong with an allowance, if anything is.
+func Check(allowance rule.SecretAllowance) error {
+	_, err := compile(allowance)
+	return err
+}
+
 func compile(a rule.SecretAllowance) (entry, error) {
 	var problems []error
 	compileAll := func(patterns []string) (compiled []*regexp.Regexp) {

@@ -17,9 +17,12 @@ var (
 	// A value made around one of these describes a secret and is none.
 	selfNames = []string{
 		"pass", "pwd", "secret", "token", "key", "test", "dummy", "fake", "mock", "sample", "demo", "your", "admin",
-		"foo", "invalid", "wrong", "default", "user", "todo", "null", "none", "root", "guest", "hunter2", "asdf", "xxx", "xyz",
+		"foo", "invalid", "wrong", "default", "user", "todo", "null", "none", "root", "guest", "hunter2", "letmein", "asdf", "xxx",
 	}
-	interpolations = []string{"${", "{{", "#{", "<%", "%(", "%{", "\\("}
+	// These belong to interpolations, regular expressions, Windows paths and markup.
+	syntaxMarks = []string{
+		"${", "{{", "#{", "<%", "%(", "%{", `\(`, "a-z", "A-Z", "0-9]", `\d`, `\w`, `\s`, "(?", `:\`, "</", "/>", "()", "::", "->",
+	}
 	// These start hashes, ciphertext, public keys and pointers into a secret store.
 	notations = []string{
 		"$1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt", "pbkdf2", "argon2", "bcrypt", "scrypt:",
@@ -52,13 +55,21 @@ func unleet(r rune) rune {
 	return r
 }
 
-// isReference reports whether the value stands for another: a variable, a template slot or a format verb.
-func isReference(value []byte) bool {
+// isSlot reports whether the whole value is a gap to be filled in.
+func isSlot(value []byte) bool {
 	first, last := value[0], value[len(value)-1]
-	if i := strings.IndexByte("<{[(%@#", first); i >= 0 && last == ">}])%@#"[i] {
+	i := strings.IndexByte("<{[", first)
+	return i >= 0 && last == ">}]"[i] || ascii.Is(value, 0, "${") || ascii.Is(value, 0, "$(") || ascii.Is(value, 0, "__") && last == '_'
+}
+
+// looksLikeCode reports whether the value is a variable, a template, a format string or a pattern.
+func looksLikeCode(value []byte) bool {
+	first, last := value[0], value[len(value)-1]
+	if i := strings.IndexByte("(%@#", first); i >= 0 && last == ")%@#"[i] || containsAny(string(value), syntaxMarks) {
 		return true
 	}
-	if containsAny(string(value), interpolations) || ascii.Is(value, 0, "$(") || ascii.Is(value, 0, "__") && last == '_' {
+	// In "password=" + name + "&", code stands between quotes too.
+	if strings.IndexByte(",);", first) >= 0 || (first == '+' || first == '.') && (last == first || bytes.IndexByte(value, '(') > 0) {
 		return true
 	}
 	if open := bytes.IndexByte(value, '{'); open >= 0 {
@@ -75,12 +86,12 @@ func isReference(value []byte) bool {
 		(ascii.Of(name)&ascii.Lower == 0 || wordiness(name) > -16)
 }
 
-// isNotation reports whether the value is a hash, an address, a path, a pattern or the like.
+// isNotation reports whether the value is a hash, an address, a path, escaped bytes or the like.
 func isNotation(value []byte) bool {
 	if slices.ContainsFunc(notations, func(start string) bool { return ascii.IsFolded(value, 0, start) }) {
 		return true
 	}
-	if containsAny(string(value), []string{"://", ":\\", "a-z", "A-Z", "0-9]", "\\d", "\\w", "\\s", "(?", "</", "/>", "()", "::", "->"}) {
+	if containsAny(string(value), []string{"://", `\x`, `\u`}) {
 		return true
 	}
 	if ascii.IsFolded(value, 0, "0x") && (len(value) <= 18 || len(value) == 42) && ascii.Hex.Holds(value[2:]) {

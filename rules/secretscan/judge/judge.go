@@ -40,7 +40,7 @@ func Value(value []byte) Grade {
 	}
 	value = value[:min(len(value), sample)]
 	seen := ascii.Of(value)
-	if seen&(ascii.Foreign|ascii.Space) != 0 || seen&ascii.Alnum == 0 || isReference(value) || isNotation(value) || IsPlaceholder(value) {
+	if seen&(ascii.Foreign|ascii.Space) != 0 || seen&ascii.Alnum == 0 || isSlot(value) || isNotation(value) || IsPlaceholder(value) {
 		return Harmless
 	}
 	if IsUUID(value) {
@@ -48,9 +48,14 @@ func Value(value []byte) Grade {
 	}
 	bits, hasDigits := wordiness(value), seen&ascii.Digit != 0
 	switch {
+	// A generator that draws symbols too will now and then draw a pair that looks like syntax.
+	case bits > -20 && looksLikeCode(value):
+		return Harmless
+	case len(value) >= 16 && seen == ascii.Digit:
+		return Scrambled
 	case seen&ascii.Letter == 0:
 		return Words
-	case len(value) >= 20 && hasDigits && ascii.Hex.Holds(value):
+	case len(value) >= 16 && hasDigits && ascii.Hex.Holds(value), len(value) >= 20 && hasDigits && ascii.Alnum.Holds(value) && bits <= -8:
 		return Random
 	case bits <= -16 && (len(value) >= 16 || len(value) >= 12 && variety(seen) >= 3):
 		return Random

@@ -1,0 +1,61 @@
+package secretformat
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/vetdiff/vetdiff/review/rule"
+)
+
+func settingsOf(formats ...rule.SecretFormat) *rule.Settings {
+	return &rule.Settings{Secrets: rule.SecretSettings{Formats: formats}}
+}
+
+func TestFormats(t *testing.T) {
+	const text = "ACME_1234 acme_0000 shop=k9q2 till=77ab"
+	for _, c := range []struct {
+		format rule.SecretFormat
+		want   string
+	}{
+		{rule.SecretFormat{Pattern: `\bacme_\d{4}`}, "acme_0000"},
+		{rule.SecretFormat{Pattern: `(?i)acme_(\d{4})`}, "1234 0000"},
+		{rule.SecretFormat{Pattern: `(?i)acme_(\d{4})`, Entropy: 1}, "1234"},
+		{rule.SecretFormat{Pattern: `(shop|till)=(\w+)`, Group: 2}, "k9q2 77ab"},
+		{rule.SecretFormat{Pattern: `absent=(\w+)|l=(\w+)`}, "77ab"},
+		{rule.SecretFormat{Pattern: `(?:absent)?k\d`}, "k9"},
+		{rule.SecretFormat{Pattern: `k\d`, Keywords: []string{"absent"}}, ""},
+		{rule.SecretFormat{Pattern: `k\d`, Keywords: []string{"SHOP"}}, "k9"},
+		{rule.SecretFormat{Pattern: `k\d`, Keywords: []string{"k"}}, "k9"},
+		{rule.SecretFormat{Pattern: `k\d`, PathPattern: `\.env$`}, ""},
+		{rule.SecretFormat{Pattern: `z*`}, ""},
+	} {
+		c.format.ID = "ours"
+		detectors, err := Detectors(settingsOf(c.format))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, secret := range detectors[0]("a.txt", []byte(text)) {
+			if got = append(got, text[secret.Start:secret.End]); secret.Rule != Rules(settingsOf(c.format))[0].ID {
+				t.Errorf("reported as %s", secret.Rule)
+			}
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%+v: got %q, want %q", c.format, got, c.want)
+		}
+	}
+}
+
+func TestBadFormatsAreNamed(t *testing.T) {
+	for want, formats := range map[string][]rule.SecretFormat{
+		"lower-case":      {{ID: "A b", Pattern: "a"}},
+		"no pattern":      {{ID: "a"}},
+		"missing closing": {{ID: "a", Pattern: "("}},
+		"no group 2":      {{ID: "a", Pattern: "(a)", Group: 2}},
+		"used twice":      {{ID: "a", Pattern: "a"}, {ID: "a", Pattern: "b"}},
+	} {
+		if _, err := Detectors(settingsOf(formats...)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

@@ -37,10 +37,15 @@ func Decode(saved []byte) []byte {
 		// These decoders replace bad input and never fail.
 		saved, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
 	}
-	if bytes.IndexByte(saved, '\r') < 0 {
-		return saved
+	return UnixLines(saved)
+}
+
+// UnixLines returns the text with "\n" for "\r\n". It may share memory with text.
+func UnixLines(text []byte) []byte {
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text
 	}
-	return bytes.ReplaceAll(saved, []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 }
 
 // NewReader decodes a stream as Decode does, but leaves its line ends alone.

@@ -21,7 +21,7 @@ var (
 	}
 	// These belong to interpolations, regular expressions, Windows paths and markup.
 	syntaxMarks = []string{
-		"${", "{{", "#{", "<%", "%(", "%{", `\(`, "a-z", "A-Z", "0-9]", `\d`, `\w`, `\s`, "(?", `:\`, "</", "/>", "()", "::", "->",
+		"${", "{{", "#{", "<%", "%(", "%{", `\(`, `\d`, `\w`, `\s`, "(?", `:\`, "</", "/>", "()", "::", "->",
 	}
 	// These start hashes, ciphertext, public keys and pointers into a secret store.
 	notations = []string{
@@ -91,7 +91,7 @@ func isNotation(value []byte) bool {
 	if slices.ContainsFunc(notations, func(start string) bool { return ascii.IsFolded(value, 0, start) }) {
 		return true
 	}
-	if containsAny(string(value), []string{"://", `\x`, `\u`}) {
+	if containsAny(string(value), []string{"://", "a-z]", "[a-z", "[A-Z", "0-9]", `\x`, `\u`}) {
 		return true
 	}
 	if ascii.IsFolded(value, 0, "0x") && (len(value) <= 18 || len(value) == 42) && ascii.Hex.Holds(value[2:]) {

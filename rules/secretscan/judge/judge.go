@@ -3,6 +3,7 @@ package judge
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 )
@@ -47,6 +48,9 @@ func Value(value []byte) Grade {
 		return UUID
 	}
 	bits, hasDigits := wordiness(value), seen&ascii.Digit != 0
+	if variety(seen) == 4 {
+		bits -= switchCost * float64(distinctSymbols(value))
+	}
 	switch {
 	// A generator that draws symbols too will now and then draw a pair that looks like syntax.
 	case bits > -20 && looksLikeCode(value):
@@ -75,9 +79,17 @@ func Generated(body []byte) bool {
 	return !IsPlaceholder(body) && wordiness(body) < 12
 }
 
-// Varied reports whether a value mixes at least three of small letters, capitals, digits and symbols.
-func Varied(value []byte) bool { return variety(ascii.Of(value)) >= 3 }
+func distinctSymbols(value []byte) (count int) {
+	for i, c := range value {
+		// Brackets and the marks that open a variable come in templates too.
+		if ascii.Symbol.Has(c) && bytes.IndexByte(value, c) == i && strings.IndexByte("${}[]():", c) < 0 {
+			count++
+		}
+	}
+	return count
+}
 
+// variety counts how many of small letters, capitals, digits and symbols there are.
 func variety(seen ascii.Class) (count int) {
 	for _, class := range [...]ascii.Class{ascii.Lower, ascii.Upper, ascii.Digit, ascii.Symbol | ascii.PlusSlash} {
 		if seen&class != 0 {

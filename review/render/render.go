@@ -24,8 +24,15 @@ type Options struct {
 type Format func(io.Writer, *report.Report, Options) error
 
 var formats = map[string]Format{
-	"json": JSON,
-	"text": Text,
+	"github":             GitHub,
+	"gitlab-codequality": CodeQuality,
+	"gitlab-sast":        SAST,
+	"gitlab-secrets":     SecretDetection,
+	"json":               JSON,
+	"markdown":           Markdown,
+	"rdjsonl":            Rdjsonl,
+	"sarif":              SARIF,
+	"text":               Text,
 }
 
 // Names lists the formats.

@@ -1,0 +1,109 @@
+package gitea
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	sdk "code.gitea.io/sdk/gitea"
+
+	"github.com/vetdiff/vetdiff/integrations/forge"
+)
+
+// Access sends writes that cannot succeed, because a token cannot list its scopes:
+// Gitea answers 403 if the scope is missing, before it looks for what the write names.
+func (c *client) Access(ctx context.Context, repo string) (access forge.Access, _ error) {
+	lacks := func(err error, permission string) bool {
+		missing := forge.HasStatus(err, http.StatusForbidden)
+		if missing {
+			access.Missing = append(access.Missing, permission)
+		}
+		return missing
+	}
+	self, err := c.self(ctx)
+	if err == nil {
+		access.Account = self.UserName
+	} else if !lacks(err, "the scope read:user") {
+		return access, err
+	}
+	owner, name := forge.Split(repo)
+	_, _, err = c.api(ctx).CreateIssueComment(owner, name, 0, sdk.CreateIssueCommentOption{Body: "-"})
+	lacks(err, "the scope write:issue")
+	_, _, err = c.api(ctx).CreatePullReview(owner, name, 0, sdk.CreatePullReviewOptions{Body: "-"})
+	if lacks(err, "the scope write:repository") {
+		return access, nil
+	}
+	found, _, err := c.api(ctx).GetRepo(owner, name)
+	if err == nil && found.Permissions != nil && !found.Permissions.Push && !strings.HasPrefix(access.Account, "gitea-actions") {
+		access.Missing = append(access.Missing, "write access, for the commit status")
+	}
+	return access, err
+}
+
+func (c *client) OpenPullRequests(ctx context.Context, repo string) (requests []forge.PullRequest, _ error) {
+	owner, name := forge.Split(repo)
+	pulls, err := allPages(func(page sdk.ListOptions) ([]*sdk.PullRequest, *sdk.Response, error) {
+		return c.api(ctx).ListRepoPullRequests(owner, name, sdk.ListPullRequestsOptions{ListOptions: page, State: sdk.StateOpen})
+	})
+	for _, pull := range pulls {
+		requests = append(requests, pullRequest(pull))
+	}
+	return requests, err
+}
+
+// CanWrite falls back on who can be assigned, because only a repository's
+// administrators may ask for another user's permission.
+func (c *client) CanWrite(ctx context.Context, repo string, user forge.User) (bool, error) {
+	owner, name := forge.Split(repo)
+	level, _, err := c.api(ctx).CollaboratorPermission(owner, name, user.Name)
+	if err == nil && level != nil {
+		return level.Permission != sdk.AccessModeRead && level.Permission != sdk.AccessModeNone, nil
+	}
+	if !forge.Denied(err) {
+		return false, err
+	}
+	writers, _, err := c.api(ctx).GetAssignees(owner, name)
+	for _, writer := range writers {
+		if writer.ID == user.ID {
+			return true, nil
+		}
+	}
+	return false, err
+}
+
+func (c *client) Repositories(ctx context.Context, organisation string) (names []string, _ error) {
+	repos, err := allPages(func(page sdk.ListOptions) ([]*sdk.Repository, *sdk.Response, error) {
+		return c.api(ctx).ListOrgRepos(organisation, sdk.ListOrgReposOptions{ListOptions: page})
+	})
+	for _, repo := range repos {
+		if !repo.Archived {
+			names = append(names, repo.FullName)
+		}
+	}
+	return names, err
+}
+
+// SetWebhook replaces an existing hook, because editing one does not change its secret.
+func (c *client) SetWebhook(ctx context.Context, repo string, webhook forge.Webhook) (added bool, _ error) {
+	owner, name := forge.Split(repo)
+	hooks, err := allPages(func(page sdk.ListOptions) ([]*sdk.Hook, *sdk.Response, error) {
+		return c.api(ctx).ListRepoHooks(owner, name, sdk.ListHooksOptions{ListOptions: page})
+	})
+	if err != nil {
+		return false, err
+	}
+	_, _, err = c.api(ctx).CreateRepoHook(owner, name, sdk.CreateHookOption{
+		Type:   sdk.HookTypeGitea,
+		Active: true,
+		Events: []string{"pull_request_only", "pull_request_sync", "pull_request_comment"},
+		Config: map[string]string{"url": webhook.URL, "secret": webhook.Secret, "content_type": "json"},
+	})
+	added = true
+	for _, hook := range hooks {
+		if err == nil && hook.Config["url"] == webhook.URL {
+			added = false
+			_, err = c.api(ctx).DeleteRepoHook(owner, name, hook.ID)
+		}
+	}
+	return added, err
+}

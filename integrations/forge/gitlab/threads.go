@@ -1,0 +1,117 @@
+package gitlab
+
+import (
+	"context"
+	"fmt"
+
+	gl "github.com/xanzy/go-gitlab"
+
+	"github.com/vetdiff/vetdiff/integrations/forge"
+)
+
+func (c *client) Comments(ctx context.Context, ref forge.Ref) (comments []forge.Comment, _ error) {
+	self, err := c.self(ctx)
+	if err != nil {
+		return nil, err
+	}
+	discussions, err := allPages(func(page gl.ListOptions) ([]*gl.Discussion, *gl.Response, error) {
+		options := gl.ListMergeRequestDiscussionsOptions(page)
+		return c.api.Discussions.ListMergeRequestDiscussions(ref.Repo, ref.Number, &options, gl.WithContext(ctx))
+	})
+	for _, discussion := range discussions {
+		if len(discussion.Notes) == 0 || discussion.Notes[0].Author.ID != self.ID || discussion.Notes[0].System {
+			continue
+		}
+		note := discussion.Notes[0]
+		comment := forge.Comment{
+			ID:               int64(note.ID),
+			Body:             note.Body,
+			URL:              fmt.Sprintf("%s#note_%d", c.server.RequestURL(ref), note.ID),
+			Resolved:         note.Resolved,
+			ResolvedByOthers: note.Resolved && note.ResolvedBy.ID != self.ID,
+		}
+		if !discussion.IndividualNote {
+			comment.Thread = discussion.ID
+		}
+		comments = append(comments, comment)
+	}
+	return comments, err
+}
+
+// PostReview writes drafts and publishes them together. GitLab may drop a draft without a word,
+// which forge.Publish finds when it reads back.
+func (c *client) PostReview(ctx context.Context, request forge.PullRequest, review forge.Review) error {
+	foreign, err := c.clearDrafts(ctx, request.Ref)
+	if err != nil {
+		return err
+	}
+	var drafts []int
+	for _, thread := range review.Threads {
+		options := &gl.CreateDraftNoteOptions{Note: &thread.Body, Position: position(request, review.Diff, thread)}
+		draft, _, err := c.api.DraftNotes.CreateDraftNote(request.Repo, request.Number, options, gl.WithContext(ctx))
+		if err == nil {
+			drafts = append(drafts, draft.ID)
+		} else if !forge.Rejected(err) {
+			return err
+		}
+	}
+	if !foreign && len(drafts) > 0 {
+		_, err = c.api.DraftNotes.PublishAllDraftNotes(request.Repo, request.Number, gl.WithContext(ctx))
+		return err
+	}
+	for _, draft := range drafts {
+		if _, err := c.api.DraftNotes.PublishDraftNote(request.Repo, request.Number, draft, gl.WithContext(ctx)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// clearDrafts deletes what a failed run left. foreign says that the token's owner
+// has drafts of their own, which publishing all would make public.
+func (c *client) clearDrafts(ctx context.Context, ref forge.Ref) (foreign bool, _ error) {
+	drafts, err := allPages(func(page gl.ListOptions) ([]*gl.DraftNote, *gl.Response, error) {
+		return c.api.DraftNotes.ListDraftNotes(ref.Repo, ref.Number, &gl.ListDraftNotesOptions{ListOptions: page}, gl.WithContext(ctx))
+	})
+	for _, draft := range drafts {
+		if !forge.Marked(draft.Note) {
+			foreign = true
+			continue
+		}
+		// A 404 is the answer to a deletion that was sent again.
+		if _, err := c.api.DraftNotes.DeleteDraftNote(ref.Repo, ref.Number, draft.ID, gl.WithContext(ctx)); err != nil && !forge.Denied(err) {
+			return foreign, err
+		}
+	}
+	return foreign, err
+}
+
+func position(request forge.PullRequest, diff *forge.Diff, thread forge.NewThread) *gl.PositionOptions {
+	file := diff.Files[thread.Path]
+	at := &gl.PositionOptions{
+		PositionType: new("text"),
+		BaseSHA:      &diff.Base, StartSHA: &diff.Start, HeadSHA: &request.Head,
+		OldPath: &file.OldPath, NewPath: &thread.Path, NewLine: &thread.Line,
+	}
+	if old := file.OldLine(thread.Line); old != 0 {
+		at.OldLine = &old
+	}
+	return at
+}
+
+func (c *client) PostComment(ctx context.Context, ref forge.Ref, body string) error {
+	_, _, err := c.api.Notes.CreateMergeRequestNote(ref.Repo, ref.Number, &gl.CreateMergeRequestNoteOptions{Body: &body}, gl.WithContext(ctx))
+	return err
+}
+
+func (c *client) EditComment(ctx context.Context, ref forge.Ref, comment forge.Comment, body string) error {
+	options := &gl.UpdateMergeRequestNoteOptions{Body: &body}
+	_, _, err := c.api.Notes.UpdateMergeRequestNote(ref.Repo, ref.Number, int(comment.ID), options, gl.WithContext(ctx))
+	return err
+}
+
+func (c *client) SetResolved(ctx context.Context, ref forge.Ref, comment forge.Comment, resolved bool) error {
+	options := &gl.ResolveMergeRequestDiscussionOptions{Resolved: &resolved}
+	_, _, err := c.api.Discussions.ResolveMergeRequestDiscussion(ref.Repo, ref.Number, comment.Thread, options, gl.WithContext(ctx))
+	return err
+}

@@ -1,0 +1,186 @@
+package forge
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"github.com/vetdiff/vetdiff/review/render"
+	"github.com/vetdiff/vetdiff/review/report"
+)
+
+// maxStatusDescription is GitHub's limit, in characters.
+const maxStatusDescription = 140
+
+// Outcome counts what Publish wrote.
+type Outcome struct {
+	Opened, Updated int
+	Summarised      bool
+}
+
+func (o Outcome) String() string {
+	if o == (Outcome{}) {
+		return "the comments were up to date"
+	}
+	text := fmt.Sprintf("threads: %d opened, %d updated", o.Opened, o.Updated)
+	if o.Summarised {
+		text += "; summary written"
+	}
+	return text
+}
+
+// Publish brings the request's comments in line with the report of its head. It goes in passes,
+// each of which reads the comments afresh, so a write whose answer was lost is never repeated.
+func (c *Connection) Publish(ctx context.Context, request PullRequest, r *report.Report) (Outcome, error) {
+	p := publication{Connection: c, Situation: Situation{Server: c.Server, Request: request, Report: r}}
+	err := c.Retry(ctx, func() error {
+		for {
+			if done, err := p.pass(ctx); done || err != nil {
+				return err
+			}
+		}
+	})
+	return p.outcome, err
+}
+
+// Retry runs a step that reads before it writes, until it succeeds or trying again cannot help.
+func (c *Connection) Retry(ctx context.Context, step func() error) error {
+	for try := 1; ; try++ {
+		err := step()
+		if !Transient(err) || try == maxTries {
+			return err
+		}
+		if err := sleep(ctx, c.firstRetry<<(try-1)); err != nil {
+			return err
+		}
+	}
+}
+
+type publication struct {
+	*Connection
+	Situation
+	// answered holds the issues of reviews that got a definite answer. They are never sent again.
+	answered []string
+	// before is how many threads the first pass found.
+	before  *int
+	outcome Outcome
+}
+
+func (p *publication) pass(ctx context.Context) (done bool, err error) {
+	plan, planErr := p.plan(ctx)
+	// The head is checked last, to cover the diff too; and first among errors, since it may be their cause.
+	if err := p.checkCurrent(ctx); err != nil {
+		return false, err
+	}
+	if planErr != nil {
+		return false, planErr
+	}
+	if len(plan.Threads) > 0 {
+		return false, p.openThreads(ctx, plan.Threads)
+	}
+	for _, update := range plan.Updates {
+		if err := p.update(ctx, update); err != nil {
+			return false, err
+		}
+		p.outcome.Updated++
+	}
+	if plan.Summary == nil {
+		return true, nil
+	}
+	p.outcome.Summarised = true
+	if plan.Summary.Comment.ID == 0 {
+		return true, p.PostComment(ctx, p.Request.Ref, plan.Summary.Body)
+	}
+	return true, p.EditComment(ctx, p.Request.Ref, plan.Summary.Comment, plan.Summary.Body)
+}
+
+func (p *publication) plan(ctx context.Context) (plan Plan, err error) {
+	if p.Situation.Comments, err = p.Client.Comments(ctx, p.Request.Ref); err != nil {
+		return plan, err
+	}
+	threads := map[string]bool{}
+	for _, thread := range Threads(p.Situation.Comments) {
+		threads[thread.Fingerprint] = true
+	}
+	if p.before == nil {
+		p.before = new(len(threads))
+	}
+	p.outcome.Opened, p.Refused = len(threads)-*p.before, nil
+	for _, fingerprint := range p.answered {
+		if !threads[fingerprint] {
+			p.Refused = append(p.Refused, fingerprint)
+		}
+	}
+	if plan = Reconcile(p.Situation); !plan.NeedsDiff {
+		return plan, nil
+	}
+	p.Situation.Diff, err = p.Client.Diff(ctx, p.Request)
+	if tooLarge(err) {
+		p.Situation.Diff, err = NewDiff(), nil
+	}
+	return Reconcile(p.Situation), err
+}
+
+func (p *publication) checkCurrent(ctx context.Context) error {
+	now, err := p.PullRequest(ctx, p.Request.Ref)
+	if err == nil && (!now.Open || now.Head != p.Request.Head || now.Target != p.Request.Target) {
+		return ErrStale
+	}
+	return err
+}
+
+func (p *publication) openThreads(ctx context.Context, threads []NewThread) error {
+	body := fmt.Sprintf("vetdiff found %d new issues.", len(threads))
+	if len(threads) == 1 {
+		body = "vetdiff found a new issue."
+	}
+	err := p.PostReview(ctx, p.Request, Review{Body: body, Threads: threads, Diff: p.Situation.Diff})
+	if err != nil && !Rejected(err) {
+		return err
+	}
+	for _, thread := range threads {
+		p.answered = append(p.answered, thread.Fingerprint)
+	}
+	return nil
+}
+
+// update resolves before it edits, so that the marker never claims what is still to be done.
+func (p *publication) update(ctx context.Context, u Update) error {
+	if u.Resolved != u.Comment.Resolved {
+		err := p.SetResolved(ctx, p.Request.Ref, u.Comment, u.Resolved)
+		if err != nil && !Denied(err) && !HasStatus(err, http.StatusMethodNotAllowed) {
+			return err
+		}
+	}
+	return p.EditComment(ctx, p.Request.Ref, u.Comment, u.Body)
+}
+
+// Rejected reports whether the forge found fault with what it was sent, such as an anchor.
+func Rejected(err error) bool {
+	return HasStatus(err, http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity)
+}
+
+func tooLarge(err error) bool { return Rejected(err) || HasStatus(err, http.StatusNotAcceptable) }
+
+// PublishStatus sets the commit status of the request's head.
+func (c *Connection) PublishStatus(ctx context.Context, request PullRequest, status Status) error {
+	status.Description = fmt.Sprintf("%.*s", maxStatusDescription, statusText(status.Description))
+	return c.Retry(ctx, func() error { return c.SetStatus(ctx, request, status) })
+}
+
+// statusText leaves out the four-byte characters that GitHub refuses in a status.
+func statusText(text string) string {
+	characters := []rune(render.Printable(text))
+	for i, r := range characters {
+		if r > 0xffff {
+			characters[i] = '?'
+		}
+	}
+	return string(characters)
+}
+
+// StatusOf is the report's verdict as a commit status.
+func StatusOf(r *report.Report) Status {
+	states := [...]State{report.ExitClean: Success, report.ExitBlocked: Failure, report.ExitIncomplete: Errored}
+	return Status{states[r.ExitCode()], r.Summary}
+}

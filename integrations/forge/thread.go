@@ -1,0 +1,116 @@
+package forge
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/render"
+	"github.com/vetdiff/vetdiff/review/render/markdown"
+	"github.com/vetdiff/vetdiff/review/report"
+)
+
+// SuggestionStyle is how a forge knows which lines a suggestion replaces.
+type SuggestionStyle int
+
+// The styles.
+const (
+	// SuggestByRange replaces the lines that the comment stands on.
+	SuggestByRange SuggestionStyle = iota
+	// SuggestByOffset counts lines above and below the comment's one.
+	SuggestByOffset
+	// SuggestInWords is for a forge that shows a suggestion but cannot apply it.
+	SuggestInWords
+)
+
+// These keep a thread far below the smallest limit on a comment's size.
+const (
+	maxSuggestionLines = 100
+	maxSuggestionBytes = 16_000
+	maxTraceSteps      = 10
+)
+
+// newThread writes the comment for an issue, unless the diff has no place for it.
+func newThread(issue report.Issue, file FileDiff, style SuggestionStyle) (NewThread, bool) {
+	line := file.firstShown(issue.Line, max(issue.Line, issue.EndLine))
+	if line == 0 {
+		return NewThread{}, false
+	}
+	thread := NewThread{Fingerprint: issue.Fingerprint, Path: issue.Path, StartLine: line, Line: line}
+	parts := []string{fmt.Sprintf("**%s:** %s", render.Level(issue), prose(issue.Message))}
+	if issue.Help != "" {
+		parts = append(parts, "**help:** "+prose(issue.Help))
+	}
+	if len(issue.Trace) > 0 {
+		parts = append(parts, trace(issue.Trace))
+	}
+	if issue.Fix != nil && issue.Fix.Safe {
+		fix, ok := suggest(issue.Fix, &thread, file, style)
+		if !ok {
+			fix = "`vetdiff fix` makes this change."
+		}
+		parts = append(parts, fix)
+	}
+	dismissal := markdown.Code(fmt.Sprintf(`vetdiff ignore %s --reason "..."`, issue.Fingerprint))
+	marker := Thread{Fingerprint: issue.Fingerprint, Rule: issue.Rule, Path: issue.Path, secret: issue.Secret, standing: open}.marker()
+	parts = append(parts, fmt.Sprintf("Rule %s. If this is intended: %s", markdown.Code(issue.Rule), dismissal), marker)
+	thread.Body = strings.Join(parts, "\n\n")
+	return thread, true
+}
+
+func prose(text string) string { return markdown.Text(fmt.Sprintf("%.1500s", text)) }
+
+func trace(steps []report.Step) string {
+	var lines []string
+	for i, step := range steps {
+		if i < maxTraceSteps-1 || i == len(steps)-1 {
+			lines = append(lines, fmt.Sprintf("1. %s %s: %s", markdown.Code(fmt.Sprintf("%.200s:%d", step.Path, step.Line)),
+				markdown.Text(fmt.Sprintf("%.100s", step.Message)), markdown.Code(fmt.Sprintf("%.120s", strings.TrimSpace(step.Excerpt)))))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// suggest writes the fix as a suggestion, and moves the thread onto its lines where the forge needs that.
+func suggest(fix *report.Fix, thread *NewThread, file FileDiff, style SuggestionStyle) (string, bool) {
+	edit, ok := joined(fix.Edits)
+	if !ok || edit.EndLine-edit.Line >= maxSuggestionLines || len(edit.Text) > maxSuggestionBytes {
+		return "", false
+	}
+	block, ok := markdown.Block("suggestion", edit.Text)
+	switch {
+	case !ok:
+		return "", false
+	case style == SuggestInWords && edit.Text == "":
+		return fmt.Sprintf("**fix:** delete %s.", lineRange(edit)), true
+	case style == SuggestInWords:
+		return fmt.Sprintf("**fix:** replace %s with\n\n%s", lineRange(edit), block), true
+	case style == SuggestByOffset && edit.Line <= thread.Line && thread.Line <= edit.EndLine:
+		return markdown.Block(fmt.Sprintf("suggestion:-%d+%d", thread.Line-edit.Line, edit.EndLine-thread.Line), edit.Text)
+	case style == SuggestByRange && file.Shows(edit.Line, edit.EndLine):
+		thread.StartLine, thread.Line = edit.Line, edit.EndLine
+		return block, true
+	}
+	return "", false
+}
+
+// joined makes one edit of adjacent ones. A part of a fix is not safe, so there is no suggestion otherwise.
+func joined(edits []report.Edit) (report.Edit, bool) {
+	if len(edits) == 0 {
+		return report.Edit{}, false
+	}
+	whole := edits[0]
+	for _, edit := range edits[1:] {
+		if edit.Line != whole.EndLine+1 {
+			return whole, false
+		}
+		whole.EndLine, whole.Text = edit.EndLine, whole.Text+edit.Text
+	}
+	return whole, whole.Line <= whole.EndLine
+}
+
+func lineRange(edit report.Edit) string {
+	if edit.Line == edit.EndLine {
+		return fmt.Sprintf("line %d", edit.Line)
+	}
+	return fmt.Sprintf("lines %d to %d", edit.Line, edit.EndLine)
+}

@@ -1,0 +1,59 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/report"
+)
+
+// commitMessagePath stands for a commit's message in the formats that demand a path.
+const commitMessagePath = "COMMIT_MESSAGE"
+
+// object is a JSON object of another program's format.
+type object = map[string]any
+
+// Shown returns the issues that people see, worst first. Notes are among them if they block or are asked for.
+func Shown(r *report.Report, options Options) []report.Issue {
+	shown := slices.DeleteFunc(slices.Clone(r.Issues), func(issue report.Issue) bool {
+		return issue.Severity == report.Note && !options.Notes && !r.Blocks(issue)
+	})
+	weight := func(issue report.Issue) report.Confidence {
+		if issue.Secret {
+			return issue.Confidence + report.High
+		}
+		return issue.Confidence
+	}
+	slices.SortStableFunc(shown, func(a, b report.Issue) int {
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(weight(b), weight(a)))
+	})
+	return shown
+}
+
+// problem is the issue's message, with the commit if the head no longer shows the issue.
+func problem(issue report.Issue) string {
+	if issue.Commit == "" {
+		return issue.Message
+	}
+	return fmt.Sprintf("%s (in commit %.12s)", issue.Message, issue.Commit)
+}
+
+// problemAndHelp serves the formats that have one field for both.
+func problemAndHelp(issue report.Issue) string {
+	if issue.Help == "" {
+		return problem(issue)
+	}
+	return problem(issue) + "; " + issue.Help
+}
+
+func failureText(f report.Failure) string {
+	return strings.Join(slices.DeleteFunc([]string{f.Path, f.Rule, f.Message}, func(part string) bool { return part == "" }), ": ")
+}
+
+func requiredPath(path string) string { return cmp.Or(path, commitMessagePath) }
+
+func weaknessURL(cwe int) string {
+	return fmt.Sprintf("https://cwe.mitre.org/data/definitions/%d.html", cwe)
+}

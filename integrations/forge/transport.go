@@ -37,7 +37,9 @@ type Transport struct {
 type readOnlyKey struct{}
 
 // ReadOnly marks the POSTs that write nothing, such as GraphQL queries.
-func ReadOnly(ctx context.Context) context.Context { return context.WithValue(ctx, readOnlyKey{}, true) }
+func ReadOnly(ctx context.Context) context.Context {
+	return context.WithValue(ctx, readOnlyKey{}, true)
+}
 
 // RoundTrip implements http.RoundTripper.
 func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {

@@ -1,0 +1,244 @@
+package forgetest
+
+import (
+	"crypto/rand"
+	"encoding/pem"
+	"fmt"
+	"net/http"
+	"net/http/cgi" //nolint:gosec // It runs git's own server, for tests on loopback.
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/vetdiff/vetdiff/integrations/forge"
+)
+
+// pathPrefix makes every test one of a self-hosted server that is not at its host's root.
+const pathPrefix = "/code"
+
+// Fake is GitHub or GitLab. It refuses what their documentation says they refuse.
+type Fake struct {
+	t      T
+	server forge.Server
+	gate   Gate
+	root   string
+	token  string
+
+	mu       sync.Mutex
+	options  Options
+	app      *app
+	tokens   map[string]bool
+	pulls    map[forge.Ref]*pull
+	statuses map[string]forge.Status
+	hooks    map[string][]object
+	lastID   int64
+	written  []time.Time
+	refusals []string
+}
+
+// Options are what a test may change about a fake.
+type Options struct {
+	// ReadOnly is the token of a fork's pipeline. CannotResolve is GitHub's without contents: write.
+	ReadOnly, CannotResolve bool
+	// WritesPerMinute is the limit of the public service, if set.
+	WritesPerMinute int
+	// VanishingPath is a file on which GitLab accepts drafts and drops them.
+	VanishingPath string
+	// HiddenPath is a file whose patch is too large to be shown.
+	HiddenPath string
+	// Drafts and Forks mark every request as one.
+	Drafts, Forks bool
+}
+
+type pull struct {
+	forge.Ref
+	branch, head string
+	closed       bool
+	notes        []*note
+	reviews      int
+	diff         *fakeDiff
+}
+
+type note struct {
+	Note
+	draft bool
+}
+
+func newFake(t T, kind *forge.Kind, secure bool, routes func(*Fake, *http.ServeMux)) *Fake {
+	f := &Fake{t: t, root: t.TempDir(), token: rand.Text(), pulls: map[forge.Ref]*pull{}, statuses: map[string]forge.Status{}, hooks: map[string][]object{}}
+	f.tokens = map[string]bool{f.token: true}
+	mux := http.NewServeMux()
+	routes(f, mux)
+	mux.HandleFunc("/", f.serveGit)
+	server := httptest.NewUnstartedServer(f.gate.before(http.StripPrefix(pathPrefix, mux)))
+	t.Cleanup(server.Close)
+	if secure {
+		server.StartTLS()
+		f.server.CAFile = filepath.Join(f.root, "ca.pem")
+		check(t, os.WriteFile(f.server.CAFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	} else {
+		server.Start()
+	}
+	f.server.Kind, f.server.URL = kind, server.URL+pathPrefix
+	f.AddRepo(Repo)
+	return f
+}
+
+// Server implements Host.
+func (f *Fake) Server() forge.Server { return f.server }
+
+// Token implements Host.
+func (f *Fake) Token() string { return f.token }
+
+// Gate implements Host.
+func (f *Fake) Gate() *Gate { return &f.gate }
+
+// Configure replaces the options.
+func (f *Fake) Configure(options Options) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.options = options
+}
+
+// Refusals lists the calls that broke one of the forge's rules.
+func (f *Fake) Refusals() []string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.refusals
+}
+
+// GitDir is where a repository is kept.
+func (f *Fake) GitDir(repo string) string { return filepath.Join(f.root, repo+".git") }
+
+// AddRepo makes an empty repository.
+func (f *Fake) AddRepo(repo string) {
+	(&Work{f.t, f.root}).Git("init", "--quiet", "--bare", "--initial-branch=main", "--template=", f.GitDir(repo))
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.hooks[repo] = []object{}
+}
+
+// Push implements Host.
+func (f *Fake) Push(work *Work, branch string) {
+	work.Git("push", "--quiet", "--force", f.GitDir(Repo), branch)
+	for number := 1; f.branchOf(number) != ""; number++ {
+		if f.branchOf(number) == branch {
+			f.SetHead(forge.Ref{Repo: Repo, Number: number}, work.Git("rev-parse", branch))
+		}
+	}
+}
+
+func (f *Fake) branchOf(number int) string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if p := f.pulls[forge.Ref{Repo: Repo, Number: number}]; p != nil {
+		return p.branch
+	}
+	return ""
+}
+
+// Open implements Host.
+func (f *Fake) Open(branch string) forge.Ref {
+	ref := forge.Ref{Repo: Repo, Number: 1}
+	for f.branchOf(ref.Number) != "" {
+		ref.Number++
+	}
+	f.SetHead(ref, (&Work{f.t, f.GitDir(Repo)}).Git("rev-parse", branch))
+	f.change(ref, func(p *pull) { p.branch = branch })
+	return ref
+}
+
+// SetHead moves a request to a commit that its repository has, and opens the request if it is new.
+func (f *Fake) SetHead(ref forge.Ref, commit string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	path, staged := filepath.Join(f.GitDir(ref.Repo), fmt.Sprintf(f.server.HeadRef, ref.Number)), filepath.Join(f.root, "ref")
+	check(f.t, os.MkdirAll(filepath.Dir(path), 0o700))
+	check(f.t, os.WriteFile(staged, []byte(commit+"\n"), 0o600))
+	check(f.t, os.Rename(staged, path))
+	if f.pulls[ref] == nil {
+		f.pulls[ref] = &pull{Ref: ref, branch: fmt.Sprint("request-", ref.Number)}
+	}
+	f.pulls[ref].head, f.pulls[ref].diff = commit, nil
+}
+
+func (f *Fake) change(ref forge.Ref, change func(*pull)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	change(f.pulls[ref])
+}
+
+// Close closes a request.
+func (f *Fake) Close(ref forge.Ref) { f.change(ref, func(p *pull) { p.closed = true }) }
+
+// Say implements Host.
+func (f *Fake) Say(ref forge.Ref, body string) { f.Add(ref, Note{Author: Person, Body: body}, false) }
+
+// Add puts a comment or a draft on a request, past all checks.
+func (f *Fake) Add(ref forge.Ref, n Note, draft bool) {
+	f.change(ref, func(p *pull) { f.add(p, n, draft) })
+}
+
+func (f *Fake) add(p *pull, n Note, draft bool) *note {
+	f.lastID++
+	// Real ids have outgrown 32 bits.
+	n.ID, n.Body = 1<<32+f.lastID, strings.TrimSpace(n.Body)
+	p.notes = append(p.notes, &note{n, draft})
+	return p.notes[len(p.notes)-1]
+}
+
+// Edit changes a comment as a person would.
+func (f *Fake) Edit(id int64, edit func(*Note)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	edit(&f.note(fmt.Sprint(id)).Note)
+}
+
+func (f *Fake) note(id string) *note {
+	for _, p := range f.pulls {
+		for _, n := range p.notes {
+			if fmt.Sprint(n.ID) == id {
+				return n
+			}
+		}
+	}
+	return nil
+}
+
+// View implements Host.
+func (f *Fake) View(ref forge.Ref) (view View) {
+	f.change(ref, func(p *pull) { view = p.view(); view.Status = f.statuses[p.head] })
+	return view
+}
+
+func (p *pull) view() View {
+	view := View{Reviews: p.reviews}
+	for _, n := range p.notes {
+		if n.Path == "" && !n.draft {
+			view.Comments = append(view.Comments, n.Note)
+		} else if !n.draft {
+			view.Threads = append(view.Threads, n.Note)
+		}
+	}
+	return view
+}
+
+// serveGit treats every repository as private.
+func (f *Fake) serveGit(w http.ResponseWriter, r *http.Request) {
+	_, token, _ := r.BasicAuth()
+	f.mu.Lock()
+	known := f.tokens[token] && len(r.Header.Values("Authorization")) == 1
+	f.mu.Unlock()
+	git, err := exec.LookPath("git")
+	if !known || err != nil {
+		w.Header().Set("WWW-Authenticate", `Basic realm="git"`)
+		http.Error(w, "who are you?", http.StatusUnauthorized)
+		return
+	}
+	r.TransferEncoding = nil
+	(&cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + f.root, "GIT_HTTP_EXPORT_ALL=1"}}).ServeHTTP(w, r)
+}

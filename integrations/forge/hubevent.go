@@ -21,7 +21,10 @@ type HubPayload struct {
 		User       hubUser
 		Head, Base struct {
 			SHA, Ref string
-			Repo     struct{ ID int64 }
+			Repo     struct {
+				ID       int64
+				FullName string `json:"full_name"`
+			}
 		}
 	} `json:"pull_request"`
 	Issue struct {

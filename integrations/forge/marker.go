@@ -61,14 +61,15 @@ func (s standing) banner() string {
 // Thread is one of our inline comments, with what its marker says.
 type Thread struct {
 	Comment
-	Fingerprint, Rule, Path string
+	// Stem is that of the issue's fingerprint.
+	Stem, Rule, Path string
 
 	secret   bool
 	standing standing
 }
 
 func (t Thread) marker() string {
-	fields := url.Values{"issue": {t.Fingerprint}, "rule": {t.Rule}, "path": {t.Path}, "is": {string(t.standing)}}
+	fields := url.Values{"issue": {t.Stem}, "rule": {t.Rule}, "path": {t.Path}, "is": {string(t.standing)}}
 	if t.secret {
 		fields.Set("secret", "1")
 	}

@@ -5,12 +5,8 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/vetdiff/vetdiff/review/render"
 	"github.com/vetdiff/vetdiff/review/report"
 )
-
-// maxStatusDescription is GitHub's limit, in characters.
-const maxStatusDescription = 140
 
 // Outcome counts what Publish wrote.
 type Outcome struct {
@@ -59,8 +55,6 @@ func (c *Connection) Retry(ctx context.Context, step func() error) error {
 type publication struct {
 	*Connection
 	Situation
-	// answered holds the issues of reviews that got a definite answer. They are never sent again.
-	answered []string
 	// before is how many threads the first pass found.
 	before  *int
 	outcome Outcome
@@ -98,19 +92,11 @@ func (p *publication) plan(ctx context.Context) (plan Plan, err error) {
 	if p.Situation.Comments, err = p.Client.Comments(ctx, p.Request.Ref); err != nil {
 		return plan, err
 	}
-	threads := map[string]bool{}
-	for _, thread := range Threads(p.Situation.Comments) {
-		threads[thread.Fingerprint] = true
-	}
+	threads := Threads(p.Situation.Comments)
 	if p.before == nil {
 		p.before = new(len(threads))
 	}
-	p.outcome.Opened, p.Refused = len(threads)-*p.before, nil
-	for _, fingerprint := range p.answered {
-		if !threads[fingerprint] {
-			p.Refused = append(p.Refused, fingerprint)
-		}
-	}
+	p.outcome.Opened = len(threads) - *p.before
 	if plan = Reconcile(p.Situation); !plan.NeedsDiff {
 		return plan, nil
 	}
@@ -139,7 +125,7 @@ func (p *publication) openThreads(ctx context.Context, threads []NewThread) erro
 		return err
 	}
 	for _, thread := range threads {
-		p.answered = append(p.answered, thread.Fingerprint)
+		p.Sent = append(p.Sent, thread.Fingerprint)
 	}
 	return nil
 }
@@ -161,26 +147,3 @@ func Rejected(err error) bool {
 }
 
 func tooLarge(err error) bool { return Rejected(err) || HasStatus(err, http.StatusNotAcceptable) }
-
-// PublishStatus sets the commit status of the request's head.
-func (c *Connection) PublishStatus(ctx context.Context, request PullRequest, status Status) error {
-	status.Description = fmt.Sprintf("%.*s", maxStatusDescription, statusText(status.Description))
-	return c.Retry(ctx, func() error { return c.SetStatus(ctx, request, status) })
-}
-
-// statusText leaves out the four-byte characters that GitHub refuses in a status.
-func statusText(text string) string {
-	characters := []rune(render.Printable(text))
-	for i, r := range characters {
-		if r > 0xffff {
-			characters[i] = '?'
-		}
-	}
-	return string(characters)
-}
-
-// StatusOf is the report's verdict as a commit status.
-func StatusOf(r *report.Report) Status {
-	states := [...]State{report.ExitClean: Success, report.ExitBlocked: Failure, report.ExitIncomplete: Errored}
-	return Status{states[r.ExitCode()], r.Summary}
-}

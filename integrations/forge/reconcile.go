@@ -20,8 +20,9 @@ type Situation struct {
 	Comments []Comment
 	// Diff may be nil at first, because most reruns need none.
 	Diff *Diff
-	// Refused holds the issues whose threads the forge has just turned down or dropped.
-	Refused []string
+	// Sent holds the fingerprints of this run's reviews that got a definite answer.
+	// One that has no thread was turned down or dropped, and is left to the summary.
+	Sent []string
 }
 
 // Plan is the writes that bring a request in line with a report.
@@ -47,14 +48,16 @@ type Update struct {
 func Reconcile(s Situation) Plan {
 	var plan Plan
 	last, summarised := findSummary(s.Comments)
-	refused := s.Refused
-	if last.head == s.Request.Head {
-		refused = slices.Concat(refused, last.refused)
+	if last.head != s.Request.Head {
+		last.refused = nil
 	}
 
-	threads, judge := map[string]Thread{}, newJudge(s.Report)
-	for _, thread := range Threads(s.Comments) {
-		threads[thread.Fingerprint] = thread
+	earlier := Threads(s.Comments)
+	threads, judge := map[string]Thread{}, newJudge(s.Report, earlier)
+	for _, thread := range earlier {
+		if issue, present := judge.issues[thread.place()]; present {
+			threads[issue.Fingerprint] = thread
+		}
 		if now, path := judge.standing(thread); now != thread.standing || path != thread.Path {
 			// Only a thread that we closed is ours to open again.
 			keptResolved := thread.ResolvedByOthers || thread.Resolved && !thread.standing.closed()
@@ -62,6 +65,7 @@ func Reconcile(s Situation) Plan {
 		}
 	}
 
+	refused := slices.DeleteFunc(slices.Concat(s.Sent, last.refused), func(fingerprint string) bool { return threads[fingerprint].ID != 0 })
 	shown := render.Shown(s.Report, render.Options{})
 	var waiting []report.Issue
 	room := s.Report.MaxComments
@@ -82,7 +86,7 @@ func Reconcile(s Situation) Plan {
 		}
 	}
 
-	if summarised || len(threads) > 0 || len(shown) > 0 || needsSaying(s.Report) {
+	if summarised || len(earlier) > 0 || len(shown) > 0 || needsSaying(s.Report) {
 		body := s.summary(threads, summary{head: s.Request.Head, refused: refused, addition: last.addition})
 		if !sameText(body, last.Body) {
 			plan.Summary = &Update{Comment: last.Comment, Body: body}

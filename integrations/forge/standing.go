@@ -6,33 +6,83 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
+// place identifies an issue across pushes, as long as its file keeps its name.
+type place struct{ stem, path string }
+
+func (t Thread) place() place { return place{t.Stem, t.Path} }
+
 // judge says what a report means for the threads of earlier runs.
 type judge struct {
-	report     *report.Report
-	issues     map[string]report.Issue
-	suppressed map[string]bool
+	report *report.Report
+	// files holds the change's files by their old paths, and above those, by their present ones.
+	files      map[string]report.File
+	suppressed map[place]bool
+	// issues holds the present issue of each thread's place.
+	issues map[place]report.Issue
 }
 
-func newJudge(r *report.Report) judge {
-	j := judge{r, map[string]report.Issue{}, map[string]bool{}}
-	for _, issue := range r.Issues {
-		j.issues[issue.Fingerprint] = issue
+func newJudge(r *report.Report, threads []Thread) judge {
+	j := judge{r, map[string]report.File{}, map[place]bool{}, map[place]report.Issue{}}
+	for _, file := range r.Files {
+		j.files[file.OldPath] = file
+	}
+	for _, file := range r.Files {
+		j.files[file.Path] = file
 	}
 	for _, s := range r.Suppressed {
-		j.suppressed[s.Fingerprint] = true
+		j.suppressed[place{report.Stem(s.Fingerprint), s.Path}] = true
 	}
+	j.pair(threads)
 	return j
+}
+
+// pair gives each thread its issue. Several files may hold the same one, so the surest pairs go first.
+func (j judge) pair(threads []Thread) {
+	unpaired := map[string][]report.Issue{}
+	for _, issue := range j.report.Issues {
+		stem := report.Stem(issue.Fingerprint)
+		unpaired[stem] = append(unpaired[stem], issue)
+	}
+	for _, belongs := range []func(Thread, report.Issue) bool{
+		func(t Thread, issue report.Issue) bool { return issue.Path == t.Path && issue.Commit == "" },
+		func(t Thread, issue report.Issue) bool {
+			return issue.Path == j.files[t.Path].Path && issue.Commit == ""
+		},
+		func(t Thread, issue report.Issue) bool { return issue.Commit == "" && j.mayHaveMoved(t) },
+		func(t Thread, issue report.Issue) bool { return issue.Commit != "" && !j.isSuppressed(t) },
+	} {
+		for _, thread := range threads {
+			candidates := unpaired[thread.Stem]
+			if _, paired := j.issues[thread.place()]; paired {
+				continue
+			}
+			if i := slices.IndexFunc(candidates, func(issue report.Issue) bool { return belongs(thread, issue) }); i >= 0 {
+				j.issues[thread.place()] = candidates[i]
+				unpaired[thread.Stem] = slices.Delete(candidates, i, i+1)
+			}
+		}
+	}
+}
+
+// mayHaveMoved reports whether the same issue in another file can be the thread's.
+func (j judge) mayHaveMoved(thread Thread) bool {
+	file, changed := j.files[thread.Path]
+	return !changed || file.Deleted || !thread.standing.closed() && !j.isSuppressed(thread) && j.gone(thread)
+}
+
+func (j judge) isSuppressed(thread Thread) bool {
+	return j.suppressed[thread.place()] || j.suppressed[place{thread.Stem, j.files[thread.Path].Path}]
 }
 
 // standing returns what has become of the thread's issue, and its file's present path.
 func (j judge) standing(thread Thread) (standing, string) {
-	issue, present := j.issues[thread.Fingerprint]
+	issue, present := j.issues[thread.place()]
 	switch {
 	case present && issue.Commit == "":
 		return open, issue.Path
 	case present:
 		return removed, thread.Path
-	case j.suppressed[thread.Fingerprint]:
+	case j.isSuppressed(thread):
 		return dismissed, thread.Path
 	case thread.standing.closed() || !j.gone(thread):
 		return thread.standing, thread.Path
@@ -45,16 +95,15 @@ func (j judge) standing(thread Thread) (standing, string) {
 // gone reports whether the report's silence about an issue means that the issue is no more.
 func (j judge) gone(thread Thread) bool {
 	r := j.report
-	if report.PackOf(thread.Rule) == report.ModelPack {
+	file, changed := j.files[thread.Path]
+	switch {
+	case file.Deleted:
+		return true
+	case report.PackOf(thread.Rule) == report.ModelPack:
 		// A model's silence means nothing. Only a change to the code that it quoted does.
-		return r.SecondReview != nil && !slices.Contains(r.SecondReview.Standing, thread.Fingerprint)
-	}
-	file := slices.IndexFunc(r.Files, func(f report.File) bool { return f.Path == thread.Path })
-	if file < 0 {
-		file = slices.IndexFunc(r.Files, func(f report.File) bool { return f.OldPath == thread.Path })
-	}
-	if file >= 0 && thread.Path != "" {
-		return r.Files[file].Deleted || r.Finished(thread.Rule, r.Files[file].Path)
+		return r.SecondReview != nil && !slices.Contains(r.SecondReview.Standing, thread.Stem)
+	case changed:
+		return r.Finished(thread.Rule, file.Path)
 	}
 	// The file has left the change, unless it lives on under a new name.
 	renamed := slices.ContainsFunc(r.Files, func(f report.File) bool { return f.OldPath != f.Path && !f.Deleted })

@@ -51,7 +51,7 @@ func newThread(issue report.Issue, file FileDiff, style SuggestionStyle) (NewThr
 		parts = append(parts, fix)
 	}
 	dismissal := markdown.Code(fmt.Sprintf(`vetdiff ignore %s --reason "..."`, issue.Fingerprint))
-	marker := Thread{Fingerprint: issue.Fingerprint, Rule: issue.Rule, Path: issue.Path, secret: issue.Secret, standing: open}.marker()
+	marker := Thread{Stem: report.Stem(issue.Fingerprint), Rule: issue.Rule, Path: issue.Path, secret: issue.Secret, standing: open}.marker()
 	parts = append(parts, fmt.Sprintf("Rule %s. If this is intended: %s", markdown.Code(issue.Rule), dismissal), marker)
 	thread.Body = strings.Join(parts, "\n\n")
 	return thread, true

@@ -97,21 +97,23 @@ func (r Repo) CommitIDs(ctx context.Context, revisions ...string) ([]string, err
 	return strings.Split(ids, "\n"), err
 }
 
-// Deepen fetches until the history is whole between two commits and their merge base. Without base, it is all of head's.
-// A merge base alone is not enough: a cut-off side could hide a better one, or a commit with a secret.
-func (r Repo) Deepen(ctx context.Context, remote Remote, base, head string) error {
-	tips, between := []string{head}, head
+// IsWhole reports whether the repository has all history between two commits and their merge base, or without
+// base, all of head's. A merge base alone is not enough: a cut-off side could hide a better one, or a secret.
+func (r Repo) IsWhole(ctx context.Context, base, head string) bool {
+	between := head
 	if base != "" {
-		tips, between = append(tips, base), base+"..."+head
+		between = base + "..." + head
 	}
-	for depth := firstDepth * depthGrowth; ; depth *= depthGrowth {
-		if _, err := os.Stat(filepath.Join(r.Dir, "shallow")); errors.Is(err, fs.ErrNotExist) {
-			return nil
-		}
-		// A commit at which the history is cut has no parents.
-		if cut, err := r.Output(ctx, "rev-list", "--max-parents=0", between); err != nil || cut == "" {
-			return err
-		}
+	// A commit at which the history is cut has no parents.
+	roots, err := r.Output(ctx, "rev-list", "--max-parents=0", between, "--")
+	boundary, _ := os.ReadFile(filepath.Join(r.Dir, "shallow"))
+	return err == nil && !slices.ContainsFunc(strings.Fields(roots), func(root string) bool { return bytes.Contains(boundary, []byte(root)) })
+}
+
+// Deepen fetches until IsWhole holds.
+func (r Repo) Deepen(ctx context.Context, remote Remote, base, head string) error {
+	for depth := firstDepth * depthGrowth; !r.IsWhole(ctx, base, head); depth *= depthGrowth {
+		tips := strings.Fields(base + " " + head)
 		if depth > lastDepth {
 			return r.Fetch(ctx, remote, []string{"--unshallow"}, tips...)
 		}
@@ -119,4 +121,5 @@ func (r Repo) Deepen(ctx context.Context, remote Remote, base, head string) erro
 			return err
 		}
 	}
+	return nil
 }

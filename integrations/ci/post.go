@@ -1,0 +1,59 @@
+package ci
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/vetdiff/vetdiff/integrations/forge"
+	"github.com/vetdiff/vetdiff/review/report"
+)
+
+func (r *run) post(ctx context.Context, result *Result) {
+	if !r.hasToken {
+		result.Unposted = "cannot comment: " + r.whyNoToken()
+		return
+	}
+	request := forge.PullRequest{Ref: r.Ref, Head: r.Head, Target: r.Target}
+	outcome, err := forge.Outcome{}, r.threadsErr
+	if err == nil {
+		outcome, err = r.connection.Publish(ctx, request, result.Report)
+	}
+	switch {
+	case errors.Is(err, forge.ErrStale):
+		result.Unposted = "posted nothing: " + err.Error()
+	case forge.Denied(err) && r.ReadOnly != "":
+		result.Unposted = "cannot comment: " + r.ReadOnly
+	case forge.Denied(err):
+		result.PostErr = fmt.Errorf("could not post to %s: %w; the token needs %s", r.Ref, err, r.Server.Permissions)
+	case err != nil:
+		result.PostErr = fmt.Errorf("could not post to %s: %w", r.Ref, err)
+	default:
+		result.Posted = true
+		r.Log(fmt.Sprintf("%s: %s", r.Server.RequestURL(r.Ref), outcome))
+		result.PostErr = r.setStatus(ctx, request, result.Report)
+	}
+}
+
+func (r *run) setStatus(ctx context.Context, request forge.PullRequest, found *report.Report) error {
+	if r.OwnStatus {
+		return nil
+	}
+	err := r.connection.PublishStatus(ctx, request, forge.StatusOf(found))
+	if forge.Denied(err) && r.Checkout != "" {
+		r.Log("the token may not set a commit status, so this job's result is the only check")
+	} else if err != nil {
+		return fmt.Errorf("could not set the commit status: %w", err)
+	}
+	return nil
+}
+
+func (r *run) whyNoToken() string {
+	switch {
+	case r.ReadOnly != "":
+		return r.ReadOnly
+	case r.JobToken != "":
+		return "VETDIFF_TOKEN is not set, or is protected and this branch is not; CI_JOB_TOKEN cannot comment"
+	}
+	return "VETDIFF_TOKEN is not set; give the job a token with " + r.Server.Permissions
+}

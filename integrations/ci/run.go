@@ -1,0 +1,140 @@
+package ci
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/vetdiff/vetdiff/integrations/forge"
+	"github.com/vetdiff/vetdiff/integrations/forge/connect"
+	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/agent"
+	"github.com/vetdiff/vetdiff/review/git"
+	"github.com/vetdiff/vetdiff/review/report"
+)
+
+// Options say how to do a job.
+type Options struct {
+	Env connect.Env
+	// Request holds the packs and the user's choices. Run fills in what to review.
+	Request review.Request
+	// Agent, if set, makes the second reviewer, who has to know the threads of earlier runs.
+	Agent func([]forge.Thread) (agent.Reviewer, error)
+	Post  bool
+	// Log tells the user what is not part of the report.
+	Log func(string)
+	// Patience, if set, replaces the dialer's.
+	Patience *forge.Patience
+}
+
+// Result is a finished review.
+type Result struct {
+	Report *report.Report
+	// Posted says that the request's comments show the report.
+	Posted bool
+	// Unposted explains a lack of comments that is no fault, such as on a fork.
+	Unposted string
+	// PostErr is set if there was a token, and posting failed.
+	PostErr error
+}
+
+type run struct {
+	Job
+	Options
+	connection *forge.Connection
+	hasToken   bool
+	// threadsErr forbids posting: without the model's earlier threads, they would all count as fixed.
+	threadsErr error
+}
+
+// Run reviews the job's change, and posts the report if it is asked to and can.
+func Run(ctx context.Context, job Job, options Options) (Result, error) {
+	dialer, err := forge.NewDialer(job.Server)
+	if err != nil {
+		return Result{}, err
+	}
+	if options.Patience != nil {
+		dialer.Patience = *options.Patience
+	}
+	token := options.Env.Token(job.Server)
+	r := &run{Job: job, Options: options, hasToken: token != ""}
+	if r.connection, err = dialer.Dial("token", forge.FixedToken(token)); err != nil {
+		return Result{}, err
+	}
+	if err := r.askForge(ctx); err != nil {
+		return Result{}, err
+	}
+
+	result := Result{}
+	if result.Report, err = r.review(ctx); err != nil {
+		return result, err
+	}
+	if r.Post && r.Number != 0 {
+		r.post(ctx, &result)
+	}
+	return result, nil
+}
+
+// askForge fills in what only the forge knows.
+func (r *run) askForge(ctx context.Context) error {
+	if r.Head != "" && (!r.TargetGuessed || !r.hasToken) {
+		return nil
+	}
+	request, err := r.connection.PullRequest(ctx, r.Ref)
+	switch {
+	case err != nil && r.Head != "":
+		r.Log(fmt.Sprintf("could not read %s, so comparing with %s: %v", r.Ref, r.Target, err))
+		return nil
+	case forge.Denied(err) && !r.hasToken:
+		return fmt.Errorf("reading %s: %w; if it is private: %w", r.Ref, err, r.Env.NoToken(r.Server))
+	case err != nil:
+		return fmt.Errorf("reading %s: %w", r.Ref, err)
+	case r.Head != "":
+		r.Target = request.Target
+		return nil
+	case !git.IsCommitID(request.Head):
+		return fmt.Errorf("%s has no commit to review", r.Ref)
+	}
+	r.Ref, r.Head, r.Target = request.Ref, request.Head, request.Target
+	if !request.Open && git.IsCommitID(request.Base) {
+		// The target of a merged request holds its commits.
+		r.Target, r.Base = "", request.Base
+	}
+	return nil
+}
+
+func (r *run) review(ctx context.Context) (*report.Report, error) {
+	dir, err := os.MkdirTemp("", "vetdiff-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	history, err := r.fetch(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+
+	request := r.Request
+	request.Repo, request.SettingsFrom = history.Repo, history.base
+	request.Target = review.Branch{Base: history.base, Head: r.Head, FromRoot: history.base == ""}
+	if r.Agent != nil {
+		if request.Agent, err = r.Agent(r.earlierThreads(ctx)); err != nil {
+			return nil, err
+		}
+	}
+	found, err := review.Run(ctx, request)
+	if err != nil && ctx.Err() == nil {
+		// The request should show the cause, such as settings that it breaks.
+		return forge.FailedReport(r.Head, err), nil
+	}
+	return found, err
+}
+
+func (r *run) earlierThreads(ctx context.Context) []forge.Thread {
+	if !r.Post || !r.hasToken || r.Number == 0 {
+		return nil
+	}
+	comments, err := r.connection.Comments(ctx, r.Ref)
+	r.threadsErr = err
+	return forge.Threads(comments)
+}

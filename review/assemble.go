@@ -22,12 +22,7 @@ func (r *run) assemble(introduced []*finding) *report.Report {
 			result.Files = append(result.Files, report.File{Path: file.Name(), OldPath: file.OldPath, Deleted: file.Path == ""})
 		}
 	}
-	for _, each := range r.rules.byID {
-		result.Rules = append(result.Rules, report.Rule{
-			ID: each.ID, Severity: each.Severity, CWE: each.CWE, Summary: each.Doc.Summary, Explanation: each.Doc.Explanation,
-		})
-	}
-	slices.SortFunc(result.Rules, func(a, b report.Rule) int { return strings.Compare(a.ID, b.ID) })
+	result.Rules = r.rules.describe()
 	result.Skipped = settled(result.Skipped, func(s report.Skipped) string { return s.Path })
 	result.Failures = settled(result.Failures, func(f report.Failure) string { return f.Path + "\x00" + f.Rule + "\x00" + f.Message })
 	result.Notices = settled(result.Notices, func(notice string) string { return notice })

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"strings"
@@ -54,7 +55,7 @@ func (e *Error) Error() string {
 }
 
 // ErrMissing is returned when there is no git binary.
-var ErrMissing = errors.New("git is not on PATH; install git 2.30 or later")
+var ErrMissing = errors.New("git is not on PATH; install git 2.31 or later")
 
 // Explain turns the error of a git command into one that carries git's own words.
 func Explain(command string, err error, stderr string) error {
@@ -63,6 +64,9 @@ func Explain(command string, err error, stderr string) error {
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return &Error{command, exit.ExitCode(), strings.TrimPrefix(strings.TrimSpace(stderr), "fatal: ")}
+	}
+	if missing, ok := errors.AsType[*fs.PathError](err); ok && missing.Op == "chdir" {
+		return fmt.Errorf("cannot work in %s: %w", missing.Path, missing.Err)
 	}
 	return fmt.Errorf("git %s: %w", command, err)
 }

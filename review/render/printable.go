@@ -18,3 +18,12 @@ func Printable(text string) string {
 	}
 	return out.String()
 }
+
+// PrintableLines is Printable for a text whose line breaks are meant.
+func PrintableLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -48,8 +48,7 @@ func Text(w io.Writer, r *report.Report, options Options) error {
 		t.line("%s %s", t.paint(yellow, "notice:"), Printable(notice))
 	}
 	for _, f := range r.Failures {
-		parts := slices.DeleteFunc([]string{f.Path, f.Rule, f.Message}, func(part string) bool { return part == "" })
-		t.line("%s %s", t.paint(red, "failed:"), Printable(strings.Join(parts, ": ")))
+		t.line("%s %s", t.paint(red, "failed:"), Printable(Failure(f)))
 	}
 	summary := t.paint(bold, Printable(r.Summary))
 	if hidden > 0 {
@@ -57,6 +56,11 @@ func Text(w io.Writer, r *report.Report, options Options) error {
 	}
 	t.line("%s", summary)
 	return t.out.Flush()
+}
+
+// Failure says in one line what could not be done. The line still needs escaping.
+func Failure(f report.Failure) string {
+	return strings.Join(slices.DeleteFunc([]string{f.Path, f.Rule, f.Message}, func(part string) bool { return part == "" }), ": ")
 }
 
 type terminal struct {

@@ -18,14 +18,15 @@ const (
 )
 
 var roleOfWord = map[string]Role{
-	"test": Test, "tests": Test, "testing": Test, "testdata": Test, "testutil": Test, "testutils": Test,
-	"spec": Test, "specs": Test, "e2e": Test, "fixture": Test, "fixtures": Test, "conftest": Test,
-	"mock": Test, "mocks": Test, "snapshots": Test, "unittest": Test, "unittests": Test, "cypress": Test,
+	"spec": Test, "specs": Test, "e2e": Test, "fixture": Test, "fixtures": Test,
+	"mock": Test, "mocks": Test, "snapshots": Test, "cypress": Test,
 	"bench": Test, "benches": Test, "benchmarks": Test, "fuzz": Test,
 	"example": Example, "examples": Example, "sample": Example, "samples": Example,
 	"demo": Example, "demos": Example, "playground": Example, "tutorial": Example, "stories": Example,
 	"doc": Documentation, "docs": Documentation, "documentation": Documentation,
 }
+
+var lookalikes = []string{"latest", "contest", "attest", "protest", "greatest", "fastest", "shortest", "testament", "testimon"}
 
 var proseExtensions = []string{".md", ".mdx", ".markdown", ".rst", ".adoc", ".rdoc"}
 
@@ -37,7 +38,7 @@ func RoleOf(filePath string) Role {
 		dir = root
 	}
 	for word := range strings.FieldsFuncSeq(strings.ToLower(dir), isPathSeparator) {
-		if role := roleOfWord[word]; role != Product {
+		if role := roleOf(word); role != Product {
 			return role
 		}
 	}
@@ -46,22 +47,32 @@ func RoleOf(filePath string) Role {
 		return Documentation
 	}
 	stem := strings.TrimSuffix(name, extension)
-	if strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Tests") || strings.HasSuffix(stem, "Spec") {
+	if strings.HasSuffix(stem, "Spec") || strings.HasSuffix(stem, "IT") && stem != strings.ToUpper(stem) {
 		return Test
 	}
 	words := strings.FieldsFunc(strings.ToLower(stem), isPathSeparator)
 	if len(words) == 0 {
 		return Product
 	}
-	if words[0] == "test" {
+	if strings.HasPrefix(words[0], "test") && roleOf(words[0]) == Test {
 		return Test
 	}
 	for _, word := range []string{words[len(words)-1], strings.ToLower(strings.TrimPrefix(extension, "."))} {
-		if role := roleOfWord[word]; role == Test || role == Example {
+		if role := roleOf(word); role == Test || role == Example {
 			return role
 		}
 	}
 	return Product
+}
+
+// roleOf also knows compounds, such as "httptest" and "testcerts".
+func roleOf(word string) Role {
+	singular := strings.TrimSuffix(word, "s")
+	isCompound := strings.HasPrefix(word, "test") || strings.HasSuffix(singular, "test")
+	if isCompound && !slices.ContainsFunc(lookalikes, func(other string) bool { return strings.Contains(word, other) }) {
+		return Test
+	}
+	return roleOfWord[word]
 }
 
 func isPathSeparator(r rune) bool { return r == '/' || r == '_' || r == '-' || r == '.' }

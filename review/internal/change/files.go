@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -143,31 +142,4 @@ func (c *Change) addFile(onDisk *disk, filePath string) error {
 		c.Skipped = append(c.Skipped, report.Skipped{Path: filePath, Reason: "link or special file"})
 	}
 	return nil
-}
-
-// Stream is one file that can be read once, beside the files of the repository or folder.
-func Stream(ctx context.Context, repo git.Repo, name string, content io.Reader) (*Change, error) {
-	here, err := locate(repo.Dir, ".")
-	if err != nil {
-		return nil, err
-	}
-	root, _, err := findRoot(ctx, repo, []argument{here})
-	return &Change{
-		Compared: report.Comparison{Description: name},
-		Files:    []File{{Path: name}},
-		Head:     streamSide{newDisk(root), name, content},
-	}, err
-}
-
-type streamSide struct {
-	Side
-	name    string
-	content io.Reader
-}
-
-func (s streamSide) Read(filePath string, consume Consumer) error {
-	if filePath == s.name {
-		return consume(-1, s.content)
-	}
-	return s.Side.Read(filePath, consume)
 }

@@ -81,7 +81,9 @@ func (t Text) hideCopies(replacer *strings.Replacer) {
 }
 
 // digest leaves out white space, so that indenting a key does not make it a new one.
-func digest(value []byte) [sha256.Size]byte { return sha256.Sum256(bytes.Join(bytes.Fields(value), nil)) }
+func digest(value []byte) [sha256.Size]byte {
+	return sha256.Sum256(bytes.Join(bytes.Fields(value), nil))
+}
 
 // isDistinctive spares plain words such as "postgres", which also stand in code for other reasons.
 func isDistinctive(value []byte) bool {

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/git"
+	"github.com/vetdiff/vetdiff/review/render"
+)
+
+// reviewFlags are the flags that all reviewing commands share.
+type reviewFlags struct {
+	repo, config, failOn string
+	rules                []string
+	format, output       string
+	reports              []string
+	notes                bool
+	llm                  llmFlags
+
+	progress progressBar
+}
+
+// addRuleFlags adds only the flags that say where to look and with which rules.
+func addRuleFlags(cmd *cobra.Command) *reviewFlags {
+	f := &reviewFlags{format: "text"}
+	flags := cmd.Flags()
+	flags.StringVar(&f.repo, "repo", "", "work in this `folder` instead of the current one")
+	flags.StringSliceVar(&f.rules, "rules", nil, "run only these packs or rule `ids`")
+	flags.StringVar(&f.config, "config", "", "read this `file` instead of .vetdiff.yml")
+	return f
+}
+
+func addReviewFlags(cmd *cobra.Command) *reviewFlags {
+	f := addRuleFlags(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.format, "format", f.format, "the report's `format`: "+strings.Join(render.Names(), ", "))
+	flags.StringVar(&f.output, "output", "", "write the report to this `file` instead of stdout")
+	flags.StringArrayVar(&f.reports, "report", nil, "also write a report, as `FORMAT=FILE`; may be repeated")
+	flags.StringVar(&f.failOn, "fail-on", "", "the least `severity` that blocks: error (default), warning, note or never")
+	flags.BoolVar(&f.notes, "notes", false, "show notes instead of counting them")
+	f.llm.add(cmd)
+	for name, values := range map[string][]string{"format": render.Names(), "fail-on": {"error", "warning", "note", "never"}} {
+		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+	}
+	return f
+}
+
+// request checks the flags and fills in all of a request but its target.
+func (f *reviewFlags) request() (review.Request, error) {
+	request := review.Request{
+		Repo:       git.Repo{Dir: f.repo},
+		Packs:      packs(),
+		Rules:      f.rules,
+		ConfigFile: f.config,
+		Progress:   f.progress.start(),
+	}
+	if f.failOn != "" {
+		if err := request.FailOn.UnmarshalText([]byte(f.failOn)); err != nil {
+			return request, fmt.Errorf("--fail-on: %w", err)
+		}
+	}
+	if _, err := f.destinations(); err != nil {
+		return request, err
+	}
+	var err error
+	request.Agent, err = f.llm.reviewer()
+	return request, err
+}
+
+// review runs a review of a target and presents it.
+func (f *reviewFlags) review(cmd *cobra.Command, target review.Target, paths []string) error {
+	request, err := f.request()
+	if err != nil {
+		return err
+	}
+	request.Target, request.Paths = target, paths
+	result, err := review.Run(cmd.Context(), request)
+	if err != nil {
+		f.progress.clear()
+		return err
+	}
+	return f.present(cmd, result)
+}

@@ -1,0 +1,54 @@
+// Command vetdiff reviews a change for debug code, unsorted imports, security flaws and secrets.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"strings"
+	"syscall"
+
+	"github.com/vetdiff/vetdiff/review/render"
+	"github.com/vetdiff/vetdiff/review/report"
+)
+
+// ballastBytes of memory that is never touched put off the first garbage collection, which a hook then never needs.
+const ballastBytes = 24 << 20
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	defer runtime.KeepAlive(make([]byte, ballastBytes))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal asks for an orderly stop. The second has its usual effect.
+	context.AfterFunc(ctx, stop)
+
+	err := newRootCommand().ExecuteContext(ctx)
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	} else if err != nil {
+		prefix := "vetdiff: "
+		for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
+			fmt.Fprintln(os.Stderr, prefix+render.Printable(line))
+			prefix = "  "
+		}
+		return report.ExitIncomplete
+	}
+	return report.ExitClean
+}
+
+// exitCode is the error of a command that has said all there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// verdict is a report's exit code as a command's result.
+func verdict(r *report.Report) error {
+	if code := r.ExitCode(); code != report.ExitClean {
+		return exitCode(code)
+	}
+	return nil
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/vetdiff/vetdiff/review/rule/ruletest/madeup"
+)
+
+var update = flag.Bool("update", false, "rewrite expected output and generated files")
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"vetdiff": main})
+}
+
+// TestScripts runs testdata/script. Besides testscript's own commands there are:
+//
+//	exits CODE PROGRAM ARG...   runs a program and checks its exit code
+//	fill FILE...                expands variables in files; $TOKEN and $TOKEN2 are made-up GitHub tokens
+//	commit MESSAGE              commits everything
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:           filepath.Join("testdata", "script"),
+		UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, "TOKEN="+madeup.GitHubToken(1), "TOKEN2="+madeup.GitHubToken(2),
+				"HOME="+filepath.Join(env.WorkDir, ".home"), "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir))
+			env.Vars = append(env.Vars, madeup.GitEnv()...)
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+				code := 0
+				if err := ts.Exec(args[1], args[2:]...); err != nil {
+					exit, ok := err.(*exec.ExitError)
+					if !ok {
+						ts.Fatalf("%v", err)
+					}
+					code = exit.ExitCode()
+				}
+				if strconv.Itoa(code) != args[0] {
+					ts.Fatalf("exit code %d, want %s", code, args[0])
+				}
+			},
+			"fill": func(ts *testscript.TestScript, _ bool, files []string) {
+				for _, file := range files {
+					ts.Check(os.WriteFile(ts.MkAbs(file), fmt.Append(nil, os.Expand(ts.ReadFile(file), ts.Getenv)), 0o644))
+				}
+			},
+			"commit": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(ts.Exec("git", "add", "-A"))
+				ts.Check(ts.Exec("git", "commit", "-q", "--allow-empty", "-m", args[0]))
+			},
+		},
+	})
+}

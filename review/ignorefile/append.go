@@ -1,0 +1,58 @@
+package ignorefile
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/vetdiff/vetdiff/review/rule/textfile"
+)
+
+// Append adds entries to the file in a folder, in that file's encoding. Those that it has are left out.
+func Append(dir string, entries ...Entry) error {
+	if dir == "" {
+		dir = "."
+	}
+	// A link that a repository put in the file's place must not lead the write out of it.
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	file, err := root.OpenFile(Name, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o644)
+	if err != nil {
+		return err
+	}
+	return errors.Join(appendTo(file, entries), file.Close())
+}
+
+func appendTo(file *os.File, entries []Entry) error {
+	saved, err := io.ReadAll(file)
+	if err != nil {
+		return err
+	}
+	text := textfile.Decode(saved)
+	present, err := Parse(text)
+	if err != nil {
+		return err
+	}
+	var lines []byte
+	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
+		lines = []byte("\n")
+	}
+	for _, entry := range entries {
+		if !slices.ContainsFunc(present, func(e Entry) bool { return e.Fingerprint == entry.Fingerprint && e.Path == entry.Path }) {
+			present, lines = append(present, entry), append(lines, entry.String()+"\n"...)
+		}
+	}
+	if bytes.IndexByte(saved, '\r') >= 0 {
+		lines = bytes.ReplaceAll(lines, []byte("\n"), []byte("\r\n"))
+	}
+	_, _, encoding := textfile.Split(saved)
+	if lines, err = encoding.NewEncoder().Bytes(lines); err == nil {
+		_, err = file.Write(lines)
+	}
+	return err
+}

@@ -1,0 +1,133 @@
+// Package ruletest runs a pack on fixtures that mark the issues expected of them.
+//
+// A comment such as `want: breakpoint` or `want: print warning, breakpoint` expects those rules
+// on its own line, with the severity if one is given. Missing and surplus issues both fail.
+// A file NAME.fixed beside a fixture is what all fixes, safe or not, must turn it into.
+package ruletest
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/git"
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/rule/ruletest/madeup"
+)
+
+const fixedSuffix = ".fixed"
+
+var wantComment = regexp.MustCompile(`\bwant: ([a-z][a-z0-9, -]*[a-z0-9])`)
+
+// Run checks a folder of fixtures. The folder is the root of the tree that rules see.
+func Run(t *testing.T, pack rule.Pack, dir string) {
+	t.Helper()
+	files := madeup.Files{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := os.ReadFile(filepath.Join(dir, path))
+		files[path] = string(content)
+		return err
+	})
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no fixtures in %s: %v", dir, err)
+	}
+	RunFiles(t, pack, files)
+}
+
+// RunFiles checks fixtures that a test has made.
+func RunFiles(t *testing.T, pack rule.Pack, files madeup.Files) {
+	t.Helper()
+	fixtures, fixed := madeup.Files{}, madeup.Files{}
+	for path, content := range files {
+		if fixture, isFixed := strings.CutSuffix(path, fixedSuffix); isFixed {
+			fixed[fixture] = content
+		} else {
+			fixtures[path] = content
+		}
+	}
+	issues := Scan(t, pack, fixtures)
+	for path, content := range fixtures {
+		for index, line := range strings.Split(content, "\n") {
+			issues = takeWanted(t, issues, path, index+1, line)
+		}
+	}
+	for _, issue := range issues {
+		t.Errorf("%s:%d: unexpected %s %s: %s", issue.Path, issue.Line, issue.Rule, issue.Severity, issue.Message)
+	}
+	if len(fixed) == 0 {
+		return
+	}
+	for path, got := range Fix(t, pack, fixtures) {
+		if want, stated := fixed[path]; stated && got != want {
+			t.Errorf("%s was fixed to:\n%s\nwant:\n%s", path, got, want)
+		}
+	}
+}
+
+func takeWanted(t *testing.T, issues []report.Issue, path string, number int, line string) []report.Issue {
+	t.Helper()
+	match := wantComment.FindStringSubmatch(line)
+	if match == nil {
+		return issues
+	}
+	for want := range strings.SplitSeq(match[1], ",") {
+		name, severity, _ := strings.Cut(strings.TrimSpace(want), " ")
+		i := slices.IndexFunc(issues, func(issue report.Issue) bool {
+			return issue.Path == path && issue.Line == number && strings.HasSuffix(issue.Rule, "/"+name) &&
+				(severity == "" || severity == issue.Severity.String())
+		})
+		if i < 0 {
+			t.Errorf("%s:%d: missing %s", path, number, want)
+		} else {
+			issues = slices.Delete(issues, i, i+1)
+		}
+	}
+	return issues
+}
+
+func request(t testing.TB, pack rule.Pack, files madeup.Files) review.Request {
+	dir := t.TempDir()
+	madeup.WriteFiles(t, dir, files)
+	outsideAnyRepository := git.Repo{Dir: dir, Env: []string{"GIT_CEILING_DIRECTORIES=" + filepath.Dir(dir)}}
+	return review.Request{Repo: outsideAnyRepository, Target: review.Files{}, Packs: []rule.Pack{pack}}
+}
+
+// Scan returns a pack's issues in some files.
+func Scan(t testing.TB, pack rule.Pack, files madeup.Files) []report.Issue {
+	t.Helper()
+	result, err := review.Run(t.Context(), request(t, pack, files))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(result.Failures) > 0 {
+		t.Fatalf("the review failed: %+v", result.Failures)
+	}
+	return result.Issues
+}
+
+// Fix returns the files after all of a pack's fixes, safe or not.
+func Fix(t testing.TB, pack rule.Pack, files madeup.Files) madeup.Files {
+	t.Helper()
+	onDisk := request(t, pack, files)
+	if _, err := review.Fix(t.Context(), onDisk, review.FixOptions{Unsafe: true}); err != nil {
+		t.Fatal(err)
+	}
+	after := madeup.Files{}
+	for path := range files {
+		content, err := os.ReadFile(filepath.Join(onDisk.Repo.Dir, path))
+		if err != nil {
+			t.Fatal(err)
+		}
+		after[path] = string(content)
+	}
+	return after
+}

@@ -1,0 +1,119 @@
+package llm
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/agent"
+)
+
+// chat is OpenAI's Chat Completions, as one server speaks it.
+type chat struct {
+	// outputCap names the field that bounds the answer.
+	outputCap string
+	// onlyJSONMode servers can be asked for JSON, but not for a schema.
+	onlyJSONMode bool
+	// cutsPrompts servers drop what exceeds their context without saying so.
+	cutsPrompts bool
+}
+
+func (chat) endpoint(base string) string {
+	return strings.TrimSuffix(cmp.Or(base, "/v1"), "/chat/completions") + "/chat/completions"
+}
+
+func (chat) authorise(header http.Header, key string) {
+	if key != "" {
+		header.Set("Authorization", "Bearer "+key)
+	}
+}
+
+func (c chat) encode(model string, request agent.Request) object {
+	history := []any{object{"role": "system", "content": request.System}, object{"role": "user", "content": request.Prompt}}
+	for _, round := range request.Rounds {
+		history = append(history, round.Reply.Turn)
+		for i, call := range round.Reply.Calls {
+			history = append(history, object{"role": "tool", "tool_call_id": call.ID, "content": round.Results[i]})
+		}
+	}
+	body := object{"model": model, "messages": history, c.outputCap: request.MaxOutput}
+	var tools []object
+	for _, tool := range request.Tools {
+		tools = append(tools, object{"type": "function", "function": object{"name": tool.Name, "description": tool.Description, "parameters": tool.Parameters}})
+	}
+	switch {
+	// Many servers cannot both hold a model to a format and let it call tools.
+	case tools != nil:
+		body["tools"] = tools
+	case request.AnswerSchema == nil:
+	case c.onlyJSONMode:
+		body["response_format"] = object{"type": "json_object"}
+	default:
+		body["response_format"] = object{"type": "json_schema", "json_schema": object{"name": "answer", "strict": true, "schema": request.AnswerSchema}}
+	}
+	return body
+}
+
+type chatResponse struct {
+	Choices []struct {
+		Message      json.RawMessage `json:"message"`
+		FinishReason string          `json:"finish_reason"`
+	} `json:"choices"`
+	Usage struct {
+		Input  int `json:"prompt_tokens"`
+		Output int `json:"completion_tokens"`
+		Total  int `json:"total_tokens"`
+	} `json:"usage"`
+}
+
+type chatMessage struct {
+	Content   string `json:"content"`
+	Refusal   string `json:"refusal"`
+	ToolCalls []struct {
+		ID       string `json:"id"`
+		Function struct {
+			Name      string `json:"name"`
+			Arguments string `json:"arguments"`
+		} `json:"function"`
+	} `json:"tool_calls"`
+}
+
+func (c chat) decode(response []byte, request agent.Request) (agent.Reply, error) {
+	var parsed chatResponse
+	if err := parse(response, &parsed); err != nil {
+		return agent.Reply{}, err
+	}
+	reply := agent.Reply{Tokens: max(parsed.Usage.Total, parsed.Usage.Input+parsed.Usage.Output)}
+	var message chatMessage
+	var turn map[string]json.RawMessage
+	if len(parsed.Choices) == 0 || json.Unmarshal(parsed.Choices[0].Message, &message) != nil ||
+		json.Unmarshal(parsed.Choices[0].Message, &turn) != nil || turn == nil {
+		return reply, unusable("it holds no message")
+	}
+	// DeepSeek sends null content beside tool calls, but wants a string back.
+	if message.Content == "" {
+		turn["content"] = []byte(`""`)
+	}
+	reply.Text = message.Content
+	reply.Turn, _ = json.Marshal(turn) // Its parts have just been parsed.
+	for _, call := range message.ToolCalls {
+		reply.Calls = append(reply.Calls, agent.Call{ID: call.ID, Name: call.Function.Name, Arguments: []byte(call.Function.Arguments)})
+	}
+	switch reason := parsed.Choices[0].FinishReason; {
+	case message.Refusal != "" || reason == "content_filter":
+		return reply, unusable("the model refused")
+	case reason == "length" || reason == "insufficient_system_resource" || reason == "abort" || reason == "error":
+		return reply, unusable("it was cut off")
+	case c.cutsPrompts && wasCut(parsed.Usage.Input, request):
+		return reply, unusable("the server cut the prompt short; raise OLLAMA_CONTEXT_LENGTH")
+	}
+	return reply, nil
+}
+
+// wasCut reports whether the server counted too few tokens for the text, or just enough to fill a context.
+func wasCut(counted int, request agent.Request) bool {
+	const smallestContext, mostBytesPerToken = 2048, 6
+	size := len(request.System) + len(request.Prompt)
+	return counted >= smallestContext-8 && (counted*mostBytesPerToken < size || counted&(counted-1) == 0)
+}

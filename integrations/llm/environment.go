@@ -1,0 +1,87 @@
+// Package llm speaks to language models, over OpenAI's chat protocol or Anthropic's.
+package llm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/vetdiff/vetdiff/review/agent"
+)
+
+// ErrUnconfigured is returned when the environment names no model.
+var ErrUnconfigured = errors.New("no model is configured: set VETDIFF_LLM_PROVIDER and VETDIFF_LLM_KEY, or VETDIFF_LLM_URL")
+
+// service is a value of VETDIFF_LLM_PROVIDER with its defaults.
+type service struct {
+	name, address, model string
+	needsKey, needsModel bool
+	protocol             protocol
+}
+
+var services = []service{
+	{name: "deepseek", address: "https://api.deepseek.com/chat/completions", model: "deepseek-flash", needsKey: true,
+		protocol: chat{outputCap: "max_tokens", onlyJSONMode: true}},
+	{name: "openai", address: "https://api.openai.com", needsKey: true, needsModel: true, protocol: chat{outputCap: "max_completion_tokens"}},
+	{name: "anthropic", address: "https://api.anthropic.com", model: "claude-sonnet-5-5", needsKey: true, protocol: messages{}},
+	{name: "ollama", address: "http://localhost:11434", needsModel: true, protocol: chat{outputCap: "max_tokens", cutsPrompts: true}},
+	{name: "", model: "default", protocol: chat{outputCap: "max_tokens"}},
+}
+
+// FromEnvironment returns the model that the VETDIFF_LLM_ variables name. No file and no other variable has a say.
+func FromEnvironment(getenv func(string) string) (*Client, error) {
+	get := func(name string) string { return strings.TrimSpace(getenv("VETDIFF_LLM_" + name)) }
+	name := strings.ToLower(get("PROVIDER"))
+	at := slices.IndexFunc(services, func(s service) bool { return s.name == name })
+	if at < 0 {
+		return nil, errors.New("VETDIFF_LLM_PROVIDER is not one of deepseek, openai, anthropic, ollama")
+	}
+	s := services[at]
+	address, err := url.Parse(cmp.Or(get("URL"), s.address))
+	switch {
+	case name == "" && get("URL") == "":
+		return nil, ErrUnconfigured
+	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
+		return nil, errors.New("VETDIFF_LLM_URL is not an http or https address")
+	case s.needsKey && get("KEY") == "" && get("URL") == "":
+		return nil, fmt.Errorf("%s needs a key: set VETDIFF_LLM_KEY", name)
+	case s.needsModel && get("MODEL") == "":
+		return nil, fmt.Errorf("%s has no default model: set VETDIFF_LLM_MODEL", name)
+	}
+	address.Path = s.protocol.endpoint(strings.TrimSuffix(address.Path, "/"))
+	return newClient(s.protocol, address, get("KEY"), cmp.Or(get("MODEL"), s.model)), nil
+}
+
+// OptionsFromEnvironment returns the operator's limits and the cache folder.
+func OptionsFromEnvironment(getenv func(string) string) (options agent.Options, err error) {
+	if value := getenv("VETDIFF_LLM_MAX_TOKENS"); value != "" {
+		if options.MaxTokens, err = strconv.Atoi(value); err != nil || options.MaxTokens <= 0 {
+			return options, fmt.Errorf("VETDIFF_LLM_MAX_TOKENS is %q, not a positive number", value)
+		}
+	}
+	if value := getenv("VETDIFF_LLM_TIMEOUT"); value != "" {
+		if options.Timeout, err = time.ParseDuration(value); err != nil || options.Timeout <= 0 {
+			return options, fmt.Errorf("VETDIFF_LLM_TIMEOUT is %q, not a duration such as 90s or 10m", value)
+		}
+	}
+	switch value := strings.ToLower(getenv("VETDIFF_LLM_TOOLS")); value {
+	case "", "on":
+	case "off":
+		options.WithoutTools = true
+	default:
+		return options, fmt.Errorf("VETDIFF_LLM_TOOLS is %q, not on or off", value)
+	}
+	if dir := getenv("VETDIFF_CACHE_DIR"); dir != "" {
+		options.CacheDir = filepath.Join(dir, "llm")
+	} else if dir, err := os.UserCacheDir(); err == nil {
+		options.CacheDir = filepath.Join(dir, "vetdiff", "llm")
+	}
+	return options, nil
+}

@@ -1,0 +1,84 @@
+package agent
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vetdiff/vetdiff/review/report"
+)
+
+const (
+	cacheSuffix  = ".llm.json"
+	cacheLife    = 30 * 24 * time.Hour
+	largestEntry = 1 << 20
+)
+
+// cacheEntry is one file's confirmed claims, with what the model looked up to reach them.
+// The cache only saves tokens, so an entry that cannot be read or written is passed over.
+type cacheEntry struct {
+	// Name ties the content to its file's name, and marks it as complete.
+	Name      string         `json:"name"`
+	Claims    []claim        `json:"claims"`
+	Consulted []consultation `json:"consulted"`
+}
+
+// entryName covers the account's key through the model's identity,
+// so that a change cannot bring along an entry that declares it clean.
+func (r *session) entryName(file *hotFile) string {
+	return digest(fmt.Sprintf("%q %t %q %q %q %q", r.model.Identity(), r.options.WithoutTools, toolDescriptions(),
+		r.system(findingPrompt), r.system(confirmingPrompt), file.excerpt)) + cacheSuffix
+}
+
+// reuse raises a file's cached claims, and reports whether the cache had its result.
+func (r *session) reuse(file *hotFile) bool {
+	if r.options.CacheDir == "" {
+		return false
+	}
+	var entry cacheEntry
+	name := r.entryName(file)
+	location := filepath.Join(r.options.CacheDir, name)
+	if info, err := os.Lstat(location); err != nil || !info.Mode().IsRegular() || info.Size() > largestEntry {
+		return false
+	}
+	saved, err := os.ReadFile(location)
+	if err != nil || json.Unmarshal(saved, &entry) != nil || entry.Name != name {
+		return false
+	}
+	tools := toolbox{ctx: r.ctx, change: r.change}
+	if slices.ContainsFunc(entry.Consulted, func(c consultation) bool { return digest(tools.run(c.Tool, c.Arguments)) != c.Digest }) {
+		return false
+	}
+	for _, c := range r.grounded(entry.Claims, []*hotFile{file}) {
+		r.raise(c)
+	}
+	r.account.Files = append(r.account.Files, report.HotFile{Path: file.Head.Path, Reason: file.reason, Cached: true})
+	return true
+}
+
+func (r *session) store(file *hotFile, claims []claim, consulted []consultation) {
+	dir, name := r.options.CacheDir, r.entryName(file)
+	saved, err := json.Marshal(cacheEntry{name, claims, consulted})
+	if dir == "" || err != nil || os.MkdirAll(dir, 0o700) != nil {
+		return
+	}
+	// Reviews run side by side, so an entry appears whole or not at all.
+	draft := filepath.Join(dir, rand.Text()+cacheSuffix)
+	if os.WriteFile(draft, saved, 0o600) != nil || os.Rename(draft, filepath.Join(dir, name)) != nil {
+		_ = os.Remove(draft)
+	}
+}
+
+func pruneCache(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), cacheSuffix) && time.Since(info.ModTime()) > cacheLife {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+)
+
+// Model is a chat API.
+type Model interface {
+	// Name is shown in the report.
+	Name() string
+	// Identity differs between models, servers and accounts. It is only ever hashed.
+	Identity() string
+	// Body returns exactly what Complete would send.
+	Body(Request) []byte
+	// Complete makes one request. Even with an error, the reply counts the tokens that were spent.
+	Complete(context.Context, Request) (Reply, error)
+}
+
+var (
+	// ErrAnswer marks a refusal, or a blank, cut-off or malformed answer. Other requests may fare better.
+	ErrAnswer = errors.New("unusable answer")
+	// ErrNoTools marks a request that the server refused for offering tools.
+	ErrNoTools = errors.New("the model takes no tools")
+)
+
+// Request is a conversation so far.
+type Request struct {
+	System, Prompt string
+	Rounds         []Round
+	Tools          []Tool
+	// AnswerSchema is the JSON Schema of the answer, for servers that can hold a model to one.
+	AnswerSchema json.RawMessage
+	MaxOutput    int
+}
+
+// Round is a reply that called tools, with a result for each call.
+type Round struct {
+	Reply   Reply
+	Results []string
+}
+
+// Tool describes a function that the model may call.
+type Tool struct {
+	Name, Description string
+	Parameters        json.RawMessage
+}
+
+// Reply is one turn of the model.
+type Reply struct {
+	Text  string
+	Calls []Call
+	// Turn is the turn in the API's own form, which goes back whole, reasoning included.
+	Turn json.RawMessage
+	// Tokens counts input and output. It is zero if the server did not say.
+	Tokens int
+}
+
+// Call is the model's wish to use a tool.
+type Call struct {
+	ID, Name  string
+	Arguments json.RawMessage
+}

@@ -10,7 +10,7 @@ import (
 )
 
 func gitLabJob(env connect.Env) (job Job, err error) {
-	job = Job{Head: env.Get("CI_COMMIT_SHA"), Checkout: env.Get("CI_PROJECT_DIR"), JobToken: env.Get("CI_JOB_TOKEN"), OwnStatus: true}
+	job = Job{Head: env.Get("CI_COMMIT_SHA"), Checkout: env.Get("CI_PROJECT_DIR"), JobToken: env.Get("CI_JOB_TOKEN"), NoStatus: true}
 	job.Repo = env.Get("CI_PROJECT_PATH")
 	if job.Server, err = pipelineServer(env, gitlab.Kind, "CI_SERVER_URL", env.Get("CI_API_V4_URL"), ""); err != nil {
 		return job, err

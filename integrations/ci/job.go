@@ -34,8 +34,10 @@ type Job struct {
 	JobToken string
 	// ReadOnly says why the job's token is expected not to write.
 	ReadOnly string
-	// OwnStatus says that a commit status would only double the job's own verdict.
-	OwnStatus bool
+	// IsCheck says that the job's own result shows on the request, so that a commit status is optional.
+	IsCheck bool
+	// NoStatus is set on GitLab, where a status would be one more job in the same pipeline.
+	NoStatus bool
 }
 
 // ErrNoPipeline is returned outside the pipelines that we know.
@@ -54,6 +56,7 @@ func Detect(env connect.Env) (job Job, err error) {
 	default:
 		err = ErrNoPipeline
 	}
+	job.Checkout, job.IsCheck = cmp.Or(job.Checkout, "."), true
 	if err != nil {
 		return job, err
 	}
@@ -63,7 +66,6 @@ func Detect(env connect.Env) (job Job, err error) {
 	if !git.IsCommitID(job.Base) {
 		job.Base = ""
 	}
-	job.Checkout = cmp.Or(job.Checkout, ".")
 	return job, nil
 }
 

@@ -36,11 +36,11 @@ func (r *run) post(ctx context.Context, result *Result) {
 }
 
 func (r *run) setStatus(ctx context.Context, request forge.PullRequest, found *report.Report) error {
-	if r.OwnStatus {
+	if r.NoStatus {
 		return nil
 	}
 	err := r.connection.PublishStatus(ctx, request, forge.StatusOf(found))
-	if forge.Denied(err) && r.Checkout != "" {
+	if forge.Denied(err) && r.IsCheck {
 		r.Log("the token may not set a commit status, so this job's result is the only check")
 	} else if err != nil {
 		return fmt.Errorf("could not set the commit status: %w", err)
@@ -48,12 +48,12 @@ func (r *run) setStatus(ctx context.Context, request forge.PullRequest, found *r
 	return nil
 }
 
-func (r *run) whyNoToken() string {
+func (j *Job) whyNoToken() string {
 	switch {
-	case r.ReadOnly != "":
-		return r.ReadOnly
-	case r.JobToken != "":
+	case j.ReadOnly != "":
+		return j.ReadOnly
+	case j.JobToken != "":
 		return "VETDIFF_TOKEN is not set, or is protected and this branch is not; CI_JOB_TOKEN cannot comment"
 	}
-	return "VETDIFF_TOKEN is not set; give the job a token with " + r.Server.Permissions
+	return "VETDIFF_TOKEN is not set; give the job a token with " + j.Server.Permissions
 }

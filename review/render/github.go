@@ -21,7 +21,7 @@ func GitHub(w io.Writer, r *report.Report, options Options) error {
 		out.WriteString("::" + Inert(command) + "\n")
 	}
 	for _, f := range r.Failures {
-		annotate("error", "vetdiff could not finish", "", failureText(f))
+		annotate("error", "vetdiff could not finish", "", Failure(f))
 	}
 	for _, issue := range Shown(r, options) {
 		var where string

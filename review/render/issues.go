@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/vetdiff/vetdiff/review/report"
 )
@@ -46,10 +45,6 @@ func problemAndHelp(issue report.Issue) string {
 		return problem(issue)
 	}
 	return problem(issue) + "; " + issue.Help
-}
-
-func failureText(f report.Failure) string {
-	return strings.Join(slices.DeleteFunc([]string{f.Path, f.Rule, f.Message}, func(part string) bool { return part == "" }), ": ")
 }
 
 func requiredPath(path string) string { return cmp.Or(path, commitMessagePath) }

@@ -32,7 +32,7 @@ const pageReserve = 2000
 func (p Page) Markdown(r *report.Report) string {
 	var failures, notices, issues, suppressed, skipped, hot []string
 	for _, f := range r.Failures {
-		failures = append(failures, "Failed: "+markdown.Text(failureText(f)))
+		failures = append(failures, "Failed: "+markdown.Text(Failure(f)))
 	}
 	for _, notice := range r.Notices {
 		notices = append(notices, "Notice: "+markdown.Text(notice))

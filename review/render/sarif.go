@@ -26,7 +26,7 @@ func SARIF(w io.Writer, r *report.Report, options Options) error {
 		notifications = append(notifications, object{"level": level, "message": sarifMessage(text)})
 	}
 	for _, f := range r.Failures {
-		notify("error", failureText(f))
+		notify("error", Failure(f))
 	}
 	for _, notice := range r.Notices {
 		notify("warning", notice)

@@ -1,0 +1,65 @@
+name: vetdiff
+description: Review what a change introduced, and comment on its pull request.
+
+inputs:
+  token:
+    description: The token that fetches and comments.
+    default: ${{ github.token }}
+  args:
+    description: Further arguments of `vetdiff ci`, separated by spaces.
+    default: ""
+
+runs:
+  using: composite
+  steps:
+    - id: source
+      name: Identify the source
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH/../.."
+        echo "root=$PWD" >> "$GITHUB_OUTPUT"
+        echo "hash=$(find . -name .git -prune -o -type f -print0 | sort -z | xargs -0 cat | git hash-object --stdin)" >> "$GITHUB_OUTPUT"
+
+    # Caches are saved in steps of their own, because a job that blocks saves none at its end.
+    - id: binary
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/vetdiff-bin
+        key: vetdiff-bin-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
+    - if: steps.binary.outputs.cache-hit != 'true'
+      uses: actions/setup-go@v5
+      with:
+        go-version-file: ${{ steps.source.outputs.root }}/go.mod
+        cache: false
+    - if: steps.binary.outputs.cache-hit != 'true'
+      name: Build vetdiff
+      shell: bash
+      working-directory: ${{ steps.source.outputs.root }}
+      run: go build -trimpath -buildvcs=false -ldflags='-s -w' -o "$RUNNER_TEMP/vetdiff-bin/" ./cmd/vetdiff
+    - if: steps.binary.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/vetdiff-bin
+        key: ${{ steps.binary.outputs.cache-primary-key }}
+
+    - id: answers
+      if: contains(inputs.args, '--llm')
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/vetdiff-cache
+        key: vetdiff-llm-${{ github.event.pull_request.number }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: vetdiff-llm-${{ github.event.pull_request.number }}-
+    - name: Review
+      shell: bash
+      env:
+        VETDIFF_TOKEN: ${{ inputs.token }}
+        VETDIFF_CACHE_DIR: ${{ runner.temp }}/vetdiff-cache
+        VETDIFF_ARGS: ${{ inputs.args }}
+      run: |
+        read -r -a args <<< "${VETDIFF_ARGS//$'\n'/ }"
+        "$RUNNER_TEMP/vetdiff-bin/vetdiff" ci "${args[@]}"
+    - if: ${{ !cancelled() && contains(inputs.args, '--llm') }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/vetdiff-cache
+        key: ${{ steps.answers.outputs.cache-primary-key }}

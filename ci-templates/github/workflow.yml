@@ -1,0 +1,18 @@
+# Copy to .github/workflows/vetdiff.yml, and name your copy of vetdiff in the last line.
+name: vetdiff
+on:
+  pull_request:
+  merge_group:
+permissions:
+  contents: read
+  pull-requests: write
+  statuses: write
+concurrency:
+  group: vetdiff-${{ github.event.pull_request.number || github.ref }}
+  cancel-in-progress: true
+jobs:
+  review:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: YOUR_ORG/vetdiff/ci-templates/github@main

@@ -1,0 +1,38 @@
+spec:
+  inputs:
+    image:
+      description: The image that was built from vetdiff's Dockerfile.
+    stage:
+      description: The job's stage. The job waits for no other.
+      default: test
+    args:
+      description: Further arguments of `vetdiff ci`.
+      default: ""
+---
+vetdiff:
+  stage: $[[ inputs.stage ]]
+  image:
+    name: $[[ inputs.image ]]
+    entrypoint: [""]
+  # The project's default scripts would run the request's code beside the token.
+  inherit:
+    default: [tags]
+  needs: []
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  interruptible: true
+  # Two jobs that post at once could double a comment.
+  resource_group: vetdiff-$CI_MERGE_REQUEST_IID
+  timeout: 15 minutes
+  variables:
+    VETDIFF_CACHE_DIR: $CI_PROJECT_DIR/.vetdiff-cache
+  cache:
+    key: vetdiff-$CI_MERGE_REQUEST_IID
+    paths: [.vetdiff-cache]
+    when: always
+  script:
+    - vetdiff ci $[[ inputs.args ]]
+  artifacts:
+    when: always
+    reports:
+      codequality: gl-code-quality-report.json

@@ -1,0 +1,7 @@
+# Add to .gitlab-ci.yml, and name your copy of vetdiff and its image.
+include:
+  - project: YOUR_ORG/vetdiff
+    ref: main
+    file: ci-templates/gitlab/include.yml
+    inputs:
+      image: registry.example.com/vetdiff:latest

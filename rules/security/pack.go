@@ -1,7 +1,30 @@
-// Package security is the security pack.
+// Package security is the security pack: flows from request input to a sink, dangerous settings,
+// unescaped templates and unsafe workflows.
+//
+// The rules for code share one analysis of each file (package taint), which is driven by the tables
+// of package catalog. Each rule reports the findings of its own kind.
 package security
 
-import "github.com/vetdiff/vetdiff/review/rule"
+import (
+	"context"
+
+	"github.com/vetdiff/vetdiff/review/rule"
+)
 
 // Pack returns the pack.
-func Pack() rule.Pack { return rule.Pack{Name: "security", Open: rule.Fixed()} }
+func Pack() rule.Pack { return rule.Pack{Name: "security", Open: open} }
+
+func open(_ context.Context, setup rule.Setup) (rule.Set, error) {
+	analyser, err := newAnalyser(setup.Settings.Taint)
+	if err != nil {
+		return rule.Set{}, err
+	}
+	var rules []*rule.Rule
+	for _, each := range weaknesses() {
+		rules = append(rules, analyser.ruleFor(each))
+	}
+	return rule.Set{Rules: append(rules, unescapedTemplate(), bidiControl(), workflowInjection(), untrustedCheckout())}, nil
+}
+
+// allowedBy adds the comments that dismiss any security rule to other linters' names for one.
+func allowedBy(names ...string) []string { return append(names, "nosec", "nosemgrep", "gosec") }

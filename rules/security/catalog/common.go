@@ -1,0 +1,69 @@
+package catalog
+
+// The names that the engine gives a meaning.
+const (
+	// Request is the request itself. Passing it on is like passing input.
+	Request = "@request"
+	// Builder is a buffer that text is appended to.
+	Builder = "@builder"
+	// Returned is the path at which a handler's result is tested.
+	Returned = "@returned="
+)
+
+// commonRows hold for every language. They go by what a name says.
+func commonRows() []Row {
+	return []Row{
+		sink(XSS, "0", Returned),
+		sanitiser(Flows, "*.{length,size,count,len,Len,indexOf,lastIndexOf,index,rfind,hashCode,compareTo,hexdigest,digest,"+
+			"isEmpty,exists,toFixed,getTime,isoformat,strftime,toISOString,intValue,longValue}"),
+		plain(View, "*.{toString,String,lower,upper,casefold,toLowerCase,toUpperCase,ToLower,ToUpper,strip,lstrip,rstrip,trim,Trim,"+
+			"normalize,resolve,absolute,getCanonicalPath,getCanonicalFile,getAbsolutePath,toAbsolutePath,toRealPath,toPath,toFile,decode,encode}"),
+		plain(Host, "*.{netloc,hostname,host,origin,Host,Hostname(),getHost()}"),
+		plain(Lookup, "*.{filter_by,get_or_404,first_or_404,get_or_create,fetchone,fetchall,findOne,findAll,findById,findByPk,findUnique,"+
+			"findFirst,findMany,getById,save,create,query,Query,QueryRow,First,Find,authenticate}"),
+	}
+}
+
+// SanitisesByName tells what a function that cannot be read is harmless for, going by its name.
+func SanitisesByName(name string) Kinds {
+	var says, subjects Kinds
+	for _, word := range wordsOf(name) {
+		switch word {
+		case "escape", "escaped", "sanitize", "sanitise", "sanitized", "purify", "slugify", "hash", "encrypt", "quote", "validate":
+			says = Flows
+		case "html", "xss":
+			subjects |= XSS
+		case "sql":
+			subjects |= SQL
+		case "shell":
+			subjects |= Command
+		}
+	}
+	if subjects != 0 {
+		return says & subjects
+	}
+	return says
+}
+
+// ValidatesByName reports whether a true result of a function that cannot be read vouches for its arguments.
+func ValidatesByName(name string) bool {
+	for _, word := range wordsOf(name) {
+		switch word {
+		case "valid", "safe", "allowed", "whitelisted", "allowlisted", "trusted", "permitted":
+			return true
+		}
+	}
+	return false
+}
+
+// IsNumericType reports whether values of a type, as it is written, cannot carry an attack.
+func IsNumericType(name string) bool {
+	switch name {
+	case "int", "long", "short", "float", "double", "bool", "boolean", "integer", "number", "decimal",
+		"Integer", "Long", "Short", "Float", "Double", "Boolean", "Int", "BigDecimal", "BigInteger", "Decimal",
+		"int32", "int64", "uint", "uint32", "uint64", "float32", "float64",
+		"UUID", "Guid", "date", "datetime", "LocalDate", "LocalDateTime", "Instant", "Literal":
+		return true
+	}
+	return false
+}

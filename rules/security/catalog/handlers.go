@@ -1,0 +1,158 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+)
+
+// Input is what a framework passes as a parameter.
+type Input struct {
+	// Name is the object's short name, such as "@request".
+	Name string
+	// Tainted says that it is request input, and Guessed that only convention says so.
+	Tainted, Guessed bool
+	// Harmless holds the kinds that the input cannot attack.
+	Harmless Kinds
+}
+
+func oneOf(word, words string) bool {
+	return word != "" && strings.Contains(" "+words+" ", " "+word+" ")
+}
+
+// decorator returns the value of the first decorator with one of some names.
+func decorator(node *ast.Node, names string) *ast.Node {
+	for d := range node.All(ast.AsDecorator) {
+		if oneOf(d.Name(), names) {
+			return d.Child(ast.AsValue)
+		}
+	}
+	return nil
+}
+
+const (
+	verbs        = "get post put patch delete head options"
+	javaMappings = "RequestMapping GetMapping PostMapping PutMapping PatchMapping DeleteMapping GET POST PUT PATCH DELETE"
+)
+
+// route returns the address pattern in a Python handler's decorator.
+func route(function *ast.Node) (string, bool) {
+	for d := range function.All(ast.AsDecorator) {
+		address, constant := d.Child(ast.AsValue).Argument(0).StringValue()
+		if oneOf(d.Name(), "route api_route websocket") || oneOf(d.Name(), verbs) && constant && (address == "" || address[0] == '/') {
+			return address, true
+		}
+	}
+	return "", false
+}
+
+// hasFixedRoute holds in a handler whose address has no variable part, where the path is no input.
+func hasFixedRoute(s Site) bool {
+	address, _ := route(s.Node.Enclosing(ast.Function))
+	return address != "" && !strings.ContainsAny(address, "<{")
+}
+
+// ReturnsPage reports whether text that a function returns is sent as HTML.
+func ReturnsPage(code *syntax.File, function *ast.Node) bool {
+	if function.Child(ast.AsDecorator) == nil {
+		return false
+	}
+	if code.Language == syntax.Python {
+		_, routed := route(function)
+		return routed && (!ContainsAny(code.Root.Text(), "fastapi aiohttp litestar") || strings.Contains(function.Child(ast.AsDecorator).Text(), "HTMLResponse"))
+	}
+	mapping := decorator(function, javaMappings)
+	isBody := decorator(function, "ResponseBody") != nil || decorator(function.Enclosing(ast.Class), "RestController") != nil
+	produces := strings.ToLower(mapping.Keyword("produces").Text() + decorator(function, "Produces").Text())
+	return mapping != nil && function.Child(ast.AsType).Text() == "String" && (isBody && produces == "" || strings.Contains(produces, "html"))
+}
+
+// InputOf tells what a parameter holds when a framework calls its function.
+func InputOf(code *syntax.File, parameter *ast.Node) Input {
+	parameters := slices.Collect(parameter.Parent.All(ast.AsParameter))
+	position := slices.Index(parameters, parameter)
+	switch code.Language.Family() {
+	case syntax.Python:
+		return pythonInput(code, parameters, position)
+	case syntax.JavaScript:
+		return javascriptInput(parameters, position)
+	case syntax.PHP:
+		isAction := strings.HasSuffix(parameter.Enclosing(ast.Class).Name(), "Controller") && parameter.Parent.HasModifier("public")
+		if written := parameter.Child(ast.AsType).Text(); isAction && (written == "" || written == "string") && parameter.Parent.Name() != "__construct" {
+			return Input{Tainted: true, Guessed: true, Harmless: NoSQL}
+		}
+	case syntax.Java, syntax.Kotlin, syntax.CSharp:
+		bound := "RequestParam PathVariable RequestBody RequestHeader CookieValue RequestPart ModelAttribute MatrixVariable " +
+			"QueryParam PathParam FormParam HeaderParam CookieParam MatrixParam BeanParam FromQuery FromBody FromRoute FromForm FromHeader"
+		isText := oneOf(parameter.Child(ast.AsType).Text(), "String string") && parameter.Child(ast.AsDecorator) == nil
+		if decorator(parameter, bound) != nil || isText && decorator(parameter.Parent, javaMappings+" HttpGet HttpPost HttpPut HttpDelete") != nil {
+			return Input{Tainted: true}
+		}
+	}
+	return Input{}
+}
+
+func pythonInput(code *syntax.File, parameters []*ast.Node, position int) Input {
+	parameter := parameters[position]
+	function, name := parameter.Parent, parameter.Name()
+	written := parameter.Child(ast.AsType).Text() + parameter.Child(ast.AsValue).Text()
+	if oneOf(name, "self cls request req response info") || ContainsAny(written, "Depends Security( Request Response Session BackgroundTasks Dep") {
+		return Input{}
+	}
+	follows := func(names string) bool {
+		return slices.ContainsFunc(parameters[:position], func(p *ast.Node) bool { return oneOf(p.Name(), names) })
+	}
+	if address, routed := route(function); routed {
+		switch {
+		case ContainsAny(address, "<int:"+name+"> <float:"+name+"> <uuid:"+name+"> <"+name+":int>"):
+			return Input{}
+		case strings.Contains(address, "<"+name+">"), strings.Contains(address, "<string:"+name+">"):
+			// Such a part of an address holds no slash.
+			return Input{Tainted: true, Harmless: NoSQL | Path}
+		}
+		// Flask passes only what the address names; other parameters come from decorators.
+		return Input{Tainted: strings.Contains(address, name) || !strings.Contains(code.Root.Text(), "flask"), Harmless: NoSQL}
+	}
+	bases := function.Enclosing(ast.Class).Child(ast.AsType).Text()
+	switch {
+	case follows("info") && (strings.HasPrefix(function.Name(), "resolve_") || function.Name() == "mutate" || decorator(function, "field") != nil),
+		decorator(function, "field mutation") != nil && strings.Contains(code.Root.Text(), "strawberry"):
+		return Input{Tainted: true}
+	case oneOf(function.Name(), verbs) && ContainsAny(bases, "Handler Resource View"):
+		return Input{Tainted: true, Guessed: !strings.Contains(bases, "Handler"), Harmless: NoSQL}
+	case follows("request") && function.Parent.Is(ast.Module) && !strings.HasPrefix(function.Name(), "_") && strings.Contains(code.Root.Text(), "django"):
+		isView := strings.Count(code.Root.Text(), function.Name()+"(") == 1
+		return Input{Tainted: isView, Guessed: true, Harmless: NoSQL | URL}
+	}
+	return Input{}
+}
+
+func javascriptInput(parameters []*ast.Node, position int) Input {
+	parameter := parameters[position]
+	function, name := parameter.Parent, strings.TrimPrefix(parameter.Name(), "_")
+	if bound := decorator(parameter, "Query Param Body Headers Args UploadedFile"); bound != nil {
+		return Input{Tainted: !ContainsAny(bound.Text(), "ParseInt ParseUUID ParseBool ParseFloat ParseEnum")}
+	}
+	call := function.Parent
+	address, _ := call.Argument(0).StringValue()
+	isRouted := call.Is(ast.Call) && oneOf(call.Name(), verbs+" all use") && (strings.HasPrefix(address, "/") || call.Receiver().Name() == "route")
+	isNextRoute := oneOf(function.Name(), "GET POST PUT PATCH DELETE")
+	beforeResponse := position+1 < len(parameters) && oneOf(strings.TrimPrefix(parameters[position+1].Name(), "_"), "res resp response reply h")
+	switch {
+	case oneOf(name, "ctx context c") && (isRouted || name == "ctx" && position == 0):
+		return Input{Name: "@context"}
+	case name == "req", decorator(parameter, "Req Request") != nil, position == 0 && (isNextRoute || isRouted && len(parameters) < 4),
+		name == "request" && (beforeResponse || ContainsAny(parameter.Child(ast.AsType).Text(), "NextRequest FastifyRequest")):
+		return Input{Name: Request}
+	case oneOf(name, "res reply"), name == "response" && position > 0, decorator(parameter, "Res Response") != nil, position == 1 && isRouted:
+		return Input{Name: "@response"}
+	case position == 1 && isNextRoute, position == 0 && function.Name() == "getServerSideProps",
+		position == 0 && function.Parent.HasModifier("default") && ContainsAny(parameter.Text(), "searchParams"):
+		return Input{Name: "@context"}
+	case position == 1 && oneOf(function.Enclosing(ast.Map).Enclosing(ast.Pair).Name(), "Query Mutation"):
+		return Input{Tainted: true, Harmless: NoSQL}
+	}
+	return Input{}
+}

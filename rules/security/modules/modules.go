@@ -1,0 +1,187 @@
+// Package modules finds the file that an import names, within the reviewed tree.
+// Each function returns "" for what lies outside it.
+package modules
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/rule"
+)
+
+// projectDepth is how far below the root the projects of a monorepo are looked for.
+const projectDepth = 3
+
+func entry(tree rule.Tree, name string) (rule.Entry, bool) {
+	if name == "." {
+		return rule.Entry{IsDir: true}, true
+	}
+	if strings.HasPrefix(name, "../") || name == ".." || path.IsAbs(name) {
+		return rule.Entry{}, false
+	}
+	if parent, found := entry(tree, path.Dir(name)); !found || !parent.IsDir {
+		return rule.Entry{}, false
+	}
+	entries := tree.List(path.Dir(name))
+	at, found := slices.BinarySearchFunc(entries, path.Base(name), func(e rule.Entry, base string) int { return strings.Compare(e.Name, base) })
+	if !found {
+		return rule.Entry{}, false
+	}
+	return entries[at], true
+}
+
+func isDir(tree rule.Tree, name string) bool {
+	e, found := entry(tree, name)
+	return found && e.IsDir
+}
+
+// firstFile returns the first of some paths that is a file.
+func firstFile(tree rule.Tree, names ...string) string {
+	for _, name := range names {
+		if e, found := entry(tree, name); found && !e.IsDir {
+			return name
+		}
+	}
+	return ""
+}
+
+// Beside returns the file at a path relative to another file.
+func Beside(tree rule.Tree, from, name string) string {
+	return firstFile(tree, path.Join(path.Dir(from), name))
+}
+
+// ancestors yields the folders above a file, nearest first.
+func ancestors(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for dir := path.Dir(file); yield(dir) && dir != "." && dir != "/"; dir = path.Dir(dir) {
+		}
+	}
+}
+
+// nearest finds a file with one of some names in the folders above another.
+func nearest(tree rule.Tree, from string, names ...string) *rule.File {
+	for dir := range ancestors(from) {
+		for _, name := range names {
+			if found := firstFile(tree, path.Join(dir, name)); found != "" {
+				return tree.File(found)
+			}
+		}
+	}
+	return nil
+}
+
+type projectsKey struct{ markers string }
+
+// projects lists the folders that hold one of some marker files, such as "pom.xml".
+func projects(tree rule.Tree, markers ...string) []string {
+	return rule.Remember(tree.Memo(), projectsKey{strings.Join(markers, " ")}, func() (dirs []string) {
+		level := []string{"."}
+		for range projectDepth + 1 {
+			var below []string
+			for _, dir := range level {
+				for _, e := range tree.List(dir) {
+					if e.IsDir && e.Name[0] != '.' && !slices.Contains([]string{"node_modules", "vendor", "src", "testdata"}, e.Name) {
+						below = append(below, path.Join(dir, e.Name))
+					} else if slices.Contains(markers, e.Name) && !slices.Contains(dirs, dir) {
+						dirs = append(dirs, dir)
+					}
+				}
+			}
+			level = below
+		}
+		return dirs
+	})
+}
+
+// Python finds a module's file, or the folder of a package that has no __init__.py.
+func Python(tree rule.Tree, from, module string) string {
+	name := strings.TrimLeft(module, ".")
+	below := func(root string) string {
+		base := path.Join(root, strings.ReplaceAll(name, ".", "/"))
+		found := firstFile(tree, path.Join(base, "__init__.py"), base+".py")
+		if found == "" && isDir(tree, base) {
+			return base
+		}
+		return found
+	}
+	if dots := len(module) - len(name); dots > 0 {
+		return below(path.Join(path.Dir(from), strings.Repeat("../", dots-1)))
+	}
+	for dir := range ancestors(from) {
+		// A package's own folder is not on the path: there, `import json` does not mean json.py beside it.
+		if dir == "." || firstFile(tree, path.Join(dir, "__init__.py")) == "" {
+			if found := below(dir); found != "" {
+				return found
+			}
+		}
+	}
+	for _, dir := range projects(tree, "pyproject.toml", "setup.py", "setup.cfg") {
+		for _, root := range []string{dir, path.Join(dir, "src")} {
+			if found := below(root); path.Ext(found) == ".py" {
+				return found
+			}
+		}
+	}
+	return ""
+}
+
+// GoPackage finds a package's folder.
+func GoPackage(tree rule.Tree, from, importPath string) string {
+	within := func(goMod *rule.File) string {
+		if goMod == nil {
+			return ""
+		}
+		_, rest, _ := strings.Cut("\n"+string(goMod.Text), "\nmodule")
+		line, _, _ := strings.Cut(rest, "\n")
+		line, _, _ = strings.Cut(line, "//")
+		rest, found := strings.CutPrefix(importPath+"/", strings.Trim(line, " \t\"")+"/")
+		if dir := path.Join(path.Dir(goMod.Path), rest); found && isDir(tree, dir) {
+			return dir
+		}
+		return ""
+	}
+	own := nearest(tree, from, "go.mod")
+	if dir := within(own); dir != "" || own == nil || own.Path == "go.mod" && firstFile(tree, "go.work") == "" {
+		return dir
+	}
+	for _, project := range projects(tree, "go.mod") {
+		if dir := within(tree.File(path.Join(project, "go.mod"))); dir != "" {
+			return dir
+		}
+	}
+	return ""
+}
+
+// JavaClass finds the file of a class, given with its package, from a file of the package ownPackage.
+func JavaClass(tree rule.Tree, from, ownPackage, class string) string {
+	name := strings.ReplaceAll(class, ".", "/") + ".java"
+	if strings.TrimSuffix(class, "."+path.Base(strings.TrimSuffix(name, ".java"))) == ownPackage || !strings.Contains(class, ".") {
+		return Beside(tree, from, path.Base(name))
+	}
+	root := strings.TrimSuffix(path.Dir(from), strings.ReplaceAll(ownPackage, ".", "/"))
+	if found := firstFile(tree, path.Join(root, name)); found != "" {
+		return found
+	}
+	// The modules of one project share the start of their packages.
+	if organisation, _, _ := strings.Cut(ownPackage, "."); !strings.HasPrefix(class, organisation+".") {
+		return ""
+	}
+	for _, project := range projects(tree, "pom.xml", "build.gradle", "build.gradle.kts") {
+		if found := firstFile(tree, path.Join(project, "src/main/java", name)); found != "" {
+			return found
+		}
+	}
+	return ""
+}
+
+// JavaResource finds a file on the class path.
+func JavaResource(tree rule.Tree, from, name string) string {
+	for dir := range ancestors(from) {
+		if found := firstFile(tree, path.Join(dir, name), path.Join(dir, "resources", name)); found != "" {
+			return found
+		}
+	}
+	return ""
+}

@@ -1,0 +1,270 @@
+package taint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/security/catalog"
+)
+
+// frame is one run of a function, or of a file's top level.
+type frame struct {
+	*analysis
+	*unit
+	function *ast.Node
+	// lexical is the frame whose variables the function sees; caller is the one that called it at site.
+	lexical, caller *frame
+	site            *ast.Node
+	calls, files    int
+	// hasInput says that a call on the way here passed input.
+	hasInput bool
+
+	slots map[variable]int
+	state state
+	self  variable
+
+	// exit is the state at the returns, and truthy and falsy what has been proved at those with such a result.
+	exit, truthy, falsy state
+	result              *value
+	// breaks and continues gather the states that jump; thrown those that raise.
+	breaks, continues, thrown state
+	loops                     int
+
+	// inner holds the functions that were made here, and ran those that have been run as callbacks.
+	inner []*entity
+	ran   map[*ast.Node]bool
+}
+
+// variable is a binding, or else a name that the file does not define.
+type variable struct {
+	binding *syntax.Binding
+	name    string
+}
+
+var this = variable{name: "this"}
+
+func (a *analysis) newFrame(function *entity, caller *frame, site *ast.Node) *frame {
+	f := &frame{
+		analysis: a, unit: function.unit, function: function.node, lexical: function.outer, caller: caller, site: site,
+		slots: map[variable]int{}, state: state{reached: true}, self: this,
+	}
+	if caller != nil {
+		f.calls, f.files, f.hasInput, f.state.checked = caller.calls+1, caller.files, caller.hasInput, caller.state.checked
+		if caller.unit != f.unit {
+			f.files++
+		}
+	}
+	return f
+}
+
+func (f *frame) variableOf(identifier *ast.Node) variable {
+	switch name := identifier.Text(); {
+	case name == "this", name == "$this", name == "super" && f.family != syntax.Python, name == "self" && f.family != syntax.Python && f.family != syntax.JavaScript:
+		return this
+	default:
+		if binding := f.code.Lookup(identifier); binding != nil {
+			return variable{binding: binding}
+		}
+		return variable{name: name}
+	}
+}
+
+func (f *frame) get(v variable) *value {
+	if slot, found := f.slots[v]; found && slot < len(f.state.slots) {
+		return f.state.slots[slot]
+	}
+	return nil
+}
+
+func (f *frame) set(v variable, stored *value) {
+	slot, found := f.slots[v]
+	if !found {
+		slot = len(f.slots)
+		f.slots[v] = slot
+	}
+	for len(f.state.slots) <= slot {
+		f.state.slots = append(f.state.slots, nil)
+	}
+	f.state.slots[slot] = stored
+}
+
+// seen returns a variable's value in this frame or in one that the function was made in, or nil.
+func (f *frame) seen(v variable) *value {
+	if own := f.get(v); own != nil {
+		return own
+	}
+	for outer := f.lexical; outer != nil; outer = outer.lexical {
+		found := outer.get(v)
+		switch {
+		case found == nil:
+			continue
+		case found.whole().foreign && f.deep && v.binding.Value() != nil && outer.function.Kind == ast.Module:
+			return nil
+		case v.binding != nil && v.binding.Writes > 1 && outer.function.Kind == ast.Module:
+			found = join(found, unknown)
+		}
+		return f.fromOutside(v.binding, found)
+	}
+	return nil
+}
+
+// fromOutside allows for what other functions may have done to a variable.
+func (f *frame) fromOutside(binding *syntax.Binding, v *value) *value {
+	if v.parts != nil && v.entity == nil && len(v.parts.all()) == 0 {
+		return v.withRest(unknown)
+	}
+	if binding != nil && (binding.Definition.Parent.HasModifier("const") || binding.Definition.Parent.HasModifier("final")) {
+		return v
+	}
+	return v.softened()
+}
+
+func (f *frame) read(identifier *ast.Node) *value {
+	v := f.variableOf(identifier)
+	if v == this {
+		return f.receiver()
+	}
+	if found := f.seen(v); found != nil {
+		return found.checked(f.state.checked)
+	}
+	if f.isField(v.binding) {
+		if self := f.receiver(); self.field(v.binding.Name) != nil || len(self.flows) > 0 {
+			return f.member(self, v.binding.Name, identifier)
+		}
+	}
+	if v.binding == nil {
+		return f.classify(f.undefined(identifier), identifier)
+	}
+	found := f.valueOf(f.unit, v.binding)
+	if v.binding.Scope.Is(ast.Class) && found.entity != nil && found.entity.node.Is(ast.Function) {
+		return found.boundTo(f.receiver())
+	}
+	if v.binding.Import != "" {
+		return f.classify(found, identifier)
+	}
+	return found
+}
+
+// isField reports whether a bare name means a field of the object that the method runs on.
+func (f *frame) isField(binding *syntax.Binding) bool {
+	return binding != nil && binding.Target != nil && binding.Scope.Is(ast.Class) && f.function.Is(ast.Function) && !binding.Definition.Parent.HasModifier("static")
+}
+
+// receiver returns the object that the method runs on.
+func (f *frame) receiver() *value {
+	if self := f.seen(f.self); self != nil {
+		return self
+	}
+	self := unknown.named("~self")
+	if class := f.function.Enclosing(ast.Class); class != nil {
+		self.entity = &entity{unit: f.unit, node: class, instance: true}
+	}
+	return self
+}
+
+func (v *value) boundTo(self *value) *value {
+	method := *v.entity
+	method.self = self
+	bound := v.copy()
+	bound.entity = &method
+	return bound
+}
+
+// assign gives a target a value, as the program does, and tests the assignment against the catalog.
+func (f *frame) assign(target *ast.Node, v *value) {
+	switch {
+	case target.Is(ast.Identifier):
+		f.inspectStore(target.Parent, target.Text(), harmless, v)
+		f.store(target, f.traced(v, target, stored))
+	case target.Is(ast.Member, ast.Index):
+		object, key := f.eval(target.Child(ast.AsObject)), f.keyOf(target)
+		path := object.name + "." + strings.ReplaceAll(key.text, catalog.Hole, "[]")
+		f.inspectStore(target.Parent, path, key, v)
+		f.storeIn(target, object, key, f.traced(v, target, stored))
+	case target.Is(ast.List, ast.Map):
+		f.destructure(target, v)
+	case target.Is(ast.Assign, ast.Define):
+		if fallback := target.Child(ast.AsValue); fallback != nil {
+			v = join(v, f.eval(fallback))
+		}
+		f.assign(target.Child(ast.AsTarget), v)
+	case target.Is(ast.Spread, ast.Unary):
+		f.assign(target.Child(ast.AsValue), v)
+	default:
+		for name := range target.Variables() {
+			f.store(name, v.element())
+		}
+	}
+}
+
+func (f *frame) destructure(pattern *ast.Node, v *value) {
+	for position, element := range slices.Collect(pattern.All(ast.AsElement)) {
+		switch {
+		case element.Is(ast.Spread):
+			f.assign(element, v)
+		case element.Is(ast.Pair):
+			f.assign(element.Child(ast.AsValue), f.member(v, element.Name(), element))
+		case pattern.Is(ast.Map) && f.family == syntax.JavaScript:
+			f.assign(element, f.member(v, element.Name(), element))
+		default:
+			f.assign(element, f.index(v, numberValue(int64(position)), element))
+		}
+	}
+}
+
+// store writes a value back to the place that an expression names, if it names one.
+func (f *frame) store(place *ast.Node, v *value) {
+	switch {
+	case place.Is(ast.Identifier):
+		name := f.variableOf(place)
+		if f.isField(name.binding) {
+			f.set(f.self, f.receiver().withField(name.binding.Name, v))
+		} else if name.binding == nil || name.binding.Import == "" || len(v.whole().flows) > 0 {
+			f.set(name, v)
+		}
+	case place.Is(ast.Member, ast.Index) && isPlace(place):
+		f.storeIn(place, f.eval(place.Child(ast.AsObject)), f.keyOf(place), v)
+	case place.Is(ast.Unary, ast.Cast):
+		f.store(place.Child(ast.AsValue), v)
+	}
+}
+
+// isPlace reports whether an expression is a short chain of members of a variable.
+func isPlace(node *ast.Node) bool {
+	for range deepestPart {
+		if node = node.Child(ast.AsObject); !node.Is(ast.Member, ast.Index) {
+			return node.Is(ast.Identifier)
+		}
+	}
+	return false
+}
+
+func (f *frame) storeIn(place *ast.Node, object, key, v *value) {
+	switch {
+	case !isPlace(place):
+	case key.constant != notConstant:
+		f.store(place.Child(ast.AsObject), object.withField(key.text, v))
+	case place.Is(ast.Index) && place.Child(ast.AsKey) == nil:
+		f.store(place.Child(ast.AsObject), object.withAll(listOf(v)))
+	default:
+		f.store(place.Child(ast.AsObject), object.withRest(v))
+	}
+}
+
+func (f *frame) keyOf(selection *ast.Node) *value {
+	if selection.Is(ast.Member) {
+		return textValue(selection.Name())
+	}
+	return f.eval(selection.Child(ast.AsKey))
+}
+
+// traced adds a stop to the flows in a value.
+func (f *frame) traced(v *value, node *ast.Node, what action) *value {
+	return v.changed(func(fl *flow) {
+		if fl.last.node != node {
+			fl.last = &step{f.unit, node, what, fl.last}
+		}
+	})
+}

@@ -1,0 +1,227 @@
+package taint
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/security/catalog"
+	"github.com/vetdiff/vetdiff/rules/security/modules"
+)
+
+func (f *frame) mayLoad() bool {
+	return f.deep && (f.files < maxPlainFiles || f.hasInput && f.files < MaxFiles)
+}
+
+// outside is a value that is known only by its path. In a shallow run it may yet be the project's.
+func (f *frame) outside(name string) *value {
+	v := unknown.named(name)
+	v.foreign = !f.deep
+	return v
+}
+
+func folderOf(u *unit) string { return path.Dir(u.file.Path) }
+
+func isCapitalised(name string) bool { return name != "" && unicode.IsUpper(rune(name[0])) }
+
+func (f *frame) moduleAt(name, file string) *value {
+	v := unknown.named(name)
+	if u := f.load(file); u != nil {
+		v.entity = &entity{unit: u, node: u.code.Root, path: name}
+	}
+	return v
+}
+
+// module returns a Python or JavaScript module, or a Go package, as a file imports it.
+func (f *frame) module(from *unit, name string) *value {
+	if !f.mayLoad() {
+		return f.outside(name)
+	}
+	switch from.family {
+	case syntax.Python:
+		found := modules.Python(f.Tree, from.file.Path, name)
+		if found != "" && path.Ext(found) != ".py" {
+			return &value{origin: unknown.origin, text: catalog.Hole, name: name, entity: &entity{unit: from, path: name}}
+		}
+		return f.moduleAt(name, found)
+	case syntax.Go:
+		if dir := modules.GoPackage(f.Tree, from.file.Path, name); dir != "" {
+			return &value{origin: unknown.origin, text: catalog.Hole, name: name, entity: &entity{unit: from, path: dir}}
+		}
+	case syntax.JavaScript:
+		module := f.moduleAt(name, modules.JavaScript(f.ctx, f.Tree, from.file.Path, name))
+		if module.entity != nil {
+			if whole := f.export(module.entity, wholeModule); whole != nil {
+				return whole
+			}
+		}
+		return module
+	}
+	return unknown.named(name)
+}
+
+// imported returns what an import statement binds to a name.
+func (f *frame) imported(binding *syntax.Binding) *value {
+	if !f.mayLoad() {
+		return f.outside(binding.Import)
+	}
+	var found *value
+	switch f.family {
+	case syntax.Java:
+		class, member, _ := cutLast(binding.Import)
+		if found = f.javaClass(f.unit, binding.Import); found == nil && binding.Definition.HasModifier("static") {
+			if owner := f.javaClass(f.unit, class); owner != nil {
+				found = f.memberOf(owner, member, binding.Import)
+			}
+		}
+	case syntax.PHP:
+		found = f.classIn(modules.PHPClass(f.ctx, f.Tree, f.file.Path, binding.Import), binding.Import)
+	default:
+		found = f.importedMember(binding)
+	}
+	return cmp.Or(found, unknown.named(binding.Import))
+}
+
+func (f *frame) importedMember(binding *syntax.Binding) *value {
+	for _, statement := range f.code.Imports() {
+		for _, name := range statement.Names {
+			if statement.Node != binding.Definition || cmp.Or(name.Alias, name.Name) != binding.Name {
+				continue
+			}
+			module := f.module(f.unit, statement.Module)
+			if module.entity == nil && module.parts == nil {
+				return nil
+			}
+			if name.Name == "default" && (module.entity == nil || !module.entity.node.Is(ast.Module) || f.export(module.entity, name.Name) == nil) {
+				return module
+			}
+			return f.member(module, name.Name, statement.Node)
+		}
+	}
+	return f.module(f.unit, binding.Import)
+}
+
+func cutLast(dotted string) (before, last string, found bool) {
+	at := strings.LastIndexByte(dotted, '.')
+	return dotted[:max(at, 0)], dotted[at+1:], at >= 0
+}
+
+// undefined returns what a name means that the file does not define.
+func (f *frame) undefined(identifier *ast.Node) *value {
+	name := f.code.Resolve(identifier).Path
+	var found *value
+	for _, statement := range f.code.Imports() {
+		if qualified := statement.Module + "." + name; statement.Wildcard && f.family == syntax.Python && len(f.rowsFor(qualified+"()"))+len(f.rowsFor(qualified)) > 0 {
+			return unknown.named(qualified)
+		} else if statement.Wildcard && f.mayLoad() && found == nil {
+			if f.family == syntax.Java && isCapitalised(name) {
+				found = f.javaClass(f.unit, qualified)
+			} else if module := f.module(f.unit, statement.Module); module.entity != nil {
+				found = f.export(module.entity, name)
+			}
+		}
+	}
+	switch {
+	case found != nil:
+	case !f.mayLoad():
+		return f.outside(name)
+	case f.family == syntax.Java && isCapitalised(name):
+		found = f.javaClass(f.unit, name)
+	case f.family == syntax.Java && f.receiver().entity != nil:
+		found = f.memberOf(f.receiver(), name, name)
+	case f.family == syntax.Go && !isPredeclared(name):
+		found = f.goDefinition(f.unit, folderOf(f.unit), "", name)
+	case f.family == syntax.PHP:
+		found = cmp.Or(f.classIn(modules.PHPClass(f.ctx, f.Tree, f.file.Path, name), name), f.included(name))
+	}
+	return cmp.Or(found, unknown.named(name))
+}
+
+func isPredeclared(name string) bool {
+	return catalog.IsNumericType(name) || slices.Contains(strings.Fields("append byte cap close copy delete error len make max min new panic rune string any"), name)
+}
+
+// qualifiedClass returns the Java class that a dotted path spells out, or nil.
+func (f *frame) qualifiedClass(dotted, last string) *value {
+	if f.family != syntax.Java || !isCapitalised(last) || strings.ContainsAny(dotted, "~@?(") {
+		return nil
+	}
+	return f.javaClass(f.unit, dotted)
+}
+
+func (f *frame) javaClass(from *unit, name string) *value {
+	if !f.mayLoad() || from.family != syntax.Java {
+		return nil
+	}
+	own := syntax.TypeName(from.code.Root.ChildOfType("package_declaration")).Text()
+	return f.classIn(modules.JavaClass(f.Tree, from.file.Path, own, name), name)
+}
+
+func (f *frame) classIn(file, name string) *value {
+	_, last, _ := cutLast(name)
+	if u := f.load(file); u != nil {
+		if binding := u.code.Declared(u.code.Root, last); binding != nil && binding.Definition.Is(ast.Class) {
+			return f.valueOf(u, binding).named(name)
+		}
+	}
+	return nil
+}
+
+// included finds a PHP function in the files that this one includes.
+func (f *frame) included(name string) *value {
+	for statement := range f.code.Root.Children() {
+		include := statement.Child(ast.AsValue)
+		if !strings.HasPrefix(include.Name(), "require") && !strings.HasPrefix(include.Name(), "include") {
+			continue
+		}
+		written, _ := cmp.Or(include.Argument(0).Child(ast.AsRight), include.Argument(0)).StringValue()
+		if u := f.load(modules.Beside(f.Tree, f.file.Path, written)); u != nil {
+			if binding := u.code.Declared(u.code.Root, name); binding != nil {
+				return f.valueOf(u, binding)
+			}
+		}
+	}
+	return nil
+}
+
+// goDefinition finds a package's function, type or variable, or a method of the type owner.
+// Only the files whose text may declare it are parsed.
+func (f *frame) goDefinition(from *unit, dir, owner, name string) *value {
+	return f.once(from.code.Root, dir+" "+owner+" "+name, func() *value {
+		units := []*unit{from}
+		if dir != folderOf(from) {
+			units = nil
+		}
+		for _, entry := range f.Tree.List(dir) {
+			if file := path.Join(dir, entry.Name); f.mayLoad() && strings.HasSuffix(file, ".go") && !strings.HasSuffix(file, "_test.go") {
+				if text := f.Tree.File(file); text != nil && mayDeclare(text.Text, owner, name) {
+					units = append(units, f.load(file))
+				}
+			}
+		}
+		for _, u := range slices.DeleteFunc(units, func(u *unit) bool { return u == nil }) {
+			if binding := u.code.Declared(u.code.Root, name); owner == "" && binding != nil && binding.Import == "" {
+				return f.valueOf(u, binding)
+			}
+			for method := range u.code.Root.Children() {
+				if owner != "" && method.Name() == name && syntax.TypeName(method.Child(ast.AsReceiver).Child(ast.AsType)).Name() == owner {
+					return &value{text: catalog.Hole, entity: &entity{unit: u, node: method}}
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func mayDeclare(text []byte, owner, name string) bool {
+	forms := []string{"func " + name + "(", "type " + name + " ", "var " + name + " ", "const " + name + " ", "\n\t" + name + " "}
+	if owner != "" {
+		forms = []string{owner + ") " + name + "("}
+	}
+	return slices.ContainsFunc(forms, func(form string) bool { return bytes.Contains(text, []byte(form)) })
+}

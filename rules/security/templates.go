@@ -1,0 +1,90 @@
+package security
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/rules/security/catalog"
+)
+
+// unescaped is one way in which a template language writes a value as it is.
+type unescaped struct {
+	// extensions are those of its files; the pattern's first group is the value.
+	extensions string
+	pattern    func() *regexp.Regexp
+}
+
+func unescapedIn(extensions, pattern string) unescaped {
+	return unescaped{extensions, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+}
+
+func unescapedForms() []unescaped {
+	const jinja = ".html .htm .jinja .jinja2 .j2 .njk .twig .djhtml"
+	return []unescaped{
+		unescapedIn(jinja, `\{\{([^{}\n]*?)\|\s*(?:safe|raw)\s*\}\}`),
+		unescapedIn(jinja, `\{%-?\s*autoescape\s+(?i:(off|false))\s*-?%\}`),
+		unescapedIn(".hbs .handlebars .mustache", `\{\{\{([^{}\n]*)\}\}\}`),
+		unescapedIn(".ejs", `<%-([^%\n]*)%>`),
+		unescapedIn(".erb", `<%(?:==|=\s*raw\b)([^%\n]*)%>`),
+		unescapedIn(".erb", `<%=([^%\n]*)\.html_safe\s*%>`),
+		unescapedIn(".php", `\{!!([^!\n]*)!!\}`),
+		unescapedIn(".pug .jade", `!\{([^}\n]*)\}`),
+		unescapedIn(".html", `\bth:utext="(\$[^"\n]*)"`),
+		unescapedIn(".vue", `\bv-html="([^"\n]*)"`),
+		unescapedIn(".svelte", `\{@html\s([^}\n]*)\}`),
+		unescapedIn(".cshtml", `@Html\.Raw\(([^)\n]*)\)`),
+	}
+}
+
+func unescapedTemplate() *rule.Rule {
+	forms := unescapedForms()
+	isFor := func(file string) func(unescaped) bool {
+		extension := strings.ToLower(path.Ext(file))
+		return func(form unescaped) bool {
+			return extension != "" && strings.Contains(form.extensions+" ", extension+" ")
+		}
+	}
+	return &rule.Rule{
+		ID: "security/unescaped-template", Severity: report.Warning, CWE: 79, AllowedBy: allowedBy("no-v-html", "no-at-html-tags"),
+		Paths:    func(file string) bool { return slices.ContainsFunc(forms, isFor(file)) },
+		Triggers: []string{"safe", "raw", "autoescape", "{{{", "<%-", "<%==", "{!!", " !{", "utext", "v-html", "@html"},
+		Doc: rule.Doc{
+			Summary: "A template writes a value without escaping",
+			Explanation: "If a user can influence the value, they can add a script to the page. A value whose name says that it is markup " +
+				"is a note." + example("<p>Hello, {{ username|safe }}</p>") + "\n\nRemedy: let the template escape it, or clean it with an HTML sanitiser first.",
+		},
+		Check: func(pass *rule.Pass) error {
+			for _, form := range forms {
+				if !isFor(pass.File.Path)(form) {
+					continue
+				}
+				for _, match := range form.pattern().FindAllSubmatchIndex(pass.File.Text, -1) {
+					if severity := unescapedSeverity(pass.File, string(pass.File.Text[match[2]:match[3]])); severity != 0 {
+						pass.Report(rule.Finding{
+							Span: rule.Span{Start: match[0], End: match[1]}, Severity: severity, Confidence: report.Medium,
+							Message: "this is written into the page without escaping", Help: "let the template escape it, or clean it with an HTML sanitiser first",
+						})
+					}
+				}
+			}
+			return nil
+		},
+	}
+}
+
+func unescapedSeverity(file *rule.File, expression string) report.Severity {
+	expression = strings.ToLower(strings.TrimSpace(expression))
+	switch {
+	case strings.HasPrefix(expression, `"`), strings.HasPrefix(expression, "'"), expression == "body",
+		catalog.ContainsAny(expression, "escape sanitiz sanitis purif bleach tojson csrf include( form. _( __("):
+		return 0
+	case rule.RoleOf(file.Path) != rule.Product, catalog.ContainsAny(expression, "html svg icon markup render help_text field widget"):
+		return report.Note
+	}
+	return report.Warning
+}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/vetdiff/vetdiff/review/ignorefile"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/rule/textfile"
@@ -25,9 +26,10 @@ const (
 // Conversion is what a gitleaks configuration means to vetdiff.
 type Conversion struct {
 	Secrets rule.SecretSettings
+	Ignored []ignorefile.Entry
 	// LeftOut has a sentence for each thing that could not be carried over.
 	LeftOut []string
-	// allowedCommits become ignore entries, once the history has been scanned.
+	// allowedCommits become ignore entries, once they have been reviewed.
 	allowedCommits []string
 }
 

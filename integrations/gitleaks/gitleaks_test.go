@@ -6,9 +6,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/goccy/go-yaml"
+
+	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/ignorefile"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/rule/ruletest/madeup"
+	"github.com/vetdiff/vetdiff/rules/custom"
 	"github.com/vetdiff/vetdiff/rules/custom/secretformat"
+	"github.com/vetdiff/vetdiff/rules/secretscan"
 )
 
 const sample = `
@@ -89,25 +96,38 @@ func checkLeftOut(t *testing.T, c *Conversion, want ...string) {
 	}
 }
 
-func findAtLineThree(commit, path string) ([]report.Issue, error) {
-	if path == "gone" {
-		return nil, errors.New("no such file")
+func TestTriageSurvivesTheSwitch(t *testing.T) {
+	repo := madeup.NewRepo(t)
+	line := func(seed uint64) string { return "t = " + madeup.GitHubToken(seed) + "\n" }
+	root := repo.Commit("one", madeup.Files{"gone.txt": line(1)})
+	allowed := repo.Commit("two", madeup.Files{"gone.txt": line(2), "own.txt": "shop_k3Vq9zLp\n"})
+	own := repo.Commit("three", madeup.Files{"gone.txt": "", "own.txt": "\nshop_w8Hn2xRd\n"})
+	repo.Commit("four", madeup.Files{
+		"dir/now.txt": line(3) + line(4),
+		ConfigFile:    strings.Replace(sample, "abcdef1234", allowed, 1),
+		IgnoreFile: "# why\r\n" + root + ":gone.txt:github-pat:1\r\n" + own + ":own.txt:Shop_Key:2\n./dir\\now.txt:github-pat:1\n" +
+			"dir/now.txt:jwt:9\nnonsense\n1234567890:a:jwt:1\n",
+	})
+	request := review.Request{Repo: repo.Repo, Packs: []rule.Pack{secretscan.Pack(), custom.Pack()}, Target: review.History{}}
+	converted, err := Convert(t.Context(), request)
+	if err != nil {
+		t.Fatal(err)
 	}
-	return []report.Issue{{Fingerprint: "f" + commit, Location: report.Location{Path: path, Line: 3, EndLine: 3}}}, nil
-}
+	converted.LeftOut = converted.LeftOut[4:]
+	checkLeftOut(t, converted, "nothing at dir/now.txt:9", "line 6", "does not have its commit")
 
-func TestDismissals(t *testing.T) {
-	c := &Conversion{allowedCommits: []string{"1234567", "--all"}}
-	got := c.Dismissals([]byte("# why\r\n./a:jwt:3\r\na:other:3\nabcdef1:dir\\b:c:jwt:3\na:jwt:4\nnonsense\ngone:jwt:3\n"), findAtLineThree)
-	want := []Dismissal{
-		{"f", "a", "ignored in .gitleaksignore"},
-		{"fabcdef1", "dir/b:c", "ignored in .gitleaksignore"},
-		{"f1234567", "", "its commit is allowed in .gitleaks.toml"},
+	settings, err := yaml.Marshal(map[string]any{"secrets": converted.Secrets})
+	if err = errors.Join(err, ignorefile.Append(repo.Dir, converted.Ignored...)); err != nil {
+		t.Fatal(err)
 	}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v", got)
+	repo.Write(madeup.Files{".vetdiff.yml": string(settings)})
+	result, err := review.Run(t.Context(), request)
+	if err != nil {
+		t.Fatal(err)
 	}
-	checkLeftOut(t, c, "nothing at a:4", "line 6", "no such file", "--all")
+	if len(result.Issues) != 1 || result.Issues[0].Path != "dir/now.txt" || result.Issues[0].Line != 2 || len(result.Suppressed) != 5 {
+		t.Errorf("open: %+v\nsuppressed: %+v", result.Issues, result.Suppressed)
+	}
 }
 
 func FuzzConversion(f *testing.F) {
@@ -117,7 +137,7 @@ func FuzzConversion(f *testing.F) {
 		if err != nil {
 			return
 		}
-		c.Dismissals(ignored, findAtLineThree)
+		c.convertIgnored(ignored, func(string, string) ([]report.Issue, error) { return nil, nil })
 		if _, err := secretformat.Detectors(&rule.Settings{Secrets: c.Secrets}); err != nil {
 			t.Fatalf("the converted settings are refused: %v", err)
 		}

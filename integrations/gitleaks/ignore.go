@@ -6,25 +6,23 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/ignorefile"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule/textfile"
 )
 
-// Dismissal is an issue that the team had already dismissed in gitleaks.
-type Dismissal struct{ Fingerprint, Path, Reason string }
+// finder returns the secrets that a commit added to a file.
+// An empty commit stands for the work tree, and an empty path for every file.
+type finder func(commit, path string) ([]report.Issue, error)
 
-// Finder returns the secrets that vetdiff reports in a commit's version of a file.
-// An empty commit stands for the work tree, and an empty path for all that the commit added.
-type Finder func(commit, path string) ([]report.Issue, error)
-
-// Dismissals converts the content of a .gitleaksignore, and the commits that the configuration allows.
+// convertIgnored converts the content of a .gitleaksignore, and the commits that the configuration allows.
 // The entries name places and not values, so each is looked up.
-func (c *Conversion) Dismissals(savedIgnoreFile []byte, find Finder) (dismissals []Dismissal) {
-	seen := map[[2]string]bool{}
+func (c *Conversion) convertIgnored(savedIgnoreFile []byte, find finder) {
+	seen := map[ignorefile.Entry]bool{}
 	dismiss := func(issue report.Issue, reason string) {
-		if key := [2]string{issue.Fingerprint, issue.Path}; !seen[key] {
+		if key := ignorefile.For(issue, ""); !seen[key] {
 			seen[key] = true
-			dismissals = append(dismissals, Dismissal{issue.Fingerprint, issue.Path, reason})
+			c.Ignored = append(c.Ignored, ignorefile.For(issue, reason))
 		}
 	}
 	for index, line := range strings.Split(string(textfile.Decode(savedIgnoreFile)), "\n") {
@@ -37,7 +35,7 @@ func (c *Conversion) Dismissals(savedIgnoreFile []byte, find Finder) (dismissals
 			continue
 		}
 		issues, err := find(at.commit, at.path)
-		issues = slices.DeleteFunc(slices.Clone(issues), func(issue report.Issue) bool { return at.line < issue.Line || at.line > issue.EndLine })
+		issues = slices.DeleteFunc(issues, func(issue report.Issue) bool { return at.line < issue.Line || at.line > issue.EndLine })
 		switch {
 		case err != nil:
 			c.leaveOut("%s, line %d: %v", IgnoreFile, index+1, err)
@@ -61,7 +59,6 @@ func (c *Conversion) Dismissals(savedIgnoreFile []byte, find Finder) (dismissals
 			dismiss(issue, "its commit is allowed in "+ConfigFile)
 		}
 	}
-	return dismissals
 }
 
 type place struct {

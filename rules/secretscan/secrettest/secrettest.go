@@ -6,10 +6,10 @@ import (
 	"crypto/x509"
 	"encoding/base64"
 	"encoding/pem"
-	"hash/crc32"
 	"math/rand/v2"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/rule/ruletest/madeup"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 	"github.com/vetdiff/vetdiff/rules/secretscan/provider"
 )
@@ -18,7 +18,7 @@ import (
 type Maker struct{ *rand.Rand }
 
 // New returns a Maker.
-func New(seed uint64) Maker { return Maker{rand.New(rand.NewPCG(seed, 0))} } //nolint:gosec // The values must repeat.
+func New(seed uint64) Maker { return Maker{rand.New(rand.NewPCG(seed, 0))} }
 
 // Draw returns so many characters of a class.
 func (m Maker) Draw(class ascii.Class, length int) string {
@@ -47,14 +47,7 @@ func (m Maker) Fill(shape provider.Shape) string {
 }
 
 // GitHub returns a personal access token with a valid checksum.
-func (m Maker) GitHub() string {
-	const digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-	body, checksum := m.Random(30), make([]byte, 6)
-	for i, sum := 5, crc32.ChecksumIEEE([]byte(body)); i >= 0; i, sum = i-1, sum/62 {
-		checksum[i] = digits[sum%62]
-	}
-	return "ghp_" + body + string(checksum)
-}
+func (m Maker) GitHub() string { return madeup.GitHubToken(m.Uint64()) }
 
 // JWT returns a token with those claims, given as JSON.
 func (m Maker) JWT(claims string) string {

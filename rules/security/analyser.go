@@ -112,6 +112,8 @@ func (w weakness) describe(found taint.Finding, checked *rule.File) rule.Finding
 	}
 	if isTest(checked) || isTest(found.File) {
 		finding.Severity = report.Note
+	} else if rule.RoleOf(found.File.Path) != rule.Product {
+		finding.Severity = min(finding.Severity, report.Warning)
 	}
 	return finding
 }

@@ -56,6 +56,12 @@ func ValidatesByName(name string) bool {
 	return false
 }
 
+// ExaminesByName reports whether a function's name says that it tests its arguments.
+func ExaminesByName(name string) bool {
+	words := wordsOf(name)
+	return len(words) > 0 && oneOf(words[0], "is check validate verify ensure assert allowed can")
+}
+
 // IsNumericType reports whether values of a type, as it is written, cannot carry an attack.
 func IsNumericType(name string) bool {
 	switch name {

@@ -47,7 +47,7 @@ func goSinks() []Row {
 		sink(Path, "0", "{os,io/ioutil}.{Open,OpenFile,Create,ReadFile,WriteFile,ReadDir,Remove,RemoveAll,Mkdir,MkdirAll} @context.{File,FileAttachment,Attachment,SendFile}"),
 		sink(Path, "1", "@context.SaveUploadedFile os.Rename"),
 		sink(Path, "2", "net/http.ServeFile").when(not(spells(".url.path"))),
-		sink(XSS, "0", "html/template.{HTML,JS,HTMLAttr}"),
+		sink(XSS, "0", "html/template.{HTML,JS,HTMLAttr}").hatch(),
 		sink(XSS, "0", "@response.{Write,WriteString}").when(isPage).doubt(not(has("0", "<"))),
 		sink(XSS, "1+", "fmt.{Fprintf,Fprint,Fprintln} io.WriteString").when(both(has("0", "@response"), isPage)).doubt(not(has("1", "<"))),
 		sink(XSS, "1", "@context.HTML").mentions("labstack"),

@@ -61,7 +61,8 @@ func javascriptSinks() []Row {
 		sink(Path, "0 1", "fs.{rename,copyFile,cp,copy,move}{,Sync}"),
 		sink(Path, "0", "@response.{sendFile,download}").when(not(present("root"))),
 		sink(XSS, "0", "@response.{send,write,end} @context.body= @context.html").when(isPage).doubt(not(has("0", "<"))),
-		sink(XSS, "0", "*.{innerHTML,outerHTML,srcdoc,__html}= document.{write,writeln} *.{bypassSecurityTrustHtml,createContextualFragment} {$,jQuery,jquery}()*.{html,append,prepend,after,before}"),
+		sink(XSS, "0", "*.srcdoc= document.{write,writeln} *.createContextualFragment {$,jQuery,jquery}()*.{html,append,prepend,after,before}"),
+		sink(XSS, "0", "*.{innerHTML,outerHTML,__html}= *.bypassSecurityTrustHtml").hatch(),
 		sink(XSS, "1", "*.insertAdjacentHTML"),
 		sink(SSRF, "0", "{fetch,node-fetch,axios,got,request,needle} {axios,got,request,needle,superagent,http,https,undici,@http}.{get,post,put,patch,delete,head,request,fetch} ~page.goto").
 			when(not(collection("0"))).lacks("document. window. useState"),

@@ -28,6 +28,8 @@ const (
 	Trust
 	// Unquoted is no weakness: a value is safe from it once it is known to start with a quote.
 	Unquoted
+	// Examined is none either: some test that is not understood has looked at the value.
+	Examined
 
 	WeakCipher
 	WeakHash
@@ -43,7 +45,7 @@ const (
 	RemoteScript
 
 	// Flows holds every kind that data flows to.
-	Flows = WeakCipher - 1
+	Flows = Examined - 1
 	// URL holds the kinds that depend on where an address leads.
 	URL = SSRF | Redirect
 )
@@ -82,6 +84,9 @@ type Row struct {
 	Tested Kinds
 	// Mentions holds words of which the file must have one, and Lacks words that it must not have.
 	Mentions, Lacks string
+	// Hatch marks a sink whose purpose is to skip a protection, so that any unknown value is worth a note.
+	// Direct marks one that runs a program without a shell, where an unknown value is not.
+	Hatch, Direct bool
 	// Declared marks a team's own row, which holds for the project's functions too.
 	Declared bool
 	// When, if set, must hold for the row to apply.
@@ -135,6 +140,16 @@ func (r Row) mentions(words string) Row {
 
 func (r Row) lacks(words string) Row {
 	r.Lacks = words
+	return r
+}
+
+func (r Row) hatch() Row {
+	r.Hatch = true
+	return r
+}
+
+func (r Row) direct() Row {
+	r.Direct = true
 	return r
 }
 

@@ -98,7 +98,7 @@ func conditional(s Site) bool {
 	for range s.Node.Conditions() {
 		return true
 	}
-	return false
+	return s.Node.Enclosing(ast.Case, ast.Arm) != nil
 }
 
 // ContainsAny reports whether a text contains one of the space-separated words.

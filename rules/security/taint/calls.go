@@ -94,6 +94,9 @@ func (f *frame) call(node *ast.Node) *value {
 			result.text, result.unknown = "", 0
 		}
 	}
+	if c.carryInput() && catalog.ExaminesByName(c.method) && len(c.rows) == 0 {
+		f.state.assume(checksOn(madeOf(c.origin()), catalog.Examined))
+	}
 	f.fillPointers(c, result)
 	return result
 }

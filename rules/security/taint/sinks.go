@@ -60,7 +60,13 @@ func (a arguments) commandLine() []*value {
 			return words[i+1:]
 		}
 	}
-	return words[:min(1, len(words))]
+	if len(words) == 0 {
+		return nil
+	}
+	// Without a shell, a program of unknown origin is nothing unusual.
+	program := words[0].copy()
+	program.unknown = 0
+	return []*value{program}
 }
 
 func (f *frame) siteOf(node *ast.Node, given arguments) catalog.Site {
@@ -131,7 +137,7 @@ func (f *frame) inspectArgument(node *ast.Node, row *catalog.Row, argument *valu
 			f.reportFlow(node, row.Kinds, fl, max(Possible, certaintyOf(row.Kinds, fl, argument)-Certainty(doubts)))
 		}
 	}
-	certainty := suspicionOf(row.Kinds, argument)
+	certainty := suspicionOf(row, argument)
 	switch {
 	case f.unit != f.home:
 	case whole.unknown&tested == 0 || certainty == 0:
@@ -148,7 +154,7 @@ func (f *frame) inspectArgument(node *ast.Node, row *catalog.Row, argument *valu
 func certaintyOf(kind catalog.Kinds, fl flow, argument *value) Certainty {
 	const needsWholeValue = catalog.XSS | catalog.URL | catalog.Path | catalog.Trust | catalog.NoSQL
 	certainty := Proven
-	if fl.guessed || kind == catalog.Trust {
+	if fl.guessed || kind == catalog.Trust || fl.harmless&catalog.Examined != 0 && !fl.opaque {
 		certainty--
 	}
 	if fl.opaque {
@@ -161,9 +167,9 @@ func certaintyOf(kind catalog.Kinds, fl flow, argument *value) Certainty {
 }
 
 // suspicionOf judges a value of unknown origin at a sink. Where such values are the rule, it is 0.
-func suspicionOf(kind catalog.Kinds, argument *value) Certainty {
+func suspicionOf(row *catalog.Row, argument *value) Certainty {
 	isBuilt := strings.Trim(argument.text, catalog.Hole+" ") != ""
-	switch kind {
+	switch row.Kinds {
 	case catalog.SQL:
 		if !catalog.LooksLikeSQL(argument.text) {
 			return 0
@@ -177,8 +183,13 @@ func suspicionOf(kind catalog.Kinds, argument *value) Certainty {
 		if isBuilt {
 			return Likely
 		}
-		return Possible
+		if !row.Direct {
+			return Possible
+		}
 	case catalog.Deserialisation:
+		return Possible
+	}
+	if row.Hatch {
 		return Possible
 	}
 	return 0

@@ -97,8 +97,7 @@ func (f *frame) call(node *ast.Node) *value {
 	if c.carryInput() && catalog.ExaminesByName(c.method) && len(c.rows) == 0 {
 		f.state.assume(checksOn(madeOf(c.origin()), catalog.Examined))
 	}
-	f.fillPointers(c, result)
-	return result
+	return f.fillPointers(c, result)
 }
 
 func (f *frame) evalArguments(c *call) {
@@ -304,16 +303,20 @@ func (f *frame) callBack(c *call, element *value) (results origin) {
 }
 
 // fillPointers gives the variables whose address a call takes what it may have written there.
-func (f *frame) fillPointers(c *call, result *value) {
+// The result of such a call is only an error.
+func (f *frame) fillPointers(c *call, result *value) *value {
 	if f.family != syntax.Go || c.callee.entity != nil || c.at(0).name == catalog.Builder {
-		return
+		return result
+	}
+	written := result.origin
+	if len(written.flows) == 0 {
+		written = unknown.origin
 	}
 	for argument := range c.node.All(ast.AsArgument) {
-		if argument.Operator() == "&" && argument.Is(ast.Unary) {
-			if len(result.flows) == 0 {
-				result = unknown
-			}
-			f.store(argument, f.traced(madeOf(result.origin), argument, stored))
+		if argument.Is(ast.Unary) && argument.Operator() == "&" && !argument.Child(ast.AsValue).Is(ast.Map) {
+			f.store(argument, f.traced(madeOf(written), argument, stored))
+			result = unknown.named(result.name)
 		}
 	}
+	return result
 }

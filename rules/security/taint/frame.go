@@ -183,6 +183,8 @@ func (f *frame) assign(target *ast.Node, v *value) {
 		path := object.name + "." + strings.ReplaceAll(key.text, catalog.Hole, "[]")
 		f.inspectStore(target.Parent, path, key, v)
 		f.storeIn(target, object, key, f.traced(v, target, stored))
+	case target.Is(ast.Call):
+		f.inspectStore(target.Parent, "?."+target.Name(), harmless, v) // Ruby's attribute writer
 	case target.Is(ast.List, ast.Map):
 		f.destructure(target, v)
 	case target.Is(ast.Assign, ast.Define):

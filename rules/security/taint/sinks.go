@@ -94,15 +94,15 @@ func (f *frame) inspectStore(node *ast.Node, target string, key, stored *value) 
 	f.inspect(node, slices.DeleteFunc(slices.Clone(rows), func(row *catalog.Row) bool { return row.When != nil && !row.When(site) }), given)
 }
 
-// inspectPage tests what a handler returns. A collection is sent as JSON, but a tuple starts with the page.
-func (f *frame) inspectPage(node *ast.Node, result *value) {
+// inspectResponse tests what a handler returns. A collection is sent as JSON, but a tuple starts with the page.
+func (f *frame) inspectResponse(node *ast.Node, result *value) {
 	if items := result.contents().items; len(items) > 0 && !strings.HasPrefix(node.Child(ast.AsValue).Text(), "[") {
 		if result = items[0]; len(items) > 1 && catalog.ContainsAny(node.Text(), "json text/plain") {
 			return
 		}
 	}
 	if result.parts == nil {
-		f.inspect(node, f.rowsFor(catalog.Returned), arguments{positional: []*value{result}})
+		f.inspectStore(node, catalog.Returned, harmless, result)
 	}
 }
 

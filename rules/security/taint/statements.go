@@ -5,7 +5,6 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
-	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
 
 // deepestRepeatedLoop is how many nested loops are each run twice; the cost doubles with each.
@@ -206,8 +205,8 @@ func (f *frame) leave(node *ast.Node, result *value) *value {
 	if !f.state.reached {
 		return harmless
 	}
-	if f.caller == nil && len(result.whole().flows) > 0 && catalog.ReturnsPage(f.code, f.function) {
-		f.inspectPage(node, result)
+	if f.caller == nil && len(result.whole().flows) > 0 && f.function.Child(ast.AsDecorator) != nil {
+		f.inspectResponse(node, result)
 	}
 	f.result = join(f.result, f.traced(result, node, returned))
 	// Go returns its verdict last.

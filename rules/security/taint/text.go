@@ -28,6 +28,10 @@ func concat(left, right *value) *value {
 
 func fixesHost(start *value) bool {
 	text := start.text
+	// An address may stand in a header, or in the name of a Spring view.
+	if label, rest, _ := strings.Cut(text, ":"); strings.EqualFold(label, "location") || label == "redirect" {
+		text = strings.TrimSpace(rest)
+	}
 	if _, rest, found := strings.Cut(text, "//"); found {
 		return strings.ContainsAny(rest, "/?#")
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
 
 // deepestRepeatedLoop is how many nested loops are each run twice; the cost doubles with each.

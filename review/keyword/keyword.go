@@ -1,7 +1,8 @@
 // Package keyword finds many short words in one pass, whatever their letter case.
 //
-// Each position's next three bytes are hashed into a table, eight positions at a time and
-// without a branch. Few positions pass, and only those are compared with words.
+// At every second position, three bytes are hashed into a table of the words' first three bytes
+// and of the three after their first. That takes no branch. Few positions pass, and only those
+// are compared with words.
 package keyword
 
 import (
@@ -15,7 +16,7 @@ const MinLength = 3
 
 const (
 	hashBits   = 16
-	bucketBits = 10
+	bucketBits = 11
 	// Setting this bit in each byte makes letters lower case. What else it merges is told apart later.
 	caseBits = 0x2020202020202020
 	// The multiplier's low byte is zero, which drops a fourth byte from the product.
@@ -23,6 +24,12 @@ const (
 	// A block of positions is read together with the eight bytes that follow it.
 	blockSize  = 64
 	windowSize = blockSize + 8
+)
+
+// The bits of an entry of Matcher.passes, in the order of the positions that they stand for.
+const (
+	startsBefore = 1 << iota
+	startsHere
 )
 
 // Matcher finds a fixed list of words. It is safe for concurrent use.
@@ -49,7 +56,14 @@ func New(words []string) *Matcher {
 		var first [8]byte
 		mask := ^uint64(0) >> (64 - 8*copy(first[:], words[index]))
 		head := folded(first[:]) & mask
-		m.passes[hash(head)] = 1
+		m.passes[hash(head)] |= startsHere
+		if len(words[index]) > MinLength {
+			m.passes[hash(head>>8)] |= startsBefore
+		} else {
+			for next := range uint64(256) {
+				m.passes[hash(head>>8|(next|' ')<<16)] |= startsBefore
+			}
+		}
 		bucket := bucketOf(head)
 		m.entries[index] = entry{words[index], head, mask, m.buckets[bucket]}
 		m.buckets[bucket] = int32(index + 1)
@@ -95,25 +109,19 @@ func (m *Matcher) All(text []byte) iter.Seq2[int, int] {
 	}
 }
 
-// sift returns a bit for each position of a block at which a word may start.
+// sift returns a bit for each position of a block at which a word may start. It looks only at the odd ones.
 func (m *Matcher) sift(window *[windowSize]byte) (passed uint64) {
 	passes := &m.passes
-	for at := blockSize - 8; at >= 0; at -= 8 {
-		low, high := folded(window[at:at+8]), folded(window[at+4:at+12])
-		eight := passes[hash(high>>24)]
-		eight = eight*2 + passes[hash(high>>16)]
-		eight = eight*2 + passes[hash(high>>8)]
-		eight = eight*2 + passes[hash(high)]
-		eight = eight*2 + passes[hash(low>>24)]
-		eight = eight*2 + passes[hash(low>>16)]
-		eight = eight*2 + passes[hash(low>>8)]
-		eight = eight*2 + passes[hash(low)]
-		passed = passed<<8 | uint64(eight)
+	for at := blockSize - 16; at >= 0; at -= 16 {
+		a, b, c := folded(window[at+1:at+9]), folded(window[at+7:at+15]), folded(window[at+13:at+21])
+		low := uint64(passes[hash(a)]) + 4*uint64(passes[hash(a>>16)]) + 16*uint64(passes[hash(a>>32)]) + 64*uint64(passes[hash(b)])
+		high := uint64(passes[hash(b>>16)]) + 4*uint64(passes[hash(b>>32)]) + 16*uint64(passes[hash(c)]) + 64*uint64(passes[hash(c>>16)])
+		passed = passed<<16 | high<<8 | low
 	}
 	return passed
 }
 
-// siftAgain drops the positions whose fourth byte fits no word.
+// siftAgain drops the positions whose first and fourth bytes fit no word.
 func (m *Matcher) siftAgain(window *[windowSize]byte, passed uint64) (kept uint64) {
 	for ; passed != 0; passed &= passed - 1 {
 		offset := bits.TrailingZeros64(passed) % blockSize

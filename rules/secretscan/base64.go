@@ -18,7 +18,8 @@ const (
 func (s *scan) readBase64() {
 	text := s.text
 	for at := 0; at+probeLength <= len(text); at += probeStride {
-		if !anyBase64.HoldsEight((*[probeLength]byte)(text[at:])) {
+		// A long enough run also covers the eight bytes on one side of the probe or the other.
+		if !anyBase64.HoldsEight(text, at) || !anyBase64.HoldsEight(text, at-probeLength) && !anyBase64.HoldsEight(text, at+probeLength) {
 			continue
 		}
 		start, end := anyBase64.SkipBack(text, at, probeStride), anyBase64.Skip(text, at+probeLength)

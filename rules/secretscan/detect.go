@@ -21,6 +21,7 @@ type scan struct {
 	inCode func(at int) bool
 	// Lexers note how far they have read, so that no stretch is read over and over.
 	namesFrom, tokensFrom, headersFrom, keysFrom int
+	hasEntities                                  bool
 }
 
 // strength is how sure the evidence is. With the file's role, it sets the severity.
@@ -85,6 +86,7 @@ var loadIndex = sync.OnceValue(func() *index {
 		{"sig=", (*scan).readSignature}, {"signature=", (*scan).readSignature},
 		{"basic ", (*scan).readBasic}, {"bearer ", (*scan).readBearer}, {"eyJ", (*scan).readJWT},
 		{"private key", (*scan).readPEM}, {"private-lines:", (*scan).readPuTTY}, {"kty", (*scan).readJWK},
+		{"&quot;", (*scan).noteEntity}, {"&apos;", (*scan).noteEntity}, {"&#3", (*scan).noteEntity}, {"&#x2", (*scan).noteEntity},
 	})}
 	words := make([]string, 0, len(x.shapes)+len(x.lexers))
 	for _, shape := range x.shapes {

@@ -14,13 +14,25 @@ const (
 	longestName    = 64
 )
 
+// mayBind is a quick test of what follows a name. Most names in code are followed by no value.
+func mayBind(text []byte, at int) bool {
+	switch ascii.Byte(text, at) {
+	case ',', ')', ';', '/':
+		return false
+	}
+	return true
+}
+
 // readNamed reads the name around a keyword, and judges the value that it is given.
 func (s *scan) readNamed(at int) {
 	if at < s.namesFrom {
 		return
 	}
-	name := between(nameCharacters.SkipBack(s.text, at, longestName), nameCharacters.SkipUpTo(s.text, at, longestName))
-	s.namesFrom = name.End
+	s.namesFrom = nameCharacters.SkipUpTo(s.text, at, longestName)
+	if !mayBind(s.text, s.namesFrom) {
+		return
+	}
+	name := between(nameCharacters.SkipBack(s.text, at, longestName), s.namesFrom)
 	if ascii.IsSpaceEscape(s.text, name.Start-1) {
 		name.Start++
 	}
@@ -34,7 +46,7 @@ func (s *scan) readNamed(at int) {
 	if value.bare && value.End-value.Start > longestName {
 		s.namesFrom = value.End
 	}
-	if value.bare && s.inCode(value.Start) {
+	if judge.Plain(s.source(value.Span)) && s.text[value.Start] != '{' {
 		return
 	}
 	words := wordsOf(s.source(name))
@@ -45,6 +57,12 @@ func (s *scan) readNamed(at int) {
 
 func (s *scan) judgeNamed(name string, words []string, promised promise, value literal) {
 	text := s.source(value.Span)
+	grade := judge.Value(text)
+	// Telling code from comments and strings takes a pass over the file, so it comes last.
+	needsRandom := promised == perhaps || value.inSentence
+	if value.bare && (grade <= judge.Words || needsRandom && grade < judge.Random || s.inCode(value.Start)) {
+		return
+	}
 	if slices.Contains(words, "auth") && s.addBasic(value.Span) {
 		return
 	}
@@ -52,8 +70,7 @@ func (s *scan) judgeNamed(name string, words []string, promised promise, value l
 		s.readSerialised(value.Span)
 		return
 	}
-	grade := judge.Value(text)
-	if grade < judge.Random && (value.inSentence || isTranslation(s.path)) {
+	if grade < judge.Random && isTranslation(s.path) {
 		return
 	}
 	if grade >= judge.Chosen && len(text) >= 20 {

@@ -153,7 +153,11 @@ func WordEnd(text []byte, at int) int {
 	return end
 }
 
-// HoldsEight is Holds without a branch.
-func (class Class) HoldsEight(b *[8]byte) bool {
+// HoldsEight reports whether the eight bytes from a position are in the class, without a branch for each.
+func (class Class) HoldsEight(text []byte, at int) bool {
+	if at < 0 || at > len(text)-8 {
+		return false
+	}
+	b := (*[8]byte)(text[at:])
 	return (classes[b[0]]|classes[b[1]]|classes[b[2]]|classes[b[3]]|classes[b[4]]|classes[b[5]]|classes[b[6]]|classes[b[7]])&^class == 0
 }

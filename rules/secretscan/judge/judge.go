@@ -73,6 +73,13 @@ func Value(value []byte) Grade {
 	return Words
 }
 
+// Plain is a quick test that most values in code meet. No plain value is graded above Words.
+func Plain(value []byte) bool {
+	value = value[:min(len(value), sample)]
+	seen := ascii.Of(value)
+	return len(value) < Shortest || seen&(ascii.Foreign|ascii.Space) != 0 || seen&ascii.Digit == 0 && wordiness(value) >= 0
+}
+
 // Generated reports whether the variable part of a provider's token could have come from its generator.
 func Generated(body []byte) bool {
 	body = body[:min(len(body), sample)]

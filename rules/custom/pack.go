@@ -1,20 +1,65 @@
-// Package custom is the pack of a team's own rules.
+// Package custom is the pack of a team's own rules: code patterns in Semgrep's format,
+// import boundaries and secret formats.
 package custom
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/rules/custom/secretformat"
 )
+
+// Folder is where a repository keeps its rules and their fixtures.
+const Folder = ".vetdiff/rules"
 
 // Pack returns the pack. It reads rule files from the reviewed repository and from the operator's folders.
 func Pack(operatorDirs ...string) rule.Pack {
 	return rule.Pack{
 		Name:      "custom",
 		Detectors: secretformat.Detectors,
-		Open: func(_ context.Context, setup rule.Setup) (rule.Set, error) {
-			return rule.Set{Rules: secretformat.Rules(setup.Settings)}, nil
+		Open: func(ctx context.Context, setup rule.Setup) (rule.Set, error) {
+			rules, err := open(ctx, setup, operatorDirs)
+			return rule.Set{Rules: rules}, err
 		},
 	}
+}
+
+func open(ctx context.Context, setup rule.Setup, operatorDirs []string) ([]*rule.Rule, error) {
+	var sources []source
+	for _, dir := range operatorDirs {
+		found, err := sourcesOnDisk(dir)
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, found...)
+	}
+	own, err := sourcesInTree(setup.Tree, Folder)
+	if err != nil {
+		return nil, err
+	}
+	sources = append(sources, own...)
+	boundaries, boundaryErr := boundaryRules(setup.Settings.Boundaries)
+	if err := errors.Join(compile(ctx, sources), boundaryErr); err != nil {
+		return nil, err
+	}
+	rules := slices.Concat(secretformat.Rules(setup.Settings), boundaries)
+	origins := map[string]string{}
+	for _, each := range rules {
+		origins[each.ID] = ".vetdiff.yml"
+	}
+	isFixture := func(path string) bool { return strings.HasPrefix(path, Folder+"/") }
+	for _, file := range sources {
+		for _, each := range file.rules {
+			made := each.ForEngine(isFixture)
+			if earlier, taken := origins[made.ID]; taken {
+				return nil, fmt.Errorf("%s: the id %q is already used at %s", each.Origin, each.ID, earlier)
+			}
+			rules, origins[made.ID] = append(rules, made), each.Origin
+		}
+	}
+	return rules, nil
 }

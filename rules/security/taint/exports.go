@@ -6,7 +6,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
-	"github.com/vetdiff/vetdiff/rules/security/modules"
+	"github.com/vetdiff/vetdiff/rules/internal/modules"
 )
 
 // wholeModule is the export that `module.exports = x` makes.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/internal/modules"
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
-	"github.com/vetdiff/vetdiff/rules/security/modules"
 )
 
 func (f *frame) mayLoad() bool {

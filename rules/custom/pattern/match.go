@@ -1,0 +1,257 @@
+package pattern
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+)
+
+func (m *matcher) node(p *part, n *ast.Node, b *Binding, then continuation) bool {
+	if n == nil || !m.Spend() {
+		return false
+	}
+	switch {
+	case p.form == anything:
+		return bind(p.name, n.Text(), n.Span, b, then)
+	case p.form == metavariable:
+		if n.Is(ast.Statement) {
+			n = n.First
+		}
+		return n != nil && (p.written == "" || m.hasType(n, p.written)) && bind(p.name, n.Text(), n.Span, b, then)
+	case p.form == within:
+		return m.somewhere(p.only(ast.AsArgument), n, b, then)
+	case p.Is(ast.String, ast.Number, ast.Boolean):
+		return m.constant(p, n, b, then)
+	case p.dotted != nil && n.Is(ast.Identifier, ast.Member):
+		return m.same(p, n, b, then) || m.resolved(p, n, b, then)
+	case p.Is(ast.Statement) && p.only(ast.AsValue) != nil:
+		// An expression that is written as a statement may stand anywhere within one.
+		return m.somewhere(p.only(ast.AsValue), n, b, then)
+	case p.Is(ast.Block) && !n.Is(ast.Block):
+		return m.statements(p.byRole[ast.NoRole], []*ast.Node{n}, false, false, b, then)
+	case p.Is(ast.Import):
+		return n.Is(ast.Import) && m.imported(p, n, b, then)
+	case n.Is(ast.Export) && !p.Is(ast.Export), n.Type() == "generic_type" && p.dotted != nil:
+		return m.node(p, wrapped(n), b, then)
+	case p.Is(ast.Define) && n.Is(ast.Declaration):
+		return m.subset([]*part{p}, slices.Collect(n.All(ast.NoRole)), b, then)
+	case p.Is(ast.Member) && p.only(ast.AsName) != nil && p.only(ast.AsName).form == anything:
+		return m.chain(p.only(ast.AsObject), n, b, then)
+	}
+	return m.same(p, n, b, then)
+}
+
+// wrapped returns what an export declares, or the type that a generic type is made from.
+func wrapped(n *ast.Node) *ast.Node {
+	if n.Is(ast.Export) {
+		return n.Child(ast.AsValue)
+	}
+	return n.First
+}
+
+func bind(name, text string, span ast.Span, b *Binding, then continuation) bool {
+	if name == "" || name == "$_" {
+		return then(b)
+	}
+	if old := b.Lookup(name); old != nil {
+		return sameCode(old.Text, text) && then(b)
+	}
+	return then(b.With(name, text, span))
+}
+
+// somewhere matches a node or any expression within it, but not within its blocks.
+func (m *matcher) somewhere(p *part, n *ast.Node, b *Binding, then continuation) bool {
+	if p.form == within {
+		p = p.only(ast.AsArgument)
+	}
+	if !n.Is(ast.Statement) && m.node(p, n, b, then) {
+		return true
+	}
+	for child := range n.Children() {
+		if !child.Is(ast.Block, ast.Case, ast.Arm, ast.Word) && !child.IsStatement() && m.somewhere(p, child, b, then) {
+			return true
+		}
+	}
+	return false
+}
+
+// chain matches `start. ... ` : the start, followed by any members and calls.
+func (m *matcher) chain(start *part, n *ast.Node, b *Binding, then continuation) bool {
+	for ; n != nil && start != nil; n = n.Child(ast.AsObject) {
+		if m.node(start, n, b, then) {
+			return true
+		}
+		if n.Is(ast.Call) {
+			n = n.Child(ast.AsCallee)
+		}
+	}
+	return false
+}
+
+// isComparable reports whether two nodes are the same construct.
+func isComparable(p *part, n *ast.Node) bool {
+	switch p.Kind {
+	case ast.Identifier, ast.Word:
+		return n.Is(ast.Identifier, ast.Word) && p.Text() == n.Text()
+	case ast.Token, ast.Text, ast.Regex:
+		return p.Kind == n.Kind && strings.TrimSpace(p.Text()) == strings.TrimSpace(n.Text())
+	case ast.Assign:
+		return n.Is(ast.Assign, ast.Define)
+	case ast.Other:
+		return p.Type() == n.Type() && (p.First != nil || n.First != nil || p.Text() == n.Text())
+	case ast.List:
+		return n.Is(ast.List) && (p.Text()[0] == n.Text()[0] || !strings.ContainsAny(p.Text()[:1], "[{") && !strings.ContainsAny(n.Text()[:1], "[{"))
+	case ast.Switch, ast.Spread:
+		return p.Type() == n.Type()
+	case ast.Class:
+		return n.Is(ast.Class) && (p.Type() == "interface_declaration") == (n.Type() == "interface_declaration")
+	}
+	return p.Kind == n.Kind
+}
+
+// same matches two nodes of one construct, role by role.
+func (m *matcher) same(p *part, n *ast.Node, b *Binding, then continuation) bool {
+	if !isComparable(p, n) || p.Is(ast.Binary, ast.Unary, ast.Assign) && p.Operator() != n.Operator() {
+		return false
+	}
+	if p.Is(ast.Identifier, ast.Word, ast.Token, ast.Text) {
+		return then(b)
+	}
+	// Most calls differ in their name, which is cheap to compare.
+	if name := p.only(ast.AsCallee); name != nil && name.Is(ast.Member) && n.Child(ast.AsCallee).Is(ast.Member) {
+		if name = name.only(ast.AsName); name != nil && name.form == literal && name.Text() != n.Name() {
+			return false
+		}
+	}
+	return m.roles(p, n, ast.RoleCount-1, b, then)
+}
+
+// rolesInOrder puts the roles that fail early, and bind what others need, at the end, where matching starts.
+var rolesInOrder = [ast.RoleCount]ast.Role{
+	ast.NoRole, ast.AsFinally, ast.AsElse, ast.AsBody, ast.AsThen, ast.AsElement, ast.AsArgument, ast.AsUpdate, ast.AsValue, ast.AsRight,
+	ast.AsLeft, ast.AsCondition, ast.AsInit, ast.AsLabel, ast.AsParameter, ast.AsReceiver, ast.AsType, ast.AsTarget, ast.AsKey, ast.AsObject,
+	ast.AsDecorator, ast.AsModifier, ast.AsName, ast.AsCallee, ast.AsOperator,
+}
+
+// roles matches the children in the roles up to an index of rolesInOrder.
+func (m *matcher) roles(p *part, n *ast.Node, index ast.Role, b *Binding, then continuation) bool {
+	role := rolesInOrder[index]
+	for len(p.byRole[role]) == 0 {
+		if n.Child(role) != nil && !mayBeLeftOut(p, role) {
+			return false
+		}
+		if index == 0 {
+			return then(b)
+		}
+		index--
+		role = rolesInOrder[index]
+	}
+	rest := then
+	if index > 0 {
+		rest = func(b *Binding) bool { return m.roles(p, n, index-1, b, then) }
+	}
+	var children []*ast.Node
+	for child := range n.Children() {
+		if roleOf(child) == role {
+			children = append(children, child)
+		}
+	}
+	return m.children(p, role, children, b, rest)
+}
+
+// mayBeLeftOut reports whether a pattern that has nothing in a role matches code that has something.
+func mayBeLeftOut(p *part, role ast.Role) bool {
+	switch role {
+	case ast.AsDecorator, ast.AsModifier, ast.AsElse, ast.AsFinally:
+		return true
+	case ast.AsType:
+		return !p.Is(ast.Map)
+	case ast.AsInit:
+		return !p.Is(ast.Loop)
+	case ast.AsBody:
+		return p.Is(ast.Function, ast.Class, ast.New)
+	case ast.AsValue:
+		return p.Is(ast.Define, ast.Parameter)
+	case ast.NoRole:
+		return p.Is(ast.Function, ast.Class, ast.Call, ast.New)
+	case ast.AsParameter:
+		return p.Is(ast.Class)
+	}
+	return false
+}
+
+func (m *matcher) children(p *part, role ast.Role, children []*ast.Node, b *Binding, then continuation) bool {
+	parts := p.byRole[role]
+	switch {
+	case role == ast.AsModifier:
+		parts = slices.DeleteFunc(slices.Clone(parts), func(modifier *part) bool { return modifier.Text() == "var" || modifier.Text() == "let" })
+		return m.subset(parts, children, b, then)
+	case role == ast.AsDecorator, role == ast.AsType && p.Is(ast.Class), role == ast.NoRole && p.Is(ast.Declaration, ast.Try),
+		role == ast.NoRole && p.Is(ast.Block) && p.Parent.Is(ast.Class) && m.code.Language != syntax.Python,
+		role == ast.AsElement && p.Is(ast.Map) && m.code.Language.Family() == syntax.JavaScript, role == ast.AsArgument && p.Is(ast.Element):
+		return m.subset(parts, children, b, then)
+	case role == ast.AsBody && p.Is(ast.Function) && len(children) == 0:
+		return len(parts[0].byRole[ast.NoRole]) == 1 && parts[0].byRole[ast.NoRole][0].form == anything && then(b)
+	case role == ast.NoRole && p.Is(ast.Block), role == ast.AsBody && p.Is(ast.Case, ast.Arm):
+		return m.statements(parts, children, false, false, b, then)
+	case role == ast.AsArgument, role == ast.AsElement:
+		return m.keyed(parts, children, b, then)
+	}
+	return m.sequence(parts, children, b, then)
+}
+
+// constant matches a literal, also against a variable that holds only that.
+func (m *matcher) constant(p *part, n *ast.Node, b *Binding, then continuation) bool {
+	if !p.Is(ast.String) {
+		if n = m.valueOf(n); !n.Is(p.Kind) {
+			return false
+		}
+		a, errA := strconv.ParseInt(p.Text(), 0, 64)
+		c, errC := strconv.ParseInt(n.Text(), 0, 64)
+		return (p.Text() == n.Text() || errA == nil && errC == nil && a == c) && then(b)
+	}
+	want, isPlain := p.StringValue()
+	if !isPlain {
+		return m.same(p, n, b, then)
+	}
+	const deepestSum = 8
+	text, constant := m.stringOf(n, deepestSum)
+	switch {
+	case !constant:
+		return false
+	case p.regex != nil:
+		return p.regex.MatchString(text) && then(b)
+	case p.form == anyString:
+		span := n.Span
+		if n.Is(ast.String) && n.First != nil && n.First.Next == nil {
+			span = n.First.Span
+		}
+		return bind(p.name, text, span, b, then)
+	}
+	return text == want && then(b)
+}
+
+func (m *matcher) valueOf(n *ast.Node) *ast.Node {
+	if n.Is(ast.Identifier) && n.Role != ast.AsTarget {
+		if value := m.code.Lookup(n).Value(); value != nil {
+			return value
+		}
+	}
+	return n
+}
+
+func (m *matcher) stringOf(n *ast.Node, depth int) (string, bool) {
+	if n = m.valueOf(n); n.Is(ast.Binary) && n.Operator() == "+" && depth > 0 {
+		if right, constant := m.stringOf(n.Child(ast.AsRight), depth-1); constant {
+			left, constant := m.stringOf(n.Child(ast.AsLeft), depth-1)
+			return left + right, constant
+		}
+	}
+	if !n.Is(ast.String) {
+		return "", false
+	}
+	return n.StringValue()
+}

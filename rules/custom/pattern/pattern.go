@@ -1,0 +1,227 @@
+// Package pattern matches code patterns, written as Semgrep writes them, on the syntax model.
+package pattern
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+)
+
+// Pattern is a compiled pattern. It is safe for concurrent use.
+type Pattern struct {
+	// Words are names that a file must contain for the pattern to match in it.
+	Words []string
+	// roots holds one expression or statement, or several statements in a row.
+	roots []*part
+}
+
+// part is a node of a pattern.
+type part struct {
+	*ast.Node
+	form form
+	// name is that of a metavariable, with its "$", and written the type that it must have.
+	name, written string
+	regex         *regexp.Regexp
+	// byRole holds the children.
+	byRole [ast.RoleCount][]*part
+	// dotted holds the names of a chain such as a.b.$C, and imports what an import statement asks for.
+	dotted  []*part
+	imports []ast.Imported
+}
+
+type form uint8
+
+const (
+	literal      form = iota
+	anything          // ... or $...X
+	metavariable      // $X
+	within            // <... x ...>
+	anyString         // "...", "$X" or "=~/regex/"
+)
+
+// ending completes a pattern that is only the start of a definition, or lacks its semicolon.
+type ending struct {
+	text string
+	// unwrap says that the pattern is only the decorator of what the ending adds.
+	unwrap bool
+}
+
+func endings(family syntax.Language) []ending {
+	if family == syntax.Python {
+		return []ending{{}, {text: " " + dots}, {text: ": " + dots}, {"\ndef f(): pass", true}}
+	}
+	return []ending{{}, {text: ";"}, {text: " { int " + dots + "; }"}, {text: " { " + dots + " }"}, {" class C {}", true}}
+}
+
+// Compile parses a pattern in a language.
+func Compile(ctx context.Context, language syntax.Language, text string) (*Pattern, error) {
+	family := language.Family()
+	for _, other := range []bool{false, true} {
+		s := speller{family: family, other: other}
+		spelled := strings.TrimSpace(s.spell(text))
+		if family == syntax.PHP {
+			spelled = "<?php " + spelled
+		}
+		for _, end := range endings(family) {
+			code, err := syntax.Parse(ctx, language, []byte(spelled+end.text+"\n"))
+			if err != nil {
+				return nil, err
+			}
+			if code.HasErrors || code.Root.First == nil {
+				continue
+			}
+			roots := slices.Collect(code.Root.Children())
+			if end.unwrap {
+				roots = slices.Collect(code.Root.First.All(ast.AsDecorator))
+			}
+			// A JavaScript pattern in braces is an object, though it parses as a block.
+			if family == syntax.JavaScript && len(roots) == 1 && roots[0].Kind == ast.Block {
+				return Compile(ctx, language, "("+strings.TrimSpace(text)+")")
+			}
+			if len(roots) == 1 || len(roots) > 1 && !end.unwrap {
+				return (&compiler{code: code, types: s.types}).pattern(roots)
+			}
+		}
+	}
+	return nil, fmt.Errorf("the pattern is not %s that can be parsed", language)
+}
+
+type compiler struct {
+	code  *syntax.File
+	types []string
+	words []string
+	err   error
+}
+
+func (c *compiler) pattern(roots []*ast.Node) (*Pattern, error) {
+	p := &Pattern{}
+	for _, root := range roots {
+		p.roots = append(p.roots, c.part(root))
+	}
+	if first := p.roots[0]; len(p.roots) == 1 && first.Kind == ast.Statement && first.form == literal && len(first.byRole[ast.AsValue]) == 1 {
+		p.roots[0] = first.byRole[ast.AsValue][0]
+	}
+	if !slices.ContainsFunc(p.roots, func(root *part) bool { return root.form != anything }) {
+		c.err = errors.New(`a pattern of nothing but "..." matches everywhere`)
+	}
+	slices.Sort(c.words)
+	p.Words = slices.Compact(c.words)
+	return p, c.err
+}
+
+func (c *compiler) part(node *ast.Node) *part {
+	p := &part{Node: node}
+	if c.special(p) {
+		return p
+	}
+	for child := range node.Children() {
+		role := roleOf(child)
+		p.byRole[role] = append(p.byRole[role], c.part(child))
+	}
+	switch node.Kind {
+	case ast.Identifier, ast.Word:
+		if strings.Contains(node.Text(), variableMark) || strings.Contains(node.Text(), dots) {
+			if !node.Parent.Is(ast.Import) && node.Parent.Type() != "aliased_import" {
+				c.err = fmt.Errorf("a metavariable cannot be part of the name %q", strings.ReplaceAll(node.Text(), variableMark, "$"))
+			}
+		} else {
+			c.words = append(c.words, strings.FieldsFunc(node.Text(), func(r rune) bool { return r < 128 && !isWordByte(byte(r)) })...)
+		}
+		p.dotted = []*part{p}
+	case ast.Member:
+		if object, name := p.only(ast.AsObject), p.only(ast.AsName); object != nil && name != nil && object.dotted != nil {
+			p.dotted = append(slices.Clone(object.dotted), name)
+		}
+	case ast.Call:
+		if node.Name() == deep && len(p.byRole[ast.AsArgument]) == 1 {
+			p.form = within
+			c.words = slices.DeleteFunc(c.words, func(word string) bool { return word == deep })
+		}
+	case ast.Import:
+		p.imports = importsOf(c.code, node)
+	}
+	return p
+}
+
+// roleOf treats a Go method's receiver as its first parameter.
+func roleOf(node *ast.Node) ast.Role {
+	if node.Role == ast.AsReceiver {
+		return ast.AsParameter
+	}
+	return node.Role
+}
+
+func (p *part) only(role ast.Role) *part {
+	if len(p.byRole[role]) != 1 {
+		return nil
+	}
+	return p.byRole[role][0]
+}
+
+// special recognises the spellings of ellipses, metavariables and string patterns.
+func (c *compiler) special(p *part) bool {
+	if text, constant := p.StringValue(); constant && p.Kind == ast.String {
+		return c.stringPattern(p, text)
+	}
+	text := strings.TrimPrefix(strings.TrimPrefix(strings.TrimRight(p.Text(), "; \n"), "int "), "$")
+	if first, second, isPair := strings.Cut(text, ": "); isPair && first == second && !strings.HasPrefix(first, variableMark) {
+		text = first
+	}
+	if p.Is(ast.Block) || strings.ContainsFunc(text, func(r rune) bool { return r > 127 || !isWordByte(byte(r)) }) {
+		return false
+	}
+	switch {
+	case text == dots:
+		p.form = anything
+	case strings.HasPrefix(text, sequenceMark):
+		p.form, p.name = anything, "$..."+text[len(sequenceMark):]
+	case strings.HasPrefix(p.Text(), "int "), p.Is(ast.Parameter, ast.Define) && p.Child(ast.AsTarget) != nil:
+	case strings.HasPrefix(text, variableMark):
+		p.form, p.name = metavariable, "$"+text[len(variableMark):]
+	case strings.HasPrefix(text, typedMark):
+		number, name, _ := strings.Cut(text[len(typedMark):], "_")
+		if index, err := strconv.Atoi(number); err == nil && index < len(c.types) {
+			p.form, p.name, p.written = metavariable, "$"+name, c.types[index]
+		}
+	}
+	return p.form != literal
+}
+
+func (c *compiler) stringPattern(p *part, text string) bool {
+	switch {
+	case text == "...":
+	case strings.HasPrefix(text, "$") && len(text) > 1 && nameLength(text[1:]) == len(text)-1, strings.HasPrefix(text, "$...") && nameLength(text[4:]) > 0:
+		p.name = text
+	case strings.HasPrefix(text, "=~/") && strings.LastIndexByte(text, '/') > 2:
+		end := strings.LastIndexByte(text, '/')
+		expression := text[3:end]
+		if flags := text[end+1:]; flags != "" {
+			expression = "(?" + flags + ")" + expression
+		}
+		var err error
+		if p.regex, err = regexp.Compile(expression); err != nil {
+			c.err = err
+		}
+	default:
+		return false
+	}
+	p.form = anyString
+	return true
+}
+
+func importsOf(code *syntax.File, statement *ast.Node) []ast.Imported {
+	all := code.Imports()
+	first, _ := slices.BinarySearchFunc(all, statement.Start, func(i ast.Imported, start int) int { return i.Node.Start - start })
+	last := first
+	for last < len(all) && all[last].Node == statement {
+		last++
+	}
+	return all[first:last]
+}

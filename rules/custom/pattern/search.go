@@ -1,0 +1,168 @@
+package pattern
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+)
+
+// MaxSteps is how many comparisons one rule may make in one file.
+const MaxSteps = 50_000_000
+
+// Target is a file that is ready to be searched. It is safe for concurrent use.
+type Target struct {
+	code   *syntax.File
+	byKind map[ast.Kind][]*ast.Node
+}
+
+// NewTarget indexes a file.
+func NewTarget(code *syntax.File) *Target {
+	t := &Target{code: code, byKind: map[ast.Kind][]*ast.Node{}}
+	for node := range code.Root.Walk() {
+		t.byKind[node.Kind] = append(t.byKind[node.Kind], node)
+	}
+	return t
+}
+
+// Budget bounds the work of one rule in one file.
+type Budget struct {
+	Context context.Context
+	steps   int
+	// Err is set once the budget is spent or the context has ended.
+	Err error
+}
+
+// Spend counts one comparison, and reports whether to go on.
+func (b *Budget) Spend() bool {
+	if b.steps++; b.steps%8192 == 0 && b.Err == nil {
+		if b.Err = b.Context.Err(); b.steps > MaxSteps {
+			b.Err = fmt.Errorf("matching takes more than %d steps; make the pattern more specific", MaxSteps)
+		}
+	}
+	return b.Err == nil
+}
+
+// Match is a stretch of code with what the metavariables stand for.
+type Match struct {
+	ast.Span
+	Bindings *Binding
+}
+
+// Binding is the value of a metavariable, in a list. Nil is the empty list.
+type Binding struct {
+	Name, Text string
+	// Span is where the text stands, or the name that resolves to it.
+	Span ast.Span
+	next *Binding
+}
+
+// With returns the list with one more binding.
+func (b *Binding) With(name, text string, span ast.Span) *Binding {
+	return &Binding{name, text, span, b}
+}
+
+// Lookup returns a metavariable's binding, or nil.
+func (b *Binding) Lookup(name string) *Binding {
+	for b != nil && b.Name != name {
+		b = b.next
+	}
+	return b
+}
+
+// Merged joins two lists, unless they bind a name differently.
+func (b *Binding) Merged(other *Binding) (*Binding, bool) {
+	for ; other != nil; other = other.next {
+		if mine := b.Lookup(other.Name); mine == nil {
+			b = b.With(other.Name, other.Text, other.Span)
+		} else if !sameCode(mine.Text, other.Text) {
+			return nil, false
+		}
+	}
+	return b, true
+}
+
+// sameCode compares two pieces of code, whatever their layout.
+func sameCode(a, b string) bool {
+	if a == b || a == "" || b == "" || a[0] != b[0] || a[len(a)-1] != b[len(b)-1] || strings.ContainsRune("\"'`", rune(a[0])) {
+		return a == b
+	}
+	return strings.Join(strings.Fields(a), "") == strings.Join(strings.Fields(b), "")
+}
+
+func (b *Binding) equal(other *Binding) bool {
+	for ; b != nil && other != nil; b, other = b.next, other.next {
+		if b.Name != other.Name || b.Span != other.Span {
+			return false
+		}
+	}
+	return b == other
+}
+
+// matcher is one search. Its methods call `then` for each way to match, until that returns true.
+type matcher struct {
+	*Target
+	*Budget
+	// end is where the last statement that was matched ends.
+	end int
+}
+
+type continuation = func(*Binding) bool
+
+// Find returns each way in which the pattern matches.
+func (p *Pattern) Find(target *Target, budget *Budget) (found []Match) {
+	m := &matcher{Target: target, Budget: budget}
+	fromHere := 0
+	add := func(span ast.Span, bindings *Binding) bool {
+		if !slices.ContainsFunc(found[fromHere:], func(old Match) bool { return !m.Spend() || old.Span == span && old.Bindings.equal(bindings) }) {
+			found = append(found, Match{span, bindings})
+		}
+		return false
+	}
+	if len(p.roots) == 1 {
+		for _, node := range m.candidates(p.roots[0]) {
+			fromHere = len(found)
+			m.node(p.roots[0], node, nil, func(b *Binding) bool { return add(node.Span, b) })
+		}
+		return found
+	}
+	for _, parent := range m.ofKinds(ast.Module, ast.Block, ast.Case, ast.Arm) {
+		statements := statementsOf(parent)
+		for i, first := range statements {
+			fromHere = len(found)
+			m.statements(p.roots, statements[i:], false, true, nil, func(b *Binding) bool { return add(ast.Span{Start: first.Start, End: max(m.end, first.End)}, b) })
+			if p.roots[0].form == anything {
+				break
+			}
+		}
+	}
+	return found
+}
+
+func (t *Target) ofKinds(kinds ...ast.Kind) (nodes []*ast.Node) {
+	for _, kind := range kinds {
+		nodes = append(nodes, t.byKind[kind]...)
+	}
+	return nodes
+}
+
+// candidates returns the nodes that a pattern may match as a whole.
+func (t *Target) candidates(p *part) []*ast.Node {
+	switch {
+	case p.form == metavariable || p.form == within:
+		return t.ofKinds(ast.Identifier, ast.Member, ast.Index, ast.Call, ast.New, ast.String, ast.Number, ast.Boolean, ast.Null,
+			ast.Binary, ast.Unary, ast.Cast, ast.Conditional, ast.List, ast.Map, ast.Assign)
+	case p.dotted != nil:
+		return t.ofKinds(ast.Identifier, ast.Member)
+	case p.Is(ast.Assign, ast.Define):
+		return t.ofKinds(ast.Assign, ast.Define)
+	case p.Is(ast.String):
+		return t.ofKinds(ast.String, ast.Identifier, ast.Binary)
+	case p.Is(ast.Number, ast.Boolean):
+		return t.ofKinds(p.Kind, ast.Identifier)
+	}
+	return t.byKind[p.Kind]
+}

@@ -1,0 +1,217 @@
+package pattern
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/vetdiff/vetdiff/review/syntax"
+)
+
+// A pattern is parsed by its language's own grammar, so its extra syntax is first spelled as names.
+const (
+	dots         = "__dots"
+	deep         = "__deep"
+	variableMark = "__one_"
+	sequenceMark = "__many_"
+	// typedMark is followed by the index of the type, an underscore and the variable's name.
+	typedMark = "__typed_"
+)
+
+var (
+	// Go and TypeScript write a typed metavariable as ($X : T), and Java as (T $X).
+	typeAfter = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\(\s*\$([A-Z_][A-Z0-9_]*)\s*:\s*([\w.*\[\]<>]+)\s*\)`)
+	})
+	typeFirst = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\(\s*([\w.\[\]<>]+)\s+\$([A-Z_][A-Z0-9_]*)\s*\)`) })
+)
+
+// speller rewrites a pattern as code.
+type speller struct {
+	family syntax.Language
+	// other picks the second spelling wherever the pattern leaves two open.
+	other bool
+
+	out   strings.Builder
+	open  []opening
+	types []string
+}
+
+type opening struct {
+	bracket byte
+	// declares is true for the parentheses around a function's parameters.
+	declares bool
+}
+
+func (s *speller) spell(pattern string) string {
+	for rest := pattern; rest != ""; {
+		rest = rest[s.next(rest):]
+	}
+	return s.out.String()
+}
+
+// next spells the first piece of the text and returns its length.
+func (s *speller) next(rest string) int {
+	switch c := rest[0]; {
+	case c == '"' || c == '\'' || c == '`':
+		return s.keep(rest[:quotedLength(rest)])
+	case strings.HasPrefix(rest, "//") && s.family != syntax.Python, c == '#' && s.family == syntax.Python:
+		line, _, _ := strings.Cut(rest, "\n")
+		return len(line)
+	case strings.HasPrefix(rest, "<..."):
+		s.open = append(s.open, opening{bracket: '('})
+		s.keep(deep + "(")
+		return len("<...")
+	case strings.HasPrefix(rest, "...>"):
+		s.close()
+		s.keep(")")
+		return len("...>")
+	case strings.HasPrefix(rest, "$...") && nameLength(rest[4:]) > 0:
+		length := 4 + nameLength(rest[4:])
+		s.list(sequenceMark+rest[4:length], rest[length:])
+		return length
+	case strings.HasPrefix(rest, "...") && !s.isSpread(rest[3:]):
+		s.list(dots, rest[3:])
+		return 3
+	case c == '$' && nameLength(rest[1:]) > 0:
+		return s.variable(rest)
+	case c == '(':
+		if length := s.typed(rest); length > 0 {
+			return length
+		}
+		s.open = append(s.open, opening{c, s.followsDeclaredName()})
+	case c == '[' || c == '{':
+		s.open = append(s.open, opening{bracket: c})
+	case c == ')' || c == ']' || c == '}':
+		s.close()
+	}
+	return s.keep(rest[:1])
+}
+
+func (s *speller) keep(text string) int {
+	s.out.WriteString(text)
+	return len(text)
+}
+
+func (s *speller) close() { s.open = s.open[:max(0, len(s.open)-1)] }
+
+func quotedLength(text string) int {
+	for at := 1; at < len(text); at++ {
+		if text[at] == text[0] {
+			return at + 1
+		} else if text[at] == '\\' && text[0] != '`' {
+			at++
+		}
+	}
+	return 1
+}
+
+func isWordByte(c byte) bool {
+	return c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+// nameLength measures the name of a metavariable, which is in capitals. It is 0 if there is none.
+func nameLength(text string) int {
+	length := len(text) - len(strings.TrimLeft(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"))
+	if length < len(text) && isWordByte(text[length]) && text[length] != '$' || length > 0 && text[0] <= '9' {
+		return 0
+	}
+	return length
+}
+
+// isSpread reports whether three dots are the language's own: ...rest, args... or String... names.
+func (s *speller) isSpread(after string) bool {
+	before := s.out.String()
+	return after != "" && (isWordByte(after[0]) || after[0] == '[' || after[0] == '*') || before != "" && isWordByte(before[len(before)-1])
+}
+
+func (s *speller) needsSemicolons() bool {
+	return slices.Contains([]syntax.Language{syntax.Java, syntax.CSharp, syntax.C, syntax.PHP, syntax.Rust}, s.family)
+}
+
+func (s *speller) innermost() opening {
+	if len(s.open) == 0 {
+		return opening{}
+	}
+	return s.open[len(s.open)-1]
+}
+
+// standsAlone reports whether what comes next is a whole statement.
+func (s *speller) standsAlone(after string) bool {
+	before := "{" + strings.TrimRight(s.out.String(), " \t\n")
+	after = strings.TrimLeft(after, " \t") + "\n"
+	bracket := s.innermost().bracket
+	return (bracket == 0 || bracket == '{') && strings.ContainsRune("{};:", rune(before[len(before)-1])) && (after[0] == '\n' || after[0] == '}' || isWordByte(after[0]))
+}
+
+// list spells something that stands for any number of statements, parameters or elements.
+func (s *speller) list(name, after string) {
+	around := s.innermost()
+	switch {
+	case s.needsSemicolons() && s.standsAlone(after) && !s.other && s.family != syntax.PHP && s.family != syntax.Rust:
+		name = "int " + name + ";" // also a member of a class
+	case s.needsSemicolons() && s.standsAlone(after) && !s.other:
+		name += ";"
+	case around.declares && s.family == syntax.PHP:
+		name = "$" + name
+	case around.declares && s.needsSemicolons() && s.family != syntax.Rust:
+		name = "int " + name
+	case around.bracket == '{' && s.family == syntax.Python && s.other:
+		name += ": " + name
+	}
+	s.keep(name)
+}
+
+func (s *speller) variable(rest string) int {
+	length := 1 + nameLength(rest[1:])
+	name := rest[1:length]
+	isSuperglobal := slices.Contains(strings.Fields("_GET _POST _REQUEST _COOKIE _FILES _SERVER _SESSION _ENV GLOBALS"), name)
+	before := strings.Fields(" . " + s.out.String())
+	switch {
+	case s.family == syntax.PHP && isSuperglobal:
+		return s.keep(rest[:length])
+	case s.family == syntax.PHP && before[len(before)-1] != "function" && before[len(before)-1] != "class":
+		s.keep("$")
+	}
+	after := strings.TrimLeft(rest[length:], " \t") + "\n"
+	isStatement := s.needsSemicolons() && s.innermost().bracket == '{' && s.standsAlone(after) && !isWordByte(after[0]) && !s.other
+	if s.keep(variableMark + name); isStatement {
+		s.keep(";")
+	}
+	return length
+}
+
+// followsDeclaredName reports whether the text so far ends as the head of a function does: a type, then a name.
+func (s *speller) followsDeclaredName() bool {
+	words := strings.Fields(s.out.String())
+	if len(words) < 2 {
+		return false
+	}
+	kind, name := words[len(words)-2], words[len(words)-1]
+	last := kind[len(kind)-1]
+	return !strings.ContainsAny(name, ".@([=") && (isWordByte(last) || len(kind) > 2 && (last == '>' || strings.HasSuffix(kind, "[]"))) &&
+		!slices.Contains(strings.Fields("new return throw else await echo yield"), kind[strings.LastIndexAny(kind, "(={")+1:])
+}
+
+// typed spells a metavariable with a type, and returns its length, or 0 if there is none.
+func (s *speller) typed(rest string) int {
+	before := strings.TrimRight(s.out.String(), " ")
+	if before != "" && isWordByte(before[len(before)-1]) && !strings.HasSuffix(before, "return") || !strings.Contains(rest, "$") {
+		return 0
+	}
+	var whole, name, written string
+	if s.family == syntax.Go || s.family == syntax.JavaScript {
+		if found := typeAfter().FindStringSubmatch(rest); found != nil && !strings.HasPrefix(strings.TrimSpace(rest[len(found[0]):]), "=>") {
+			whole, name, written = found[0], found[1], found[2]
+		}
+	} else if found := typeFirst().FindStringSubmatch(rest); found != nil && s.needsSemicolons() {
+		whole, name, written = found[0], found[2], found[1]
+	}
+	if whole != "" {
+		s.keep(typedMark + strconv.Itoa(len(s.types)) + "_" + name)
+		s.types = append(s.types, written)
+	}
+	return len(whole)
+}

@@ -20,7 +20,8 @@ func (m *matcher) node(p *part, n *ast.Node, b *Binding, then continuation) bool
 		if n.Is(ast.Statement) {
 			n = n.First
 		}
-		return n != nil && (p.written == "" || m.hasType(n, p.written)) && bind(p.name, n.Text(), n.Span, b, then)
+		isKeyword := n.Is(ast.Pair) && n.Role == ast.AsArgument
+		return n != nil && !isKeyword && (p.written == "" || m.hasType(n, p.written)) && bind(p.name, n.Text(), n.Span, b, then)
 	case p.form == within:
 		return m.somewhere(p.only(ast.AsArgument), n, b, then)
 	case p.Is(ast.String, ast.Number, ast.Boolean):
@@ -107,7 +108,7 @@ func isComparable(p *part, n *ast.Node) bool {
 	case ast.Switch, ast.Spread:
 		return p.Type() == n.Type()
 	case ast.Class:
-		return n.Is(ast.Class) && (p.Type() == "interface_declaration") == (n.Type() == "interface_declaration")
+		return n.Is(ast.Class) && (p.Type() == "interface_declaration") == (n.Type() == "interface_declaration" || n.Type() == "annotation_type_declaration")
 	}
 	return p.Kind == n.Kind
 }
@@ -170,9 +171,12 @@ func mayBeLeftOut(p *part, role ast.Role) bool {
 	case ast.AsType:
 		return !p.Is(ast.Map)
 	case ast.AsInit:
-		return !p.Is(ast.Loop)
+		// Among statements in a row, Go's `if init; test` is not the same as `if test`.
+		return p.Is(ast.If) && p.Parent.First == p.Node && p.Next == nil
+	case ast.AsReceiver:
+		return len(p.byRole[ast.AsParameter]) > 0
 	case ast.AsBody:
-		return p.Is(ast.Function, ast.Class, ast.New)
+		return p.Is(ast.Function, ast.Class, ast.New, ast.Element)
 	case ast.AsValue:
 		return p.Is(ast.Define, ast.Parameter)
 	case ast.NoRole:
@@ -189,7 +193,7 @@ func (m *matcher) children(p *part, role ast.Role, children []*ast.Node, b *Bind
 	case role == ast.AsModifier:
 		parts = slices.DeleteFunc(slices.Clone(parts), func(modifier *part) bool { return modifier.Text() == "var" || modifier.Text() == "let" })
 		return m.subset(parts, children, b, then)
-	case role == ast.AsDecorator, role == ast.AsType && p.Is(ast.Class), role == ast.NoRole && p.Is(ast.Declaration, ast.Try),
+	case role == ast.AsDecorator, role == ast.AsType && p.Is(ast.Class), role == ast.NoRole && p.Is(ast.Declaration, ast.Try, ast.Switch),
 		role == ast.NoRole && p.Is(ast.Block) && p.Parent.Is(ast.Class) && m.code.Language != syntax.Python,
 		role == ast.AsElement && p.Is(ast.Map) && m.code.Language.Family() == syntax.JavaScript, role == ast.AsArgument && p.Is(ast.Element):
 		return m.subset(parts, children, b, then)
@@ -197,6 +201,9 @@ func (m *matcher) children(p *part, role ast.Role, children []*ast.Node, b *Bind
 		return len(parts[0].byRole[ast.NoRole]) == 1 && parts[0].byRole[ast.NoRole][0].form == anything && then(b)
 	case role == ast.NoRole && p.Is(ast.Block), role == ast.AsBody && p.Is(ast.Case, ast.Arm):
 		return m.statements(parts, children, false, false, b, then)
+	case role == ast.AsBody && p.Is(ast.Element):
+		parts = slices.DeleteFunc(slices.Clone(parts), func(text *part) bool { return strings.TrimSpace(text.Text()) == "" })
+		return m.subset(parts, children, b, then)
 	case role == ast.AsArgument, role == ast.AsElement:
 		return m.keyed(parts, children, b, then)
 	}
@@ -214,8 +221,8 @@ func (m *matcher) constant(p *part, n *ast.Node, b *Binding, then continuation) 
 		return (p.Text() == n.Text() || errA == nil && errC == nil && a == c) && then(b)
 	}
 	want, isPlain := p.StringValue()
-	if !isPlain {
-		return m.same(p, n, b, then)
+	if !isPlain || p.form == literal && want == "..." {
+		return interpolates(p.Node) == interpolates(n) && m.same(p, n, b, then)
 	}
 	const deepestSum = 8
 	text, constant := m.stringOf(n, deepestSum)

@@ -167,7 +167,12 @@ func (p *part) only(role ast.Role) *part {
 
 // special recognises the spellings of ellipses, metavariables and string patterns.
 func (c *compiler) special(p *part) bool {
-	if text, constant := p.StringValue(); constant && p.Kind == ast.String {
+	// In a string that can interpolate, dots stand for any of its parts.
+	if p.Is(ast.Text) && strings.TrimSpace(p.Text()) == "..." {
+		p.form = anything
+		return true
+	}
+	if text, constant := p.StringValue(); constant && p.Kind == ast.String && (text != "..." || !interpolates(p.Node)) {
 		return c.stringPattern(p, text)
 	}
 	text := strings.TrimPrefix(strings.TrimPrefix(strings.TrimRight(p.Text(), "; \n"), "int "), "$")
@@ -192,6 +197,10 @@ func (c *compiler) special(p *part) bool {
 		}
 	}
 	return p.form != literal
+}
+
+func interpolates(literal *ast.Node) bool {
+	return literal.Type() == "template_string" || strings.HasPrefix(literal.Text(), "f")
 }
 
 func (c *compiler) stringPattern(p *part, text string) bool {

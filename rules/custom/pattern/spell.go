@@ -56,15 +56,20 @@ func (s *speller) spell(pattern string) string {
 func (s *speller) next(rest string) int {
 	switch c := rest[0]; {
 	case c == '"' || c == '\'' || c == '`':
-		return s.keep(rest[:quotedLength(rest)])
+		quoted := rest[:quotedLength(rest)]
+		if c == '`' && s.family == syntax.JavaScript || s.family == syntax.Python && strings.HasSuffix(s.out.String(), "f") {
+			s.keep(strings.ReplaceAll(quoted, "{$", "{"+variableMark))
+			return len(quoted)
+		}
+		return s.keep(quoted)
 	case strings.HasPrefix(rest, "//") && s.family != syntax.Python, c == '#' && s.family == syntax.Python:
 		line, _, _ := strings.Cut(rest, "\n")
 		return len(line)
 	case strings.HasPrefix(rest, "<..."):
-		s.open = append(s.open, opening{bracket: '('})
+		s.open = append(s.open, opening{bracket: '<'})
 		s.keep(deep + "(")
 		return len("<...")
-	case strings.HasPrefix(rest, "...>"):
+	case strings.HasPrefix(rest, "...>") && s.innermost().bracket == '<':
 		s.close()
 		s.keep(")")
 		return len("...>")
@@ -82,6 +87,8 @@ func (s *speller) next(rest string) int {
 			return length
 		}
 		s.open = append(s.open, opening{c, s.followsDeclaredName()})
+	case c == '{' && s.needsSemicolons() && strings.ContainsAny(lastByte(s.out.String()), "=]("):
+		s.open = append(s.open, opening{bracket: '['}) // an array's elements
 	case c == '[' || c == '{':
 		s.open = append(s.open, opening{bracket: c})
 	case c == ')' || c == ']' || c == '}':
@@ -96,6 +103,12 @@ func (s *speller) keep(text string) int {
 }
 
 func (s *speller) close() { s.open = s.open[:max(0, len(s.open)-1)] }
+
+// lastByte returns the last byte that is no space, if there is one.
+func lastByte(text string) string {
+	text = strings.TrimRight(text, " \t\n")
+	return text[max(0, len(text)-1):]
+}
 
 func quotedLength(text string) int {
 	for at := 1; at < len(text); at++ {
@@ -140,10 +153,9 @@ func (s *speller) innermost() opening {
 
 // standsAlone reports whether what comes next is a whole statement.
 func (s *speller) standsAlone(after string) bool {
-	before := "{" + strings.TrimRight(s.out.String(), " \t\n")
 	after = strings.TrimLeft(after, " \t") + "\n"
 	bracket := s.innermost().bracket
-	return (bracket == 0 || bracket == '{') && strings.ContainsRune("{};:", rune(before[len(before)-1])) && (after[0] == '\n' || after[0] == '}' || isWordByte(after[0]))
+	return (bracket == 0 || bracket == '{') && strings.Contains("{};:", lastByte(s.out.String())) && (after[0] == '\n' || after[0] == '}' || isWordByte(after[0]))
 }
 
 // list spells something that stands for any number of statements, parameters or elements.

@@ -153,3 +153,18 @@ func TestBrokenSettings(t *testing.T) {
 	w.push(files{".vetdiff.yml": "fail-on: error\n"})
 	w.contains(w.expect("repair", 1, 1).Comments[0].Body, "nothing blocks", "under the default settings")
 }
+
+func TestDiffThatFailsForAWhileIsReadAgain(t *testing.T) {
+	eachFake(t, func(t *testing.T, fake *forgetest.Fake) {
+		w, failures := newWorld(t, fake, files{"a.txt": "halt(1)\n"}), 7
+		fake.Gate().Inject(func(call forgetest.Call) forgetest.Fault {
+			if strings.Contains(call.URL, "/files") || strings.Contains(call.URL, "/diffs") {
+				if failures--; failures >= 0 {
+					return forgetest.Outage
+				}
+			}
+			return forgetest.None
+		})
+		w.expect("open", 1, 0)
+	})
+}

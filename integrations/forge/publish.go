@@ -100,11 +100,14 @@ func (p *publication) plan(ctx context.Context) (plan Plan, err error) {
 	if plan = Reconcile(p.Situation); !plan.NeedsDiff {
 		return plan, nil
 	}
-	p.Situation.Diff, err = p.Client.Diff(ctx, p.Request)
+	diff, err := p.Client.Diff(ctx, p.Request)
 	if tooLarge(err) {
-		p.Situation.Diff, err = NewDiff(), nil
+		diff = NewDiff()
+	} else if err != nil {
+		return plan, err
 	}
-	return Reconcile(p.Situation), err
+	p.Situation.Diff = diff
+	return Reconcile(p.Situation), nil
 }
 
 func (p *publication) checkCurrent(ctx context.Context) error {

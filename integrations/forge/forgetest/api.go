@@ -62,7 +62,7 @@ func (f *Fake) answer(c call, handle func(call) any) any {
 			return refused
 		}
 	}
-	c.repo = cmp.Or(c.PathValue("project"), strings.Trim(c.PathValue("owner")+"/"+c.PathValue("name"), "/"))
+	c.repo = strings.ToLower(cmp.Or(c.PathValue("project"), strings.Trim(c.PathValue("owner")+"/"+c.PathValue("name"), "/")))
 	if c.repo != "" && f.hooks[c.repo] == nil {
 		return notFound
 	}

@@ -1,0 +1,73 @@
+package forgetest
+
+import (
+	"bytes"
+	"encoding/hex"
+	"encoding/json"
+	"io"
+	"net/http"
+
+	"github.com/vetdiff/vetdiff/integrations/forge"
+	"github.com/vetdiff/vetdiff/integrations/forge/gitlab"
+)
+
+// Delivery is one call of a webhook.
+type Delivery struct {
+	Header http.Header
+	Body   []byte
+}
+
+// Pushed is the delivery of a push to a request. Its addresses lead nowhere, because nothing may use them.
+func (f *Fake) Pushed(secret string, ref forge.Ref, head string) Delivery {
+	if f.server.Kind == gitlab.Kind {
+		return f.Signed(secret, "Merge Request Hook", object{
+			"project":           object{"path_with_namespace": ref.Repo, "git_http_url": "https://elsewhere.invalid/x.git"},
+			"object_attributes": object{"iid": ref.Number, "action": "update", "target_branch": "main", "last_commit": object{"id": head}},
+		})
+	}
+	return f.Signed(secret, "pull_request", object{
+		"action":       "synchronize",
+		"repository":   object{"full_name": ref.Repo, "clone_url": "https://elsewhere.invalid/x.git"},
+		"pull_request": object{"number": ref.Number, "head": object{"sha": head}, "base": object{"ref": "main"}},
+	})
+}
+
+// Commented is the delivery of a comment on a request.
+func (f *Fake) Commented(secret string, ref forge.Ref, user, text string) Delivery {
+	if f.server.Kind == gitlab.Kind {
+		return f.Signed(secret, "Note Hook", object{
+			"project": object{"path_with_namespace": ref.Repo}, "user": gitLabUser(user),
+			"object_attributes": object{"note": text}, "merge_request": object{"iid": ref.Number},
+		})
+	}
+	return f.Signed(secret, "issue_comment", object{
+		"action": "created", "repository": object{"full_name": ref.Repo},
+		"issue": object{"number": ref.Number, "pull_request": object{}}, "comment": object{"body": text, "user": object{"login": user}},
+	})
+}
+
+// Signed is the delivery of any event.
+func (f *Fake) Signed(secret, event string, payload map[string]any) Delivery {
+	body, err := json.Marshal(payload)
+	check(f.t, err)
+	if f.server.Kind == gitlab.Kind {
+		return Delivery{http.Header{"X-Gitlab-Event": {event}, "X-Gitlab-Token": {secret}}, body}
+	}
+	return Delivery{http.Header{"X-Github-Event": {event}, "X-Hub-Signature-256": {"sha256=" + hex.EncodeToString(forge.Sign([]byte(secret), body))}}, body}
+}
+
+// Send returns the answer's status, or 0 if there was none.
+func (d Delivery) Send(service string) int {
+	request, err := http.NewRequest(http.MethodPost, service+"/webhook", bytes.NewReader(d.Body))
+	if err != nil {
+		return 0
+	}
+	request.Header = d.Header.Clone()
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return 0
+	}
+	defer func() { _ = response.Body.Close() }()
+	_, _ = io.Copy(io.Discard, response.Body)
+	return response.StatusCode
+}

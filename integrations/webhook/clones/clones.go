@@ -1,0 +1,150 @@
+// Package clones keeps bare clones under a cap on disk space. Nothing is ever checked out of them.
+//
+// Each request fetches into refs of its own, so requests of one repository work side by side.
+// A clone is packed or evicted only while nobody uses it.
+package clones
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/vetdiff/vetdiff/integrations/forge"
+	"github.com/vetdiff/vetdiff/review/git"
+)
+
+// Cache is a folder of clones.
+type Cache struct {
+	dir      string
+	capacity int64
+
+	mu     sync.Mutex
+	clones map[string]*clone
+	bytes  atomic.Int64
+}
+
+type clone struct {
+	git.Repo
+	// use is shared by reviews, and exclusive for upkeep.
+	use sync.RWMutex
+	// first is held until a fetch has succeeded, so that one fetch brings the history and not each request's.
+	first  sync.Mutex
+	filled atomic.Bool
+
+	changed  atomic.Bool
+	lastUsed atomic.Int64
+	// failures counts fetches that failed in a row.
+	failures atomic.Int32
+	// bytes belongs to Tidy.
+	bytes int64
+}
+
+// Open takes over the clones in an absolute folder. Capacity is in bytes.
+func Open(dir string, capacity int64) (*Cache, error) {
+	c := &Cache{dir: dir, capacity: capacity, clones: map[string]*clone{}}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			kept := c.named(entry.Name())
+			kept.lastUsed.Store(info.ModTime().UnixNano())
+			kept.changed.Store(true)
+		}
+	}
+	return c, err
+}
+
+func (c *Cache) named(name string) *clone {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.clones[name] == nil {
+		c.clones[name] = &clone{Repo: git.OpenBare(filepath.Join(c.dir, name))}
+	}
+	return c.clones[name]
+}
+
+func (c *Cache) of(repo string) *clone {
+	return c.named(fmt.Sprintf("%.12x.git", sha256.Sum256([]byte(repo))))
+}
+
+// Fetched is a clone that holds a request. It stays until Done is called.
+type Fetched struct {
+	Dir string
+	// Base is the tip of the target branch.
+	Base string
+	Done func()
+}
+
+func refsOf(number int) (head, target string) {
+	return fmt.Sprintf("refs/requests/%d-head", number), fmt.Sprintf("refs/requests/%d-target", number)
+}
+
+// Fetch brings in the request's head, found under headRef, and its target. The caller must be the request's only worker.
+func (c *Cache) Fetch(ctx context.Context, remote git.Remote, request forge.PullRequest, headRef string) (Fetched, error) {
+	cl := c.of(request.Repo)
+	cl.use.RLock()
+	done := func() {
+		now := time.Now()
+		cl.lastUsed.Store(now.UnixNano())
+		// The folder's time keeps the order of eviction across a restart.
+		_ = os.Chtimes(cl.Dir, now, now)
+		cl.changed.Store(true)
+		cl.use.RUnlock()
+	}
+	base, err := cl.fetch(ctx, remote, request, headRef)
+	if err != nil {
+		done()
+		return Fetched{}, err
+	}
+	return Fetched{cl.Dir, base, done}, nil
+}
+
+func (cl *clone) fetch(ctx context.Context, remote git.Remote, request forge.PullRequest, headRef string) (base string, _ error) {
+	cl.first.Lock()
+	if cl.filled.Load() {
+		cl.first.Unlock()
+	} else {
+		defer cl.first.Unlock()
+		// On a clone that exists, this changes nothing.
+		if _, err := git.InitBare(ctx, cl.Dir, request.Head); err != nil {
+			cl.failures.Add(1)
+			return "", err
+		}
+	}
+	head, target := refsOf(request.Number)
+	for _, ref := range []string{head, target} {
+		// Only a fetch that was killed can have left one.
+		_ = os.Remove(filepath.Join(cl.Dir, ref+".lock"))
+	}
+	if err := cl.Fetch(ctx, remote, nil, "+"+headRef+":"+head, "+refs/heads/"+request.Target+":"+target); err != nil {
+		cl.failures.Add(1)
+		return "", err
+	}
+	cl.filled.Store(true)
+	cl.failures.Store(0)
+	ids, err := cl.CommitIDs(ctx, target, request.Head)
+	if err != nil {
+		return "", fmt.Errorf("%s does not hold commit %.10s yet: %w", headRef, request.Head, err)
+	}
+	return ids[0], nil
+}
+
+// Forget drops the refs of a closed request, so that later fetches need not offer them.
+func (c *Cache) Forget(ctx context.Context, ref forge.Ref) {
+	cl := c.of(ref.Repo)
+	cl.use.RLock()
+	defer cl.use.RUnlock()
+	head, target := refsOf(ref.Number)
+	// The target stays under one name, or the next request would fetch all history again. Failing costs only space.
+	if _, err := cl.Output(ctx, "update-ref", "refs/last-target", target); err == nil {
+		_, _ = cl.Output(ctx, "update-ref", "-d", target)
+		_, _ = cl.Output(ctx, "update-ref", "-d", head)
+	}
+}

@@ -1,0 +1,93 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/vetdiff/vetdiff/integrations/forge"
+)
+
+// Review is a finished review.
+type Review struct {
+	forge.Ref
+	Head, Verdict, Summary string
+	Duration               time.Duration
+	FinishedAt             time.Time
+}
+
+// AddReview records a review that has just finished.
+func (q Queries) AddReview(ctx context.Context, r Review) error {
+	return q.exec(ctx, `INSERT INTO vetdiff_reviews VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+		r.Repo, r.Number, r.Head, r.Verdict, r.Summary, int64(r.Duration), now())
+}
+
+// RecentReviews returns the newest first.
+func (q Queries) RecentReviews(ctx context.Context, limit int) ([]Review, error) {
+	return list(ctx, q, func(r *Review) []any {
+		return []any{&r.Repo, &r.Number, &r.Head, &r.Verdict, &r.Summary, &r.Duration, moment{&r.FinishedAt}}
+	}, `SELECT repo, number, head, verdict, summary, duration, finished_at FROM vetdiff_reviews ORDER BY finished_at DESC LIMIT $1`, limit)
+}
+
+// Request is what the service knows of one.
+type Request struct {
+	forge.Ref
+	WantedHead    string
+	Reviewed      Version
+	Owed, Running bool
+	Failure       string
+	AskedAt       time.Time
+}
+
+func (q Queries) requests(ctx context.Context, which string, argument any) ([]Request, error) {
+	return list(ctx, q, func(r *Request) []any {
+		return []any{&r.Repo, &r.Number, &r.WantedHead, &r.Reviewed.Head, &r.Reviewed.Target, &r.Owed, &r.Running, &r.Failure, moment{&r.AskedAt}}
+	}, `SELECT repo, number, wanted_head, reviewed_head, reviewed_target, asked > answered, lease_until > $1, failure, asked_at
+FROM vetdiff_requests WHERE `+which, now(), argument)
+}
+
+// Queue returns the requests that are owed a review, running ones first.
+func (q Queries) Queue(ctx context.Context, limit int) ([]Request, error) {
+	return q.requests(ctx, `asked > answered ORDER BY lease_until DESC, asked_at LIMIT $2`, limit)
+}
+
+// Failures returns the requests whose review was given up, newest first.
+func (q Queries) Failures(ctx context.Context, limit int) ([]Request, error) {
+	return q.requests(ctx, `asked = answered AND failure <> '' ORDER BY asked_at DESC LIMIT $2`, limit)
+}
+
+// RequestsOf returns all that are known of a repository.
+func (q Queries) RequestsOf(ctx context.Context, repo string) ([]Request, error) {
+	return q.requests(ctx, `repo = $2`, repo)
+}
+
+// Owed counts the requests that are owed a review.
+func (q Queries) Owed(ctx context.Context) (count int, err error) {
+	err = q.db.QueryRowContext(ctx, `SELECT COUNT(*) FROM vetdiff_requests WHERE asked > answered`).Scan(&count)
+	return count, err
+}
+
+// AddRepository makes a repository known.
+func (q Queries) AddRepository(ctx context.Context, repo string) error {
+	return q.exec(ctx, `INSERT INTO vetdiff_repositories VALUES ($1) ON CONFLICT DO NOTHING`, repo)
+}
+
+// ForgetRepository makes it unknown until its next delivery.
+func (q Queries) ForgetRepository(ctx context.Context, repo string) error {
+	return q.exec(ctx, `DELETE FROM vetdiff_repositories WHERE repo = $1`, repo)
+}
+
+// Repositories lists the known ones.
+func (q Queries) Repositories(ctx context.Context) ([]string, error) {
+	return list(ctx, q, func(repo *string) []any { return []any{repo} }, `SELECT repo FROM vetdiff_repositories ORDER BY repo`)
+}
+
+// Prune deletes what is older than that. A request that is still open is then reviewed once more, which writes nothing.
+func (q Queries) Prune(ctx context.Context, before time.Time) error {
+	return errors.Join(
+		q.exec(ctx, `DELETE FROM vetdiff_reviews WHERE finished_at < $1`, before.UnixMilli()),
+		q.exec(ctx, `DELETE FROM vetdiff_requests WHERE asked = answered AND checked_at < $1`, before.UnixMilli()),
+		q.exec(ctx, `DELETE FROM vetdiff_bookings WHERE booked_until < $1`, before.UnixMilli()),
+		q.exec(ctx, `DELETE FROM vetdiff_spending WHERE day < $1`, day(before)),
+	)
+}

@@ -54,7 +54,11 @@ func runJob(cmd *cobra.Command, flags *reviewFlags, job ci.Job, post bool) (ci.R
 		flags.progress.clear()
 		tell(cmd, line)
 	}
-	return ci.Run(cmd.Context(), job, ci.Options{Env: os.Getenv, Request: request, Post: post, Log: log})
+	options := ci.Options{Env: os.Getenv, Request: request, Post: post, Log: log}
+	if request.Agent != nil {
+		options.Agent = flags.llm.reviewerWith
+	}
+	return ci.Run(cmd.Context(), job, options)
 }
 
 // presentJob prints the report even if it could not be posted.

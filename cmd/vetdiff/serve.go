@@ -17,6 +17,7 @@ import (
 	"github.com/vetdiff/vetdiff/integrations/forge/connect"
 	"github.com/vetdiff/vetdiff/integrations/webhook"
 	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/agent"
 )
 
 // orderCommand is the hidden subcommand in which the service runs each review.
@@ -127,6 +128,10 @@ func newOrderCommand() *cobra.Command {
 	}
 }
 
-func equipReview(order webhook.Order) (review.Request, error) {
-	return review.Request{Packs: packs(order.RuleFolders...)}, nil
+func equipReview(order webhook.Order) (request review.Request, err error) {
+	request.Packs = packs(order.RuleFolders...)
+	if order.ModelTokens > 0 {
+		request.Agent, err = llmReviewer(agent.Options{MaxTokens: order.ModelTokens, Earlier: order.Earlier})
+	}
+	return request, err
 }

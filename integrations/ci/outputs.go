@@ -43,7 +43,7 @@ func WriteOutputs(job Job, result Result, env connect.Env, annotations io.Writer
 	}
 	if path := env.Get("GITHUB_STEP_SUMMARY"); path != "" {
 		return writeFile(path, os.O_APPEND, func(w io.Writer) error {
-			_, err := io.WriteString(w, render.Page{Limit: maxJobSummary}.Markdown(&shown))
+			_, err := io.WriteString(w, render.Page{Limit: maxJobSummary, Cost: true}.Markdown(&shown))
 			return err
 		})
 	}

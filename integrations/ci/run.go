@@ -19,7 +19,7 @@ type Options struct {
 	// Request holds the packs and the user's choices. Run fills in what to review.
 	Request review.Request
 	// Agent, if set, makes the second reviewer, who has to know the threads of earlier runs.
-	Agent func([]forge.Thread) (agent.Reviewer, error)
+	Agent func(agent.Options) (agent.Reviewer, error)
 	Post  bool
 	// Log tells the user what is not part of the report.
 	Log func(string)
@@ -118,7 +118,7 @@ func (r *run) review(ctx context.Context) (*report.Report, error) {
 	request.Repo, request.SettingsFrom = history.Repo, history.base
 	request.Target = review.Branch{Base: history.base, Head: r.Head, FromRoot: history.base == ""}
 	if r.Agent != nil {
-		if request.Agent, err = r.Agent(r.earlierThreads(ctx)); err != nil {
+		if request.Agent, err = r.Agent(agent.Options{Earlier: r.earlierThreads(ctx)}); err != nil {
 			return nil, err
 		}
 	}
@@ -130,11 +130,11 @@ func (r *run) review(ctx context.Context) (*report.Report, error) {
 	return found, err
 }
 
-func (r *run) earlierThreads(ctx context.Context) []forge.Thread {
+func (r *run) earlierThreads(ctx context.Context) []agent.Earlier {
 	if !r.Post || !r.hasToken || r.Number == 0 {
 		return nil
 	}
 	comments, err := r.connection.Comments(ctx, r.Ref)
 	r.threadsErr = err
-	return forge.Threads(comments)
+	return forge.Earlier(comments)
 }

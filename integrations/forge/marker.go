@@ -66,12 +66,17 @@ type Thread struct {
 
 	secret   bool
 	standing standing
+	// anchor recognises the code that a model quoted.
+	anchor string
 }
 
 func (t Thread) marker() string {
 	fields := url.Values{"issue": {t.Stem}, "rule": {t.Rule}, "path": {t.Path}, "is": {string(t.standing)}}
 	if t.secret {
 		fields.Set("secret", "1")
+	}
+	if t.anchor != "" {
+		fields.Set("anchor", t.anchor)
 	}
 	return writeMarker(fields)
 }
@@ -93,7 +98,8 @@ func Threads(comments []Comment) []Thread {
 	for _, comment := range comments {
 		if _, fields, _ := readMarker(comment.Body); comment.Thread != "" && fields.Has("issue") {
 			threads = append(threads, Thread{
-				comment, fields.Get("issue"), fields.Get("rule"), fields.Get("path"), fields.Has("secret"), standing(fields.Get("is")),
+				Comment: comment, Stem: fields.Get("issue"), Rule: fields.Get("rule"), Path: fields.Get("path"),
+				secret: fields.Has("secret"), standing: standing(fields.Get("is")), anchor: fields.Get("anchor"),
 			})
 		}
 	}

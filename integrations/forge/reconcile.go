@@ -81,7 +81,7 @@ func Reconcile(s Situation) Plan {
 		if s.Diff == nil || len(plan.Threads) >= room {
 			break
 		}
-		if thread, ok := newThread(issue, s.Diff.Files[issue.Path], s.Server.Suggestions); ok {
+		if thread, ok := s.newThread(issue); ok {
 			plan.Threads = append(plan.Threads, thread)
 		}
 	}

@@ -3,6 +3,7 @@ package forge
 import (
 	"slices"
 
+	"github.com/vetdiff/vetdiff/review/agent"
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
@@ -10,6 +11,18 @@ import (
 type place struct{ stem, path string }
 
 func (t Thread) place() place { return place{t.Stem, t.Path} }
+
+func (p place) String() string { return p.stem + " " + p.path }
+
+// Earlier returns the open threads that a model raised, for the second review to say whose code still stands.
+func Earlier(comments []Comment) (earlier []agent.Earlier) {
+	for _, thread := range Threads(comments) {
+		if report.PackOf(thread.Rule) == report.ModelPack && !thread.standing.closed() {
+			earlier = append(earlier, agent.Earlier{Fingerprint: thread.place().String(), Path: thread.Path, Anchor: thread.anchor})
+		}
+	}
+	return earlier
+}
 
 // judge says what a report means for the threads of earlier runs.
 type judge struct {
@@ -38,10 +51,14 @@ func newJudge(r *report.Report, threads []Thread) judge {
 
 // pair gives each thread its issue. Several files may hold the same one, so the surest pairs go first.
 func (j judge) pair(threads []Thread) {
-	unpaired := map[string][]report.Issue{}
+	// A model may word the same issue anew, so its issues are found by the quoted lines too.
+	byCode, taken := map[string][]report.Issue{}, map[string]bool{}
 	for _, issue := range j.report.Issues {
-		stem := report.Stem(issue.Fingerprint)
-		unpaired[stem] = append(unpaired[stem], issue)
+		for _, code := range []string{report.Stem(issue.Fingerprint), j.report.SecondReview.AnchorOf(issue)} {
+			if code != "" {
+				byCode[code] = append(byCode[code], issue)
+			}
+		}
 	}
 	for _, belongs := range []func(Thread, report.Issue) bool{
 		func(t Thread, issue report.Issue) bool { return issue.Path == t.Path && issue.Commit == "" },
@@ -52,13 +69,10 @@ func (j judge) pair(threads []Thread) {
 		func(t Thread, issue report.Issue) bool { return issue.Commit != "" && !j.isSuppressed(t) },
 	} {
 		for _, thread := range threads {
-			candidates := unpaired[thread.Stem]
-			if _, paired := j.issues[thread.place()]; paired {
-				continue
-			}
-			if i := slices.IndexFunc(candidates, func(issue report.Issue) bool { return belongs(thread, issue) }); i >= 0 {
-				j.issues[thread.place()] = candidates[i]
-				unpaired[thread.Stem] = slices.Delete(candidates, i, i+1)
+			for _, issue := range slices.Concat(byCode[thread.Stem], byCode[thread.anchor]) {
+				if _, paired := j.issues[thread.place()]; !paired && !taken[issue.Fingerprint] && belongs(thread, issue) {
+					j.issues[thread.place()], taken[issue.Fingerprint] = issue, true
+				}
 			}
 		}
 	}
@@ -101,7 +115,7 @@ func (j judge) gone(thread Thread) bool {
 		return true
 	case report.PackOf(thread.Rule) == report.ModelPack:
 		// A model's silence means nothing. Only a change to the code that it quoted does.
-		return r.SecondReview != nil && !slices.Contains(r.SecondReview.Standing, thread.Stem)
+		return r.SecondReview != nil && !slices.Contains(r.SecondReview.Standing, thread.place().String())
 	case changed:
 		return r.Finished(thread.Rule, file.Path)
 	}

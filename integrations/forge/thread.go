@@ -30,7 +30,8 @@ const (
 )
 
 // newThread writes the comment for an issue, unless the diff has no place for it.
-func newThread(issue report.Issue, file FileDiff, style SuggestionStyle) (NewThread, bool) {
+func (s Situation) newThread(issue report.Issue) (NewThread, bool) {
+	file := s.Diff.Files[issue.Path]
 	line := file.firstShown(issue.Line, max(issue.Line, issue.EndLine))
 	if line == 0 {
 		return NewThread{}, false
@@ -44,14 +45,17 @@ func newThread(issue report.Issue, file FileDiff, style SuggestionStyle) (NewThr
 		parts = append(parts, trace(issue.Trace))
 	}
 	if issue.Fix != nil && issue.Fix.Safe {
-		fix, ok := suggest(issue.Fix, &thread, file, style)
+		fix, ok := suggest(issue.Fix, &thread, file, s.Server.Suggestions)
 		if !ok {
 			fix = "`vetdiff fix` makes this change."
 		}
 		parts = append(parts, fix)
 	}
 	dismissal := markdown.Code(fmt.Sprintf(`vetdiff ignore %s --reason "..."`, issue.Fingerprint))
-	marker := Thread{Stem: report.Stem(issue.Fingerprint), Rule: issue.Rule, Path: issue.Path, secret: issue.Secret, standing: open}.marker()
+	marker := Thread{
+		Stem: report.Stem(issue.Fingerprint), Rule: issue.Rule, Path: issue.Path,
+		secret: issue.Secret, standing: open, anchor: s.Report.SecondReview.AnchorOf(issue),
+	}.marker()
 	parts = append(parts, fmt.Sprintf("Rule %s. If this is intended: %s", markdown.Code(issue.Rule), dismissal), marker)
 	thread.Body = strings.Join(parts, "\n\n")
 	return thread, true

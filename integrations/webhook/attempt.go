@@ -114,7 +114,7 @@ func (a *attempt) reviewWithModel(ctx context.Context, order Order) (*report.Rep
 		return nil, err
 	}
 	if reserved {
-		order.ModelTokens, order.Threads = spending.ReviewTokens, forge.Threads(comments)
+		order.ModelTokens, order.Earlier = spending.ReviewTokens, forge.Earlier(comments)
 	}
 	found, err := reviewInChild(ctx, a.ReviewCommand, order)
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/agent"
 	"github.com/vetdiff/vetdiff/review/git"
 	"github.com/vetdiff/vetdiff/review/report"
 )
@@ -29,8 +30,7 @@ type Order struct {
 	RuleFolders     []string
 	// ModelTokens is the budget of the second review, or 0 for none.
 	ModelTokens int
-	// Threads are those of earlier runs, without their texts. They are set only for a second review.
-	Threads []forge.Thread
+	Earlier     []agent.Earlier
 }
 
 // withheld names the variables that a review has no use for.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/agent"
 	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/rule/textfile"
 	"github.com/vetdiff/vetdiff/review/rule/yamlfile"
@@ -64,11 +65,9 @@ type Spending struct {
 	Forks        bool     `json:"forks"`
 }
 
-const defaultReviewTokens = 60_000
-
 // LoadPolicy reads the operator's file. Without a path it returns the defaults.
 func LoadPolicy(path string) (Policy, error) {
-	policy := Policy{Mode: Enforce, Drafts: true, LLM: Spending{ReviewTokens: defaultReviewTokens}}
+	policy := Policy{Mode: Enforce, Drafts: true, LLM: Spending{ReviewTokens: agent.DefaultMaxTokens}}
 	if path == "" {
 		return policy, nil
 	}

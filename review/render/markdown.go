@@ -12,7 +12,7 @@ import (
 
 // Markdown writes the report as a page.
 func Markdown(w io.Writer, r *report.Report, options Options) error {
-	_, err := io.WriteString(w, Page{Options: options, Limit: math.MaxInt}.Markdown(r))
+	_, err := io.WriteString(w, Page{Options: options, Limit: math.MaxInt, Cost: true}.Markdown(r))
 	return err
 }
 
@@ -21,6 +21,8 @@ type Page struct {
 	Options
 	// Limit is the most bytes that the page may have. Lists are cut to fit, and say so.
 	Limit int
+	// Cost shows the model's tokens. They differ on a rerun, which must leave a comment as it is.
+	Cost bool
 	// Link, if set, gives an issue's address, and whether the issue is explained there.
 	Link func(report.Issue) (address string, explained bool)
 }
@@ -54,6 +56,9 @@ func (p Page) Markdown(r *report.Report) string {
 		for _, file := range second.Files {
 			hot = append(hot, markdown.Code(file.Path)+": "+markdown.Text(file.Reason))
 		}
+		for _, file := range second.LeftOut {
+			hot = append(hot, markdown.Code(file.Path)+" was left out: "+markdown.Text(file.Reason))
+		}
 	}
 
 	// The short lists are served first, so that a flood of issues cannot hide a suppression.
@@ -66,15 +71,21 @@ func (p Page) Markdown(r *report.Report) string {
 	top := fit(failures, 8) + fit(notices, 8)
 	bottom := section("Suppressions added", len(suppressed), true, fit(suppressed, 3)) +
 		section("Files skipped", len(skipped), false, fit(skipped, 8)) +
-		section("Files that the model read", len(hot), false, fit(hot, 8))
-	return strings.TrimSpace(verdict(r)+top+fit(issues, 1)+bottom) + "\n"
+		section("Files ranked for the second review", len(hot), false, fit(hot, 8))
+	return strings.TrimSpace(p.verdict(r)+top+fit(issues, 1)+bottom) + "\n"
 }
 
-func verdict(r *report.Report) string {
+func (p Page) verdict(r *report.Report) string {
 	title := [...]string{report.ExitClean: "nothing blocks", report.ExitBlocked: "blocked", report.ExitIncomplete: "the review is incomplete"}
 	text := fmt.Sprintf("### vetdiff: %s\n\n**Result:** %s", title[r.ExitCode()], markdown.Text(fmt.Sprintf("%.200s", r.Summary)))
 	if r.Compared.Head != "" {
 		text += fmt.Sprintf(" (commit %.10s)", r.Compared.Head)
+	}
+	if second := r.SecondReview; second != nil {
+		text += fmt.Sprintf("\\\n**Second review:** %s", markdown.Code(fmt.Sprintf("%.100s", second.Model)))
+		if p.Cost {
+			text += fmt.Sprintf(", %d tokens", second.Tokens)
+		}
 	}
 	return text + "\n\n"
 }

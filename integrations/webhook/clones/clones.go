@@ -90,6 +90,8 @@ func refsOf(number int) (head, target string) {
 func (c *Cache) Fetch(ctx context.Context, remote git.Remote, request forge.PullRequest, headRef string) (Fetched, error) {
 	cl := c.of(request.Repo)
 	cl.use.RLock()
+	// A clone that is never idle must still count against the cap.
+	defer cl.changed.Store(true)
 	done := func() {
 		now := time.Now()
 		cl.lastUsed.Store(now.UnixNano())

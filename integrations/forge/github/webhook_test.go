@@ -1,0 +1,66 @@
+package github
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/vetdiff/vetdiff/integrations/forge"
+	"github.com/vetdiff/vetdiff/review/git"
+)
+
+// TestPublishedExamples reads api.github.com/index.json of the npm package @octokit/webhooks-examples.
+func TestPublishedExamples(t *testing.T) {
+	path := os.Getenv("GITHUB_WEBHOOK_EXAMPLES")
+	if path == "" && os.Getenv("CI") == "" {
+		t.Skip("GITHUB_WEBHOOK_EXAMPLES is not set")
+	}
+	var events []struct {
+		Name     string
+		Examples []json.RawMessage
+	}
+	if saved, err := os.ReadFile(path); err != nil || json.Unmarshal(saved, &events) != nil {
+		t.Fatalf("cannot read the examples at %q: %v", path, err)
+	}
+	read, started := 0, 0
+	for _, kind := range events {
+		for _, body := range kind.Examples {
+			var said struct{ Action string }
+			_ = json.Unmarshal(body, &said)
+			event, err := parseEvent(http.Header{"X-Github-Event": {kind.Name}}, body)
+			starts := kind.Name == "pull_request" && slices.Contains([]string{"opened", "reopened", "edited", "ready_for_review", "synchronize"}, said.Action)
+			if err != nil || starts != (event.Number > 0 && Kind.ValidRepo(event.Repo) && git.IsCommitID(event.Head) && event.Target != "") {
+				t.Errorf("%s %s: got %+v, %v", kind.Name, said.Action, event, err)
+			}
+			if read++; starts {
+				started++
+			}
+		}
+	}
+	if t.Logf("%d payloads, of which %d start a review", read, started); started == 0 {
+		t.Error("no example starts a review")
+	}
+}
+
+func TestFormEncodedDelivery(t *testing.T) {
+	body := url.Values{"payload": {`{"action": "closed", "repository": {"full_name": "a/b"}, "pull_request": {"number": 7}}`}}.Encode()
+	event, err := parseEvent(http.Header{"X-Github-Event": {"pull_request"}, "Content-Type": {"application/x-www-form-urlencoded"}}, []byte(body))
+	if err != nil || event.Ref != (forge.Ref{Repo: "a/b", Number: 7}) {
+		t.Errorf("got %+v, %v", event, err)
+	}
+}
+
+func TestAPIAddresses(t *testing.T) {
+	for root, want := range map[string]string{
+		"https://github.com":       "https://api.github.com/ https://api.github.com/graphql",
+		"https://corp.ghe.com":     "https://api.corp.ghe.com/ https://api.corp.ghe.com/graphql",
+		"https://example.org/code": "https://example.org/code/api/v3/ https://example.org/code/api/graphql",
+	} {
+		if c, err := newClient(forge.Server{URL: root}, nil); err != nil || c.api.BaseURL.String()+" "+c.graphQL != want {
+			t.Errorf("%s: got %s %s, %v", root, c.api.BaseURL, c.graphQL, err)
+		}
+	}
+}

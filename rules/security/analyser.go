@@ -29,8 +29,6 @@ type weakness struct {
 
 func weaknesses() []weakness { return slices.Concat(flows(), settings()) }
 
-func (w weakness) isFlow() bool { return w.kind&catalog.Flows != 0 }
-
 // analyser runs the analysis that the rules for code share.
 type analyser struct {
 	tables    catalog.Tables
@@ -48,7 +46,7 @@ type analysed struct {
 // those of the file's language, in their own letter case.
 func (a *analyser) ruleFor(w weakness) *rule.Rule {
 	severity := report.Warning
-	if w.isFlow() && w.kind != catalog.Trust {
+	if w.kind&catalog.Flows&^(catalog.Trust|catalog.Redirect) != 0 {
 		severity = report.Error
 	}
 	return &rule.Rule{

@@ -15,9 +15,9 @@ func settings() []weakness {
 		},
 		{
 			kind: catalog.WeakHash, name: "weak-hash", cwe: 328, others: "S303 S324 B303 B324 G401",
-			subject: "MD5 and SHA-1 are too weak to protect anything",
+			subject: "this hash is too weak to protect a secret",
 			help:    "use SHA-256, or Argon2, scrypt or bcrypt for passwords",
-			summary: "MD5 or SHA-1",
+			summary: "MD5 or SHA-1, or a fast hash of a password",
 			why: "Collisions are cheap and guesses are fast. It is a warning where the names around it speak of credentials, and else a note." +
 				example(`hashlib.md5(password.encode())`),
 		},

@@ -12,6 +12,8 @@ import (
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
 
+const jinjaExtensions = ".html .htm .jinja .jinja2 .j2 .njk .twig .djhtml"
+
 // unescaped is one way in which a template language writes a value as it is.
 type unescaped struct {
 	// extensions are those of its files; the pattern's first group is the value.
@@ -24,10 +26,9 @@ func unescapedIn(extensions, pattern string) unescaped {
 }
 
 func unescapedForms() []unescaped {
-	const jinja = ".html .htm .jinja .jinja2 .j2 .njk .twig .djhtml"
 	return []unescaped{
-		unescapedIn(jinja, `\{\{([^{}\n]*?)\|\s*(?:safe|raw)\s*\}\}`),
-		unescapedIn(jinja, `\{%-?\s*autoescape\s+(?i:(off|false))\s*-?%\}`),
+		unescapedIn(jinjaExtensions, `\{\{([^{}\n]*?)\|\s*(?:safe|raw)\s*\}\}`),
+		unescapedIn(jinjaExtensions, `\{%-?\s*autoescape\s+(?i:(off|false))\s*-?%\}`),
 		unescapedIn(".hbs .handlebars .mustache", `\{\{\{([^{}\n]*)\}\}\}`),
 		unescapedIn(".ejs", `<%-([^%\n]*)%>`),
 		unescapedIn(".erb", `<%(?:==|=\s*raw\b)([^%\n]*)%>`),
@@ -52,11 +53,11 @@ func unescapedTemplate() *rule.Rule {
 	return &rule.Rule{
 		ID: "security/unescaped-template", Severity: report.Warning, CWE: 79, AllowedBy: allowedBy("no-v-html", "no-at-html-tags"),
 		Paths:    func(file string) bool { return slices.ContainsFunc(forms, isFor(file)) },
-		Triggers: []string{"safe", "raw", "autoescape", "{{{", "<%-", "<%==", "{!!", " !{", "utext", "v-html", "@html"},
+		Triggers: []string{"safe", "raw", "autoescape", "{{{", "<%-", "<%==", "{!!", " !{", "utext", "v-html", "@html", "<script"},
 		Doc: rule.Doc{
 			Summary: "A template writes a value without escaping",
 			Explanation: "If a user can influence the value, they can add a script to the page. A value whose name says that it is markup " +
-				"is a note." + example("<p>Hello, {{ username|safe }}</p>") + "\n\nRemedy: let the template escape it, or clean it with an HTML sanitiser first.",
+				"is a note. In Jinja and Django templates, a plain value counts too if it stands unquoted in a script." + example("<p>Hello, {{ username|safe }}</p>") + "\n\nRemedy: let the template escape it, or clean it with an HTML sanitiser first.",
 		},
 		Check: func(pass *rule.Pass) error {
 			for _, form := range forms {
@@ -71,6 +72,9 @@ func unescapedTemplate() *rule.Rule {
 						})
 					}
 				}
+			}
+			if isFor(pass.File.Path)(forms[0]) {
+				checkScriptValues(pass)
 			}
 			return nil
 		},

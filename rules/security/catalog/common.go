@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 
+	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
@@ -19,7 +20,8 @@ const (
 // commonRows hold for every language. They go by what a name says.
 func commonRows() []Row {
 	return []Row{
-		sink(XSS, "0", Returned+"=").when(func(s Site) bool { return ReturnsPage(s.Code, cmp.Or(s.Node.Enclosing(ast.Function), s.Node)) }),
+		sink(XSS, "0", Returned+"=").when(func(s Site) bool { return ReturnsPage(s.Code, cmp.Or(s.Node.Enclosing(ast.Function), s.Node)) }).
+			doubt(func(s Site) bool { return s.Code.Language != syntax.Python && !has("0", "<")(s) }),
 		sink(Redirect, "0", Returned+"=").when(has("0", "redirect:")),
 		sanitiser(Flows, "*.{length,size,count,len,Len,indexOf,lastIndexOf,index,rfind,hashCode,compareTo,hexdigest,digest,"+
 			"isEmpty,exists,toFixed,getTime,isoformat,strftime,toISOString,intValue,longValue}"),

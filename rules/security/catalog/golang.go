@@ -26,7 +26,8 @@ func goInputs() []Row {
 		textSource("@request.{FormValue,PostFormValue,PathValue,FormFile,Cookie,Cookies,Referer,UserAgent}() @request.{Form,PostForm,MultipartForm} @request.URL.Query() " +
 			"@context.{Query,DefaultQuery,GetQuery,QueryArray,QueryParam,QueryParams,Param,Params,PostForm,DefaultPostForm,FormValue,FormFile,GetHeader,Cookie,Cookies,GetRawData,Body," +
 			"Bind,BindJSON,BindQuery,ShouldBind,ShouldBindJSON,ShouldBindQuery,ShouldBindUri,BodyParser}() github.com/go-chi/chi*.URLParam() github.com/gorilla/mux.Vars()"),
-		textSource("@request.{Header,Body,RequestURI} @request.URL.{Path,RawQuery}").mentions("ResponseWriter gin. echo."),
+		textSource("@request.{Header,Body} @request.URL.RawQuery").mentions("ResponseWriter gin. echo."),
+		ownAddress("@request.RequestURI @request.URL.Path").mentions("ResponseWriter gin. echo."),
 	}
 }
 
@@ -54,7 +55,7 @@ func goSinks() []Row {
 		sink(SSRF, "0", "{net/http,@http}.{Get,Post,PostForm,Head}"),
 		sink(SSRF, "1", "net/http.NewRequest"),
 		sink(SSRF, "2", "net/http.NewRequestWithContext"),
-		sink(Redirect, "2", "net/http.Redirect").doubt(always),
+		sink(Redirect, "2", "net/http.Redirect"),
 		sink(Redirect, "0+", "@context.Redirect"),
 		sink(LDAP, "6", "*ldap*.NewSearchRequest"),
 		sink(XPath, "1", "*{xmlquery,htmlquery}.{Find,FindOne,Query,QueryAll}"),
@@ -83,6 +84,7 @@ func goValues() []Row {
 func goSettings() []Row {
 	return []Row{
 		setting(WeakHash, "crypto/{md5,sha1}.{New,Sum}").doubt(harmlessUse),
+		setting(WeakHash, "crypto/{sha256,sha512}.{Sum256,Sum512}").when(hashesPassword),
 		setting(WeakCipher, "crypto/{des,rc4}.{NewCipher,NewTripleDESCipher}"),
 		setting(WeakRandom, "math/rand{,/v2}.{Int,Intn,IntN,Int31,Int31n,Int63,Int63n,Int64,Uint32,Uint64,Read}").doubt(harmlessUse),
 		setting(Certificate, "*.InsecureSkipVerify=").when(on("0")).doubt(either(conditional, near("verifypeercertificate verifyconnection"))),

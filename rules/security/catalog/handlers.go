@@ -123,7 +123,8 @@ func pythonInput(code *syntax.File, parameters []*ast.Node, position int) Input 
 	case oneOf(function.Name(), verbs) && ContainsAny(bases, "Handler Resource View"):
 		return Input{Tainted: true, Guessed: !strings.Contains(bases, "Handler"), Harmless: NoSQL}
 	case follows("request") && function.Parent.Is(ast.Module) && !strings.HasPrefix(function.Name(), "_") && strings.Contains(code.Root.Text(), "django"):
-		isView := strings.Count(code.Root.Text(), function.Name()+"(") == 1
+		// A view answers with a response, and only the router calls it.
+		isView := ContainsAny(function.Text(), "Response( render( redirect(") && strings.Count(code.Root.Text(), function.Name()+"(") == 1
 		return Input{Tainted: isView, Guessed: true, Harmless: NoSQL | URL}
 	}
 	return Input{}

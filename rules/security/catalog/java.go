@@ -35,7 +35,8 @@ func javaInputs() []Row {
 		rename("@file", "File() {Paths.get,Path.of,Path}() @file.{resolve,normalize,toFile,toPath,getCanonicalFile,getAbsoluteFile}()"),
 		rename("@url", "URL() {URI(),URI.create()}.toURL()"),
 		textSource("@request.{getParameter,getParameterValues,getParameterMap,getParameterNames,getHeader,getHeaders,getHeaderNames,getCookies,getQueryString," +
-			"getInputStream,getReader,getPart,getParts,getPathInfo,getRequestURI,getRequestURL,getQueryParameters,getPathParameters}() MultipartFile().getOriginalFilename()"),
+			"getInputStream,getReader,getPart,getParts,getPathInfo,getQueryParameters,getPathParameters}() MultipartFile().getOriginalFilename()"),
+		ownAddress("@request.{getRequestURI,getRequestURL}()"),
 	}
 }
 
@@ -100,6 +101,7 @@ func javaSettings() []Row {
 	return []Row{
 		setting(WeakHash, "MessageDigest.getInstance").when(weakHash("0")).doubt(harmlessUse),
 		setting(WeakHash, "DigestUtils.{md5,md5Hex,md5DigestAsHex,sha1,sha1Hex} Hashing.{md5,sha1}").doubt(harmlessUse),
+		setting(WeakHash, "DigestUtils.{sha256,sha256Hex,sha512Hex}").when(hashesPassword),
 		setting(WeakCipher, "Cipher.getInstance").when(weakCipher("0")),
 		setting(WeakRandom, "Random Math.random ThreadLocalRandom.current RandomStringUtils.{random,randomAlphanumeric,randomNumeric,randomAlphabetic}").doubt(harmlessUse),
 		setting(Certificate, "*.{setHostnameVerifier,setDefaultHostnameVerifier,hostnameVerifier,setSSLHostnameVerifier}").when(spells("->true returntrue; noophostnameverifier allow_all")),

@@ -35,8 +35,9 @@ func javascriptInputs() []Row {
 		rename("@http", "{axios,got,ky}.{create,extend}()"),
 		rename("child_process.exec", "util.promisify()").when(func(s Site) bool { return s.Fact("0").Name == "child_process.exec" }),
 		source("@request.{query,body,payload} @request.json() @context.query"),
-		textSource("@request.{params,cookies,headers,files,file,originalUrl,url,path,nextUrl} @request.{get,header,param,text,formData,on}() @context.{params,searchParams,querystring,headers,cookies}"),
-		textSource("location.{hash,search,href} document.{URL,documentURI,referrer} window.name {next/navigation,react-router,react-router-dom}.{useSearchParams,useParams}()"),
+		textSource("@request.{params,cookies,headers,files,file} @request.{get,header,param,text,formData,on}() @context.{params,searchParams,querystring,headers,cookies}"),
+		ownAddress("@request.{originalUrl,url,path,nextUrl} location.href document.{URL,documentURI}"),
+		textSource("location.{hash,search} document.referrer window.name {next/navigation,react-router,react-router-dom}.{useSearchParams,useParams}()"),
 	}
 }
 
@@ -99,6 +100,7 @@ func javascriptValues() []Row {
 func javascriptSettings() []Row {
 	return []Row{
 		setting(WeakHash, "crypto.createHash").when(weakHash("0")).doubt(harmlessUse),
+		setting(WeakHash, "crypto.createHash().update").when(both(hashesPassword, spells("sha256 sha512"))),
 		setting(WeakHash, "md5 {crypto-js,CryptoJS}.{MD5,SHA1}").doubt(harmlessUse),
 		setting(WeakCipher, "crypto.{createCipheriv,createCipher}").when(weakCipher("0")),
 		setting(WeakCipher, "{crypto-js,CryptoJS}.{DES,TripleDES,RC4}.encrypt"),

@@ -23,7 +23,7 @@ var ruby = knowledge{
 			sink(SQL, "0", "{where,*.where,*.having}").when(has("0", "= like")),
 			sink(Deserialisation, "0", "Marshal.{load,restore} YAML.unsafe_load"),
 			sink(Path, "0", "File.{read,open,write,delete,readlines} send_file"),
-			sink(Redirect, "0", "redirect_to").doubt(always),
+			sink(Redirect, "0", "redirect_to"),
 			sink(XSS, "0", "raw"),
 			sink(XSS, "receiver", "*.html_safe"),
 			sink(Template, "0", "ERB.new"),

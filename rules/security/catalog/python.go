@@ -30,12 +30,12 @@ func pythonInputs() []Row {
 	return []Row{
 		rename(Request, "{flask,quart,bottle,cherrypy,flask.globals}.request {fastapi,starlette,aiohttp,django,rest_framework,sanic,falcon}*.{Request,HttpRequest}()"),
 		rename(Request, "~request ~req ~self.request ~info.context").mentions(pythonWeb),
-		textSource("@request.{args,form,values,cookies,headers,files,query_string,url,full_path,referrer,user_agent,view_args,authorization,query,forms,params," +
-			"rel_url,path_qs,query_params,path_params,arguments,body_arguments,query_arguments,uri,matchdict,stream,content} " +
-			"@request.{post,text,read,multipart,get_data,get_param,get_header,get_cookie,get_full_path,build_absolute_uri}() " +
+		textSource("@request.{args,form,values,cookies,headers,files,query_string,referrer,user_agent,view_args,authorization,query,forms,params," +
+			"query_params,path_params,arguments,body_arguments,query_arguments,matchdict,stream,content} " +
+			"@request.{post,text,read,multipart,get_data,get_param,get_header,get_cookie}() " +
 			"{@request,~request,~self.request}.{GET,POST,FILES,COOKIES,META,match_info}"),
 		{Effect: Source, Kinds: Flows, Patterns: "@request.path", When: hasFixedRoute},
-		textSource("@request.{path,path_info}"),
+		ownAddress("@request.{path,path_info,url,full_path,rel_url,path_qs,uri} @request.{get_full_path,build_absolute_uri}()"),
 		source("@request.{json,data,body,media,json_body} @request.get_json()"),
 		source("*RequestParser().parse_args()").mentions("flask"),
 		textSource("~self.{get_argument,get_arguments,get_query_argument,get_query_arguments,get_body_argument,get_body_arguments,get_cookie}()"),
@@ -78,7 +78,8 @@ func pythonSinks() []Row {
 		sink(Code, "0", "{@program,@view}.{write,writelines}"),
 		sink(Template, "0 source", "flask*.render_template_string {jinja2,django.template,mako.template,tornado.template}.Template *.from_string bottle.SimpleTemplate"),
 		sink(Path, "0 file path", "{open,io.open,codecs.open,aiofiles.open,tarfile.open,zipfile.ZipFile} os.{open,remove,unlink,rmdir,mkdir,makedirs,listdir,scandir,chmod} "+
-			"os.path.{exists,isfile} shutil.rmtree flask.send_file {fastapi,starlette,aiohttp}*.FileResponse"),
+			"shutil.rmtree flask.send_file {fastapi,starlette,aiohttp}*.FileResponse"),
+		sink(Path, "0", "os.path.{exists,isfile}").doubt(always),
 		sink(Path, "0 1", "shutil.{copy,copy2,copyfile,copytree,move} os.{rename,replace}"),
 		sink(Path, "0 directory", "flask.send_from_directory @request.files*.save"),
 		sink(Path, "receiver", "*.{read_text,read_bytes,write_text,write_bytes} @path.{open,exists,is_file,unlink,mkdir,rmdir,iterdir,touch}"),
@@ -86,7 +87,7 @@ func pythonSinks() []Row {
 		sink(XSS, "text body", "aiohttp.web.Response").when(has("content_type", "html")),
 		sink(XSS, "0", "{markupsafe,flask,jinja2}.Markup django.utils.{safestring,html}.{mark_safe,SafeString,format_html}").hatch(),
 		sink(XSS, "0", "~self.{write,finish}").mentions("tornado Handler").when(not(collection("0"))),
-		sink(XSS, "0", "~self.wfile.write"),
+		sink(XSS, "0", "~self.wfile.write").doubt(not(has("0", "<"))),
 		sink(SSRF, "0 url", "{requests,httpx,@http}.{get,post,put,patch,delete,head,options,fetch} {urllib,urllib2,urllib.request}.{urlopen,urlretrieve} {httplib,http.client}.{HTTPConnection,HTTPSConnection}"),
 		sink(SSRF, "1 url", "{requests,httpx,aiohttp,@http}.{request,stream}"),
 		sink(Redirect, "0 location url", "{flask,quart,bottle,werkzeug.utils,django.shortcuts}.redirect django.http.{HttpResponseRedirect,HttpResponsePermanentRedirect} "+
@@ -149,6 +150,7 @@ func pythonSettings() []Row {
 	}
 	return []Row{
 		setting(WeakHash, "hashlib.{md5,sha1} Crypto*.Hash.{MD2,MD4,MD5,SHA,SHA1}.new cryptography*.hashes.{MD5,SHA1}").when(not(off("usedforsecurity"))).doubt(harmlessUse),
+		setting(WeakHash, "hashlib.{sha224,sha256,sha384,sha512}").when(hashesPassword),
 		setting(WeakHash, "hashlib.new").when(both(weakHash("0 name"), not(off("usedforsecurity")))).doubt(harmlessUse),
 		setting(WeakCipher, "Crypto*.Cipher.{DES,DES3,ARC2,ARC4,Blowfish,XOR}.new cryptography*.algorithms.{TripleDES,Blowfish,ARC4,IDEA} cryptography*.modes.ECB"),
 		setting(WeakCipher, "Crypto*.Cipher.AES.new").when(has("1 mode", "mode_ecb")),

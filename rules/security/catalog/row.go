@@ -101,6 +101,11 @@ func rename(name, patterns string) Row { return Row{Effect: Rename, Name: name, 
 func source(patterns string) Row     { return Row{Effect: Source, Patterns: patterns} }
 func textSource(patterns string) Row { return Row{Effect: Source, Kinds: NoSQL, Patterns: patterns} }
 
+// ownAddress is the address that was requested. Redirecting to the whole of it is harmless.
+func ownAddress(patterns string) Row {
+	return Row{Effect: Source, Kinds: NoSQL | Redirect, Patterns: patterns}
+}
+
 func sink(kind Kinds, arguments, patterns string) Row {
 	return Row{Effect: Sink, Kinds: kind, Arguments: arguments, Patterns: patterns}
 }

@@ -154,9 +154,19 @@ func weakCipher(selectors string) condition {
 
 func weakHash(selectors string) condition { return is(selectors, "md2 md4 md5 sha sha1 sha-1") }
 
+// hashesPassword holds if a password is all that is hashed. A fast hash lets it be guessed, however strong it is.
+func hashesPassword(s Site) bool {
+	words := slices.DeleteFunc(wordsOf(s.Node.Argument(0).Text()), func(word string) bool { return oneOf(word, "encode utf byte bytes str salt") })
+	return len(words) > 0 && oneOf(words[len(words)-1], "password passwd pwd")
+}
+
 // harmlessUse holds unless the names around the site speak of credentials.
 func harmlessUse(s Site) bool {
-	text := s.Node.Statement().Text()
+	around := s.Node.Statement()
+	if entry := s.Node.Enclosing(ast.Pair); entry != nil && around != nil && around.Contains(entry.Span) {
+		around = entry
+	}
+	text := around.Text()
 	text = text[:min(len(text), 400)] + " " + s.Node.Enclosing(ast.Function).Name()
 	secret := strings.Fields("password passwords passwd pwd passphrase pass secret token otp nonce salt csrf credential credentials pin apikey captcha signature")
 	pairs := strings.Fields("sessionid sessionkey apikey resetcode verificationcode authcode privatekey encryptionkey")

@@ -57,7 +57,8 @@ func (f *frame) valueOf(u *unit, binding *syntax.Binding) *value {
 		v := there.classify(unknown.named("~"+binding.Name), definition)
 		if written := binding.Value(); written != nil && binding.Scope.Is(ast.Module, ast.Class) {
 			v = f.fromOutside(binding, there.eval(written))
-			if binding.Scope.Is(ast.Class) && v.constant == aNull {
+			// A field's first value is only a default.
+			if binding.Scope.Is(ast.Class) && (v.constant == aNull || v.soft && u.family != syntax.Python && !definition.Parent.HasModifier("static")) {
 				v = unknown
 			}
 		} else if module := u.code.Resolve(binding.Target); module.Imported {

@@ -242,6 +242,7 @@ func asHost(f *flow) { f.key = f.key[:max(0, strings.LastIndexByte(f.key, '.'))]
 // input starts a flow.
 func (f *frame) input(key string, node *ast.Node, start flow) *value {
 	start.key, start.last = key, &step{unit: f.unit, node: node}
+	start.isOwnAddress = start.harmless&catalog.URL == catalog.Redirect
 	return madeOf(origin{flows: []flow{start}}).checked(f.state.checked)
 }
 

@@ -70,8 +70,9 @@ func (s *step) describe() string {
 // results keeps the surest finding of each kind at each place.
 func (a *analysis) results() []Finding {
 	type place struct {
-		node *ast.Node
-		kind catalog.Kinds
+		node   *ast.Node
+		kind   catalog.Kinds
+		source rule.Span
 	}
 	var kept []Finding
 	at := map[place]int{}
@@ -79,10 +80,10 @@ func (a *analysis) results() []Finding {
 		if found.Unknown && a.harmless[found.Node] {
 			continue
 		}
-		key := place{found.Node, found.Kind}
+		key := place{node: found.Node, kind: found.Kind}
 		// One file name is tested, opened and read: the first use speaks for all.
-		if found.Kind == catalog.Path && found.File == a.home.file {
-			key.node = a.home.code.NodeAt(found.Trace[0].Start)
+		if found.Kind == catalog.Path {
+			key.node, key.source = found.Node.Enclosing(ast.Function, ast.Module), found.Trace[0].Span
 		}
 		if i, seen := at[key]; !seen {
 			at[key], kept = len(kept), append(kept, found)

@@ -59,6 +59,9 @@ func (a *analysis) newFrame(function *entity, caller *frame, site *ast.Node) *fr
 	return f
 }
 
+// isEntry reports whether the function runs on its own account: as an entry, or as a callback written in a call.
+func (f *frame) isEntry() bool { return f.caller == nil || f.function.Role == ast.AsArgument }
+
 func (f *frame) variableOf(identifier *ast.Node) variable {
 	switch name := identifier.Text(); {
 	case name == "this", name == "$this", name == "super" && f.family != syntax.Python, name == "self" && f.family != syntax.Python && f.family != syntax.JavaScript:

@@ -13,7 +13,7 @@ import (
 
 func (f *frame) makeFunction(node *ast.Node) *value {
 	made := &entity{unit: f.unit, node: node, outer: f}
-	if f.caller == nil || f.function.Role == ast.AsArgument {
+	if f.isEntry() {
 		root := f
 		for root.caller != nil {
 			root = root.caller
@@ -112,7 +112,9 @@ func (f *frame) argumentFor(parameter *ast.Node, position int, given *arguments)
 		case input.Name != "":
 			return unknown.named(input.Name)
 		}
-		return f.classify(unknown.named("~"+parameter.Name()), parameter)
+		stranger := unknown.named("~" + parameter.Name())
+		stranger.passedIn = true
+		return f.classify(stranger, parameter)
 	}
 	if target := parameter.Child(ast.AsTarget); target.Is(ast.Spread) || parameter.HasModifier("...") {
 		if strings.HasPrefix(target.Text(), "**") {

@@ -116,7 +116,8 @@ func (f *frame) inspect(node *ast.Node, rows []*catalog.Row, given arguments) {
 		if row.Doubt != nil && row.Doubt(f.siteOf(node, given)) {
 			doubts++
 		}
-		if row.Effect == catalog.Setting && f.unit == f.home {
+		// A switch that a caller passes is the caller's doing, but a weak algorithm shows only where it is used.
+		if row.Effect == catalog.Setting && f.unit == f.home && (f.isEntry() || row.Kinds&(catalog.WeakCipher|catalog.WeakHash) != 0) {
 			f.findings = append(f.findings, Finding{Kind: row.Kinds, Certainty: Likely - Certainty(doubts), File: f.file, Node: node})
 		}
 		for _, argument := range given.selected(row.Arguments) {
@@ -144,7 +145,7 @@ func (f *frame) inspectArgument(node *ast.Node, row *catalog.Row, argument *valu
 		if _, isMet := f.harmless[node]; f.caller != nil && !isMet {
 			f.harmless[node] = true
 		}
-	case f.caller != nil && f.function.Role != ast.AsArgument:
+	case !f.isEntry():
 		f.harmless[node] = false
 	default:
 		f.findings = append(f.findings, Finding{Kind: row.Kinds, Certainty: max(Possible, certainty-Certainty(doubts)), File: f.file, Node: node, Unknown: true})
@@ -155,6 +156,9 @@ func certaintyOf(kind catalog.Kinds, fl flow, argument *value) Certainty {
 	const needsWholeValue = catalog.XSS | catalog.URL | catalog.Path | catalog.Trust | catalog.NoSQL
 	certainty := Proven
 	if fl.guessed || kind == catalog.Trust || fl.harmless&catalog.Examined != 0 && !fl.opaque {
+		certainty--
+	}
+	if kind == catalog.Redirect || kind == catalog.Trust && (fl.guessed || argument.parts != nil) {
 		certainty--
 	}
 	if fl.opaque {
@@ -180,10 +184,10 @@ func suspicionOf(row *catalog.Row, argument *value) Certainty {
 		}
 		return Possible
 	case catalog.Command, catalog.Code, catalog.Template:
-		if isBuilt {
+		if isBuilt && argument.whole().passedIn {
 			return Likely
 		}
-		if !row.Direct {
+		if isBuilt || !row.Direct {
 			return Possible
 		}
 	case catalog.Deserialisation:

@@ -35,6 +35,8 @@ type origin struct {
 	unknown catalog.Kinds
 	// foreign says that more could be learned from another file.
 	foreign bool
+	// passedIn says that an unknown caller supplies some of it.
+	passedIn bool
 }
 
 // flow is one piece of request input in a value.
@@ -44,7 +46,9 @@ type flow struct {
 	harmless catalog.Kinds
 	// guessed says that only convention makes it input, and opaque that it went through code that cannot be read.
 	guessed, opaque bool
-	last            *step
+	// isOwnAddress says that it is the address of this page, which is safe to redirect to until a part is taken from it.
+	isOwnAddress bool
+	last         *step
 }
 
 // step is one stop of a flow, linked to the one before.
@@ -161,7 +165,7 @@ func (v *value) carriesInput() bool {
 }
 
 func (o origin) plus(other origin) origin {
-	o.unknown, o.foreign = o.unknown|other.unknown, o.foreign || other.foreign
+	o.unknown, o.foreign, o.passedIn = o.unknown|other.unknown, o.foreign || other.foreign, o.passedIn || other.passedIn
 	if len(o.flows) == 0 {
 		o.flows = other.flows
 		return o
@@ -204,6 +208,9 @@ func (o origin) harmlessFor(kinds catalog.Kinds) origin {
 // selected gives the origin of a part of the value.
 func (o origin) selected(part string) origin {
 	return o.changed(func(f *flow) {
+		if f.isOwnAddress {
+			f.isOwnAddress, f.harmless = false, f.harmless&^catalog.Redirect
+		}
 		if len(f.key) < mostName {
 			f.key += "." + part
 		}

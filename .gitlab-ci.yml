@@ -44,7 +44,7 @@ review:
     reports:
       codequality: gl-code-quality-report.json
 
-image:
+publish-image:
   stage: image
   image: quay.io/buildah/stable:latest
   rules:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/integrations/ci"
 	"github.com/vetdiff/vetdiff/integrations/forge/forgetest"
+	"github.com/vetdiff/vetdiff/review/git"
 )
 
 // pipeline is a request whose branch is longer than a first fetch, and whose target has moved on.
@@ -194,4 +195,21 @@ func TestLogHoldsNoWorkflowCommand(t *testing.T) {
 	if want := `a ##\u005berror]b` + "\n" + ` \u003a:add-mask::c\rd` + "\n" + `\u003a:`; log.Flush() != nil || out.String() != want {
 		t.Errorf("got %q, want %q", out.String(), want)
 	}
+}
+
+func TestDiagnoseNamesWhatIsMissing(t *testing.T) {
+	eachFake(t, func(t *testing.T, fake *forgetest.Fake) {
+		w, variables := newWorld(t, fake, files{"a.txt": "fine\n"}), forgetest.Env(fake)
+		variables["VETDIFF_CA_FILE"] = fake.Server().CAFile
+		w.work.Git("remote", "add", "origin", "git@127.0.0.1:"+forgetest.Repo+".git")
+		diagnose := func() string {
+			found, err := ci.Diagnose(t.Context(), w.options(variables).Env, git.Repo{Dir: w.work.Dir})
+			return fmt.Sprint(found, " ", err)
+		}
+		w.contains(diagnose(), "bot can comment on team/shop", "<nil>")
+		fake.Configure(forgetest.Options{ReadOnly: true})
+		w.contains(diagnose(), files{"github": "lacks pull-requests: write; statuses: write", "gitlab": "lacks the api scope"}[fake.Server().Name])
+		variables["VETDIFF_TOKEN"] = "expired"
+		w.contains(diagnose(), "does not accept the token")
+	})
 }

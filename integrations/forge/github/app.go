@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
+	gh "github.com/google/go-github/v60/github"
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
 )
@@ -92,7 +93,7 @@ func (a *App) installationToken(installation int64) forge.Token {
 		mu.Lock()
 		defer mu.Unlock()
 		if time.Until(expiry) < renewalMargin {
-			issued, _, err := a.api.api.Apps.CreateInstallationToken(forge.ReadOnly(ctx), installation, nil)
+			issued, _, err := a.api.api.Apps.CreateInstallationToken(forge.ReadOnly(ctx), installation, &gh.InstallationTokenOptions{})
 			if err != nil {
 				return "", fmt.Errorf("getting the installation's token: %w", err)
 			}

@@ -3,6 +3,7 @@ package github
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
 )
@@ -28,6 +29,9 @@ const (
 )
 
 type account struct{ Login string }
+
+// name drops the suffix that an app's login has in some fields and not in others.
+func (a account) name() string { return strings.TrimSuffix(a.Login, "[bot]") }
 
 type connection[Node any] struct {
 	PageInfo struct {
@@ -86,7 +90,7 @@ func (c *client) Comments(ctx context.Context, ref forge.Ref) ([]forge.Comment, 
 func (p commentsPage) ours() (comments []forge.Comment) {
 	for _, thread := range p.Repository.PullRequest.ReviewThreads.Nodes {
 		// resolvedBy can only name a user, so it may be null when an app resolved the thread.
-		byOthers := thread.IsResolved && thread.ResolvedBy != nil && thread.ResolvedBy.Login != p.Viewer.Login
+		byOthers := thread.IsResolved && thread.ResolvedBy != nil && thread.ResolvedBy.name() != p.Viewer.name()
 		for _, first := range thread.Comments.Nodes {
 			if first.ViewerDidAuthor {
 				comments = append(comments, forge.Comment{

@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+actionlint ci-templates/github/workflow.yml ci-templates/gitea/workflow.yml

@@ -63,7 +63,7 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 				return nil, err
 			}
 		}
-		limited := !rest.IsZero() && HasStatus(err, http.StatusForbidden, http.StatusTooManyRequests)
+		limited := !rest.IsZero() && HasStatus(err, http.StatusForbidden, http.StatusUnprocessableEntity, http.StatusTooManyRequests)
 		switch {
 		case limited && try == 2*maxTries:
 			return nil, &RateLimitError{rest}
@@ -133,7 +133,8 @@ func restAskedFor(response *http.Response, answer []byte) time.Time {
 		}
 	}
 	if response.StatusCode == http.StatusTooManyRequests ||
-		response.StatusCode == http.StatusForbidden && bytes.Contains(answer, []byte("rate limit")) {
+		response.StatusCode == http.StatusForbidden && bytes.Contains(answer, []byte("rate limit")) ||
+		response.StatusCode == http.StatusUnprocessableEntity && bytes.Contains(answer, []byte("submitted too quickly")) {
 		return now.Add(defaultRest)
 	}
 	return time.Time{}

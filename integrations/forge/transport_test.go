@@ -67,6 +67,7 @@ func TestWaitingAndRetrying(t *testing.T) {
 		"Retry-After as a date":    {"POST", []answer{{403, http.Header{"Retry-After": {start.Add(9 * time.Second).Format(http.TimeFormat)}}, ""}}, 2, 9 * time.Second, ""},
 		"the hour's calls spent":   {"GET", []answer{{403, spent, ""}}, 2, 91 * time.Second, ""},
 		"a limit with no header":   {"POST", []answer{{403, nil, `{"message": "a secondary rate limit"}`}}, 2, time.Minute, ""},
+		"a limit told as a 422":    {"POST", []answer{{422, nil, `{"errors": ["was submitted too quickly"]}`}}, 2, time.Minute, ""},
 		"too long to wait for":     {"GET", []answer{{429, http.Header{"Retry-After": {"3600"}}, ""}}, 1, 0, "rate-limited until 2000-01-01T01:00:00Z"},
 		"a refusal, token hidden":  {"GET", []answer{{403, nil, `{"message": "hunter2 may\nnot"}`}}, 1, 0, "403 Forbidden: *** may not"},
 		"a permission gets a name": {"POST", []answer{{403, http.Header{"X-Accepted-Github-Permissions": {"statuses=write"}}, ""}}, 1, 0, "needs statuses=write"},

@@ -39,7 +39,7 @@ type attempt struct {
 }
 
 func (a *attempt) version() store.Version {
-	return store.Version{Head: a.request.Head, Target: a.request.Target}
+	return a.Policy.version(a.request.Head, a.request.Target)
 }
 
 // forgeMayLag reports whether the last delivery named a head that the forge does not show yet.

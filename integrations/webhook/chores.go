@@ -86,7 +86,7 @@ func (s *service) catchUpOn(ctx context.Context, repo string) error {
 		known[row.Number] = row
 	}
 	for _, request := range open {
-		row, version := known[request.Number], store.Version{Head: request.Head, Target: request.Target}
+		row, version := known[request.Number], s.Policy.version(request.Head, request.Target)
 		resting := row.Failure != "" && time.Since(row.AskedAt) < failureRest*s.Timing.CatchUp
 		inHand := row.WantedHead == request.Head && (row.Owed || resting)
 		if err == nil && s.Policy.reviews(request) && !inHand && row.Reviewed != version {

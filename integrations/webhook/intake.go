@@ -89,7 +89,7 @@ func (s *service) keep(ctx context.Context, event forge.Event) error {
 			_, err := s.queue.InsertTx(ctx, tx, commandJob{event.Ref, *event.AskedBy}, nil)
 			return err
 		}
-		return s.ask(ctx, tx, q, wish{Ref: event.Ref, Version: store.Version{Head: event.Head, Target: event.Target}})
+		return s.ask(ctx, tx, q, wish{Ref: event.Ref, Version: s.Policy.version(event.Head, event.Target)})
 	})
 }
 

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
+	"github.com/vetdiff/vetdiff/integrations/webhook/store"
 	"github.com/vetdiff/vetdiff/review"
 	"github.com/vetdiff/vetdiff/review/agent"
 	"github.com/vetdiff/vetdiff/review/config"
@@ -119,6 +121,12 @@ func (p Policy) Settings() review.Policy { return p.settings }
 
 // Allows reports whether the repository is on the allow-list.
 func (p Policy) Allows(repo string) bool { return listed(p.Repositories, repo) }
+
+// version changes with the policy too, so that a stricter one reaches the requests that passed under the last.
+func (p Policy) version(head, target string) store.Version {
+	digest := sha256.Sum256(fmt.Append(nil, p.Mode, p.settings, p.RuleFolders))
+	return store.Version{Head: head, Basis: fmt.Sprintf("%s %.8x", target, digest)}
+}
 
 func (p Policy) reviews(request forge.PullRequest) bool {
 	return request.Open && (p.Drafts || !request.Draft)

@@ -13,10 +13,14 @@ import (
 
 func TestModes(t *testing.T) {
 	r := newRig(t, forgetest.NewGitHub(t), "mode: Report_Only").start()
-	_, view := r.review("one", files{"a.txt": "halt(1)\n"})
+	ref, view := r.review("one", files{"a.txt": "halt(1)\n"})
 	if r.wantStatus(view, forge.Success, "report only: 1 error"); len(view.Threads) != 1 {
 		t.Errorf("got %+v", view)
 	}
+	r.stop()
+	r.config.Policy.Mode = webhook.Enforce
+	r.start().logged("msg=reviewed", 2)
+	r.wantStatus(r.fake.View(ref), forge.Failure, "1 error")
 
 	r = newRig(t, forgetest.NewGitHub(t), "mode: silent").start()
 	if r.review("one", files{"a.txt": "halt(1)\n"}); r.fake.Gate().Writes() != 0 || r.metric(`vetdiff_reviews_total{verdict="blocked"}`) != 1 {

@@ -2,8 +2,11 @@ package webhook_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -201,5 +204,18 @@ func TestOneInstanceToAFolder(t *testing.T) {
 	r.config.Dialer, _ = forge.NewDialer(r.host.Server())
 	if err := webhook.Serve(t.Context(), nil, r.config); err == nil || !strings.Contains(err.Error(), "another instance") {
 		t.Errorf("a second instance on one folder: %v", err)
+	}
+}
+
+func TestSlowClientIsDropped(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, forgetest.NewGitHub(t), "").start()
+	client, err := net.Dial("tcp", strings.TrimPrefix(r.url, "http://"))
+	r.must(err)
+	defer func() { _ = client.Close() }()
+	_, err = io.WriteString(client, "POST /webhook HTTP/1.1\r\n")
+	r.must(errors.Join(err, client.SetDeadline(time.Now().Add(time.Minute))))
+	if _, err := io.ReadAll(client); err != nil {
+		t.Errorf("the service kept the connection: %v", err)
 	}
 }

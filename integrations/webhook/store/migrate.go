@@ -24,7 +24,7 @@ CREATE TABLE vetdiff_requests (
   asked_at         BIGINT NOT NULL,
   wanted_head      TEXT NOT NULL,
   reviewed_head    TEXT NOT NULL DEFAULT '',
-  reviewed_target  TEXT NOT NULL DEFAULT '',
+  reviewed_basis   TEXT NOT NULL DEFAULT '',
   turn             BIGINT NOT NULL,
   checked_at       BIGINT NOT NULL,
   lease_holder     TEXT NOT NULL DEFAULT '',

@@ -41,8 +41,8 @@ type Request struct {
 
 func (q Queries) requests(ctx context.Context, which string, argument any) ([]Request, error) {
 	return list(ctx, q, func(r *Request) []any {
-		return []any{&r.Repo, &r.Number, &r.WantedHead, &r.Reviewed.Head, &r.Reviewed.Target, &r.Owed, &r.Running, &r.Failure, moment{&r.AskedAt}}
-	}, `SELECT repo, number, wanted_head, reviewed_head, reviewed_target, asked > answered, lease_until > $1, failure, asked_at
+		return []any{&r.Repo, &r.Number, &r.WantedHead, &r.Reviewed.Head, &r.Reviewed.Basis, &r.Owed, &r.Running, &r.Failure, moment{&r.AskedAt}}
+	}, `SELECT repo, number, wanted_head, reviewed_head, reviewed_basis, asked > answered, lease_until > $1, failure, asked_at
 FROM vetdiff_requests WHERE `+which, now(), argument)
 }
 

@@ -18,8 +18,8 @@ type Turn struct {
 	Turn int64
 }
 
-// Version is what a review depends on.
-type Version struct{ Head, Target string }
+// Version is what a review depends on. Basis stands for all of that but the head.
+type Version struct{ Head, Basis string }
 
 // Ask notes that a request may need a review, and returns the turn to enqueue. A request is owed one while
 // asked exceeds answered. Nothing is owed for a version that was reviewed, unless it is forced.
@@ -37,8 +37,8 @@ ON CONFLICT (repo, number) DO UPDATE SET
   asked = r.asked + 1, asked_at = $6, wanted_head = $3,
   forced = CASE WHEN $5 = 1 THEN r.asked + 1 ELSE r.forced END,
   turn = CASE WHEN r.lease_until < $6 AND ($5 = 1 OR r.wanted_head <> $3) THEN r.turn + 1 ELSE r.turn END
-WHERE $5 = 1 OR $3 = '' OR r.asked > r.answered OR r.reviewed_head <> $3 OR r.reviewed_target <> $4
-RETURNING turn`, ref.Repo, ref.Number, version.Head, version.Target, forced, now()).Scan(&turn.Turn))
+WHERE $5 = 1 OR $3 = '' OR r.asked > r.answered OR r.reviewed_head <> $3 OR r.reviewed_basis <> $4
+RETURNING turn`, ref.Repo, ref.Number, version.Head, version.Basis, forced, now()).Scan(&turn.Turn))
 	return turn, owed, err
 }
 
@@ -60,9 +60,9 @@ func (q Queries) Claim(ctx context.Context, turn Turn, length time.Duration) (Le
 	claimed, err := found(q.db.QueryRowContext(ctx, `
 UPDATE vetdiff_requests SET lease_holder = $4, lease_until = $6
 WHERE repo = $1 AND number = $2 AND turn = $3 AND asked > answered AND lease_until < $5
-RETURNING asked, asked_at, wanted_head, reviewed_head, reviewed_target, forced > answered`,
+RETURNING asked, asked_at, wanted_head, reviewed_head, reviewed_basis, forced > answered`,
 		turn.Repo, turn.Number, turn.Turn, lease.holder, now(), now()+length.Milliseconds(),
-	).Scan(&lease.asked, moment{&lease.AskedAt}, &lease.WantedHead, &lease.Reviewed.Head, &lease.Reviewed.Target, &lease.Forced))
+	).Scan(&lease.asked, moment{&lease.AskedAt}, &lease.WantedHead, &lease.Reviewed.Head, &lease.Reviewed.Basis, &lease.Forced))
 	return lease, claimed, err
 }
 
@@ -94,8 +94,8 @@ func (q Queries) Settle(ctx context.Context, lease Lease, s Settlement) (next Tu
 		again = 1
 	}
 	return q.underLease(ctx, lease, `lease_holder = '', lease_until = 0, turn = turn + 1, checked_at = $4,
-  answered = $5, asked = asked + $6, reviewed_head = $7, reviewed_target = $8, failure = $9`,
-		now(), lease.asked, again, s.Reviewed.Head, s.Reviewed.Target, s.Failure)
+  answered = $5, asked = asked + $6, reviewed_head = $7, reviewed_basis = $8, failure = $9`,
+		now(), lease.asked, again, s.Reviewed.Head, s.Reviewed.Basis, s.Failure)
 }
 
 func (q Queries) underLease(ctx context.Context, lease Lease, changes string, args ...any) (turn Turn, owed bool, _ error) {

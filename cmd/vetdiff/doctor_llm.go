@@ -6,13 +6,15 @@ import (
 	"os"
 
 	"github.com/vetdiff/vetdiff/integrations/llm"
+	"github.com/vetdiff/vetdiff/review/git"
 )
 
-// checkModel tests the connection to the configured model. To have none is no fault.
-func checkModel(ctx context.Context) (finding string, err error) {
+func init() { registerCheckup(checkup{"model", 60, checkModel}) }
+
+func checkModel(ctx context.Context, _ git.Repo) (string, error) {
 	model, err := llm.FromEnvironment(os.Getenv)
 	if errors.Is(err, llm.ErrUnconfigured) {
-		return "none is configured, and only --llm needs one", nil
+		return "", notInUse("none is configured, and only --llm needs one")
 	} else if err != nil {
 		return "", err
 	}

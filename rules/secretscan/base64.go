@@ -35,6 +35,10 @@ func (s *scan) readBase64() {
 
 // readEncodedRun returns how far it has read.
 func (s *scan) readEncodedRun(start, end int) int {
+	// Most long runs are identifiers. In base64 of ASCII, each fourth character is from the alphabet's first half.
+	if t := s.text[start:end]; t[0] != 'M' && max(t[0], t[4], t[8], t[12], t[16], t[20]) > 'f' {
+		return end
+	}
 	var buffer [24]byte
 	opening := decodeInPlace(buffer[:copy(buffer[:], s.text[start:end])])
 	if isPrivateDER(opening) {

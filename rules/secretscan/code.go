@@ -3,6 +3,7 @@ package secretscan
 import (
 	"bytes"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
@@ -23,7 +24,7 @@ func isConfiguration(filePath string) bool {
 }
 
 // codeFinder returns a test for whether a position is in a program, outside its strings and comments.
-// It reads only as far as it is asked, so questions are cheapest in order of position.
+// It reads only as far as it is asked.
 func codeFinder(filePath string, text []byte) func(at int) bool {
 	lineComment := byte('/')
 	switch extension := extensionOf(filePath); {
@@ -32,16 +33,16 @@ func codeFinder(filePath string, text []byte) func(at int) bool {
 	case !listed(slashLanguages, extension):
 		return func(int) bool { return false }
 	}
-	// The last string or comment that was read stands between start and end.
-	start, end, asked := 0, 0, 0
+	// edges holds the start and the end of each string and comment before read.
+	var edges []int32
+	read := 0
 	return func(at int) bool {
-		if at < asked && at < start {
-			start, end = 0, 0
+		for read <= at && read < len(text) {
+			start, end := nextInert(text, read, lineComment)
+			edges, read = append(edges, int32(start), int32(end)), end
 		}
-		for asked = at; end <= at && end < len(text); {
-			start, end = nextInert(text, end, lineComment)
-		}
-		return at < start || at >= end
+		passed, _ := slices.BinarySearch(edges, int32(at+1))
+		return passed%2 == 0
 	}
 }
 

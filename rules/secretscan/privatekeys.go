@@ -106,13 +106,14 @@ func (s *scan) readJWK(at int) {
 		if field == "" || len(field) > 2 || !listed(" d k p q dp dq qi ", field) {
 			continue
 		}
-		value, found := s.valueOf(name)
+		colon := ascii.Quote.SkipUpTo(s.text, at, 1)
+		value, _, found := s.quoted(ascii.Space.SkipUpTo(s.text, colon+1, longestGap))
 		switch {
-		case !found || value.bare || judge.Value(s.source(value.Span)) != judge.Random:
+		case !found || ascii.Byte(s.text, colon) != ':' || judge.Value(s.source(value)) != judge.Random:
 		case field == "d" || field == "k":
-			s.add(value.Span, &privateKey, strong)
+			s.add(value, &privateKey, strong)
 		default:
-			s.add(value.Span, &privateKey, hidden)
+			s.add(value, &privateKey, hidden)
 		}
 	}
 }

@@ -22,14 +22,14 @@ func sample(t testing.TB) *hotFile {
 
 func TestLocate(t *testing.T) {
 	for quote, want := range map[string][2]int{
-		"use( x )":                    {4, 4},
-		"kept()\nuse(x)":              {4, 4},
+		"use( x )":                   {4, 4},
+		"kept()\nuse(x)":             {4, 4},
 		"-old()\n+use(x)\n+-next(y)": {4, 5},
-		"-next(y)":                    {5, 5},
-		"-lock()":                     {3, 3},
-		"kept()":                      {},
-		"absent()":                    {},
-		"(":                           {},
+		"-next(y)":                   {5, 5},
+		"-lock()":                    {3, 3},
+		"kept()":                     {},
+		"absent()":                   {},
+		"(":                          {},
 	} {
 		if first, last := sample(t).locate(quote); [2]int{first, last} != want {
 			t.Errorf("%q is at %d-%d, want %v", quote, first, last, want)

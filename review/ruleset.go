@@ -35,7 +35,10 @@ func (r *run) openPacks(c *config.Config, setup rule.Setup) (_ *ruleSet, err err
 	if err != nil {
 		return nil, err
 	}
-	picked := pickedNames(r.request.Rules, c)
+	picked, err := pickedNames(r.request.Rules, c, ordered)
+	if err != nil {
+		return nil, err
+	}
 	set := &ruleSet{byID: map[string]*rule.Rule{}}
 	defer func() {
 		if err != nil {
@@ -46,7 +49,7 @@ func (r *run) openPacks(c *config.Config, setup rule.Setup) (_ *ruleSet, err err
 	known := map[string]bool{report.ModelPack: false}
 	for _, pack := range ordered {
 		name := config.Normal(pack.Name)
-		known[name] = picked == nil || slices.ContainsFunc(picked, func(p string) bool { return report.PackOf(p) == name })
+		known[name] = picksFrom(picked, pack)
 		if !known[name] {
 			continue
 		}
@@ -57,7 +60,7 @@ func (r *run) openPacks(c *config.Config, setup rule.Setup) (_ *ruleSet, err err
 		on := openPack{pack, rule.Set{Close: opened.Close}}
 		for _, each := range opened.Rules {
 			known[config.Normal(each.ID)] = true
-			if picked == nil || config.Picks(picked, each.ID) {
+			if config.Picks(picked, each.ID) {
 				set.byID[each.ID], set.detects = each, set.detects || each.Check == nil
 				if each.Check != nil {
 					on.Rules = append(on.Rules, each)
@@ -70,18 +73,32 @@ func (r *run) openPacks(c *config.Config, setup rule.Setup) (_ *ruleSet, err err
 	return set, checkNames(slices.Concat(picked, c.Rules, c.Mentioned()), known)
 }
 
-// pickedNames is nil if everything is on.
-func pickedNames(requested []string, c *config.Config) (picked []string) {
+// pickedNames lists the packs and rules that are on. The packs are in dependency order.
+func pickedNames(requested []string, c *config.Config, packs []rule.Pack) (picked []string, err error) {
 	for _, name := range requested {
 		picked = append(picked, config.Normal(name))
 	}
-	if picked == nil && len(c.Rules) > 0 {
-		picked = c.Rules
+	for _, name := range c.EnabledPlugins() {
+		if !slices.ContainsFunc(packs, func(pack rule.Pack) bool { return pack.Name == name }) {
+			return nil, fmt.Errorf("the settings switch on the plugin %q, which is not installed here; install it with `vetdiff plugin add`", name)
+		}
 	}
-	if picked == nil {
-		return nil
+	if len(requested) == 0 {
+		picked = slices.Concat(c.Rules, c.EnabledPlugins())
 	}
-	return slices.Concat(picked, c.Required())
+	picked = append(picked, c.Required()...)
+	for _, pack := range slices.Backward(packs) {
+		if pack.When == rule.Always || pack.When == rule.ByDefault && len(requested)+len(c.Rules) == 0 {
+			picked = append(picked, config.Normal(pack.Name))
+		} else if pack.When == rule.OnRequest && picksFrom(picked, pack) {
+			picked = append(picked, pack.After...)
+		}
+	}
+	return picked, nil
+}
+
+func picksFrom(picked []string, pack rule.Pack) bool {
+	return slices.ContainsFunc(picked, func(name string) bool { return report.PackOf(name) == config.Normal(pack.Name) })
 }
 
 func checkNames(names []string, known map[string]bool) error {

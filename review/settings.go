@@ -96,7 +96,7 @@ func (r *run) readSettings(source change.Side, masker *mask.Masker) (*settings, 
 			masker.Detectors = append(masker.Detectors, detectors...)
 		}
 	}
-	s.rules, err = r.openPacks(s.config, rule.Setup{Settings: &s.config.Settings, Tree: r.newSide(source, nil, nil)})
+	s.rules, err = r.openPacks(s.config, rule.Setup{Settings: &s.config.Settings, Tree: r.newSide(source, nil, nil), Mask: masker.String})
 	return s, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vetdiff/vetdiff/review/render"
+	"github.com/vetdiff/vetdiff/review/rule/marks"
 	"github.com/vetdiff/vetdiff/rules/custom"
 )
 
@@ -37,7 +38,7 @@ A comment "ruleid: ID" says that the rule must match the next line, and "ok: ID"
 	}
 }
 
-func printOutcomes(w io.Writer, outcomes []custom.Outcome) error {
+func printOutcomes(w io.Writer, outcomes []marks.Outcome) error {
 	var lines []string
 	passed, failed := 0, 0
 	for _, outcome := range outcomes {

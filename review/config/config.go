@@ -3,6 +3,7 @@ package config
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -83,6 +84,11 @@ func (c *Config) normalise() {
 	for i := range c.Overrides {
 		c.Overrides[i].Severity = c.Overrides[i].Severity.normalised()
 	}
+}
+
+// EnabledPlugins lists the plugins that are named, and not set to false.
+func (c *Config) EnabledPlugins() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.Plugins)), func(name string) bool { return c.Plugins[name] == false })
 }
 
 // Comments is the cap on inline comments.

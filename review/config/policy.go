@@ -47,5 +47,5 @@ func (c *Config) Required() []string {
 	if c.enforced == nil {
 		return nil
 	}
-	return slices.AppendSeq(slices.Clone(c.enforced.Rules), maps.Keys(c.enforced.Severity))
+	return slices.AppendSeq(slices.Concat(c.enforced.Rules, c.enforced.EnabledPlugins()), maps.Keys(c.enforced.Severity))
 }

@@ -2,7 +2,9 @@ package rule
 
 import (
 	"bytes"
+	"cmp"
 	"sort"
+	"unicode/utf8"
 
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
@@ -54,4 +56,22 @@ func (f *File) Line(number int) Span {
 		return Span{starts[number-1], len(f.Text)}
 	}
 	return Span{len(f.Text), len(f.Text)}
+}
+
+// SpanAt turns another program's lines and columns into a span. They start at 1 and count characters,
+// and any but the first may be 0 for the whole line. What lies outside the file moves to its edge.
+func (f *File) SpanAt(line, column, endLine, endColumn int) Span {
+	offset := func(line, column int) int {
+		span := f.Line(max(line, 1))
+		for ; column > 1 && span.Start < span.End; column-- {
+			_, size := utf8.DecodeRune(f.Text[span.Start:span.End])
+			span.Start += size
+		}
+		return span.Start
+	}
+	span := Span{offset(line, column), f.Line(cmp.Or(endLine, line)).End}
+	if endColumn > 0 {
+		span.End = offset(cmp.Or(endLine, line), endColumn)
+	}
+	return Span{span.Start, max(span.Start, span.End)}
 }

@@ -53,6 +53,7 @@ type Doc struct {
 // Pack is a named family of rules.
 type Pack struct {
 	Name string
+	When When
 	// After names the packs that run first on each file. Their findings are in Pass.Earlier.
 	After []string
 	// Detectors, if set, is called even when the pack is off, because secrets are always masked.
@@ -61,11 +62,25 @@ type Pack struct {
 	Open func(context.Context, Setup) (Set, error)
 }
 
+// When says in which reviews a pack is on.
+type When uint8
+
+const (
+	// ByDefault packs are on unless a list of rules leaves them out.
+	ByDefault When = iota
+	// OnRequest packs are on if a list of rules or the "plugins" setting names them. So are those that they run after.
+	OnRequest
+	// Always packs are on whatever the list of rules.
+	Always
+)
+
 // Setup is what a pack is built from.
 type Setup struct {
 	Settings *Settings
 	// Tree is where the settings came from: the target branch in a pipeline, else the reviewed tree.
 	Tree Tree
+	// Mask hides the secrets in a text that is not a File's, before it leaves the process.
+	Mask func(string) string
 }
 
 // Set is an opened pack.

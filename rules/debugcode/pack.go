@@ -1,7 +1,11 @@
-// Package debugcode is the debug-code pack.
+// Package debugcode finds what was left behind from debugging.
 package debugcode
 
 import "github.com/vetdiff/vetdiff/review/rule"
 
-// Pack returns the pack.
-func Pack() rule.Pack { return rule.Pack{Name: "debug-code", Open: rule.Fixed()} }
+// Pack returns the debug-code pack.
+func Pack() rule.Pack {
+	return rule.Pack{Name: "debug-code", Open: rule.Fixed(
+		breakpointRule(), conflictMarkerRule(), doNotCommitRule(), dumpRule(), focusedTestRule(), printRule(),
+	)}
+}

@@ -1,0 +1,43 @@
+package debugcode
+
+import (
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/syntax"
+)
+
+func breakpointRule() *rule.Rule {
+	return tableRule(breakpoint, rule.Rule{
+		ID:       "debug-code/breakpoint",
+		Severity: report.Error,
+		Doc: rule.Doc{
+			Summary: "A breakpoint or debugger entry",
+			Explanation: "A breakpoint halts the process, or waits for a terminal that a server does not have. " +
+				"Examples are `breakpoint()`, `pdb.set_trace()`, `debugger`, `binding.pry`, `dbg!`, `dd()`, " +
+				"`runtime.Breakpoint()` and `Debugger.Break()`.\n\n" +
+				"Delete it. `vetdiff fix` does so, with its import, and turns `dbg!(x)` into `x`. " +
+				"One that only runs under a debugging switch, such as `if args.pdb:`, is a warning, and one in a test's input data is a note.",
+		},
+		AllowedBy: []string{"T100", "T10", "no-debugger", "noDebugger", "Lint/Debugger", "forgotten-debug-statement", "W1515", "dbg_macro", "forbidigo"},
+		Check: func(pass *rule.Pass) error {
+			return eachLeftover(pass, breakpoint, func(file *analysis, found leftover) {
+				finding := rule.Finding{Span: rule.Span(found.node.Span), Message: found.name() + " will halt this process", Help: "delete the call"}
+				switch {
+				case found.returnsArgument:
+					finding.Message, finding.Help = found.name()+" writes to stderr in every build", "keep only the expression inside it"
+				case found.family == syntax.JavaScript:
+					finding.Message, finding.Help = found.name()+" will pause the program under a debugger", "delete the statement"
+				}
+				switch {
+				case rule.IsFixture(pass.File.Path):
+					finding.Severity, finding.Confidence = report.Note, report.Low
+				case isGuardedBy(found.node, "debug", "pdb"):
+					finding.Severity, finding.Confidence = report.Warning, report.Medium
+				default:
+					finding.Fix = file.removal(found)
+				}
+				pass.Report(finding)
+			})
+		},
+	})
+}

@@ -1,0 +1,96 @@
+package debugcode
+
+import (
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+)
+
+// kind is the rule that a call belongs to.
+type kind uint8
+
+const (
+	breakpoint kind = iota
+	dump
+	printing
+)
+
+// call is a row of the table: some functions of one language that are left behind alike.
+type call struct {
+	kind   kind
+	family syntax.Language
+	// paths are resolved names. "*." stands for any receiver.
+	paths []string
+	// when, if set, tells the leftover from another use of the same function.
+	when func(call *ast.Node) bool
+	// returnsArgument marks a call that can wrap an expression, which its fix then keeps.
+	returnsArgument bool
+}
+
+// debuggerStatement stands in the table for the statement of that name.
+const debuggerStatement = "debugger"
+
+var calls = []call{
+	{kind: breakpoint, family: syntax.Python, paths: []string{
+		"breakpoint", "builtins.breakpoint", "sys.breakpointhook", "pdb.set_trace", "pdb.Pdb().set_trace", "ipdb.set_trace",
+		"ipdb.sset_trace", "pudb.set_trace", "pdbp.set_trace", "pdbr.set_trace", "web_pdb.set_trace", "wdb.set_trace",
+		"remote_pdb.set_trace", "pytest.set_trace", "celery.contrib.rdb.set_trace", "IPython.core.debugger.set_trace",
+		"debugpy.breakpoint", "ptvsd.break_into_debugger", "pydevd.settrace", "pydevd_pycharm.settrace",
+	}},
+	{kind: breakpoint, family: syntax.JavaScript, paths: []string{debuggerStatement}, when: isStatementForm},
+	{kind: breakpoint, family: syntax.JavaScript, paths: []string{"cy.pause", "cy.debug"}},
+	{kind: breakpoint, family: syntax.Go, paths: []string{"runtime.Breakpoint"}},
+	{kind: breakpoint, family: syntax.Rust, paths: []string{"dbg!", "std.dbg!"}, returnsArgument: true},
+	{kind: breakpoint, family: syntax.Rust, paths: []string{"std.intrinsics.breakpoint", "core.intrinsics.breakpoint", "core.arch.breakpoint"}},
+	{kind: breakpoint, family: syntax.Ruby, paths: []string{
+		"binding.pry", "binding.pry_remote", "binding.remote_pry", "binding.irb", "binding.break", "binding.b",
+		"byebug", "remote_byebug", "debugger", "Pry.rescue", "Kernel.binding.pry",
+	}},
+	{kind: breakpoint, family: syntax.PHP, paths: []string{"dd", "ddd", "xdebug_break", "phpdbg_break_next", "Psy.sh"}},
+	{kind: breakpoint, family: syntax.PHP, paths: []string{"*.dd", "*.ddRawSql"}, when: hasNoArguments},
+	{kind: breakpoint, family: syntax.CSharp, paths: []string{
+		"System.Diagnostics.Debugger.Break", "System.Diagnostics.Debugger.Launch", "Debugger.Break", "Debugger.Launch",
+	}},
+	{kind: breakpoint, family: syntax.C, paths: []string{"__debugbreak", "DebugBreak", "__builtin_debugtrap", "std.breakpoint"}},
+	{kind: breakpoint, family: syntax.C, paths: []string{"raise", "std.raise"}, when: firstArgumentIs("SIGTRAP")},
+	{kind: breakpoint, family: syntax.Java, paths: []string{"android.os.Debug.waitForDebugger"}},
+	{kind: breakpoint, family: syntax.Kotlin, paths: []string{"android.os.Debug.waitForDebugger"}},
+	{kind: breakpoint, family: syntax.Shell, paths: []string{"_Dbg_debugger", "_Dbg_set_trace"}},
+
+	{kind: dump, family: syntax.Python, paths: []string{"icecream.ic", "devtools.debug", "snoop.pp"}, returnsArgument: true},
+	{kind: dump, family: syntax.JavaScript, paths: []string{
+		"@testing-library/react.screen.debug", "@testing-library/dom.screen.debug", "@testing-library/vue.screen.debug",
+	}},
+	{kind: dump, family: syntax.Go, paths: []string{
+		"github.com/davecgh/go-spew/spew.Dump", "github.com/kr/pretty.Println", "github.com/kr/pretty.Print",
+		"github.com/sanity-io/litter.Dump", "github.com/k0kubun/pp.Println", "github.com/k0kubun/pp/v3.Println",
+	}},
+	{kind: dump, family: syntax.Java, paths: []string{"*.printStackTrace", "Thread.dumpStack"}, when: hasNoArguments},
+	{kind: dump, family: syntax.Kotlin, paths: []string{"*.printStackTrace", "Thread.dumpStack"}, when: hasNoArguments},
+	{kind: dump, family: syntax.PHP, paths: []string{"var_dump", "debug_zval_dump", "debug_print_backtrace"}},
+	{kind: dump, family: syntax.PHP, paths: []string{"dump", "ray"}, returnsArgument: true},
+	{kind: dump, family: syntax.PHP, paths: []string{"print_r", "var_export"}, when: hasOneArgument},
+	{kind: dump, family: syntax.Ruby, paths: []string{"p", "pp", "ap"}, when: hasArguments, returnsArgument: true},
+	{kind: dump, family: syntax.Ruby, paths: []string{"save_and_open_page", "save_and_open_screenshot"}},
+
+	{kind: printing, family: syntax.Python, paths: []string{"print", "pprint.pprint", "pprint.pp"}, when: namesNoStream},
+	{kind: printing, family: syntax.JavaScript, paths: []string{"console.log", "console.debug", "console.dir", "console.trace"}},
+	{kind: printing, family: syntax.Go, paths: []string{"fmt.Println", "fmt.Printf", "fmt.Print", "println"}},
+	{kind: printing, family: syntax.Java, paths: []string{"System.out.println", "System.out.printf", "System.out.print"}},
+	{kind: printing, family: syntax.Kotlin, paths: []string{"println", "System.out.println"}},
+	{kind: printing, family: syntax.Rust, paths: []string{"println!", "print!"}},
+	{kind: printing, family: syntax.CSharp, paths: []string{"Console.WriteLine", "System.Console.WriteLine"}},
+	{kind: printing, family: syntax.Ruby, paths: []string{"puts"}},
+	{kind: printing, family: syntax.C, paths: []string{"printf", "std.printf"}},
+}
+
+func isStatementForm(n *ast.Node) bool { return n.Is(ast.Debugger) }
+func hasNoArguments(n *ast.Node) bool  { return n.Child(ast.AsArgument) == nil }
+func hasArguments(n *ast.Node) bool    { return !hasNoArguments(n) }
+func hasOneArgument(n *ast.Node) bool  { return hasArguments(n) && n.Argument(1) == nil }
+func namesNoStream(n *ast.Node) bool   { return n.Keyword("file") == nil && n.Keyword("stream") == nil }
+
+func firstArgumentIs(text string) func(*ast.Node) bool {
+	return func(n *ast.Node) bool { return strings.TrimSpace(n.Argument(0).Text()) == text }
+}

@@ -1,0 +1,44 @@
+package debugcode
+
+import (
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/syntax"
+)
+
+func dumpRule() *rule.Rule {
+	return tableRule(dump, rule.Rule{
+		ID:       "debug-code/dump",
+		Severity: report.Warning,
+		Doc: rule.Doc{
+			Summary: "A call that dumps a value or a stack",
+			Explanation: "Helpers such as `var_dump`, `spew.Dump`, icecream's `ic` and `printStackTrace()` write internals " +
+				"to wherever the process's output goes, which may be a user's page.\n\n" +
+				"Delete the call, or log what is worth keeping. Nothing is reported in a function whose job is printing, " +
+				"under a debugging switch, or in examples; nor is `printStackTrace()` in tests and command-line programs.",
+		},
+		AllowedBy: []string{"forbidigo", "Rails/Output", "Lint/Debugger", "AvoidPrintStackTrace", "CallToPrintStackTrace", "PrintStackTrace", "S1148", "no-debugging-utils"},
+		Paths:     func(path string) bool { return !rule.IsFixture(path) && rule.RoleOf(path) <= rule.Test },
+		Check: func(pass *rule.Pass) error {
+			return eachLeftover(pass, dump, func(file *analysis, found leftover) {
+				// These are also a plain way for a small program to report.
+				isTrace := strings.HasSuffix(found.name(), "printStackTrace()")
+				alsoOutput := isTrace || found.family == syntax.Ruby && found.returnsArgument
+				if isPartOfOutput(found.node) || alsoOutput && (isProgram(pass.File) || isTrace && rule.RoleOf(pass.File.Path) == rule.Test) {
+					return
+				}
+				finding := rule.Finding{
+					Span: rule.Span(found.node.Span), Confidence: report.Medium,
+					Message: found.name() + " dumps internals to the program's output", Help: "delete the call, or log what is worth keeping",
+				}
+				// A stack trace may be the only sign of an error.
+				if finding.Fix = file.removal(found); finding.Fix != nil && alsoOutput {
+					finding.Fix.Safe = false
+				}
+				pass.Report(finding)
+			})
+		},
+	})
+}

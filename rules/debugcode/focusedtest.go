@@ -1,0 +1,94 @@
+package debugcode
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+)
+
+var (
+	testFunctions = []string{"it", "test", "describe", "context", "suite", "specify", "scenario", "feature"}
+	// Jasmine, RSpec and Ginkgo focus a test by a letter before its name.
+	focusedFunctions = []string{
+		"fit", "fdescribe", "fcontext", "fspecify", "fscenario",
+		"FIt", "FDescribe", "FContext", "FWhen", "FEntry", "FSpecify", "FDescribeTable",
+	}
+)
+
+func focusedTestRule() *rule.Rule {
+	triggers := []string{".only", "->only(", "focus: true", ", :focus"}
+	for _, name := range focusedFunctions {
+		triggers = append(triggers, name+"(", name+" '", name+` "`)
+	}
+	return &rule.Rule{
+		ID:       "debug-code/focused-test",
+		Severity: report.Warning,
+		Doc: rule.Doc{
+			Summary: "A focused test, which switches the others off",
+			Explanation: "With `it.only`, `fdescribe`, `FIt` or `focus: true` in place, the suite passes without running its other tests. " +
+				"Remove the focus; `vetdiff fix` does so.",
+		},
+		Languages: syntax.Families(syntax.JavaScript, syntax.Ruby, syntax.Go, syntax.PHP),
+		Paths:     func(path string) bool { return !rule.IsFixture(path) },
+		Triggers:  triggers,
+		AllowedBy: []string{"no-focused-tests", "no-focused-test", "no-only-tests", "no-exclusive-tests", "noFocusedTests", "RSpec/Focus", "ginkgolinter"},
+		Check: func(pass *rule.Pass) error {
+			if !slices.ContainsFunc(triggers, func(word string) bool { return bytes.Contains(pass.File.Text, []byte(word)) }) {
+				return nil
+			}
+			code, err := pass.File.Syntax(pass.Context)
+			if err != nil {
+				return err
+			}
+			for call := range code.All(ast.Call) {
+				if edit, found := unfocus(code, call, rule.RoleOf(pass.File.Path) == rule.Test); found {
+					pass.Report(rule.Finding{
+						Span: rule.Span(call.Child(ast.AsCallee).Span), Key: call.Child(ast.AsCallee).Text() + call.Argument(0).Text(),
+						Message: "this focused test switches the others off", Help: "remove the focus",
+						Fix: &rule.Fix{Safe: true, Edits: []rule.Edit{edit}},
+					})
+				}
+			}
+			return nil
+		},
+	}
+}
+
+// unfocus returns the edit that removes a call's focus, if it has one.
+func unfocus(code *syntax.File, call *ast.Node, inTest bool) (rule.Edit, bool) {
+	callee := call.Child(ast.AsCallee)
+	name := code.Resolve(callee)
+	parts := words(name.Path)
+	// Test files often extend their framework's function under the same name.
+	isTest := slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(testFunctions, part) }) && (!name.Shadowed || inTest)
+
+	if written := callee.Name(); slices.Contains(focusedFunctions, written) && !name.Shadowed && call.Argument(0).Is(ast.String, ast.Identifier) &&
+		(callee.Is(ast.Identifier) || name.Imported) && (inTest || call.Argument(1).Is(ast.Function)) && (call.Argument(1) != nil || call.Child(ast.AsBody) != nil) {
+		start := callee.End - len(written)
+		return rule.Edit{Span: rule.Span{Start: start, End: start + 1}}, true
+	}
+	if !isTest {
+		return rule.Edit{}, false
+	}
+	if code.Language == syntax.PHP && call.Receiver().Is(ast.Call) && callee.Name() == "only" && hasNoArguments(call) {
+		return rule.Edit{Span: rule.Span{Start: call.Receiver().End, End: call.End}}, true
+	}
+	for member := callee; member.Is(ast.Member); member = member.Child(ast.AsObject) {
+		if member.Name() == "only" && code.Language.Family() == syntax.JavaScript {
+			return rule.Edit{Span: rule.Span{Start: member.Child(ast.AsObject).End, End: member.End}}, true
+		}
+	}
+	var previous *ast.Node
+	for argument := range call.All(ast.AsArgument) {
+		if text := strings.Join(strings.Fields(argument.Text()), ""); previous != nil && code.Language == syntax.Ruby && (text == "focus:true" || text == ":focus") {
+			return rule.Edit{Span: rule.Span{Start: previous.End, End: argument.End}}, true
+		}
+		previous = argument
+	}
+	return rule.Edit{}, false
+}

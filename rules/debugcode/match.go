@@ -1,0 +1,188 @@
+package debugcode
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/keyword"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+)
+
+// leftover is a call that a row of the table names.
+type leftover struct {
+	*call
+	node *ast.Node
+}
+
+// name is the call as it is written, without its arguments.
+func (l leftover) name() string {
+	if l.node.Is(ast.Debugger) {
+		return debuggerStatement
+	}
+	callee := l.node.Child(ast.AsCallee)
+	const longest = 40
+	name := callee.Text()
+	if len(name) > longest || strings.Contains(name, "\n") {
+		name = callee.Name()
+	}
+	if l.family == syntax.Ruby || l.family == syntax.Rust || l.family == syntax.Shell {
+		return name
+	}
+	return name + "()"
+}
+
+// tableRule fills in what the table says of a kind: its languages, and a trigger for each name.
+func tableRule(of kind, r rule.Rule) *rule.Rule {
+	var families []syntax.Language
+	for _, row := range calls {
+		if row.kind != of {
+			continue
+		}
+		families = append(families, row.family)
+		for _, path := range row.paths {
+			word := slices.MaxFunc(words(path), func(a, b string) int { return len(a) - len(b) })
+			if len(word) >= keyword.MinLength {
+				r.Triggers = append(r.Triggers, word)
+				continue
+			}
+			for _, form := range []string{" ? ", "\t? ", "\n? ", " ?(", "\t?(", "\n?(", ">?(", "(?(", ";?(", "{?(", "\\?("} {
+				r.Triggers = append(r.Triggers, strings.Replace(form, "?", word, 1))
+			}
+		}
+	}
+	r.Languages = syntax.Families(families...)
+	return &r
+}
+
+func words(path string) []string {
+	return strings.FieldsFunc(path, func(r rune) bool { return !isWordByte(byte(r)) })
+}
+
+func isWordByte(c byte) bool {
+	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+// mentions reports whether the text holds every word of a name of that kind. An alias has to
+// spell them out too, so a file without them need not be parsed.
+func mentions(file *rule.File, of kind) bool {
+	for _, row := range calls {
+		if row.kind != of || row.family != file.Language.Family() {
+			continue
+		}
+		for _, path := range row.paths {
+			if !slices.ContainsFunc(words(path), func(word string) bool { return !hasWord(file.Text, word) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func hasWord(text []byte, word string) bool {
+	for from := 0; ; {
+		i := bytes.Index(text[from:], []byte(word))
+		if i < 0 {
+			return false
+		}
+		start, end := from+i, from+i+len(word)
+		if (start == 0 || !isWordByte(text[start-1])) && (end == len(text) || !isWordByte(text[end])) {
+			return true
+		}
+		from = end
+	}
+}
+
+// analysis is what the table finds in one file.
+type analysis struct {
+	file      *rule.File
+	code      *syntax.File
+	leftovers []leftover
+	// removable holds the statements that are nothing but a leftover.
+	removable map[*ast.Node]bool
+}
+
+type analysisKey struct{}
+
+// eachLeftover visits the file's leftovers of one kind.
+func eachLeftover(pass *rule.Pass, of kind, visit func(*analysis, leftover)) error {
+	if !mentions(pass.File, of) {
+		return nil
+	}
+	code, err := pass.File.Syntax(pass.Context)
+	if err != nil {
+		return err
+	}
+	found := rule.Remember(&pass.File.Memo, analysisKey{}, func() *analysis { return analyse(pass.File, code) })
+	for _, each := range found.leftovers {
+		if each.kind == of && pass.Context.Err() == nil {
+			visit(found, each)
+		}
+	}
+	return nil
+}
+
+func analyse(file *rule.File, code *syntax.File) *analysis {
+	rows := map[string]*call{}
+	for i, row := range calls {
+		if row.family == file.Language.Family() {
+			for _, path := range row.paths {
+				rows[path] = &calls[i]
+			}
+		}
+	}
+	prefixes := []string{""}
+	for _, imported := range code.Imports() {
+		if imported.Wildcard {
+			prefixes = append(prefixes, imported.Module+".")
+		}
+	}
+	found := &analysis{file: file, code: code, removable: map[*ast.Node]bool{}}
+	for node := range code.All(ast.Call, ast.Debugger) {
+		name := syntax.Name{Path: debuggerStatement}
+		if node.Is(ast.Call) {
+			name = code.Resolve(node.Child(ast.AsCallee))
+		}
+		var row *call
+		if node.Receiver() != nil {
+			row = rows["*."+node.Name()]
+		}
+		for i := 0; i < len(prefixes) && row == nil && !name.Shadowed; i++ {
+			row = rows[prefixes[i]+strings.TrimPrefix(strings.TrimPrefix(name.Path, "window."), "globalThis.")]
+		}
+		if row != nil && (row.when == nil || row.when(node)) {
+			found.leftovers = append(found.leftovers, leftover{row, node})
+			if statement := wholeStatement(node); statement != nil {
+				found.removable[statement] = true
+			}
+		}
+	}
+	return found
+}
+
+// wholeStatement returns the statement that is nothing but the call, or nil.
+func wholeStatement(call *ast.Node) *ast.Node {
+	switch {
+	case call.Parent.Is(ast.Statement):
+		return call.Parent
+	case call.IsStatement():
+		return call
+	}
+	return nil
+}
+
+// isGuardedBy reports whether a condition around the node holds one of the words, in any letter case.
+func isGuardedBy(node *ast.Node, words ...string) bool {
+	for condition := range node.Conditions() {
+		if containsAny(strings.ToLower(condition.Text()), words) {
+			return true
+		}
+	}
+	return false
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

@@ -1,0 +1,5 @@
+import android.os.Debug
+
+fun total() {
+    Debug.waitForDebugger() // want: breakpoint
+}

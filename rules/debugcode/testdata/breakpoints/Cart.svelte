@@ -1,0 +1,4 @@
+<script>
+  debugger; // want: breakpoint
+</script>
+<p>debugger</p>

@@ -1,0 +1,4 @@
+<template><p>debugger</p></template>
+<script setup>
+debugger // want: breakpoint
+</script>

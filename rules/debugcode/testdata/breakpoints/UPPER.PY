@@ -1,0 +1,1 @@
+breakpoint()  # want: breakpoint

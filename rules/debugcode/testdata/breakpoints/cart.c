@@ -1,0 +1,4 @@
+void total(void) {
+    raise(SIGTRAP); // want: breakpoint
+    raise(SIGTERM);
+}

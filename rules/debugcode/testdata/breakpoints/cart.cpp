@@ -1,0 +1,3 @@
+void total() {
+    __debugbreak(); // want: breakpoint
+}

@@ -1,0 +1,6 @@
+require 'pry'
+
+def total(cart)
+  binding.pry # want: breakpoint
+  cart.byebug
+end

@@ -1,0 +1,5 @@
+from icecream import ic
+
+
+def total(items):
+    return ic(sum(items))  # want: dump

@@ -1,0 +1,4 @@
+def total(cart)
+  pp cart # want: dump
+  cart.each { |p| p.save }
+end

@@ -1,0 +1,3 @@
+package shop
+
+var _ = FDescribe("cart", func() {}) // want: focused-test

@@ -1,0 +1,5 @@
+class Cart {
+    void total() {
+        System.out.println(1); // want: print
+    }
+}

@@ -1,0 +1,4 @@
+/* eslint-disable no-console */
+export function total(items) {
+  console.log(items);
+}

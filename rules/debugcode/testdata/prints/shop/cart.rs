@@ -1,0 +1,3 @@
+pub fn total(n: u32) {
+    println!("{n}"); // want: print
+}

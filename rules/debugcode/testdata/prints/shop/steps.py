@@ -1,0 +1,4 @@
+def steps():
+    print("one")
+    print("two")
+    print("three")

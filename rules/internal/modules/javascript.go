@@ -15,9 +15,9 @@ type (
 	packagesKey struct{}
 )
 
-// object reads a JSON file as JavaScript, because tsconfig.json may have comments and trailing commas.
+// Object reads a JSON file as JavaScript, because tsconfig.json may have comments and trailing commas.
 // It returns nil for a file that is missing or unreadable: its imports then stay unresolved.
-func object(ctx context.Context, file *rule.File) *ast.Node {
+func Object(ctx context.Context, file *rule.File) *ast.Node {
 	if file == nil {
 		return nil
 	}
@@ -41,7 +41,7 @@ func JavaScript(ctx context.Context, tree rule.Tree, from, specifier string) str
 		return script(tree, path.Join(path.Dir(from), specifier))
 	}
 	const longestExtendsChain = 5
-	config := nearest(tree, from, "tsconfig.json", "jsconfig.json")
+	config := Nearest(tree, from, "tsconfig.json", "jsconfig.json")
 	for range longestExtendsChain {
 		if config == nil {
 			break
@@ -49,7 +49,7 @@ func JavaScript(ctx context.Context, tree rule.Tree, from, specifier string) str
 		if found := aliased(ctx, tree, config, specifier); found != "" {
 			return found
 		}
-		base := text(object(ctx, config).Keyword("extends"))
+		base := text(Object(ctx, config).Keyword("extends"))
 		if base = Beside(tree, config.Path, strings.TrimSuffix(base, ".json")+".json"); base == "" {
 			break
 		}
@@ -62,18 +62,18 @@ func script(tree rule.Tree, base string) string {
 	// TypeScript is imported by the name that it is compiled to.
 	stem := strings.TrimSuffix(base, ".js")
 	for _, start := range []string{stem, base + "/index"} {
-		if found := firstFile(tree, start+".ts", start+".tsx", start+".js", start+".jsx", start+".mjs", start+".cjs"); found != "" {
+		if found := FirstFile(tree, start+".ts", start+".tsx", start+".js", start+".jsx", start+".mjs", start+".cjs"); found != "" {
 			return path.Clean(found)
 		}
 	}
 	if syntax.Detect(base, nil).Family() != syntax.JavaScript {
 		return ""
 	}
-	return firstFile(tree, base)
+	return FirstFile(tree, base)
 }
 
 func aliased(ctx context.Context, tree rule.Tree, config *rule.File, specifier string) string {
-	options := object(ctx, config).Keyword("compilerOptions")
+	options := Object(ctx, config).Keyword("compilerOptions")
 	root := path.Join(path.Dir(config.Path), text(options.Keyword("baseUrl")))
 	for alias := range options.Keyword("paths").All(ast.AsElement) {
 		prefix, _, open := strings.Cut(alias.Name(), "*")
@@ -98,7 +98,7 @@ func inWorkspace(ctx context.Context, tree rule.Tree, specifier string) string {
 		byName := map[string]*rule.File{}
 		for _, dir := range projects(tree, "package.json") {
 			manifest := tree.File(path.Join(dir, "package.json"))
-			if name := text(object(ctx, manifest).Keyword("name")); name != "" && byName[name] == nil {
+			if name := text(Object(ctx, manifest).Keyword("name")); name != "" && byName[name] == nil {
 				byName[name] = manifest
 			}
 		}
@@ -110,7 +110,7 @@ func inWorkspace(ctx context.Context, tree rule.Tree, specifier string) string {
 			continue
 		}
 		rest, dir := specifier[len(name):], path.Dir(manifest.Path)
-		for _, base := range []string{path.Join(dir, "src", rest), path.Join(dir, rest), path.Join(dir, text(object(ctx, manifest).Keyword("main")), rest)} {
+		for _, base := range []string{path.Join(dir, "src", rest), path.Join(dir, rest), path.Join(dir, text(Object(ctx, manifest).Keyword("main")), rest)} {
 			if found := script(tree, base); found != "" {
 				return found
 			}
@@ -124,8 +124,8 @@ func PHPClass(ctx context.Context, tree rule.Tree, from, class string) string {
 	if !strings.Contains(class, ".") {
 		return Beside(tree, from, class+".php")
 	}
-	composer := nearest(tree, from, "composer.json")
-	for root := range object(ctx, composer).Keyword("autoload").Keyword("psr-4").All(ast.AsElement) {
+	composer := Nearest(tree, from, "composer.json")
+	for root := range Object(ctx, composer).Keyword("autoload").Keyword("psr-4").All(ast.AsElement) {
 		if rest, found := strings.CutPrefix(class, strings.ReplaceAll(root.Name(), `\`, ".")); found {
 			if file := Beside(tree, composer.Path, path.Join(text(root.Child(ast.AsValue)), strings.ReplaceAll(rest, ".", "/")+".php")); file != "" {
 				return file

@@ -32,13 +32,14 @@ func entry(tree rule.Tree, name string) (rule.Entry, bool) {
 	return entries[at], true
 }
 
-func isDir(tree rule.Tree, name string) bool {
+// IsDir reports whether a path is a folder.
+func IsDir(tree rule.Tree, name string) bool {
 	e, found := entry(tree, name)
 	return found && e.IsDir
 }
 
-// firstFile returns the first of some paths that is a file.
-func firstFile(tree rule.Tree, names ...string) string {
+// FirstFile returns the first of some paths that is a file.
+func FirstFile(tree rule.Tree, names ...string) string {
 	for _, name := range names {
 		if e, found := entry(tree, name); found && !e.IsDir {
 			return name
@@ -49,22 +50,22 @@ func firstFile(tree rule.Tree, names ...string) string {
 
 // Beside returns the file at a path relative to another file.
 func Beside(tree rule.Tree, from, name string) string {
-	return firstFile(tree, path.Join(path.Dir(from), name))
+	return FirstFile(tree, path.Join(path.Dir(from), name))
 }
 
-// ancestors yields the folders above a file, nearest first.
-func ancestors(file string) iter.Seq[string] {
+// Ancestors yields the folders above a file, nearest first.
+func Ancestors(file string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for dir := path.Dir(file); yield(dir) && dir != "." && dir != "/"; dir = path.Dir(dir) {
 		}
 	}
 }
 
-// nearest finds a file with one of some names in the folders above another.
-func nearest(tree rule.Tree, from string, names ...string) *rule.File {
-	for dir := range ancestors(from) {
+// Nearest finds a file with one of some names in the folders above another.
+func Nearest(tree rule.Tree, from string, names ...string) *rule.File {
+	for dir := range Ancestors(from) {
 		for _, name := range names {
-			if found := firstFile(tree, path.Join(dir, name)); found != "" {
+			if found := FirstFile(tree, path.Join(dir, name)); found != "" {
 				return tree.File(found)
 			}
 		}
@@ -100,8 +101,8 @@ func Python(tree rule.Tree, from, module string) string {
 	name := strings.TrimLeft(module, ".")
 	below := func(root string) string {
 		base := path.Join(root, strings.ReplaceAll(name, ".", "/"))
-		found := firstFile(tree, path.Join(base, "__init__.py"), base+".py")
-		if found == "" && isDir(tree, base) {
+		found := FirstFile(tree, path.Join(base, "__init__.py"), base+".py")
+		if found == "" && IsDir(tree, base) {
 			return base
 		}
 		return found
@@ -109,9 +110,9 @@ func Python(tree rule.Tree, from, module string) string {
 	if dots := len(module) - len(name); dots > 0 {
 		return below(path.Join(path.Dir(from), strings.Repeat("../", dots-1)))
 	}
-	for dir := range ancestors(from) {
+	for dir := range Ancestors(from) {
 		// A package's own folder is not on the path: there, `import json` does not mean json.py beside it.
-		if dir == "." || firstFile(tree, path.Join(dir, "__init__.py")) == "" {
+		if dir == "." || FirstFile(tree, path.Join(dir, "__init__.py")) == "" {
 			if found := below(dir); found != "" {
 				return found
 			}
@@ -137,13 +138,13 @@ func GoPackage(tree rule.Tree, from, importPath string) string {
 		line, _, _ := strings.Cut(rest, "\n")
 		line, _, _ = strings.Cut(line, "//")
 		rest, found := strings.CutPrefix(importPath+"/", strings.Trim(line, " \t\"")+"/")
-		if dir := path.Join(path.Dir(goMod.Path), rest); found && isDir(tree, dir) {
+		if dir := path.Join(path.Dir(goMod.Path), rest); found && IsDir(tree, dir) {
 			return dir
 		}
 		return ""
 	}
-	own := nearest(tree, from, "go.mod")
-	if dir := within(own); dir != "" || own == nil || own.Path == "go.mod" && firstFile(tree, "go.work") == "" {
+	own := Nearest(tree, from, "go.mod")
+	if dir := within(own); dir != "" || own == nil || own.Path == "go.mod" && FirstFile(tree, "go.work") == "" {
 		return dir
 	}
 	for _, project := range projects(tree, "go.mod") {
@@ -161,7 +162,7 @@ func JavaClass(tree rule.Tree, from, ownPackage, class string) string {
 		return Beside(tree, from, path.Base(name))
 	}
 	root := strings.TrimSuffix(path.Dir(from), strings.ReplaceAll(ownPackage, ".", "/"))
-	if found := firstFile(tree, path.Join(root, name)); found != "" {
+	if found := FirstFile(tree, path.Join(root, name)); found != "" {
 		return found
 	}
 	// The modules of one project share the start of their packages.
@@ -169,7 +170,7 @@ func JavaClass(tree rule.Tree, from, ownPackage, class string) string {
 		return ""
 	}
 	for _, project := range projects(tree, "pom.xml", "build.gradle", "build.gradle.kts") {
-		if found := firstFile(tree, path.Join(project, "src/main/java", name)); found != "" {
+		if found := FirstFile(tree, path.Join(project, "src/main/java", name)); found != "" {
 			return found
 		}
 	}
@@ -178,8 +179,8 @@ func JavaClass(tree rule.Tree, from, ownPackage, class string) string {
 
 // JavaResource finds a file on the class path.
 func JavaResource(tree rule.Tree, from, name string) string {
-	for dir := range ancestors(from) {
-		if found := firstFile(tree, path.Join(dir, name), path.Join(dir, "resources", name)); found != "" {
+	for dir := range Ancestors(from) {
+		if found := FirstFile(tree, path.Join(dir, name), path.Join(dir, "resources", name)); found != "" {
 			return found
 		}
 	}

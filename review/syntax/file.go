@@ -25,14 +25,24 @@ type File struct {
 	// HasErrors says that some of the text did not parse. The rest is in the tree all the same.
 	HasErrors bool
 
-	grammar *grammar.Grammar
-	imports func() []ast.Imported
-	scopes  func() scopes
+	grammar   *grammar.Grammar
+	imports   func() []ast.Imported
+	wildcards func() []string
+	scopes    func() scopes
 }
 
 // Parse builds the model of a text. It fails if the context ends, or if the text is too large
 // or too deeply nested, but never for a syntax error.
 func Parse(ctx context.Context, language Language, text []byte) (*File, error) {
+	return parse(ctx, language, text, (*grammar.Grammar).Repair)
+}
+
+// TryParse is Parse for a caller that has no use for a text with errors. It spends nothing on repairing one.
+func TryParse(ctx context.Context, language Language, text []byte) (*File, error) {
+	return parse(ctx, language, text, (*grammar.Grammar).Parse)
+}
+
+func parse(ctx context.Context, language Language, text []byte, build func(*grammar.Grammar, context.Context, string) (grammar.Tree, error)) (*File, error) {
 	if len(text) > MaxSize {
 		return nil, fmt.Errorf("the file is larger than the %d MB that can be parsed", MaxSize>>20)
 	}
@@ -43,12 +53,12 @@ func Parse(ctx context.Context, language Language, text []byte) (*File, error) {
 	if rules == nil {
 		return nil, fmt.Errorf("no parser for the language %q", language)
 	}
-	tree, err := rules.Parse(ctx, string(text))
+	tree, err := build(rules, ctx, string(text))
 	if err != nil {
 		return nil, err
 	}
 	f := &File{Language: language, Root: tree.Root, Comments: tree.Comments, HasErrors: tree.HasErrors, grammar: rules}
-	f.imports, f.scopes = sync.OnceValue(f.readImports), sync.OnceValue(f.bindNames)
+	f.imports, f.wildcards, f.scopes = sync.OnceValue(f.readImports), sync.OnceValue(f.readWildcards), sync.OnceValue(f.bindNames)
 	return f, nil
 }
 
@@ -71,6 +81,29 @@ func (f *File) readImports() (imports []ast.Imported) {
 		imports = append(imports, f.grammar.Imports(statement)...)
 	}
 	return imports
+}
+
+// ImportsOf returns what one ast.Import node imports.
+func (f *File) ImportsOf(statement *ast.Node) []ast.Imported {
+	all := f.Imports()
+	first, _ := slices.BinarySearchFunc(all, statement.Start, func(i ast.Imported, start int) int { return i.Node.Start - start })
+	last := first
+	for last < len(all) && all[last].Node == statement {
+		last++
+	}
+	return all[first:last]
+}
+
+// Wildcards lists the modules all of whose members are in scope.
+func (f *File) Wildcards() []string { return f.wildcards() }
+
+func (f *File) readWildcards() (modules []string) {
+	for _, imported := range f.Imports() {
+		if imported.Wildcard && !imported.Reexport {
+			modules = append(modules, imported.Module)
+		}
+	}
+	return modules
 }
 
 // NodeAt returns the innermost node that holds an offset.

@@ -20,9 +20,9 @@ func ParseHead(ctx context.Context, language Language, text []byte) (*File, erro
 	}
 	rules := language.row().grammar
 	end := headEnd(text, rules.ImportLines, rules.HeadLines)
-	head, err := Parse(ctx, language, text[:end])
-	if err == nil && head.HasErrors && end < len(text) {
-		// The cut fell inside a string or a comment that only looks like code.
+	head, err := TryParse(ctx, language, text[:end])
+	if err == nil && head.HasErrors {
+		// The cut may have fallen inside a string or a comment that only looks like code.
 		return Parse(ctx, language, text)
 	}
 	return head, err

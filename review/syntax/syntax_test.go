@@ -142,6 +142,24 @@ func TestSurroundings(t *testing.T) {
 	}
 }
 
+func TestABadLineHidesNothingElsewhere(t *testing.T) {
+	for _, c := range []struct{ path, head, function, tail string }{
+		{"a.py", "", "def f(a):\n    g(a)\n", ""},
+		{"a.ts", "", "export function f(a: A): void {\n  g(a)\n}\n", ""},
+		{"a.go", "package p\n", "func f(a A) {\n\tg(a)\n}\n", ""},
+		{"A.java", "class A {\n", "  void f(A a) {\n    g(a);\n  }\n", "}\n"},
+	} {
+		for _, bad := range []string{"def broken(:", "x = foo(1,", `y = "open`, "if (x {", "]]) @@ ? :", "z = [1, {"} {
+			first, rest, _ := strings.Cut(c.function, "\n")
+			sound := strings.Repeat(c.function, 20)
+			file := parse(t, c.path, c.head+sound+first+"\n    "+bad+"\n"+rest+sound+c.tail)
+			if found := strings.Count(" "+callees(file), " g"); found < 40 || !file.HasErrors {
+				t.Errorf("%s with %q: %d of the 40 calls in other functions are found", c.path, bad, found)
+			}
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	if _, err := syntax.Parse(t.Context(), syntax.JavaScript, []byte(strings.Repeat("[", 100_000)+strings.Repeat("]", 100_000))); err == nil {
 		t.Error("endless nesting was accepted")

@@ -14,8 +14,8 @@ import (
 
 // The grammars.
 var (
-	C   = &g.Grammar{Language: c.Language, Rows: rows, Imports: imports}
-	CPP = &g.Grammar{Language: cpp.Language, Rows: func() []g.Row { return slices.Concat(rows(), cppRows()) }, Imports: imports, MembersInScope: true}
+	C   = &g.Grammar{Language: c.Language, Rows: rows, Imports: imports, HasMacros: true}
+	CPP = &g.Grammar{Language: cpp.Language, Rows: func() []g.Row { return slices.Concat(rows(), cppRows()) }, Imports: imports, HasMacros: true, MembersInScope: true}
 )
 
 func rows() []g.Row {

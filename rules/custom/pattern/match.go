@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +27,8 @@ func (m *matcher) node(p *part, n *ast.Node, b *Binding, then continuation) bool
 		return m.somewhere(p.only(ast.AsArgument), n, b, then)
 	case p.Is(ast.String, ast.Number, ast.Boolean):
 		return m.constant(p, n, b, then)
+	case p.Is(ast.Member) && p.only(ast.AsName) != nil && p.only(ast.AsName).form == anything:
+		return m.chain(p.only(ast.AsObject), n, b, then)
 	case p.dotted != nil && n.Is(ast.Identifier, ast.Member):
 		return m.same(p, n, b, then) || m.resolved(p, n, b, then)
 	case p.Is(ast.Statement) && p.only(ast.AsValue) != nil:
@@ -39,8 +42,6 @@ func (m *matcher) node(p *part, n *ast.Node, b *Binding, then continuation) bool
 		return m.node(p, wrapped(n), b, then)
 	case p.Is(ast.Define) && n.Is(ast.Declaration):
 		return m.subset([]*part{p}, slices.Collect(n.All(ast.NoRole)), b, then)
-	case p.Is(ast.Member) && p.only(ast.AsName) != nil && p.only(ast.AsName).form == anything:
-		return m.chain(p.only(ast.AsObject), n, b, then)
 	}
 	return m.same(p, n, b, then)
 }
@@ -81,12 +82,9 @@ func (m *matcher) somewhere(p *part, n *ast.Node, b *Binding, then continuation)
 
 // chain matches `start. ... ` : the start, followed by any members and calls.
 func (m *matcher) chain(start *part, n *ast.Node, b *Binding, then continuation) bool {
-	for ; n != nil && start != nil; n = n.Child(ast.AsObject) {
+	for ; n != nil && start != nil; n = cmp.Or(n.Child(ast.AsObject), n.Receiver()) {
 		if m.node(start, n, b, then) {
 			return true
-		}
-		if n.Is(ast.Call) {
-			n = n.Child(ast.AsCallee)
 		}
 	}
 	return false

@@ -20,10 +20,8 @@ func (m *matcher) fullNames(n *ast.Node) (names []string) {
 	case name.Shadowed:
 		return nil
 	}
-	for _, statement := range m.code.Imports() {
-		if statement.Wildcard {
-			names = append(names, statement.Module+"."+name.Path)
-		}
+	for _, module := range m.code.Wildcards() {
+		names = append(names, module+"."+name.Path)
 	}
 	return names
 }
@@ -86,7 +84,7 @@ func (m *matcher) imported(p *part, n *ast.Node, b *Binding, then continuation) 
 		return false
 	}
 	want := p.imports[0]
-	for _, have := range importsOf(m.code, n) {
+	for _, have := range m.code.ImportsOf(n) {
 		module := have.Module
 		// `import a` covers all that lies below a.
 		if !want.From && len(want.Names) == 0 && strings.HasPrefix(module, want.Module+".") {

@@ -70,7 +70,7 @@ func Compile(ctx context.Context, language syntax.Language, text string) (*Patte
 			spelled = "<?php " + spelled
 		}
 		for _, end := range endings(family) {
-			code, err := syntax.Parse(ctx, language, []byte(spelled+end.text+"\n"))
+			code, err := syntax.TryParse(ctx, language, []byte(spelled+end.text+"\n"))
 			if err != nil {
 				return nil, err
 			}
@@ -145,7 +145,7 @@ func (c *compiler) part(node *ast.Node) *part {
 			c.words = slices.DeleteFunc(c.words, func(word string) bool { return word == deep })
 		}
 	case ast.Import:
-		p.imports = importsOf(c.code, node)
+		p.imports = c.code.ImportsOf(node)
 	}
 	return p
 }
@@ -223,14 +223,4 @@ func (c *compiler) stringPattern(p *part, text string) bool {
 	}
 	p.form = anyString
 	return true
-}
-
-func importsOf(code *syntax.File, statement *ast.Node) []ast.Imported {
-	all := code.Imports()
-	first, _ := slices.BinarySearchFunc(all, statement.Start, func(i ast.Imported, start int) int { return i.Node.Start - start })
-	last := first
-	for last < len(all) && all[last].Node == statement {
-		last++
-	}
-	return all[first:last]
 }

@@ -70,9 +70,8 @@ func ReturnsPage(code *syntax.File, function *ast.Node) bool {
 }
 
 // InputOf tells what a parameter holds when a framework calls its function.
-func InputOf(code *syntax.File, parameter *ast.Node) Input {
-	parameters := slices.Collect(parameter.Parent.All(ast.AsParameter))
-	position := slices.Index(parameters, parameter)
+func InputOf(code *syntax.File, parameters []*ast.Node, position int) Input {
+	parameter := parameters[position]
 	switch code.Language.Family() {
 	case syntax.Python:
 		return pythonInput(code, parameters, position)

@@ -105,12 +105,10 @@ func (f *frame) classMember(class *entity, name string, depth int) *value {
 		if method := f.goDefinition(u, folderOf(u), class.node.Name(), name); method != nil {
 			return method
 		}
-	}
-	binding := cmp.Or(u.code.Declared(class.node, name), u.code.Declared(class.node, "$"+name), u.code.Declared(class.node.Child(ast.AsBody), name))
-	if u.family == syntax.Go {
 		return f.goField(class, name)
 	}
-	if binding != nil && (binding.Definition.Is(ast.Function) && binding.Definition.Child(ast.AsBody) == nil) {
+	binding := cmp.Or(u.code.Declared(class.node, name), u.code.Declared(class.node, "$"+name))
+	if binding != nil && binding.Definition.Is(ast.Function) && binding.Definition.Child(ast.AsBody) == nil {
 		if implementation := f.javaClass(u, class.node.Name()+"Impl"); implementation != nil && depth > 0 {
 			return f.classMember(implementation.entity, name, depth-1)
 		}
@@ -146,14 +144,13 @@ func (f *frame) goField(class *entity, name string) *value {
 // setByConstructor returns what the constructor stores in a field when its own arguments are not known, or nil.
 func (f *frame) setByConstructor(class *entity, name string) *value {
 	object := f.once(class.node, "", func() *value {
-		for member := range class.node.Child(ast.AsBody).Children() {
-			if isConstructor(member) {
-				there := f.beside(class.unit, member)
-				there.run(harmless.named("~self"), nil)
-				return cmp.Or(there.get(there.self), unknown)
-			}
+		constructor := constructorOf(class)
+		if constructor == nil {
+			return unknown
 		}
-		return unknown
+		there := f.beside(class.unit, constructor)
+		there.run(harmless.named("~self"), nil)
+		return cmp.Or(there.get(there.self), unknown)
 	})
 	// Other methods may store something else there, so only what kind of object it is counts.
 	if set := object.field(name); set != nil && (set.entity != nil || set.foreign || strings.HasPrefix(set.name, "@") || strings.HasSuffix(set.name, ")")) {

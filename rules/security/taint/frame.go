@@ -238,7 +238,7 @@ func (f *frame) store(place *ast.Node, v *value) {
 
 // isPlace reports whether an expression is a short chain of members of a variable.
 func isPlace(node *ast.Node) bool {
-	for range deepestPart {
+	for range longestPlace {
 		if node = node.Child(ast.AsObject); !node.Is(ast.Member, ast.Index) {
 			return node.Is(ast.Identifier)
 		}

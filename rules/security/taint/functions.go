@@ -83,7 +83,7 @@ func (f *frame) bindParameters(self *value, given *arguments) {
 		f.set(f.self, self)
 	}
 	for position, parameter := range parameters {
-		v := f.argumentFor(parameter, position, given)
+		v := f.argumentFor(parameters, position, given)
 		written := parameter.Child(ast.AsType)
 		if name := parameter.Child(ast.AsTarget); written == nil && name.Is(ast.Identifier) {
 			written = f.code.Lookup(name).Type()
@@ -103,9 +103,10 @@ func (f *frame) bindParameters(self *value, given *arguments) {
 	}
 }
 
-func (f *frame) argumentFor(parameter *ast.Node, position int, given *arguments) *value {
+func (f *frame) argumentFor(parameters []*ast.Node, position int, given *arguments) *value {
+	parameter := parameters[position]
 	if given == nil {
-		input := catalog.InputOf(f.code, parameter)
+		input := catalog.InputOf(f.code, parameters, position)
 		switch {
 		case input.Tainted:
 			return f.input(parameter.Text(), cmp.Or(parameter.Child(ast.AsTarget), parameter), flow{harmless: input.Harmless, guessed: input.Guessed})
@@ -139,6 +140,15 @@ func isConstructor(function *ast.Node) bool {
 	return function.Is(ast.Function) && (name == "__init__" || name == "constructor" || name == "__construct" || function.Type() == "constructor_declaration")
 }
 
+func constructorOf(class *entity) *ast.Node {
+	for _, name := range []string{"__init__", "constructor", "__construct", class.node.Name()} {
+		if binding := class.unit.code.Declared(class.node, name); binding != nil && isConstructor(binding.Definition) {
+			return binding.Definition
+		}
+	}
+	return nil
+}
+
 // callProject calls a function or a class of the project. It returns nil if the call is not followed.
 func (f *frame) callProject(c *call) *value {
 	target := c.callee.entity
@@ -160,7 +170,7 @@ func (f *frame) callProject(c *call) *value {
 
 // overload picks among functions of one name by the number of arguments.
 func overload(function *entity, count int) *entity {
-	if function.unit.family != syntax.Java {
+	if named := function.unit.code.Declared(function.node.Enclosing(ast.Class), function.node.Name()); function.unit.family != syntax.Java || named == nil || named.Writes < 2 {
 		return function
 	}
 	for sibling := range function.node.Parent.Children() {
@@ -177,13 +187,10 @@ func (f *frame) construct(c *call) *value {
 	class := c.callee.entity
 	object := listOf().named(c.path)
 	object.entity = &entity{unit: class.unit, node: class.node, instance: true}
-	for member := range class.node.Child(ast.AsBody).Children() {
-		if isConstructor(member) {
-			_, callee := f.invoke(overload(&entity{unit: class.unit, node: member, self: object}, len(c.positional)), c.node, c.arguments)
-			if callee != nil && callee.get(callee.self) != nil {
-				return callee.get(callee.self)
-			}
-			break
+	if constructor := constructorOf(class); constructor != nil {
+		_, callee := f.invoke(overload(&entity{unit: class.unit, node: constructor, self: object}, len(c.positional)), c.node, c.arguments)
+		if callee != nil && callee.get(callee.self) != nil {
+			return callee.get(callee.self)
 		}
 	}
 	// A record or a data class keeps its arguments.

@@ -88,9 +88,9 @@ func (f *frame) imported(binding *syntax.Binding) *value {
 }
 
 func (f *frame) importedMember(binding *syntax.Binding) *value {
-	for _, statement := range f.code.Imports() {
+	for _, statement := range f.code.ImportsOf(binding.Definition) {
 		for _, name := range statement.Names {
-			if statement.Node != binding.Definition || cmp.Or(name.Alias, name.Name) != binding.Name {
+			if cmp.Or(name.Alias, name.Name) != binding.Name {
 				continue
 			}
 			module := f.module(f.unit, statement.Module)
@@ -115,13 +115,13 @@ func cutLast(dotted string) (before, last string, found bool) {
 func (f *frame) undefined(identifier *ast.Node) *value {
 	name := f.code.Resolve(identifier).Path
 	var found *value
-	for _, statement := range f.code.Imports() {
-		if qualified := statement.Module + "." + name; statement.Wildcard && f.family == syntax.Python && len(f.rowsFor(qualified+"()"))+len(f.rowsFor(qualified)) > 0 {
+	for _, wildcard := range f.code.Wildcards() {
+		if qualified := wildcard + "." + name; f.family == syntax.Python && len(f.rowsFor(qualified+"()"))+len(f.rowsFor(qualified)) > 0 {
 			return unknown.named(qualified)
-		} else if statement.Wildcard && f.mayLoad() && found == nil {
+		} else if f.mayLoad() && found == nil {
 			if f.family == syntax.Java && isCapitalised(name) {
 				found = f.javaClass(f.unit, qualified)
-			} else if module := f.module(f.unit, statement.Module); module.entity != nil {
+			} else if module := f.module(f.unit, wildcard); module.entity != nil {
 				found = f.export(module.entity, name)
 			}
 		}

@@ -7,8 +7,10 @@ import (
 
 const (
 	// Beyond these sizes, the parts of a collection are no longer told apart.
-	mostParts   = 64
-	deepestPart = 4
+	mostParts  = 64
+	mostNested = 256
+	// longestPlace is how many members deep a value is written back to its variable.
+	longestPlace = 4
 )
 
 // parts is the content of a collection or an object.
@@ -20,6 +22,8 @@ type parts struct {
 
 	summary    origin
 	holdsInput bool
+	// size counts the parts at any depth.
+	size int
 }
 
 type field struct {
@@ -40,6 +44,15 @@ func newParts(items []*value, fields []field, rest *value) *parts {
 	p := &parts{items: items, fields: fields, rest: rest}
 	for _, part := range p.all() {
 		p.summary, p.holdsInput = p.summary.plus(part.whole()), p.holdsInput || part.carriesInput()
+		p.size += 1 + part.contents().size
+	}
+	if p.size > mostNested {
+		return p.each(func(part *value) *value {
+			if part.parts == nil {
+				return part
+			}
+			return madeOf(part.whole())
+		})
 	}
 	return p
 }
@@ -155,26 +168,26 @@ func (v *value) withAll(other *value) *value {
 	return v.holding(newParts(slices.Concat(p.items, added.items), append(kept, added.fields...), rest))
 }
 
-func joinParts(depth int, a, b *parts) *parts {
+func joinParts(a, b *parts) *parts {
 	if a == b {
 		return a
 	}
-	rest := joinTo(depth, a.rest, b.rest)
+	rest := join(a.rest, b.rest)
 	items, fields := slices.Clone(a.items), slices.Clone(a.fields)
 	if len(a.items) == len(b.items) {
 		for i := range items {
-			items[i] = joinTo(depth, items[i], b.items[i])
+			items[i] = join(items[i], b.items[i])
 		}
 	} else {
 		for _, item := range slices.Concat(a.items, b.items) {
-			rest = joinTo(depth, rest, item.softened())
+			rest = join(rest, item.softened())
 		}
 		items = nil
 	}
 	inB := &value{parts: b}
 	for i, f := range fields {
 		if other := inB.field(f.key); other != nil {
-			fields[i].value = joinTo(depth, f.value, other)
+			fields[i].value = join(f.value, other)
 		} else {
 			fields[i].value = f.value.softened()
 		}

@@ -218,27 +218,20 @@ func (o origin) selected(part string) origin {
 }
 
 // changed applies a change to each flow in the value and its parts.
-func (v *value) changed(change func(*flow)) *value { return v.changedTo(deepestPart, change) }
-
-func (v *value) changedTo(depth int, change func(*flow)) *value {
-	switch {
-	case len(v.whole().flows) == 0:
+func (v *value) changed(change func(*flow)) *value {
+	if len(v.whole().flows) == 0 {
 		return v
-	case depth == 0:
-		return madeOf(v.whole().changed(change))
 	}
 	c := v.copy()
 	c.origin = v.origin.changed(change)
 	if v.parts != nil {
-		c.parts = v.parts.each(func(part *value) *value { return part.changedTo(depth-1, change) })
+		c.parts = v.parts.each(func(part *value) *value { return part.changed(change) })
 	}
 	return c
 }
 
 // join returns a value that may be either of two. One of them may be nil.
-func join(a, b *value) *value { return joinTo(deepestPart, a, b) }
-
-func joinTo(depth int, a, b *value) *value {
+func join(a, b *value) *value {
 	switch {
 	case a == b || b == nil:
 		return a
@@ -255,13 +248,8 @@ func joinTo(depth int, a, b *value) *value {
 		a, b = b, a
 	}
 	joined := &value{origin: a.plus(b.origin), text: a.text, name: cmp.Or(a.name, b.name), entity: cmp.Or(a.entity, b.entity)}
-	switch {
-	case depth == 0:
-		joined.origin = a.whole().plus(b.whole())
-	case a.parts != nil && b.parts != nil:
-		joined.parts = joinParts(depth-1, a.parts, b.parts)
-	default:
-		joined.parts = cmp.Or(a.parts, b.parts)
+	if joined.parts = cmp.Or(a.parts, b.parts); a.parts != nil && b.parts != nil {
+		joined.parts = joinParts(a.parts, b.parts)
 	}
 	return joined
 }

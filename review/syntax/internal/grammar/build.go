@@ -14,10 +14,10 @@ type Tree struct {
 	HasErrors bool
 }
 
-// Parse builds the tree of a text.
-func (g *Grammar) Parse(ctx context.Context, text string) (Tree, error) {
+// parse builds the tree of a text, whose nodes show the text of source, which is as long.
+func (g *Grammar) parse(ctx context.Context, text, source string) (Tree, error) {
 	t := g.compiled()
-	b := builder{table: t, source: &ast.Source{Text: text, Types: t.types}}
+	b := builder{table: t, source: &ast.Source{Text: source, Types: t.types}}
 	err := treesitter.Parse(ctx, g.Language(), t.actions, text, func(flat []treesitter.Node, hasErrors bool) {
 		b.flat, b.nodes, b.HasErrors = flat, make([]ast.Node, 0, len(flat)), hasErrors
 		b.Root = b.build(0, ast.NoRole)

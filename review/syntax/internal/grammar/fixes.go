@@ -65,6 +65,11 @@ func ChainElse(statement *ast.Node) {
 		return
 	}
 	children := slices.Collect(statement.Children())
+	// A longer chain stays flat, so that the tree's depth stays near the parser's limit.
+	const longestChain = 500
+	if len(children) > longestChain {
+		return
+	}
 	for i, clause := range slices.Backward(children) {
 		if clause.Kind == ast.If && clause.Role == ast.AsElse {
 			clause.End = statement.End

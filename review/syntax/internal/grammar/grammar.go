@@ -25,6 +25,8 @@ type Grammar struct {
 	// HeadLines are the beginnings of other top-level lines that do not end the head.
 	HeadLines []string
 
+	// HasMacros says that even sound code often does not parse, so that a repair is not worth trying.
+	HasMacros bool
 	// AssignmentDeclares says that assigning makes a variable of the enclosing function.
 	AssignmentDeclares bool
 	// MembersInScope says that a method sees its class's members without a prefix.

@@ -1,5 +1,6 @@
 #include "shim.h"
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct { uint32_t row, column; } TSPoint;
 typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
@@ -13,8 +14,11 @@ typedef struct {
   void *decode;
 } TSInput;
 
+typedef struct { void *payload; void (*log)(void *, int, const char *); } TSLogger;
+
 void *ts_parser_new(void);
 void ts_parser_delete(void *);
+void ts_parser_set_logger(void *, TSLogger);
 bool ts_parser_set_language(void *, const void *);
 void *ts_parser_parse_with_options(void *, const void *, TSInput, TSParseOptions);
 void ts_tree_delete(void *);
@@ -34,19 +38,16 @@ bool ts_tree_cursor_goto_parent(TSTreeCursor *);
 
 typedef struct { const char *bytes; uint32_t length; const int32_t *stop; } Text;
 
-// Scanners can read far between two progress calls, so the text is handed out in pieces
-// and ends early once the parse is told to stop.
-enum { PIECE = 16384 };
-
 static bool stopped(const Text *text) { return __atomic_load_n(text->stop, __ATOMIC_RELAXED); }
 
+// The text must not seem to end early, even to stop a parse: the lexer then reads a null pointer.
 static const char *read_text(void *payload, uint32_t offset, TSPoint point, uint32_t *count) {
   const Text *text = payload;
-  if (offset >= text->length || stopped(text)) {
+  if (offset >= text->length) {
     *count = 0;
     return "";
   }
-  *count = text->length - offset < PIECE ? text->length - offset : PIECE;
+  *count = text->length - offset;
   return text->bytes + offset;
 }
 
@@ -101,4 +102,27 @@ FlatTree flat_parse(const void *language, const char *bytes, uint32_t length, co
   }
   ts_tree_delete(tree);
   return flat;
+}
+
+typedef struct { int32_t row, found; } Trouble;
+
+// Only the log tells where an error is met: the error node that recovery builds may start far earlier.
+static void watch_log(void *payload, int type, const char *line) {
+  Trouble *trouble = payload;
+  if (trouble->found) return;
+  const char *row = strncmp(line, "process version", 15) == 0 ? strstr(line, "row:") : NULL;
+  if (row) trouble->row = atoi(row + 4);
+  trouble->found = strncmp(line, "resume version", 14) == 0;
+}
+
+int32_t first_error_row(const void *language, const char *bytes, uint32_t length) {
+  Trouble trouble = {0, 0};
+  Text text = {bytes, length, &trouble.found};
+  void *parser = ts_parser_new();
+  ts_parser_set_language(parser, language);
+  ts_parser_set_logger(parser, (TSLogger){&trouble, watch_log});
+  ts_tree_delete(ts_parser_parse_with_options(parser, NULL, (TSInput){&text, read_text, 0, NULL},
+                                              (TSParseOptions){&text, should_stop}));
+  ts_parser_delete(parser);
+  return trouble.found ? trouble.row : -1;
 }

@@ -22,6 +22,9 @@ typedef struct {
 FlatTree flat_parse(const void *language, const char *text, uint32_t length, const uint8_t *actions,
                     uint32_t action_count, uint32_t max_depth, const int32_t *stop);
 
+// first_error_row returns the row, from 0, at which the parser first has to recover, or -1.
+int32_t first_error_row(const void *language, const char *text, uint32_t length);
+
 // The binding ships no header that another package can include, so what is used of
 // tree_sitter/api.h is declared again. Compare it with that file when upgrading.
 uint32_t ts_language_symbol_count(const void *);

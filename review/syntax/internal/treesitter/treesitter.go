@@ -86,3 +86,10 @@ func Parse(ctx context.Context, language unsafe.Pointer, actions []Action, text 
 	use(unsafe.Slice((*Node)(unsafe.Pointer(tree.nodes)), tree.count), bool(tree.has_errors))
 	return nil
 }
+
+// FirstErrorRow returns the line, from 0, on which the last sound token before the first error ends, or -1.
+// It is several times slower than a parse, and has no deadline.
+func FirstErrorRow(language unsafe.Pointer, text string) int {
+	useSystemAllocator()
+	return int(C.first_error_row(language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text))))
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/agent"
@@ -68,13 +69,13 @@ type chatResponse struct {
 }
 
 type chatMessage struct {
-	Content   string `json:"content"`
-	Refusal   string `json:"refusal"`
+	Content   json.RawMessage `json:"content"`
+	Refusal   string          `json:"refusal"`
 	ToolCalls []struct {
 		ID       string `json:"id"`
 		Function struct {
-			Name      string `json:"name"`
-			Arguments string `json:"arguments"`
+			Name      string          `json:"name"`
+			Arguments json.RawMessage `json:"arguments"`
 		} `json:"function"`
 	} `json:"tool_calls"`
 }
@@ -92,18 +93,18 @@ func (c chat) decode(response []byte, request agent.Request) (agent.Reply, error
 		return reply, unusable("it holds no message")
 	}
 	// DeepSeek sends null content beside tool calls, but wants a string back.
-	if message.Content == "" {
+	if message.Content == nil || string(message.Content) == "null" {
 		turn["content"] = []byte(`""`)
 	}
-	reply.Text = message.Content
+	reply.Text = textOf(message.Content)
 	reply.Turn, _ = json.Marshal(turn) // Its parts have just been parsed.
 	for _, call := range message.ToolCalls {
-		reply.Calls = append(reply.Calls, agent.Call{ID: call.ID, Name: call.Function.Name, Arguments: []byte(call.Function.Arguments)})
+		reply.Calls = append(reply.Calls, agent.Call{ID: call.ID, Name: call.Function.Name, Arguments: unquoted(call.Function.Arguments)})
 	}
 	switch reason := parsed.Choices[0].FinishReason; {
 	case message.Refusal != "" || reason == "content_filter":
 		return reply, unusable("the model refused")
-	case reason == "length" || reason == "insufficient_system_resource" || reason == "abort" || reason == "error":
+	case slices.Contains(earlyStops, reason):
 		return reply, unusable("it was cut off")
 	case c.cutsPrompts && wasCut(parsed.Usage.Input, request):
 		return reply, unusable("the server cut the prompt short; raise OLLAMA_CONTEXT_LENGTH")
@@ -111,9 +112,43 @@ func (c chat) decode(response []byte, request agent.Request) (agent.Reply, error
 	return reply, nil
 }
 
-// wasCut reports whether the server counted too few tokens for the text, or just enough to fill a context.
+// earlyStops are the reasons that OpenAI, DeepSeek, vLLM, Mistral and OpenRouter give for an unfinished answer.
+var earlyStops = []string{"length", "insufficient_system_resource", "aborted", "abort", "model_length", "error"}
+
+// textOf reads content that is a string, or a list of parts with the model's thoughts among them.
+func textOf(content json.RawMessage) (text string) {
+	var parts []struct{ Type, Text string }
+	if json.Unmarshal(content, &text) != nil && json.Unmarshal(content, &parts) == nil {
+		for _, part := range parts {
+			if part.Type == "text" {
+				text += part.Text
+			}
+		}
+	}
+	return text
+}
+
+// unquoted reads a call's arguments. They should be JSON inside a string, but some servers leave out the string.
+func unquoted(arguments json.RawMessage) json.RawMessage {
+	var inner string
+	if json.Unmarshal(arguments, &inner) == nil {
+		return []byte(inner)
+	}
+	return arguments
+}
+
+// wasCut tells from Ollama's count of tokens that it dropped some. It drops whole turns, or trims
+// the prompt to its context, or to two tokens more than half of that. Contexts are powers of two.
 func wasCut(counted int, request agent.Request) bool {
-	const smallestContext, mostBytesPerToken = 2048, 6
-	size := len(request.System) + len(request.Prompt)
-	return counted >= smallestContext-8 && (counted*mostBytesPerToken < size || counted&(counted-1) == 0)
+	const smallestContext, usualBytesPerToken, mostBytesPerToken = 1024, 4, 6
+	size := visibleBytes(request.System) + visibleBytes(request.Prompt)
+	for _, round := range request.Rounds {
+		size += visibleBytes(strings.Join(round.Results, ""))
+	}
+	isContext := func(n int) bool { return n >= smallestContext && n&(n-1) == 0 }
+	return counted > 0 && counted*mostBytesPerToken < size || isContext(counted) || isContext(counted-2) && counted*usualBytesPerToken < size
+}
+
+func visibleBytes(text string) int {
+	return len(text) - strings.Count(text, " ") - strings.Count(text, "\t")
 }

@@ -8,12 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
-
-	"github.com/hashicorp/go-retryablehttp"
 
 	"github.com/vetdiff/vetdiff/review/agent"
 )
@@ -21,7 +19,8 @@ import (
 const (
 	largestResponse = 4 << 20
 	retries         = 3
-	longestPause    = 30 * time.Second
+	firstPause      = time.Second / 2
+	leastOutput     = 500
 )
 
 // protocol is the wire format of one API.
@@ -40,23 +39,13 @@ type Client struct {
 	protocol   protocol
 	address    *url.URL
 	key, model string
-	http       *retryablehttp.Client
+	http       *http.Client
 }
 
 func newClient(p protocol, address *url.URL, key, model string) *Client {
-	retrying := retryablehttp.NewClient()
-	retrying.Logger, retrying.RetryMax, retrying.RetryWaitMin = nil, retries, time.Second/2
-	retrying.ErrorHandler = retryablehttp.PassthroughErrorHandler
-	// A request that broke off may have been paid for, so only the server's own refusals are tried again.
-	retrying.CheckRetry = func(_ context.Context, response *http.Response, err error) (bool, error) {
-		return err == nil && (response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError), nil
-	}
-	retrying.Backoff = func(least, most time.Duration, attempt int, response *http.Response) time.Duration {
-		return min(longestPause, retryablehttp.DefaultBackoff(least, most, attempt, response))
-	}
 	// A redirect would take the code, and perhaps the key, to an address that nobody chose.
-	retrying.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{p, address, key, model, retrying}
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Client{p, address, key, model, &http.Client{CheckRedirect: stay}}
 }
 
 // Name is the model's name.
@@ -79,76 +68,94 @@ func (c *Client) Body(request agent.Request) []byte {
 	return bytes.TrimSpace(body.Bytes())
 }
 
-// Complete makes one request. The context bounds all of it, since a busy server may send blank lines for minutes.
+// Complete gets one reply. The context bounds all of it, since a busy server may send blank lines for minutes.
+// A request that broke off may have been paid for, so only the server's own refusals are tried again.
 func (c *Client) Complete(ctx context.Context, request agent.Request) (agent.Reply, error) {
-	status, response, err := c.post(ctx, c.Body(request))
+	for retried := 0; ; {
+		reply, err := c.post(ctx, request)
+		refused, isRefusal := errors.AsType[*refusal](err)
+		switch {
+		case !isRefusal:
+			return reply, err
+		case refused.isAboutOutputCap() && request.MaxOutput >= 2*leastOutput:
+			request.MaxOutput /= 2
+		case refused.isAboutSize():
+			return reply, fmt.Errorf("%w: %w", agent.ErrTooLarge, err)
+		case request.Tools != nil && refused.objectsTo("tool"):
+			return reply, fmt.Errorf("%w: %w", agent.ErrNoTools, err)
+		case request.AnswerSchema != nil && refused.objectsTo("response_format", "schema"):
+			request.AnswerSchema = nil
+		case refused.isPassing() && retried < retries && pause(ctx, refused, retried):
+			retried++
+		default:
+			return reply, err
+		}
+	}
+}
+
+// pause waits as long as the server asks, or else longer each time. It gives up at once if the review would end first.
+func pause(ctx context.Context, refused *refusal, retried int) bool {
+	wait := cmp.Or(refused.wait, firstPause<<retried+rand.N(firstPause))
+	if deadline, ends := ctx.Deadline(); ends && time.Until(deadline) < wait {
+		return false
+	}
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(wait):
+		return true
+	}
+}
+
+func (c *Client) post(ctx context.Context, request agent.Request) (agent.Reply, error) {
+	posted, err := http.NewRequestWithContext(ctx, http.MethodPost, c.address.String(), bytes.NewReader(c.Body(request)))
 	if err != nil {
 		return agent.Reply{}, err
 	}
-	if status == http.StatusOK {
-		reply, err := c.protocol.decode(response, request)
-		if complaint := c.complaint(response); err != nil && complaint != "" && json.Valid(response) {
-			err = fmt.Errorf("%s answered: %s", c.Host(), complaint)
-		}
-		return reply, err
-	}
-	complaint := c.complaint(response)
-	err = fmt.Errorf("%s answered %d %s: %s", c.Host(), status, http.StatusText(status), cmp.Or(complaint, "no reason given"))
-	switch about := strings.ToLower(complaint); {
-	case status != http.StatusBadRequest && status != http.StatusUnprocessableEntity && status != http.StatusInternalServerError:
-	case request.Tools != nil && strings.Contains(about, "tool"):
-		err = fmt.Errorf("%w: %w", agent.ErrNoTools, err)
-	case request.AnswerSchema != nil && (strings.Contains(about, "response_format") || strings.Contains(about, "schema")):
-		request.AnswerSchema = nil
-		return c.Complete(ctx, request)
-	}
-	return agent.Reply{}, err
-}
-
-func (c *Client) post(ctx context.Context, body []byte) (status int, content []byte, err error) {
-	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, c.address.String(), body)
-	if err != nil {
-		return 0, nil, err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	c.protocol.authorise(request.Header, c.key)
-	response, err := c.http.Do(request)
+	posted.Header.Set("Content-Type", "application/json")
+	c.protocol.authorise(posted.Header, c.key)
+	response, err := c.http.Do(posted)
 	if err != nil {
 		// The whole address may hold a key of its own.
 		if withAddress, ok := errors.AsType[*url.Error](err); ok {
 			err = withAddress.Err
 		}
-		return 0, nil, fmt.Errorf("cannot reach %s: %w", c.Host(), err)
+		return agent.Reply{}, fmt.Errorf("cannot reach %s: %w", c.Host(), err)
 	}
 	defer response.Body.Close()
-	if content, err = io.ReadAll(io.LimitReader(response.Body, largestResponse)); err != nil {
-		return 0, nil, fmt.Errorf("the answer from %s broke off: %w", c.Host(), err)
+	content, err := io.ReadAll(io.LimitReader(response.Body, largestResponse))
+	if err != nil {
+		return agent.Reply{}, fmt.Errorf("the answer from %s broke off: %w", c.Host(), err)
 	}
-	return response.StatusCode, content, nil
+	return c.read(response, withoutKeepAlives(content), request)
 }
 
-// complaint returns the error message in a response, without the key, which some servers repeat.
-func (c *Client) complaint(response []byte) string {
-	var nested struct{ Error struct{ Message string } }
-	var flat struct{ Error, Message string }
-	// A server uses one form or the other, or neither.
-	_, _ = json.Unmarshal(response, &nested), json.Unmarshal(response, &flat)
-	message := cmp.Or(nested.Error.Message, flat.Error, flat.Message)
-	if c.key == "" {
-		return message
+func (c *Client) read(response *http.Response, content []byte, request agent.Request) (agent.Reply, error) {
+	refused := c.readRefusal(response.StatusCode, content)
+	if response.StatusCode != http.StatusOK {
+		if asked, err := time.ParseDuration(response.Header.Get("Retry-After") + "s"); err == nil {
+			refused.wait = max(asked, time.Millisecond)
+		}
+		return agent.Reply{}, refused
 	}
-	return strings.ReplaceAll(message, c.key, "***")
+	reply, err := c.protocol.decode(content, request)
+	// A server that has sent keep-alive lines can no longer change its status.
+	if err != nil && refused.message != "" {
+		err = refused
+	}
+	return reply, err
+}
+
+func withoutKeepAlives(response []byte) []byte {
+	for response = bytes.TrimSpace(response); bytes.HasPrefix(response, []byte(":")); response = bytes.TrimSpace(response) {
+		_, response, _ = bytes.Cut(response, []byte("\n"))
+	}
+	return response
 }
 
 func unusable(why string) error { return fmt.Errorf("%w: %s", agent.ErrAnswer, why) }
 
-// parse reads a response, which keep-alive lines may precede.
 func parse(response []byte, into any) error {
-	response = bytes.TrimSpace(response)
-	for bytes.HasPrefix(response, []byte(":")) {
-		_, response, _ = bytes.Cut(response, []byte("\n"))
-		response = bytes.TrimSpace(response)
-	}
 	if len(response) == 0 {
 		return unusable("it is blank")
 	}

@@ -20,6 +20,14 @@ func raw(body string) answer {
 	return answer{Raw: func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) }}
 }
 
+func refuse(status int, retryAfter, body string) answer {
+	return answer{Raw: func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", retryAfter)
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body)
+	}}
+}
+
 func keepAliveForEver(w http.ResponseWriter, r *http.Request) {
 	for r.Context().Err() == nil {
 		_, _ = io.WriteString(w, "\n")
@@ -37,6 +45,13 @@ func TestTroubleNeverReadsAsCleanNorChangesTheVerdict(t *testing.T) {
 	}{
 		{answer{Status: 402, Text: "Insufficient Balance for " + llmtest.Key}, "402 Payment Required: Insufficient Balance for ***", 1},
 		{answer{Status: 429, Text: "slow down"}, "429", 4},
+		{answer{Status: 529, Text: "Overloaded"}, "529: Overloaded", 4},
+		{refuse(429, "0", `{"error": {"message": "no credit", "type": "insufficient_quota", "code": null}}`), "no credit", 1},
+		{refuse(429, "0", `{"error": {"message": "capped", "details": {"error_code": "enforced_spend_limit_reached"}}}`), "capped", 1},
+		{refuse(429, "3600", `[{"error": {"code": 429, "message": "come back in an hour"}}]`), "in an hour", 1},
+		{refuse(404, "", `{"detail": "Not here"}`), "404 Not Found: Not here", 1},
+		{answer{Status: 400, Text: "prompt is too long: 9000 tokens > 8000 maximum"}, "too much for the model", 1},
+		{raw(": keep-alive\n\n" + `{"error": {"message": "gave up"}}`), "gave up", 1},
 		{answer{Text: clean, Stop: llmtest.CutOff}, "cut off", 1},
 		{answer{Text: clean, Stop: llmtest.Refused}, "refused", 1},
 		{answer{Text: "   "}, "blank", 1},
@@ -79,6 +94,8 @@ func TestRecoversFromABusyOrPlainServer(t *testing.T) {
 			switch {
 			case asked.Add(1) == 1:
 				return answer{Status: 429}
+			case s.MaxOutput > 3000:
+				return answer{Status: 400, Text: "This model's maximum context length is 4096 tokens. You requested more (900 in the messages, the rest in the completion)."}
 			case s.HasTools:
 				return answer{Status: 400, Text: "this model does not support tools"}
 			case strings.Contains(s.Body, "json_schema"):
@@ -95,6 +112,20 @@ func TestRecoversFromABusyOrPlainServer(t *testing.T) {
 			t.Error(err)
 		}
 	})
+}
+
+func TestAPassThatIsTooLargeDoesNotStopTheOthers(t *testing.T) {
+	repo := branch(t, nil, madeup.Files{"auth/big.py": functions("login", 200), "shop/cart.py": newCart})
+	server := llmtest.New(t, "openai", func(s seen) answer {
+		if len(s.Prompt) > 8000 {
+			return answer{Status: 400, Text: "the request exceeds the available context size"}
+		}
+		return reviewing(claims("shop/cart.py", defect))(s)
+	})
+	result := run(t, repo, server, agent.Options{})
+	if contains(t, result.SecondReview.Incomplete, "context size"); len(result.Issues) != 1 {
+		t.Errorf("got %+v", result.Issues)
+	}
 }
 
 func TestOneRequestMode(t *testing.T) {

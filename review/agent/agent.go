@@ -87,10 +87,14 @@ func (r *session) runPasses(passes []pass) {
 		if err == nil {
 			continue
 		}
-		if r.trouble(err); !errors.Is(err, ErrAnswer) && !errors.Is(err, errBudget) && !errors.Is(err, errDryRun) {
+		if r.trouble(err); !concernsOnePass(err) {
 			fatal = err
 		}
 	}
+}
+
+func concernsOnePass(err error) bool {
+	return slices.ContainsFunc([]error{ErrAnswer, ErrTooLarge, errBudget, errDryRun}, func(kind error) bool { return errors.Is(err, kind) })
 }
 
 // runPass has the model make claims and then doubt them. It spends until the review's total reaches ceiling.

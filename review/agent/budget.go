@@ -11,7 +11,7 @@ import (
 
 const (
 	// leastAnswer is the room that a request needs for its answer, and mostAnswer what a thinking model gets.
-	leastAnswer, mostAnswer = 1000, 8192
+	leastAnswer, mostAnswer = 1000, 16_000
 	// fixedPrompt allows for the tools, the schema, the commit subjects and the API's framing.
 	fixedPrompt = 900
 	// Files share a pass up to this many tokens. A larger one gets a pass of its own.

@@ -39,7 +39,9 @@ func (f *hotFile) prepare(ctx context.Context, change *Change) {
 	for _, hunk := range f.Hunks {
 		first, last := f.surroundings(ctx, hunk)
 		if first > until+1 || next == 0 {
-			write(" ", f.head, max(1, next), min(until, first-1)-next+1)
+			if next > 0 {
+				write(" ", f.head, next, until-next+1)
+			}
 			next = max(next, first)
 			fmt.Fprintf(&text, "@@ line %d\n", next)
 		}

@@ -23,6 +23,8 @@ var (
 	ErrAnswer = errors.New("unusable answer")
 	// ErrNoTools marks a request that the server refused for offering tools.
 	ErrNoTools = errors.New("the model takes no tools")
+	// ErrTooLarge marks a request that does not fit the model's context. Smaller ones may.
+	ErrTooLarge = errors.New("too much for the model")
 )
 
 // Request is a conversation so far.

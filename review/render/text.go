@@ -186,6 +186,13 @@ func (t terminal) secondReview(second *report.SecondReview) {
 	for _, file := range second.Files {
 		t.line("  %s: %s", Printable(file.Path), Printable(file.Reason))
 	}
+	const mostLeftOut = 10
+	for _, file := range second.LeftOut[:min(len(second.LeftOut), mostLeftOut)] {
+		t.line("  left out %s: %s", Printable(file.Path), Printable(file.Reason))
+	}
+	if more := len(second.LeftOut) - mostLeftOut; more > 0 {
+		t.line("  left out %d more, which --format json lists", more)
+	}
 	if second.Incomplete != "" {
 		t.line("%s %s", t.paint(yellow, "the second review is incomplete:"), Printable(second.Incomplete))
 	}

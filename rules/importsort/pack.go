@@ -1,7 +1,41 @@
-// Package importsort is the import-sort pack.
+// Package importsort finds imports that the project's own sorter would move or, where it has none,
+// that no known convention accepts.
 package importsort
 
-import "github.com/vetdiff/vetdiff/review/rule"
+import (
+	"context"
 
-// Pack returns the pack.
-func Pack() rule.Pack { return rule.Pack{Name: "import-sort", Open: rule.Fixed()} }
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/rules/importsort/convention"
+)
+
+// Pack returns the import-sort pack.
+func Pack() rule.Pack {
+	return rule.Pack{Name: "import-sort", Open: func(_ context.Context, setup rule.Setup) (rule.Set, error) {
+		finder, err := convention.NewFinder(setup.Settings.ImportSort)
+		return rule.Set{Rules: []*rule.Rule{orderRule(finder)}}, err
+	}}
+}
+
+func orderRule(finder convention.Finder) *rule.Rule {
+	return &rule.Rule{
+		ID:       "import-sort/order",
+		Severity: report.Warning,
+		Doc: rule.Doc{
+			Summary: "Imports out of order",
+			Explanation: "Imports in a fixed order are quick to read and seldom conflict in a merge. " +
+				"Where the project configures a sorter, such as ruff, isort, gci, Biome or rustfmt, its order holds. " +
+				"Elsewhere a run of adjacent imports is reported only if no known convention accepts it.\n\n" +
+				"`vetdiff fix` sorts them. Comments move with their import, and nothing crosses code or a side-effect import.",
+		},
+		Languages: convention.Languages(),
+		Triggers:  []string{"import", "use ", "using "},
+		TopLevel:  true,
+		AllowedBy: []string{
+			"I001", "I", "unsorted-imports", "wrong-import-order", "gci", "goimports", "import/order", "import-x/order",
+			"simple-import-sort/imports", "sort-imports", "organizeImports", "ImportOrdering", "ktlint:standard:import-ordering",
+		},
+		Check: func(pass *rule.Pass) error { return check(pass, finder) },
+	}
+}

@@ -1,0 +1,46 @@
+package importsort
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/syntax"
+)
+
+// switches are the comments that turn a sorter off and on again, or split its work.
+type switches struct {
+	// toggles holds offsets: sorting is off after the first, on after the second, and so on.
+	toggles []int
+	cuts    []int
+}
+
+func readSwitches(file *rule.File, code *syntax.File) (found switches) {
+	for _, mark := range []string{"isort: skip_file", "isort:skip_file", "#![rustfmt::skip]", "#![cfg_attr(rustfmt, rustfmt_skip)]"} {
+		if bytes.Contains(file.Text, []byte(mark)) {
+			return switches{toggles: []int{-1}}
+		}
+	}
+	for _, comment := range code.Comments {
+		text, isOff := strings.ReplaceAll(comment.Text(), ": ", ":"), len(found.toggles)%2 == 1
+		switch {
+		case !isOff && mentions(text, "isort:off", "spotless:off", "formatter:off"), isOff && mentions(text, "isort:on", "spotless:on", "formatter:on"):
+			found.toggles = append(found.toggles, comment.Start)
+			fallthrough
+		case mentions(text, "isort:split"):
+			found.cuts = append(found.cuts, comment.Start)
+		}
+	}
+	return found
+}
+
+func (s switches) isOff(offset int) bool {
+	passed, _ := slices.BinarySearch(s.toggles, offset)
+	return passed%2 == 1
+}
+
+func (s switches) splits(from, to int) bool {
+	next, _ := slices.BinarySearch(s.cuts, from)
+	return next < len(s.cuts) && s.cuts[next] < to
+}

@@ -1,0 +1,154 @@
+package importsort
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/importsort/convention"
+)
+
+// entry is an import statement with the comments and attributes that move with it.
+type entry struct {
+	*convention.Import
+	// lines are whole, without the last line break.
+	lines rule.Span
+	// blankAbove and commentAbove tell what parts it from the entry before.
+	blankAbove, commentAbove bool
+}
+
+// unit is some imports that are sorted among themselves.
+type unit []entry
+
+// units cuts a file's imports into what the policy's sorter would order.
+func units(file *rule.File, code *syntax.File, policy convention.Policy) (all []unit) {
+	switches := readSwitches(file, code)
+	var current unit
+	var previous *ast.Node
+	flush := func() {
+		if len(current) > 0 {
+			all = append(all, current)
+		}
+		current = nil
+	}
+	imports := code.Imports()
+	for i := range imports {
+		statement := &imports[i]
+		if statement.Node == previous {
+			continue
+		}
+		next, follows := readEntry(file, code, statement, previous)
+		previous = statement.Node
+		namesSeveral := i+1 < len(imports) && imports[i+1].Node == statement.Node
+		if namesSeveral || !standsAlone(file, statement.Node) || switches.isOff(statement.Node.Start) || isPinned(file, next, policy) {
+			flush()
+			continue
+		}
+		if len(current) > 0 {
+			before := current[len(current)-1]
+			isParted := next.blankAbove && policy.Scope != convention.Block || next.commentAbove && policy.Scope == convention.Run
+			isDetached := len(bytes.TrimSpace(file.Text[before.lines.End:next.lines.Start])) > 0
+			if !follows || isParted || isDetached || switches.splits(before.Node.End, statement.Node.Start) || policy.Apart != nil && policy.Apart(before.Import, statement) {
+				flush()
+			}
+		}
+		if len(current) == 0 && (!follows || next.blankAbove) && !statement.SideEffect {
+			next.lines.Start = belowHeading(file, next)
+		}
+		current = append(current, next)
+	}
+	flush()
+	return all
+}
+
+// readEntry also reports whether only comments and blank lines lie between the previous import and this one.
+func readEntry(file *rule.File, code *syntax.File, statement *convention.Import, previous *ast.Node) (e entry, follows bool) {
+	node, start := statement.Node, statement.Node.Start
+	sibling := previous
+	if previous == nil || previous.Parent != node.Parent {
+		sibling = nil
+	}
+	for follows = sibling != nil; follows && sibling.Next != node; sibling = sibling.Next {
+		follows = isAttribute(sibling.Next)
+	}
+	if code.Language == syntax.Rust {
+		start = firstAttribute(node, previous).Start
+	}
+	first := file.LineOf(start)
+	for comment := commentEndingOn(file, code, first-1); comment != nil; comment = commentEndingOn(file, code, first-1) {
+		first, e.commentAbove = file.LineOf(comment.Start), true
+	}
+	e.Import, e.lines = statement, rule.Span{Start: file.Line(first).Start, End: file.Line(file.LineOf(node.End - 1)).End}
+	e.blankAbove = first > 1 && strings.TrimSpace(file.Source(file.Line(first-1))) == ""
+	return e, follows
+}
+
+func isAttribute(node *ast.Node) bool { return node.Type() == "attribute_item" }
+
+// firstAttribute returns the first of the attributes on a node, or the node. The search starts at an earlier sibling if it can.
+func firstAttribute(node, earlier *ast.Node) (first *ast.Node) {
+	if earlier == nil || earlier.Parent != node.Parent {
+		earlier = node.Parent.First
+	}
+	for sibling := earlier; ; sibling = sibling.Next {
+		if first == nil {
+			first = sibling
+		}
+		if sibling == node {
+			return first
+		} else if !isAttribute(sibling) {
+			first = nil
+		}
+	}
+}
+
+// commentEndingOn returns the comment that ends on a line and has its lines to itself, or nil.
+func commentEndingOn(file *rule.File, code *syntax.File, number int) *ast.Node {
+	line := file.Line(number)
+	at, _ := slices.BinarySearchFunc(code.Comments, line.End, func(comment *ast.Node, offset int) int { return comment.Start - offset })
+	if number < 1 || at == 0 {
+		return nil
+	}
+	comment := code.Comments[at-1]
+	if file.LineOf(comment.End-1) != number || !standsAlone(file, comment) {
+		return nil
+	}
+	return comment
+}
+
+// standsAlone reports whether a node shares its lines with nothing but a comment at the end.
+func standsAlone(file *rule.File, node *ast.Node) bool {
+	firstLine, lastLine := file.Line(file.LineOf(node.Start)), file.Line(file.LineOf(node.End-1))
+	after := bytes.TrimLeft(file.Text[min(node.End, lastLine.End):lastLine.End], " \t;")
+	isComment := bytes.HasPrefix(after, []byte("#")) || bytes.HasPrefix(after, []byte("//")) ||
+		bytes.HasPrefix(after, []byte("/*")) && bytes.Index(after, []byte("*/")) == len(after)-2
+	return len(bytes.TrimLeft(file.Text[firstLine.Start:node.Start], " \t")) == 0 && (len(after) == 0 || isComment)
+}
+
+// belowHeading returns where an entry starts that opens a paragraph. A comment there speaks of the
+// whole paragraph, or file, and stays, unless it tells a tool about the next line.
+func belowHeading(file *rule.File, e entry) int {
+	start := e.lines.Start
+	for line := range bytes.Lines(file.Text[start:file.Line(file.LineOf(e.Node.Start)).Start]) {
+		if mentions(string(line), "#[", "///", "next-line", "disable-next", "@ts-ignore", "@ts-expect", "nolint", "noinspection", "biome-ignore ", "vetdiff:ignore") &&
+			!mentions(string(line), "/// <") {
+			break
+		}
+		start += len(line)
+	}
+	return start
+}
+
+func isPinned(file *rule.File, e entry, policy convention.Policy) bool {
+	lines := file.Source(e.lines)
+	// cgo reads the comment above its import.
+	isCgo := file.Language == syntax.Go && e.Module == "C"
+	return isCgo || mentions(lines, "isort: skip", "isort:skip", "prettier-ignore") || policy.Pinned != nil && policy.Pinned(e.Import, lines)
+}
+
+func mentions(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}

@@ -62,7 +62,7 @@ func share(part, whole int) string {
 }
 
 func (b *bench) reviewLabelled(change labelledChange) (*report.Report, error) {
-	p, err := b.project("llm", 0)
+	p, err := b.project("llm", 1)
 	if err != nil {
 		return nil, err
 	}

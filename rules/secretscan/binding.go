@@ -26,12 +26,12 @@ func (s *scan) valueOf(name rule.Span) (literal, bool) {
 		at++
 	}
 	switch c := ascii.Byte(text, at); {
-	case c == '>' && ascii.Byte(text, name.Start-1) == '<':
-		return s.elementText(at + 1)
-	case c == '<' && ascii.Is(text, at, "</key>"):
-		return s.elementText(ascii.Space.SkipUpTo(text, at+len("</key>"), longestGap) + len("<string>"))
-	case c == '>' && isQuoted:
-		return s.elementText(at + 1)
+	case c == '>' || c == '<':
+		if value, found := s.markedUpValue(name); found {
+			return value, true
+		}
+	case c == '{' && !isQuoted, c == ',' && !isQuoted:
+		return s.oddlyQuoted(ascii.Blank.SkipUpTo(text, at+strings.IndexByte("{,", c), 1))
 	case c == '(' && !isQuoted:
 		return s.setterArgument(name, at+1)
 	case c == ']' || c == ')' && isQuoted:
@@ -48,10 +48,23 @@ func (s *scan) valueOf(name rule.Span) (literal, bool) {
 	if value, found := s.pairedValue(at); found {
 		return value, true
 	}
+	if value, found := s.nextArgument(name, at); found {
+		return value, true
+	}
 	if isQuoted {
 		return s.defaultArgument(name, next)
 	}
 	return s.unmarkedValue(name, next)
+}
+
+// nextArgument reads the item after a flag in a list of arguments.
+func (s *scan) nextArgument(flag rule.Span, at int) (literal, bool) {
+	if !ascii.Is(s.text, flag.Start, "--") {
+		return literal{}, false
+	}
+	value, found := s.nextInList(literal{Span: between(at, at), inList: true})
+	value.inList = false
+	return value, found && ascii.Byte(s.text, value.Start) != '-'
 }
 
 func (s *scan) operatorEnd(at int) (end int, found bool) {
@@ -79,9 +92,20 @@ func (s *scan) assigned(operator, end int) (literal, bool) {
 			// A YAML block scalar.
 			return s.bare(ascii.Space.SkipUpTo(s.text, (ascii.Hyphen|ascii.PlusSlash).SkipUpTo(s.text, at+1, 1), longestGap))
 		}
+		if at > end && (ascii.Byte(s.text, at) == '&' || ascii.Is(s.text, at, "!!")) {
+			// A YAML anchor or tag.
+			at = ascii.Blank.SkipUpTo(s.text, ascii.Visible.SkipUpTo(s.text, at, longestName), longestGap)
+		}
+	}
+	if ascii.Byte(s.text, at) == '\\' && ascii.LineBreak.At(s.text, at+1) {
+		at++
 	}
 	if ascii.LineBreak.At(s.text, at) {
-		return s.expression(ascii.Space.SkipUpTo(s.text, at, longestGap))
+		return s.onNextLine(ascii.Space.SkipUpTo(s.text, at, longestGap), isColon)
+	}
+	if at == end && ascii.Byte(s.text, at) == '{' && ascii.IsFolded(s.text, operator-len(";pwd"), ";pwd=") {
+		// ODBC quotes with braces.
+		return s.enclosed(at+1, '}')
 	}
 	if value, found := s.expression(at); found {
 		return value, true
@@ -93,6 +117,24 @@ func (s *scan) assigned(operator, end int) (literal, bool) {
 	// Words may follow NAME=value on a command line.
 	value.inSentence = value.inSentence && (isColon || at > end)
 	return value, found
+}
+
+// onNextLine reads a string, or after a colon a YAML list or a word that stands alone.
+func (s *scan) onNextLine(at int, afterColon bool) (literal, bool) {
+	if !afterColon || ascii.Quote.At(s.text, at) {
+		value, found := s.expression(at)
+		return value, found && ascii.Byte(s.text, value.End+1) != ':'
+	}
+	isItem := ascii.Is(s.text, at, "- ")
+	if isItem {
+		at += len("- ")
+	} else if !ascii.Blank.At(s.text, at-1) {
+		return literal{}, false
+	}
+	// Only a generated value is sure not to be the first line of some other block.
+	value, found := s.scalar(at)
+	value.inSentence, value.inList = true, isItem
+	return value, found && (!value.bare || !(ascii.Visible|ascii.Blank).At(s.text, value.End))
 }
 
 // afterType reads the value of a declaration whose type starts at a position.
@@ -162,15 +204,26 @@ func (s *scan) unmarkedValue(name rule.Span, at int) (literal, bool) {
 	if at == name.End {
 		return literal{}, false
 	}
-	if span, _, found := s.quoted(at); found {
-		return literal{Span: span}, true
+	if ascii.IsFolded(s.text, at, "by '") {
+		at += len("by ")
 	}
-	if ascii.Is(s.text, at, "string =") {
+	// Backticks after a word are prose.
+	if span, _, found := s.quoted(at); found {
+		return literal{Span: span}, s.text[at] != '`'
+	}
+	if ascii.Is(s.text, at, "string =") || ascii.Is(s.text, at, "As String") {
 		return s.afterType(at)
 	}
-	if s.text[name.Start] == '-' && ascii.Byte(s.text, at) != '-' {
+	if accessors := "{ get; set; }"; ascii.Is(s.text, at, accessors) {
+		return s.afterType(at + len(accessors))
+	}
+	if ascii.Is(s.text, at, "is ") {
+		value, found := s.scalar(at + len("is "))
+		return literal{Span: value.Span, bare: true, inSentence: true}, found
+	}
+	if (s.text[name.Start] == '-' || ascii.Is(s.text, name.Start-len(" set "), " set ")) && ascii.Byte(s.text, at) != '-' {
 		value, found := s.bare(at)
-		return literal{Span: value.Span, bare: true}, found
+		return literal{Span: value.Span, bare: true, inSentence: s.text[name.Start] != '-'}, found
 	}
 	before := ascii.Blank.SkipBack(s.text, name.Start, longestGap)
 	if before > 0 && s.text[before-1] != '\n' && !ascii.Is(s.text, before-3, "ENV") {
@@ -188,19 +241,6 @@ func (s *scan) substitutionDefault(at int) (literal, bool) {
 	if span, _, found := s.quoted(at); found {
 		return literal{Span: span}, true
 	}
-	length := bytes.IndexByte(s.text[at:ascii.Visible.SkipUpTo(s.text, at, 256)], '}')
-	return literal{Span: between(at, at+length)}, length > 0 && s.text[at] != '?' && s.text[at] != '+'
-}
-
-// elementText reads the text of an XML element.
-func (s *scan) elementText(at int) (literal, bool) {
-	closing := "</"
-	if at = ascii.Space.SkipUpTo(s.text, at, longestGap); ascii.Is(s.text, at, "<![CDATA[") {
-		at, closing = at+len("<![CDATA["), "]]>"
-	}
-	end := at
-	for ascii.Visible.At(s.text, end) && s.text[end] != '<' && !ascii.Is(s.text, end, closing) {
-		end++
-	}
-	return literal{Span: between(at, end)}, ascii.Is(s.text, ascii.Space.SkipUpTo(s.text, end, longestGap), closing)
+	value, found := s.enclosed(at, '}')
+	return value, found && s.text[at] != '?' && s.text[at] != '+'
 }

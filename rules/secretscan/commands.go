@@ -17,6 +17,7 @@ type passwordArgument struct {
 
 var passwordArguments = []passwordArgument{
 	{command: "curl ", flag: " -u ", afterUser: true},
+	{command: "curl ", flag: " -u", afterUser: true},
 	{command: "curl ", flag: " --user ", afterUser: true},
 	{command: "mysql", flag: " -p"},
 	{command: "sshpass ", flag: " -p "},
@@ -28,13 +29,23 @@ var passwordArguments = []passwordArgument{
 	{command: "-SecureString", flag: " -String "},
 	{command: "-SecureString "},
 	{command: "identified by "},
+	{command: "btoa(", afterUser: true},
 }
 
 func commandLexers() (lexers []lexer) {
 	for i := range passwordArguments {
 		lexers = append(lexers, lexer{passwordArguments[i].command, passwordArguments[i].read})
 	}
-	return lexers
+	return append(lexers, lexer{"chpasswd", (*scan).readEchoed}, lexer{"--password-stdin", (*scan).readEchoed})
+}
+
+// readEchoed reads a password that is echoed into a command.
+func (s *scan) readEchoed(at int) {
+	start := max(0, at-longestCommand)
+	start += bytes.LastIndexByte(s.text[start:at], '\n') + 1
+	if echo := bytes.LastIndex(s.text[start:at], []byte("echo ")); echo >= 0 && bytes.IndexByte(s.text[start+echo:at], '|') > 0 {
+		(&passwordArgument{afterUser: s.text[at] != '-'}).readValue(s, start+echo+len("echo "), true)
+	}
 }
 
 func (a *passwordArgument) read(s *scan, at int) {
@@ -46,10 +57,14 @@ func (a *passwordArgument) read(s *scan, at int) {
 		}
 		at += offset - 1 + len(a.flag)
 	}
+	a.readValue(s, at, a.flag != "")
+}
+
+func (a *passwordArgument) readValue(s *scan, at int, mayBeBare bool) {
 	span, _, found := s.quoted(at)
 	if !found {
 		value, isBare := s.bare(at)
-		if span = value.Span; !isBare || a.flag == "" {
+		if span = value.Span; !isBare || !mayBeBare {
 			return
 		}
 	}

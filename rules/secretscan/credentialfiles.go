@@ -27,6 +27,11 @@ func (s *scan) readCredentialFile() {
 	}
 }
 
+func holdsCredentials(filePath string) bool {
+	name := path.Base(filePath)
+	return name != "" && name[0] == '.' && listed(" .pypirc .my.cnf .npmrc .s3cfg .smbcredentials .msmtprc .pg_service.conf ", name)
+}
+
 // storedStrength judges a value in a place that holds nothing but passwords.
 func storedStrength(value []byte) strength {
 	switch judge.Value(value) {

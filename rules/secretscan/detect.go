@@ -20,8 +20,10 @@ type scan struct {
 	// inCode reports whether a position is in a program and outside its strings and comments.
 	inCode func(at int) bool
 	// Lexers note how far they have read, so that no stretch is read over and over.
-	namesFrom, tokensFrom, headersFrom, keysFrom int
-	hasEntities                                  bool
+	namesFrom, tokensFrom, headersFrom, keysFrom, manifestsFrom int
+	hasEntities                                                 bool
+	// holdsCredentials marks a file that exists for them, where even a plain word is a password.
+	holdsCredentials bool
 }
 
 // strength is how sure the evidence is. With the file's role, it sets the severity.
@@ -81,11 +83,13 @@ type index struct {
 }
 
 var loadIndex = sync.OnceValue(func() *index {
-	x := &index{shapes: anchoredShapes(), lexers: slices.Concat(nameLexers(), commandLexers(), []lexer{
+	x := &index{shapes: anchoredShapes(), lexers: slices.Concat(nameLexers(), commandLexers(), callLexers(), []lexer{
 		{"://", (*scan).readURL}, {"@tcp(", (*scan).readDSN}, {"oracle:thin:", (*scan).readOracleURL},
 		{"sig=", (*scan).readSignature}, {"signature=", (*scan).readSignature},
 		{"basic ", (*scan).readBasic}, {"bearer ", (*scan).readBearer}, {"eyJ", (*scan).readJWT},
 		{"private key", (*scan).readPEM}, {"private-lines:", (*scan).readPuTTY}, {"kty", (*scan).readJWK},
+		{"static key v1-", (*scan).readStaticKey}, {"</InverseQ>", (*scan).readXMLKey}, {"kind: Secret", (*scan).readKubernetesSecret},
+		{"密码", (*scan).readChinesePassword}, {`".toCharArray(`, (*scan).readCharArray},
 		{"&quot;", (*scan).noteEntity}, {"&apos;", (*scan).noteEntity}, {"&#3", (*scan).noteEntity}, {"&#x2", (*scan).noteEntity},
 	})}
 	words := make([]string, 0, len(x.shapes)+len(x.lexers))
@@ -100,7 +104,7 @@ var loadIndex = sync.OnceValue(func() *index {
 })
 
 func detect(path string, text []byte) []rule.Secret {
-	s := &scan{path: path, text: text, inCode: codeFinder(path, text)}
+	s := &scan{path: path, text: text, inCode: codeFinder(path, text), holdsCredentials: holdsCredentials(path)}
 	s.readKeywords()
 	s.readBase64()
 	s.readEscapedLines()

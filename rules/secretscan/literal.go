@@ -17,6 +17,8 @@ type literal struct {
 	bare bool
 	// inSentence marks a bare value that more words follow.
 	inSentence bool
+	// inList marks an item that others may follow.
+	inList bool
 }
 
 // quoted reads the string that starts at a position, and returns its content and its end.
@@ -26,7 +28,13 @@ func (s *scan) quoted(at int) (content rule.Span, end int, found bool) {
 	}
 	quote := s.text[at]
 	if ascii.Byte(s.text, at+1) == quote && ascii.Byte(s.text, at+2) == quote {
-		at += 2
+		// The text may start on the next line and end before a line of its own.
+		if at += 2; ascii.LineBreak.At(s.text, at+1) {
+			start := ascii.Space.SkipUpTo(s.text, at+1, longestGap)
+			content = between(start, (ascii.Visible&^ascii.Quote).SkipUpTo(s.text, start, longestValue))
+			end = ascii.Space.SkipUpTo(s.text, content.End, longestGap)
+			return content, end + 1, ascii.Byte(s.text, end) == quote && content.End > start
+		}
 	}
 	for end = at + 1; end < min(len(s.text), at+longestValue) && s.text[end] != '\n'; end++ {
 		switch s.text[end] {
@@ -45,6 +53,14 @@ func (s *scan) expression(at int) (literal, bool) {
 		if ascii.Is(s.text, at, "new ") {
 			at += len("new ")
 		}
+		if value, found := s.oddlyQuoted(at); found {
+			return value, true
+		}
+		if ascii.Byte(s.text, at) == '[' {
+			if span, _, found := s.quoted(ascii.Space.SkipUpTo(s.text, at+1, longestGap)); found {
+				return literal{Span: span, inList: true}, true
+			}
+		}
 		end := at
 		for end < min(len(s.text), at+longestName) && ((ascii.Word | ascii.Dot).Has(s.text[end]) || strings.IndexByte("[]:&@", s.text[end]) >= 0) {
 			end++
@@ -53,7 +69,7 @@ func (s *scan) expression(at int) (literal, bool) {
 			span, _, found := s.quoted(end)
 			return literal{Span: s.withoutScheme(span)}, found
 		}
-		if ascii.Byte(s.text, end) != '(' && (end > at || ascii.Byte(s.text, end) != '[') {
+		if ascii.Byte(s.text, end) != '(' {
 			break
 		}
 		next := ascii.Space.SkipUpTo(s.text, end+1, longestGap)
@@ -63,6 +79,49 @@ func (s *scan) expression(at int) (literal, bool) {
 		at = next
 	}
 	return literal{}, false
+}
+
+// oddlyQuoted reads the strings of Rust's r#"…"#, Erlang's <<"…">>, Ruby's %q(…) and JSX's {"…"}.
+func (s *scan) oddlyQuoted(at int) (literal, bool) {
+	switch c := ascii.Byte(s.text, at); {
+	case c == 'r' && ascii.Is(s.text, at, `r#"`), c == '<' && ascii.Is(s.text, at, `<<"`):
+		span, _, found := s.quoted(at + 2)
+		return literal{Span: span}, found
+	case c == '%' && ascii.IsFolded(s.text, at, "%q("):
+		return s.enclosed(at+len("%q("), ')')
+	case c == '{':
+		span, end, found := s.quoted(at + 1)
+		return literal{Span: span}, found && ascii.Byte(s.text, end) == '}'
+	}
+	return literal{}, false
+}
+
+// enclosed reads a word up to a closing mark.
+func (s *scan) enclosed(at int, closing byte) (literal, bool) {
+	length := bytes.IndexByte(s.text[at:ascii.Visible.SkipUpTo(s.text, at, longestPassword)], closing)
+	return literal{Span: between(at, at+length)}, length > 0
+}
+
+// nextInList reads the item that follows another, between brackets or in YAML.
+func (s *scan) nextInList(item literal) (next literal, found bool) {
+	at := ascii.Space.SkipUpTo(s.text, ascii.Quote.SkipUpTo(s.text, item.End, 1), longestGap)
+	switch {
+	case !item.inList:
+	case ascii.Byte(s.text, at) == ',':
+		next, found = s.expression(ascii.Space.SkipUpTo(s.text, at+1, longestGap))
+	case ascii.Is(s.text, at, "- "):
+		next, found = s.scalar(at + len("- "))
+	}
+	next.inList = true
+	return next, found
+}
+
+// scalar reads a value with or without quotes.
+func (s *scan) scalar(at int) (literal, bool) {
+	if value, found := s.expression(at); found {
+		return value, true
+	}
+	return s.bare(at)
 }
 
 // onlyWraps reports whether a function's result is its argument in another type or encoding.
@@ -97,7 +156,7 @@ func (s *scan) afterScheme(at int) int {
 // bare reads a value without quotes.
 func (s *scan) bare(at int) (literal, bool) {
 	text := s.text
-	if at = s.afterScheme(at); strings.IndexByte("{[(<\\&*", ascii.Byte(text, at)) >= 0 {
+	if at = s.afterScheme(at); s.opensSyntax(at) {
 		return literal{}, false
 	}
 	end := at
@@ -110,10 +169,17 @@ func (s *scan) bare(at int) (literal, bool) {
 	inSentence := ascii.Byte(text, end) == ' ' && ascii.Letter.At(text, end+1) || ascii.Foreign.At(text, end)
 	end = at + len(bytes.TrimRight(text[at:end], ",;.)]}"))
 	// A call or an index is code, even in a comment or a page of documentation.
-	if open := (ascii.Word | ascii.Dot).Skip(text, at); open < end && (text[open] == '(' || text[open] == '[') {
+	if open := nameCharacters.Skip(text, at); open < end && open > at && (text[open] == '(' || text[open] == '[') {
 		inSentence = true
 	}
 	return literal{Span: between(at, end), bare: true, inSentence: inSentence}, true
+}
+
+// opensSyntax reports whether a value starts as a collection, an alias or a template does. After NAME= it may start with anything.
+func (s *scan) opensSyntax(at int) bool {
+	c := ascii.Byte(s.text, at)
+	isVariable := ascii.Byte(s.text, at-1) == '=' && ascii.Upper.At(s.text, at-2)
+	return strings.IndexByte("{[<\\", c) >= 0 || !isVariable && strings.IndexByte("(&*", c) >= 0
 }
 
 func (s *scan) endsBareValue(at int) bool {

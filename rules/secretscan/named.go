@@ -1,6 +1,7 @@
 package secretscan
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -10,15 +11,18 @@ import (
 )
 
 const (
-	nameCharacters = ascii.Word | ascii.Hyphen | ascii.Dot
-	longestName    = 64
+	nameCharacters  = ascii.Word | ascii.Hyphen | ascii.Dot
+	longestName     = 64
+	longestPassword = 300
 )
 
 // mayBind is a quick test of what follows a name. Most names in code are followed by no value.
 func mayBind(text []byte, at int) bool {
 	switch ascii.Byte(text, at) {
-	case ',', ')', ';', '/':
+	case ')', ';', '/':
 		return false
+	case ',':
+		return ascii.Is(text, at, `, <<"`)
 	}
 	return true
 }
@@ -40,33 +44,55 @@ func (s *scan) readNamed(at int) {
 		return
 	}
 	value, found := s.valueOf(name)
-	if !found || value.End-value.Start < judge.Shortest {
-		return
-	}
-	if value.bare && value.End-value.Start > longestName {
+	if found && value.bare && value.End-value.Start > longestName {
 		s.namesFrom = value.End
 	}
-	if judge.Plain(s.source(value.Span)) && s.text[value.Start] != '{' {
-		return
+	if found && s.readValue(name, value) {
+		for value, found = s.nextInList(value); found && s.readValue(name, value); {
+			value, found = s.nextInList(value)
+		}
+	} else if !found || value.bare {
+		s.readDistantValue(name)
 	}
-	words := wordsOf(s.source(name))
-	if promised := promiseOf(words); promised != nothing {
+}
+
+// readValue judges a name's value, and reports whether it is a secret.
+func (s *scan) readValue(name rule.Span, value literal) bool {
+	if value.End-value.Start < judge.Shortest || judge.Plain(s.source(value.Span)) && s.text[value.Start] != '{' && !s.holdsCredentials {
+		return false
+	}
+	words, before := wordsOf(s.source(name)), len(s.found)
+	if promised := promiseOf(words); promised != nothing && !s.isPartOfIdentifier(name) {
 		s.judgeNamed(strings.ToLower(string(s.source(name))), words, promised, value)
 	}
+	return len(s.found) > before
+}
+
+// isPartOfIdentifier recognises the last part of "AWS::AppSync::ApiKey", and a middle one of arn:aws:…:secret:name.
+func (s *scan) isPartOfIdentifier(name rule.Span) bool {
+	if ascii.Is(s.text, name.Start-2, "::") {
+		return ascii.Quote.At(s.text, name.End)
+	}
+	word := ascii.Visible.SkipBack(s.text, name.Start, longestGap)
+	return ascii.Byte(s.text, name.Start-1) == ':' && ascii.Byte(s.text, name.End) == ':' && bytes.Contains(s.text[word:name.Start], []byte("arn:"))
 }
 
 func (s *scan) judgeNamed(name string, words []string, promised promise, value literal) {
 	text := s.source(value.Span)
 	grade := judge.Value(text)
 	// Telling code from comments and strings takes a pass over the file, so it comes last.
-	needsRandom := promised == perhaps || value.inSentence
+	needsRandom := promised <= aRelative || value.inSentence
+	if promised == aPassword && grade == judge.Words && s.holdsCredentials && !needsRandom {
+		s.add(value.Span, &credentialFile, fair)
+		return
+	}
 	if value.bare && (grade <= judge.Words || needsRandom && grade < judge.Random || s.inCode(value.Start)) {
 		return
 	}
 	if slices.Contains(words, "auth") && s.addBasic(value.Span) {
 		return
 	}
-	if promised > perhaps && !value.bare && text[0] == '{' && text[len(text)-1] == '}' {
+	if promised > aRelative && !value.bare && text[0] == '{' && text[len(text)-1] == '}' {
 		s.readSerialised(value.Span)
 		return
 	}
@@ -92,12 +118,13 @@ func (s *scan) judgeNamed(name string, words []string, promised promise, value l
 
 func passwordStrength(value []byte, grade judge.Grade) strength {
 	switch {
+	case grade < judge.Label:
+		return none
+	// What is far longer than any password is a sealed one.
+	case grade == judge.Label, len(value) < 6, len(value) > longestPassword:
+		return weak
 	case grade == judge.Random:
 		return strong
-	case grade < judge.Chosen:
-		return none
-	case len(value) < 6:
-		return weak
 	}
 	return fair
 }
@@ -109,13 +136,16 @@ func secretStrength(value []byte, grade judge.Grade, promised promise) strength 
 		return strong
 	case promised == aSecret && grade >= judge.Chosen && len(value) >= 12:
 		return fair
-	case promised == aSecret && grade == judge.Scrambled && len(value) >= 6:
+	case promised == aSecret && (grade == judge.Scrambled && len(value) >= 6 || grade == judge.Label && len(value) >= 12):
 		return weak
 	case promised == aToken && grade == judge.Random:
 		return fair
 	case promised == aToken && grade >= judge.UUID && len(value) >= 8:
 		return weak
-	case promised == perhaps && grade == judge.Random && len(value) <= 128 && (!isHex || len(value) >= 32):
+	case grade != judge.Random || len(value) > 128 || isHex && len(value) < 32:
+	case promised == aRelative:
+		return fair
+	case promised == perhaps:
 		return weak
 	}
 	return none
@@ -130,33 +160,6 @@ func (s *scan) readSerialised(object rule.Span) {
 		}
 		at = field.End
 	}
-}
-
-// readLoginCall reads calls that take a user and then a password, such as login("ann", "…") and auth=("ann", "…").
-func (s *scan) readLoginCall(name rule.Span) bool {
-	at := name.End
-	if ascii.Is(s.text, at, "=(") {
-		at++
-	}
-	takesLogin := func(ending string) bool { return ascii.IsFolded(s.text, name.End-len(ending), ending) }
-	if ascii.Byte(s.text, at) != '(' ||
-		!slices.ContainsFunc([]string{"login", "auth", "authenticate", "authentication", "credential", "credentials", "getconnection"}, takesLogin) {
-		return false
-	}
-	for position := range 3 {
-		at = ascii.Space.SkipUpTo(s.text, at+1, longestGap)
-		argument, end, isLiteral := s.quoted(at)
-		if !isLiteral {
-			end = nameCharacters.SkipUpTo(s.text, at, longestName)
-		}
-		if at = end; ascii.Byte(s.text, at) != ',' {
-			if isLiteral && position > 0 {
-				s.addPassword(argument, &password)
-			}
-			return position > 0
-		}
-	}
-	return true
 }
 
 func (s *scan) addPassword(span rule.Span, k *kind) {

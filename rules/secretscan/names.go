@@ -14,6 +14,8 @@ const (
 	nothing promise = iota
 	// perhaps is a name such as "key" or "seed", which mostly holds other things.
 	perhaps
+	// aRelative is a secret's name that another word follows, as in API_KEY_STRIPE.
+	aRelative
 	// aToken may as well be a lexer's token or a page's.
 	aToken
 	aSecret
@@ -45,7 +47,7 @@ const (
 		"index object translation message resource group unique dedup item node state config property meta hot short " +
 		"search ssh verify verification recaptcha websocket product project instrumentation authorized "
 	plainTokenWords = " page next continuation pagination cursor sync csrf xsrf cancel cancellation lex design key verification request change sequence resume "
-	notPasswords    = " bypass compass surpass trespass multipass lowpass highpass bandpass subpass renderpass oldpwd "
+	notPasswords    = " bypass compass surpass trespass multipass lowpass highpass bandpass subpass renderpass shadowpass firstpass secondpass oldpwd "
 )
 
 func listed(list, word string) bool { return strings.Contains(list, " "+word+" ") }
@@ -68,7 +70,10 @@ func promiseOf(words []string) promise {
 	followed := false
 	for i, word := range slices.Backward(words) {
 		if promised, isNoun := promiseOfNoun(word, words[:i]); isNoun {
-			if followed {
+			switch {
+			case followed && promised >= aSecret:
+				return aRelative
+			case followed:
 				return min(promised, perhaps)
 			}
 			return promised
@@ -96,17 +101,17 @@ func promiseOfNoun(word string, before []string) (promised promise, isNoun bool)
 		})
 	}
 	switch {
-	case listed(notPasswords, word), previous == "hashed", previous == "encrypted":
+	case listed(notPasswords, word), listed(notPasswords, previous+word), previous == "hashed", previous == "encrypted":
 		return nothing, true
 	case word == "pw" || endsIn("password", "passwd", "passphrase", "passcode", "pass", "pwd", "psw", "pswd"):
 		return aPassword, true
 	case word == "psk" || endsIn("secret"):
 		return aSecret, true
-	case endsIn("token"):
+	case endsIn("token"), word == "tokens" && listed(secretKeyWords, previous):
 		return qualified(previous, plainTokenWords, aToken), true
 	case word == "base" && previous == "key":
 		return aSecret, true
-	case endsIn("key"):
+	case endsIn("key"), word == "keys" && listed(secretKeyWords, previous):
 		return qualified(previous, plainKeyWords, perhaps), true
 	case word == "code" && (previous == "auth" || previous == "authorization"):
 		return aToken, true

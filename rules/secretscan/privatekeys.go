@@ -90,6 +90,25 @@ func (s *scan) readPuTTY(at int) {
 	}
 }
 
+// readStaticKey reads OpenVPN's shared key, which is lines of hex.
+func (s *scan) readStaticKey(at int) {
+	start := ascii.Space.SkipUpTo(s.text, ascii.Hyphen.SkipUpTo(s.text, at+len("static key v1"), 5), longestGap)
+	body := bytes.TrimSpace(s.text[start:(ascii.Hex|ascii.Space).SkipUpTo(s.text, start, longestValue)])
+	if len(body) >= shortestKey && judge.Generated(body) {
+		s.add(between(start, start+len(body)), &privateKey, strong)
+	}
+}
+
+// readXMLKey reads .NET's RSAKeyValue, whose private part runs from P to D.
+func (s *scan) readXMLKey(at int) {
+	const reach = 4 << 10
+	from := max(s.keysFrom, at-reach)
+	start, length := bytes.LastIndex(s.text[min(from, at):at], []byte("<P>")), bytes.Index(s.text[at:min(len(s.text), at+reach)], []byte("</D>"))
+	if s.keysFrom = max(s.keysFrom, at+length); start >= 0 && length >= shortestKey {
+		s.add(between(from+start+len("<P>"), at+length), &privateKey, strong)
+	}
+}
+
 // readJWK reads the private fields of the object that holds a "kty".
 func (s *scan) readJWK(at int) {
 	const reach = 8 << 10

@@ -52,10 +52,13 @@ func (s *scan) readToken(a *anchoredShape, at int) {
 		return
 	}
 	for start := max(0, at-a.lead); start <= at; start++ {
-		if a.shape[0] != '/' && !ascii.StartsWord(s.text, start) {
+		// Only a checksum can show that a token starts in the middle of a word.
+		isGlued := a.shape[0] != '/' && !ascii.StartsWord(s.text, start)
+		if isGlued && (a.format.Check == nil || a.format.Evidence != provider.Distinctive) {
 			continue
 		}
 		match, ok := a.shape.MatchAt(s.text, start)
+		ok = ok && (!isGlued || a.format.Check(s.text[match.Start:match.End]))
 		if ok && match.End > at {
 			s.tokensFrom = match.End
 			s.addToken(a.issued, between(match.Start, match.End), match.Body, s.insideEncodedData(between(start, match.End)))

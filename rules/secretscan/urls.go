@@ -16,7 +16,15 @@ const (
 )
 
 // readURL reads the password in scheme://user:password@host.
-func (s *scan) readURL(at int) { s.readAuthority(at+len("://"), ':') }
+func (s *scan) readURL(at int) {
+	start := at + len("://")
+	// A token may stand alone as the user. Hex is passed over, since error trackers publish their projects' keys so.
+	user := between(start, ascii.Base64URL.SkipUpTo(s.text, start, longestAuthority))
+	if ascii.Byte(s.text, user.End) == '@' && user.End-start >= 20 && len(bytes.TrimLeft(s.source(user), "0123456789abcdef")) > 0 && judge.Value(s.source(user)) == judge.Random {
+		s.add(user, &urlPassword, fair)
+	}
+	s.readAuthority(start, ':')
+}
 
 // readOracleURL reads the password in jdbc:oracle:thin:user/password@host.
 func (s *scan) readOracleURL(at int) { s.readAuthority(at+len("oracle:thin:"), '/') }
@@ -32,14 +40,15 @@ func (s *scan) readAuthority(start int, separator byte) {
 		c := s.text[at]
 		if c == separator && split == 0 {
 			split = at + 1
-		} else if c == '/' || host > 0 && (c == '?' || c == ',' || c == ';') {
+		} else if c == '/' && !s.continuesPassword(split, host, at) || host > 0 && (c == '?' || c == ',' || c == ';') {
 			break
 		}
 		if c == '@' && split > 0 {
 			host = at + 1
 		}
 	}
-	if host == 0 {
+	// A regular expression for addresses has the same marks.
+	if host == 0 || bytes.Contains(s.text[start:host], []byte("(?")) {
 		return
 	}
 	secret := between(split, host-1)
@@ -47,6 +56,12 @@ func (s *scan) readAuthority(start int, separator byte) {
 		host += len("tcp(")
 	}
 	s.addURLPassword(secret, string(s.text[host:nameCharacters.SkipUpTo(s.text, host, 256)]))
+}
+
+// continuesPassword reports whether a slash is one that base64 brought into a password. After a port it starts the path.
+func (s *scan) continuesPassword(start, host, slash int) bool {
+	return start > 0 && host == 0 && ascii.Base64.Holds(s.text[start:slash]) && !ascii.Digit.Holds(s.text[start:slash]) &&
+		ascii.Byte(s.text, (ascii.Base64|ascii.Equals).SkipUpTo(s.text, slash, longestName)) == '@'
 }
 
 func (s *scan) addURLPassword(span rule.Span, host string) {

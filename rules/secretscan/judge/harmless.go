@@ -15,9 +15,14 @@ var (
 		"xxxxxx", "*****", "...", "12345678", "abcdefg", "00000000", "deadbeef", "qwerty", "asdfgh",
 	}
 	// A value made around one of these describes a secret and is none.
-	selfNames = []string{
-		"pass", "pwd", "secret", "token", "key", "test", "dummy", "fake", "mock", "sample", "demo", "your", "admin",
-		"foo", "invalid", "wrong", "default", "user", "todo", "null", "none", "root", "guest", "hunter2", "letmein", "asdf", "xxx",
+	selfNames   = []string{"pass", "pwd", "secret", "token", "key", "admin", "default", "user", "root", "guest"}
+	madeUpWords = []string{
+		"test", "dummy", "fake", "mock", "sample", "demo", "your", "foo", "invalid", "wrong", "todo", "null", "none", "hunter2", "letmein", "asdf", "xxx",
+	}
+	// These open the samples in OAuth's RFCs and Stripe's manual, and the fixed keys of Azure's emulators and of reCAPTCHA's tests.
+	publishedSamples = []string{
+		"2YotnFZFEjr1", "tGzv3JOkF0XG", "7Fjfp0ZBr1Kt", "gX1fBat3bV", "mF_9.B5f-4.1", "SplxlOBeZQQY", "SlAV32hkKG",
+		"4eC39HqLyjWD", "BQokikJOvBiI", "Eby8vdM02xNO", "C2y6yDjf5/R+", "6LeIxAcTAAAA",
 	}
 	// These belong to interpolations, regular expressions, Windows paths and markup.
 	syntaxMarks = []string{
@@ -28,23 +33,25 @@ var (
 		"$1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt", "pbkdf2", "argon2", "bcrypt", "scrypt:",
 		"{sha", "{ssha", "{bcrypt}", "{md5}", "{cipher}", "sha1-", "sha1:", "sha1$", "sha256", "sha384", "sha512", "md5:", "md5$", "h1:",
 		"enc(", "enc[", "encrypted:", "$ansible_vault", "vault:", "arn:", "urn:", "env:", "file:", "classpath:", "ssm:", "data:",
-		"ssh-", "ecdsa-", "age1", "-----", "@microsoft.keyvault", "~/", "./", "../",
+		"ssh-", "ecdsa-", "age1", "-----", "@microsoft.keyvault", "~/", "./", "../", "npm:", "workspace:", "utf-", "iso-8859", "latin-1",
+		// The base64 of SSH's and X.509's public keys.
+		"aaaab3nzac1", "aaaac3nzac1", "aaaae2vjzhnh", "miibijanbg", "miicijanbg", "migfma0gcs", "mfwwdqyjko", "mfkwewyhko", "mcowbqydk2",
 	}
 )
 
 // IsPlaceholder reports whether the value says that it is made up, or follows a plain pattern.
 func IsPlaceholder(value []byte) bool {
 	lowered := strings.ToLower(string(value))
-	return containsAny(lowered, placeholderMarks) || patterned(value)
+	return containsAny(lowered, placeholderMarks) || patterned(value) ||
+		slices.ContainsFunc(publishedSamples, func(start string) bool { return ascii.Is(value, 0, start) })
 }
 
 func containsAny(text string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-// namesItself reports whether a word such as "password" or "test" is in the value, even with digits for letters.
-func namesItself(value []byte) bool {
-	lowered := strings.ToLower(string(value))
+// namesItself reports whether a word such as "password" or "admin" is in the value, even with digits for letters.
+func namesItself(lowered string) bool {
 	return containsAny(lowered, selfNames) || containsAny(strings.Map(unleet, lowered), selfNames[:3])
 }
 
@@ -91,7 +98,7 @@ func isNotation(value []byte) bool {
 	if slices.ContainsFunc(notations, func(start string) bool { return ascii.IsFolded(value, 0, start) }) {
 		return true
 	}
-	if containsAny(string(value), []string{"://", "a-z]", "[a-z", "[A-Z", "0-9]", `\x`, `\u`}) {
+	if containsAny(string(value), []string{"://", "a-z]", "A-Z]", "[a-z", "[A-Z", "0-9]", "[0-9", "(?:", `\x`, `\u`}) || isQuantity(value) || isMailAddress(value) {
 		return true
 	}
 	if ascii.IsFolded(value, 0, "0x") && (len(value) <= 18 || len(value) == 42) && ascii.Hex.Holds(value[2:]) {
@@ -102,5 +109,23 @@ func isNotation(value []byte) bool {
 	case "pem", "key", "crt", "pub", "p12", "pfx", "jks", "json", "yml", "yaml", "txt", "xml", "html", "js", "py", "go", "png", "com", "org", "net", "io":
 		return dot >= 0
 	}
-	return value[0] == '/' && bytes.Count(value, []byte("/")) > 1 && wordiness(value) > -16
+	isPath := value[0] == '/' && bytes.Count(value, []byte("/")) > 1 || value[0] == '~' && bytes.Contains(value, []byte("/"))
+	return isPath && wordiness(value) > -16
+}
+
+// isQuantity recognises a version or a range of them, a date and a colour.
+func isQuantity(value []byte) bool {
+	version := bytes.TrimLeft(value, "^~<>=v")
+	numbers := version[:(ascii.Digit|ascii.Dot).Skip(version, 0)]
+	isVersion := bytes.Count(numbers, []byte(".")) == 2 && ascii.Digit.At(numbers, 0) && ascii.Digit.At(numbers, len(numbers)-1) && len(value) < 32
+	isDate := ascii.Digit.Skip(value, 0) == 4 && ascii.Byte(value, 4) == '-' && ascii.Digit.Skip(value, 5) == 7 && ascii.Byte(value, 7) == '-'
+	isColour := value[0] == '#' && (len(value) == 7 || len(value) == 9) && ascii.Hex.Holds(value[1:])
+	return isVersion || isDate || isColour
+}
+
+func isMailAddress(value []byte) bool {
+	user, host, _ := bytes.Cut(value, []byte("@"))
+	ending := host[bytes.LastIndexByte(host, '.')+1:]
+	const inAddress = ascii.Lower | ascii.Digit | ascii.Dot | ascii.Hyphen
+	return len(ending) >= 2 && len(ending) < len(host) && ascii.Lower.Holds(ending) && inAddress.Holds(host) && (inAddress | ascii.Underscore).Holds(user)
 }

@@ -3,6 +3,7 @@ package judge
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
@@ -17,6 +18,8 @@ const (
 	Harmless Grade = iota
 	// Words is one or more plain words, or a number.
 	Words
+	// Label is words and a number, joined as the names of resources are. Some people make passwords so too.
+	Label
 	// Chosen is words with digits, as people make passwords.
 	Chosen
 	// UUID is usually an identifier, though some services issue them as keys.
@@ -41,12 +44,19 @@ func Value(value []byte) Grade {
 	}
 	value = value[:min(len(value), sample)]
 	seen := ascii.Of(value)
-	if seen&(ascii.Foreign|ascii.Space) != 0 || seen&ascii.Alnum == 0 || isSlot(value) || isNotation(value) || IsPlaceholder(value) {
+	if seen&(ascii.Foreign|ascii.Space) != 0 {
+		return gradeLoose(value, seen)
+	}
+	if seen&ascii.Alnum == 0 || isSlot(value) || isNotation(value) || IsPlaceholder(value) {
 		return Harmless
 	}
 	if IsUUID(value) {
 		return UUID
 	}
+	return gradeLetters(value, seen)
+}
+
+func gradeLetters(value []byte, seen ascii.Class) Grade {
 	bits, hasDigits := wordiness(value), seen&ascii.Digit != 0
 	if variety(seen) == 4 {
 		bits -= switchCost * float64(distinctSymbols(value))
@@ -63,21 +73,62 @@ func Value(value []byte) Grade {
 		return Random
 	case bits <= -16 && (len(value) >= 16 || len(value) >= 12 && variety(seen) >= 3):
 		return Random
-	case bits < 0 && !namesItself(value):
+	}
+	return gradeHumanMade(value, seen, bits)
+}
+
+func gradeHumanMade(value []byte, seen ascii.Class, bits float64) Grade {
+	// A password that meets a strict policy is in use, even if it is made around a word like "admin".
+	const policyLength = 13
+	lowered := strings.ToLower(string(value))
+	switch {
+	case containsAny(lowered, madeUpWords), namesItself(lowered) && (variety(seen) < 4 || len(value) < policyLength):
+		return Harmless
+	case bits < 0:
 		return Scrambled
-	case hasDigits && len(value) >= 7 && !namesItself(value):
-		return Chosen
-	case namesItself(value):
+	case seen&ascii.Digit == 0 || len(value) < 7:
+		return Words
+	case isLabel(value, seen):
+		return Label
+	}
+	return Chosen
+}
+
+// isLabel recognises names such as "tls-cert-2024", "prod/db/2" and "VisitedV2".
+func isLabel(value []byte, seen ascii.Class) bool {
+	stem := bytes.TrimRight(value, "0123456789")
+	if len(value)-len(stem) == 1 && bytes.HasSuffix(stem, []byte("V")) {
+		return true
+	}
+	joints := len(bytes.FieldsFunc(value, func(r rune) bool { return !ascii.Alnum.Has(byte(r)) })) - 1
+	return joints >= 2 && seen&ascii.Symbol == 0 && (seen&ascii.Upper == 0 || seen&ascii.Lower == 0)
+}
+
+// gradeLoose grades a value with spaces or characters beyond ASCII. Nearly all are prose, so only plain randomness counts.
+func gradeLoose(value []byte, seen ascii.Class) Grade {
+	if !mayBeLooseSecret(value, seen) {
 		return Harmless
 	}
-	return Words
+	visible := slices.DeleteFunc(bytes.Clone(value), func(c byte) bool { return !ascii.Visible.Has(c) })
+	opening := value[:min(len(value), len(value)/2+1)]
+	if len(visible)*8 >= len(value)*7 && wordiness(visible) <= -32 && wordiness(opening) < 0 && Value(visible) == Random {
+		return Random
+	}
+	return Harmless
+}
+
+func mayBeLooseSecret(value []byte, seen ascii.Class) bool {
+	return len(value) >= 20 && seen&ascii.Digit != 0 && seen&ascii.Upper != 0 && seen&ascii.Lower != 0 && seen&ascii.LineBreak == 0
 }
 
 // Plain is a quick test that most values in code meet. No plain value is graded above Words.
 func Plain(value []byte) bool {
 	value = value[:min(len(value), sample)]
 	seen := ascii.Of(value)
-	return len(value) < Shortest || seen&(ascii.Foreign|ascii.Space) != 0 || seen&ascii.Digit == 0 && wordiness(value) >= 0
+	if seen&(ascii.Foreign|ascii.Space) != 0 {
+		return !mayBeLooseSecret(value, seen)
+	}
+	return len(value) < Shortest || seen&ascii.Digit == 0 && wordiness(value) >= 0
 }
 
 // Generated reports whether the variable part of a provider's token could have come from its generator.

@@ -16,9 +16,12 @@ Do not report style, naming, missing tests or comments, guesses about code that 
 End with one JSON object and nothing after it. Its key "claims" is a list, empty if you found nothing. Each claim has:
 "path": the file; "quote": one to three consecutive changed lines, copied exactly; "kind": "bug" or "security"; "problem": one sentence on what goes wrong, and when; "fix": one sentence.`
 
-const findingSchema = `{"type":"object","additionalProperties":false,"required":["claims"],"properties":{"claims":{"type":"array","items":` +
-	`{"type":"object","additionalProperties":false,"required":["path","quote","kind","problem","fix"],"properties":{"path":{"type":"string"},` +
-	`"quote":{"type":"string"},"kind":{"type":"string","enum":["bug","security"]},"problem":{"type":"string"},"fix":{"type":"string"}}}}}}`
+// sentenceSchema has a bound, because a small model that is held to a format may otherwise never close a string.
+const sentenceSchema = `{"type":"string","maxLength":400}`
+
+const findingSchema = `{"type":"object","additionalProperties":false,"required":["claims"],"properties":{"claims":{"type":"array","maxItems":12,"items":` +
+	`{"type":"object","additionalProperties":false,"required":["path","quote","kind","problem","fix"],"properties":{"path":` + sentenceSchema +
+	`,"quote":` + sentenceSchema + `,"kind":{"type":"string","enum":["bug","security"]},"problem":` + sentenceSchema + `,"fix":` + sentenceSchema + `}}}}}`
 
 const confirmingPrompt = `Another reviewer made the numbered claims about a code change. Such claims are often wrong. Try to refute each one.
 A claim is real only if the code shows a concrete input or sequence of events that makes it fail, and the change introduced that. If in doubt, or if it is about style, it is not real.
@@ -26,9 +29,9 @@ A claim is real only if the code shows a concrete input or sequence of events th
 End with one JSON object and nothing after it. Its key "verdicts" is a list with one entry for each claim:
 "claim": its number; "reason": one sentence; "real": true or false.`
 
-const confirmingSchema = `{"type":"object","additionalProperties":false,"required":["verdicts"],"properties":{"verdicts":{"type":"array","items":` +
+const confirmingSchema = `{"type":"object","additionalProperties":false,"required":["verdicts"],"properties":{"verdicts":{"type":"array","maxItems":12,"items":` +
 	`{"type":"object","additionalProperties":false,"required":["claim","reason","real"],` +
-	`"properties":{"claim":{"type":"integer"},"reason":{"type":"string"},"real":{"type":"boolean"}}}}}}`
+	`"properties":{"claim":{"type":"integer"},"reason":` + sentenceSchema + `,"real":{"type":"boolean"}}}}}}`
 
 const answerNow = "\n\nNo more tool calls are possible. Give your JSON answer now."
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 )
 
@@ -21,6 +22,15 @@ func extensionOf(filePath string) string {
 
 func isConfiguration(filePath string) bool {
 	return listed(" conf cfg config cnf ini properties ", extensionOf(filePath)) || strings.Contains(strings.ToLower(path.Base(filePath)), "dockerfile")
+}
+
+// isProductFile also takes a file for sample data or a manual if any word of its name says so.
+func isProductFile(filePath string) bool {
+	name := path.Base(filePath)
+	return rule.RoleOf(filePath) == rule.Product && name != "METADATA" && name != "PKG-INFO" &&
+		!slices.ContainsFunc(wordsOf([]byte(name)), func(word string) bool {
+			return listed(" test tests example examples sample fake mock dummy fixture fixtures readme ", word)
+		}) && extensionOf(name) != "pod"
 }
 
 // codeFinder returns a test for whether a position is in a program, outside its strings and comments.

@@ -112,7 +112,7 @@ func detect(path string, text []byte) []rule.Secret {
 	if len(s.found) == 0 {
 		return nil
 	}
-	inProduct := rule.RoleOf(path) == rule.Product
+	inProduct := isProductFile(path)
 	var secrets []rule.Secret
 	for _, c := range s.settled() {
 		if c.strength != none {

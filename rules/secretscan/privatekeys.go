@@ -102,10 +102,14 @@ func (s *scan) readStaticKey(at int) {
 // readXMLKey reads .NET's RSAKeyValue, whose private part runs from P to D.
 func (s *scan) readXMLKey(at int) {
 	const reach = 4 << 10
+	if at < s.keysFrom {
+		return
+	}
 	from := max(s.keysFrom, at-reach)
-	start, length := bytes.LastIndex(s.text[min(from, at):at], []byte("<P>")), bytes.Index(s.text[at:min(len(s.text), at+reach)], []byte("</D>"))
-	if s.keysFrom = max(s.keysFrom, at+length); start >= 0 && length >= shortestKey {
-		s.add(between(from+start+len("<P>"), at+length), &privateKey, strong)
+	s.keysFrom = past(s.text[:min(len(s.text), at+reach)], at, "</D>")
+	end := s.keysFrom - len("</D>")
+	if start := bytes.LastIndex(s.text[from:at], []byte("<P>")); start >= 0 && ascii.Is(s.text, end, "</D>") && end-at >= shortestKey {
+		s.add(between(from+start+len("<P>"), end), &privateKey, strong)
 	}
 }
 

@@ -22,7 +22,9 @@ func bidiControl() *rule.Rule {
 			offset := 0
 			for line := range bytes.Lines(pass.File.Text) {
 				if first, severity := reordering(line); severity != 0 {
-					if isTest(pass.File) {
+					// Minifiers write these characters out in tables, where nobody reads them.
+					const longestRead = 2000
+					if isTest(pass.File) || len(bytes.TrimSpace(line[:first])) > longestRead {
 						severity = report.Note
 					}
 					pass.Report(rule.Finding{

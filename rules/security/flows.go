@@ -116,7 +116,7 @@ func flows() []weakness {
 			subject: "the session, which other code trusts",
 			help:    "validate the value before storing it",
 			summary: "Request input is stored in the session unchecked",
-			why: "Later code takes what is in the session as established. Under a condition, which may be the check, this is a note." +
+			why: "Later code takes what is in the session as established. It is a note unless the key speaks of a user or a role, and under a condition, which may be the check." +
 				example(`session["role"] = request.form["role"]`),
 		},
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
 
 var (
@@ -31,9 +32,9 @@ func checkScriptValues(pass *rule.Pass) {
 	for _, match := range plainValue().FindAllSubmatchIndex(text, -1) {
 		switch {
 		case match[2] < 0:
-			// A script with another type is a template for the browser, not code.
+			// A script with another type is data or a template for the browser, not code.
 			tag, _, _ := bytes.Cut(text[match[0]:min(len(text), match[0]+200)], []byte(">"))
-			inScript = tag[1] != '/' && (!bytes.Contains(tag, []byte("text/")) || bytes.Contains(tag, []byte("javascript")))
+			inScript = tag[1] != '/' && (!bytes.Contains(tag, []byte("type=")) || catalog.ContainsAny(string(tag), "javascript module"))
 		case inScript && !harmlessName().Match(text[match[2]:match[3]]) && !isQuoted(pass.File, match[0]):
 			pass.Report(rule.Finding{
 				Span: rule.Span{Start: match[0], End: match[1]}, Confidence: report.Medium,

@@ -1,6 +1,7 @@
 package security
 
 import (
+	"bytes"
 	"path"
 	"regexp"
 	"slices"
@@ -60,6 +61,9 @@ func unescapedTemplate() *rule.Rule {
 				"is a note. In Jinja and Django templates, a plain value counts too if it stands unquoted in a script." + example("<p>Hello, {{ username|safe }}</p>") + "\n\nRemedy: let the template escape it, or clean it with an HTML sanitiser first.",
 		},
 		Check: func(pass *rule.Pass) error {
+			if isFor(pass.File.Path)(forms[0]) && isPlainText(pass.File.Text) {
+				return nil
+			}
 			for _, form := range forms {
 				if !isFor(pass.File.Path)(form) {
 					continue
@@ -85,10 +89,15 @@ func unescapedSeverity(file *rule.File, expression string) report.Severity {
 	expression = strings.ToLower(strings.TrimSpace(expression))
 	switch {
 	case strings.HasPrefix(expression, `"`), strings.HasPrefix(expression, "'"), expression == "body",
-		catalog.ContainsAny(expression, "escape sanitiz sanitis purif bleach tojson csrf include( form. _( __("):
+		catalog.ContainsAny(expression, "escape sanitiz sanitis purif bleach tojson csrf include( form. _( __( trans( trans_choice( lang( links( (e("), strings.HasPrefix(expression, "e("):
 		return 0
-	case rule.RoleOf(file.Path) != rule.Product, catalog.ContainsAny(expression, "html svg icon markup render help_text field widget"):
+	case rule.RoleOf(file.Path) != rule.Product, catalog.ContainsAny(expression, "html svg icon markup render help_text field widget template ("), expression == "content":
 		return report.Note
 	}
 	return report.Warning
+}
+
+// isPlainText reports whether a template has no markup and is part of none, like that of a subject line.
+func isPlainText(text []byte) bool {
+	return !slices.ContainsFunc([]string{"</", "/>", "<br", "<input", "<img", "extends", "block", "macro"}, func(sign string) bool { return bytes.Contains(text, []byte(sign)) })
 }

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
@@ -22,6 +23,7 @@ func goInputs() []Row {
 		rename("@context", "github.com/{gin-gonic/gin,labstack/echo*}.Context() github.com/gofiber/fiber*.Ctx()"),
 		rename("@response", "net/http.ResponseWriter() @context.Writer"),
 		rename(Builder, "{strings.Builder,bytes.Buffer}()"),
+		rename("@statement", "*.{Prepare,PrepareContext,Preparex,PrepareNamed}() {database/sql,*sqlx}.Stmt()"),
 		rename("@http", "net/http.Client() net/http.DefaultClient"),
 		textSource("@request.{FormValue,PostFormValue,PathValue,FormFile,Cookie,Cookies,Referer,UserAgent}() @request.{Form,PostForm,MultipartForm} @request.URL.Query() " +
 			"@context.{Query,DefaultQuery,GetQuery,QueryArray,QueryParam,QueryParams,Param,Params,PostForm,DefaultPostForm,FormValue,FormFile,GetHeader,Cookie,Cookies,GetRawData,Body," +
@@ -33,13 +35,13 @@ func goInputs() []Row {
 
 func goSinks() []Row {
 	const databases = "{database/sql*,*sqlx*,*gorm*,*pgx*,~*db,~tx,~conn,~pool}"
-	isPage := not(near("application/json text/plain octet-stream"))
+	isPrepared := either(has("receiver", "@statement"), func(s Site) bool { return strings.HasSuffix(strings.ToLower(s.Node.Receiver().Name()), "stmt") })
 	return []Row{
-		sink(SQL, "0", databases+".{Query,QueryRow,Queryx,QueryRowx,Exec,MustExec,Prepare,Raw}").when(not(has("0", "ctx context"))),
-		sink(SQL, "1", "*.{QueryContext,QueryRowContext,ExecContext,PrepareContext}"),
+		sink(SQL, "0", databases+".{Query,QueryRow,Queryx,QueryRowx,Exec,MustExec,Prepare,Raw}").when(not(either(has("0", "ctx context"), isPrepared))),
+		sink(SQL, "1", "*.{QueryContext,QueryRowContext,ExecContext,PrepareContext}").when(not(isPrepared)),
 		sink(SQL, "0", "*.{Query,QueryRow,Exec,Prepare,Raw}").when(isSQL("0")),
 		sink(SQL, "1", "*.{Query,QueryRow,Exec,Get,Select}").when(isSQL("1")),
-		sink(SQL, "0", "*.{Where,Or,Having}").when(has("0", "= like")),
+		sink(SQL, "0", "*.{Where,Or,Having}").when(isClause("0")),
 		sink(SQL, "0", "*.Order").mentions("gorm"),
 		sink(NoSQL, "0", "*.$where=").tests(Code),
 		sink(Command, "argv", "os/exec.{Command,CommandContext} syscall.Exec os.StartProcess"),
@@ -49,9 +51,10 @@ func goSinks() []Row {
 		sink(Path, "1", "@context.SaveUploadedFile os.Rename"),
 		sink(Path, "2", "net/http.ServeFile").when(not(spells(".url.path"))),
 		sink(XSS, "0", "html/template.{HTML,JS,HTMLAttr}").hatch(),
-		sink(XSS, "0", "@response.{Write,WriteString}").when(isPage).doubt(not(has("0", "<"))),
-		sink(XSS, "1+", "fmt.{Fprintf,Fprint,Fprintln} io.WriteString").when(both(has("0", "@response"), isPage)).doubt(not(has("1", "<"))),
+		sink(XSS, "0", "@response.{Write,WriteString}").when(sendsPage).doubt(not(has("0", "<"))),
+		sink(XSS, "1+", "fmt.{Fprintf,Fprint,Fprintln} io.WriteString").when(both(has("0", "@response"), sendsPage)).doubt(not(has("1", "<"))),
 		sink(XSS, "1", "@context.HTML").mentions("labstack"),
+		sink(XSS, "2", "@context.{Data,Blob}").when(has("1", "html")),
 		sink(SSRF, "0", "{net/http,@http}.{Get,Post,PostForm,Head}"),
 		sink(SSRF, "1", "net/http.NewRequest"),
 		sink(SSRF, "2", "net/http.NewRequestWithContext"),
@@ -71,6 +74,8 @@ func goValues() []Row {
 		sanitiser(LDAP, "*ldap*.EscapeFilter"),
 		sanitiser(Path, "{path,path/filepath}.{Base,Ext} *.SecureJoin"),
 		sanitiser(Path, "{path,path/filepath}.Clean").when(spells(`clean("/"+`)),
+		part(Path, "{@request,@context}.FormFile()*.Filename"), // the library keeps only the base name
+		part(URL, "net/url.{URL,Parse}().{Path,RawQuery,Fragment}="),
 		decoder(Flows, "net/url.{QueryUnescape,PathUnescape}"),
 		plain(View, "string {path,path/filepath}.{Join,Clean,Abs,Rel,EvalSymlinks} net/url.{Parse,ParseRequestURI} strings.{ToLower,ToUpper,TrimSpace}"),
 		plain(Carrier, "{strings,bytes,encoding/base64*,path,path/filepath}.* fmt.{Sprint,Sprintln} {io,io/ioutil}.ReadAll encoding/{json,xml}.{Unmarshal,NewDecoder}"),

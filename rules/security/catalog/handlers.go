@@ -76,7 +76,7 @@ func InputOf(code *syntax.File, parameters []*ast.Node, position int) Input {
 	case syntax.Python:
 		return pythonInput(code, parameters, position)
 	case syntax.JavaScript:
-		return javascriptInput(parameters, position)
+		return javascriptInput(code, parameters, position)
 	case syntax.PHP:
 		isAction := strings.HasSuffix(parameter.Enclosing(ast.Class).Name(), "Controller") && parameter.Parent.HasModifier("public")
 		if written := parameter.Child(ast.AsType).Text(); isAction && (written == "" || written == "string") && parameter.Parent.Name() != "__construct" {
@@ -85,9 +85,14 @@ func InputOf(code *syntax.File, parameters []*ast.Node, position int) Input {
 	case syntax.Java, syntax.Kotlin, syntax.CSharp:
 		bound := "RequestParam PathVariable RequestBody RequestHeader CookieValue RequestPart ModelAttribute MatrixVariable " +
 			"QueryParam PathParam FormParam HeaderParam CookieParam MatrixParam BeanParam FromQuery FromBody FromRoute FromForm FromHeader"
-		isText := oneOf(parameter.Child(ast.AsType).Text(), "String string") && parameter.Child(ast.AsDecorator) == nil
-		if decorator(parameter, bound) != nil || isText && decorator(parameter.Parent, javaMappings+" HttpGet HttpPost HttpPut HttpDelete") != nil {
+		if decorator(parameter, bound) != nil {
 			return Input{Tainted: true}
+		}
+		// A handler's other parameters are filled from the request too, unless the framework supplies them.
+		const supplied = "Servlet WebRequest Http Server Session Model Principal Authentication User Errors BindingResult Locale Page Sort Redirect Writer Output Context Token Uri Map"
+		if written := parameter.Child(ast.AsType).Text(); decorator(parameter.Parent, javaMappings+" HttpGet HttpPost HttpPut HttpDelete") != nil &&
+			(parameter.Child(ast.AsDecorator) == nil || decorator(parameter, "Valid Validated") != nil) && !ContainsAny(written, supplied) {
+			return Input{Tainted: true, Guessed: !oneOf(written, "String string")}
 		}
 	}
 	return Input{}
@@ -129,11 +134,14 @@ func pythonInput(code *syntax.File, parameters []*ast.Node, position int) Input 
 	return Input{}
 }
 
-func javascriptInput(parameters []*ast.Node, position int) Input {
+func javascriptInput(code *syntax.File, parameters []*ast.Node, position int) Input {
 	parameter := parameters[position]
 	function, name := parameter.Parent, strings.TrimPrefix(parameter.Name(), "_")
 	if bound := decorator(parameter, "Query Param Body Headers Args UploadedFile"); bound != nil {
-		return Input{Tainted: !ContainsAny(bound.Text(), "ParseInt ParseUUID ParseBool ParseFloat ParseEnum")}
+		if ContainsAny(bound.Text(), "ParseInt ParseUUID ParseBool ParseFloat ParseEnum") {
+			return Input{Tainted: true, Harmless: Flows}
+		}
+		return Input{Tainted: true}
 	}
 	call := function.Parent
 	address, _ := call.Argument(0).StringValue()
@@ -151,6 +159,11 @@ func javascriptInput(parameters []*ast.Node, position int) Input {
 	case position == 1 && isNextRoute, position == 0 && function.Name() == "getServerSideProps",
 		position == 0 && function.Parent.HasModifier("default") && ContainsAny(parameter.Text(), "searchParams"):
 		return Input{Name: "@context"}
+	case call.Name() == "addEventListener" && address == "message" && oneOf(call.Receiver().Text()+"()", "() window()") && position == 0:
+		// Any page can post a message, unless its origin is checked.
+		return Input{Tainted: !ContainsAny(function.Text(), "origin .source"), Guessed: true, Harmless: NoSQL}
+	case function.Parent.Is(ast.Export) && strings.Trim(code.Root.First.Text(), `"';`) == "use server":
+		return Input{Tainted: true}
 	case position == 1 && oneOf(function.Enclosing(ast.Map).Enclosing(ast.Pair).Name(), "Query Mutation"):
 		return Input{Tainted: true, Harmless: NoSQL}
 	}

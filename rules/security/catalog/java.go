@@ -35,13 +35,18 @@ func javaInputs() []Row {
 		rename("@file", "File() {Paths.get,Path.of,Path}() @file.{resolve,normalize,toFile,toPath,getCanonicalFile,getAbsoluteFile}()"),
 		rename("@url", "URL() {URI(),URI.create()}.toURL()"),
 		textSource("@request.{getParameter,getParameterValues,getParameterMap,getParameterNames,getHeader,getHeaders,getHeaderNames,getCookies,getQueryString," +
-			"getInputStream,getReader,getPart,getParts,getPathInfo,getQueryParameters,getPathParameters}() MultipartFile().getOriginalFilename()"),
+			"getInputStream,getReader,getPart,getParts,getPathInfo,getQueryParameters,getPathParameters}() MultipartFile().getOriginalFilename() " +
+			"*.getHeaderString() WebUtils.getCookie() ServletRequestUtils.{getStringParameter,getRequiredStringParameter}()"),
 		ownAddress("@request.{getRequestURI,getRequestURL}()"),
 	}
 }
 
 func javaSinks() []Row {
-	const hardened = "disallow-doctype-decl FEATURE_SECURE_PROCESSING external-general-entities SUPPORT_DTD ACCESS_EXTERNAL IS_SUPPORTING_EXTERNAL_ENTITIES"
+	const (
+		hardening = "disallow-doctype-decl FEATURE_SECURE_PROCESSING external-general-entities SUPPORT_DTD ACCESS_EXTERNAL IS_SUPPORTING_EXTERNAL_ENTITIES"
+		parsers   = "{DocumentBuilder(),*newDocumentBuilder(),SAXParser(),*newSAXParser(),XMLReader()}.parse SAXReader().read SAXBuilder().build *.{createXMLStreamReader,createXMLEventReader}"
+	)
+	makesOpenParser := both(near(".newinstance() createxmlreader( newsaxreader( newsaxbuilder("), not(near(strings.ToLower(hardening))))
 	return []Row{
 		sink(SQL, "0", "*.{executeQuery,executeUpdate,executeLargeUpdate,addBatch,prepareStatement,prepareCall,createQuery,createNativeQuery,createSQLQuery,"+
 			"queryForObject,queryForList,queryForMap,queryForRowSet,queryForLong,queryForInt,batchUpdate,rawQuery,execSQL} "+
@@ -59,7 +64,8 @@ func javaSinks() []Row {
 			"FileUtils.{readFileToString,readFileToByteArray,writeStringToFile,writeByteArrayToFile,deleteDirectory,forceDelete} MultipartFile().transferTo"),
 		sink(Path, "1", "Files.{copy,move}"),
 		sink(Path, "receiver", "@file.{exists,delete,createNewFile,mkdir,mkdirs,list,listFiles,renameTo,readText,readBytes,writeText}"),
-		sink(XSS, "0+", "@writer.{print,println,printf,format,write,append}").when(not(near("application/json text/plain octet-stream"))),
+		sink(XSS, "0+", "@writer.{print,println,printf,format,write,append}").when(sendsPage),
+		sink(XSS, "0", "{ResponseEntity,Response}*.{ok,body,entity}").when(near("text/html text_html")),
 		sink(SSRF, "receiver", "@url.{openConnection,openStream,getContent,readText}"),
 		sink(SSRF, "0", "{HttpGet,HttpPost,HttpPut,HttpDelete} {RestTemplate(),~*restTemplate}.{getForObject,getForEntity,postForObject,postForEntity,exchange} "+
 			"HttpRequest.newBuilder {HttpRequest.newBuilder(),*WebClient*}*.uri Request.Builder()*.url Jsoup.connect"),
@@ -67,10 +73,13 @@ func javaSinks() []Row {
 		sink(Redirect, "1", "@response.{setHeader,addHeader}").when(is("0", "location")),
 		sink(Deserialisation, "0", "{ObjectInputStream,XMLDecoder} SerializationUtils.deserialize XStream().fromXML"),
 		sink(Deserialisation, "0", "Yaml().{load,loadAll}").lacks("SafeConstructor").doubt(always),
-		sink(XXE, "0", "{DocumentBuilder(),*newDocumentBuilder(),SAXParser(),*newSAXParser(),XMLReader()}.parse SAXReader().read SAXBuilder().build *.{createXMLStreamReader,createXMLEventReader}").lacks(hardened),
+		sink(Deserialisation, "0", "Yaml().{load,loadAll}").mentions("SafeConstructor").when(near("newyaml()")).doubt(always),
+		sink(XXE, "0", parsers).lacks(hardening),
+		// The hardening that the file has elsewhere may be in a function that this one calls.
+		sink(XXE, "0", parsers).mentions(hardening).when(makesOpenParser).doubt(always),
 		sink(LDAP, "0 1", "{*DirContext(),*LdapContext(),LdapTemplate()}.search"),
 		sink(XPath, "0", "{XPath(),*newXPath()}.{evaluate,compile} *.{selectNodes,selectSingleNode}"),
-		sink(Trust, "0 1", "@session.{setAttribute,putValue}").doubt(conditional),
+		sink(Trust, "0 1", "@session.{setAttribute,putValue}").doubt(isOrdinaryState),
 	}
 }
 
@@ -90,7 +99,7 @@ func javaValues() []Row {
 			"{Base64,StringUtils,IOUtils,Arrays,Collections,Objects,Optional}*.* String.join"),
 		plain(Formatter, "{String,MessageFormat}.format"),
 		plain(Container, "{ArrayList,LinkedList,Vector,ArrayDeque,HashSet,TreeSet,HashMap,LinkedHashMap,TreeMap,Hashtable,ConcurrentHashMap} {List,Set}.of Arrays.asList {listOf,setOf,arrayOf}"),
-		plain(Lookup, "{~*repository,~*repo,~*dao,*Repository(),@session}.*"),
+		plain(Lookup, "{~*repository,~*repo,~*dao,*Repository(),@session}.* UriComponentsBuilder*.{queryParam,path,pathSegment,buildAndExpand}"),
 		validator(Flows, "0", "StringUtils.{isNumeric,isAlphanumeric,isAlpha}"),
 		plain(Exit, "System.exit"),
 	}

@@ -14,7 +14,7 @@ var javascript = knowledge{
 	inputs: []string{
 		"req.query", "req.body", "req.param", "req.header", "req.cookies", "req.url", "req.file", "req.get(", "req.originalUrl", "req.path", "req.on(", "req.json(", "req.nextUrl", "= req", "(req",
 		"request.query", "request.body", "request.params", "request.payload", "ctx.query", "ctx.request", "ctx.params", "'express'", `"express"`, "fastify", "@nestjs", "next/", "getServerSideProps",
-		"function GET", "function POST", "searchParams }", "useSearchParams", "useParams", "Query: {", "Mutation: {",
+		"function GET", "function POST", "searchParams }", "useSearchParams", "useParams", "use server", "\"message\",", "'message',", "Query: {", "Mutation: {",
 		"location.hash", "location.search", "location.href", "window.location)", "document.URL", "document.referrer", "window.name",
 	},
 	dangers: []string{
@@ -43,11 +43,14 @@ func javascriptInputs() []Row {
 
 func javascriptSinks() []Row {
 	const spawners = "child_process.{spawn,spawnSync,execFile,execFileSync}"
-	isPage := not(either(collection("0"), near("application/json text/plain")))
+	isPage := both(sendsPage, func(s Site) bool {
+		sent := s.Fact("0")
+		return !sent.Collection && sent.Name != Request+".body" && sent.Name != Request+".query"
+	})
 	return []Row{
 		sink(SQL, "0", "*.{query,execute,exec,run,all,get,each,prepare,raw,unsafe,any,one,many,none,oneOrNone}").when(isSQL("0")),
 		sink(SQL, "0", "~{db,pool,conn,connection,sequelize,knex,manager,dataSource,queryRunner}.{query,raw} *.{$queryRawUnsafe,$executeRawUnsafe,whereRaw,orderByRaw,havingRaw,joinRaw} *sequelize.literal").when(not(collection("0"))),
-		sink(SQL, "0", "*.{where,andWhere,orWhere,having}").when(has("0", "= like")),
+		sink(SQL, "0", "*.{where,andWhere,orWhere,having}").when(isClause("0")),
 		sink(SQL, "0", "*.query.{text,sql}=").when(isSQL("0")),
 		sink(NoSQL, "0", "*.{find,findOne,findOneAndUpdate,findOneAndDelete,updateOne,updateMany,deleteOne,deleteMany,countDocuments}").
 			when(not(present("where"))).mentions("mongo Mongo collection models Model").lacks("sequelize typeorm prisma").doubt(always),
@@ -65,6 +68,7 @@ func javascriptSinks() []Row {
 		sink(XSS, "0", "*.srcdoc= document.{write,writeln} *.createContextualFragment {$,jQuery,jquery}()*.{html,append,prepend,after,before}"),
 		sink(XSS, "0", "*.{innerHTML,outerHTML,__html}= *.bypassSecurityTrustHtml").hatch(),
 		sink(XSS, "1", "*.insertAdjacentHTML"),
+		sink(XSS, "0", "Response next/server.NextResponse").when(spells("text/html")),
 		sink(SSRF, "0", "{fetch,node-fetch,axios,got,request,needle} {axios,got,request,needle,superagent,http,https,undici,@http}.{get,post,put,patch,delete,head,request,fetch} ~page.goto").
 			when(not(collection("0"))).lacks("document. window. useState"),
 		sink(SSRF, "0", "{axios,got,request,http,https}{,.request,.get}.{url,uri,host,hostname}="),
@@ -73,7 +77,7 @@ func javascriptSinks() []Row {
 		sink(XXE, "0", "libxmljs*.{parseXml,parseXmlString}").when(on("noent")),
 		sink(LDAP, "0", "*.filter=").mentions("ldap").when(has("0", "=")),
 		sink(XPath, "0", "xpath.{select,select1,evaluate} document.evaluate"),
-		sink(Trust, "0 key", "@session.*=").doubt(conditional),
+		sink(Trust, "0 key", "@session.*=").doubt(isOrdinaryState),
 	}
 }
 
@@ -85,6 +89,8 @@ func javascriptValues() []Row {
 		sanitiser(Command, "shell-quote.quote shell-escape"),
 		sanitiser(Path, "path.{basename,extname} sanitize-filename"),
 		sanitiser(NoSQL, "String *.toString mongo-sanitize"),
+		part(Flows, "@request.{file,files*}.{path,filename,destination,size,tempFilePath,filepath}"), // the server chooses these
+		part(URL, "URL().{pathname,search,hash}="),
 		decoder(NoSQL, "JSON.parse"),
 		decoder(Flows, "{decodeURIComponent,decodeURI,unescape,atob}"),
 		plain(View, "{String,URL} url.{parse,URL} path.{join,resolve,normalize,relative} fs.realpathSync"),

@@ -20,7 +20,7 @@ var ruby = knowledge{
 			sink(Code, "0", "{eval,instance_eval} *.instance_eval"),
 			sink(Code, "receiver", "*.constantize"),
 			sink(SQL, "0", "*.{find_by_sql,execute,exec_query,select_all,query}").when(isSQL("0")),
-			sink(SQL, "0", "{where,*.where,*.having}").when(has("0", "= like")),
+			sink(SQL, "0", "{where,*.where,*.having}").when(isClause("0")),
 			sink(Deserialisation, "0", "Marshal.{load,restore} YAML.unsafe_load"),
 			sink(Path, "0", "File.{read,open,write,delete,readlines} send_file"),
 			sink(Redirect, "0", "redirect_to"),

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
 var php = knowledge{
@@ -18,10 +19,13 @@ var php = knowledge{
 
 func phpInputs() []Row {
 	return []Row{
-		rename(Request, "{Request,FormRequest,ServerRequestInterface}() request() ~$request"),
+		rename(Request, "{Request,FormRequest,ServerRequestInterface}() App.Http.Requests*.*() request() ~$request"),
 		rename("@session", "$_SESSION"),
 		source("{$_GET,$_POST,$_REQUEST,$_COOKIE} {@request,Request,Input}.{input,get,query,post,all,only,except,cookie,header,json,string,getContent,getQueryParams,getParsedBody}() " +
 			"@request.{query,request,cookies,headers}"),
+		source("@request.*").when(func(s Site) bool {
+			return s.Node.Is(ast.Member) && s.Node.Role != ast.AsCallee && !oneOf(s.Node.Name(), "attributes server")
+		}),
 		textSource("$_SERVER.{QUERY_STRING,REQUEST_URI,PHP_SELF,PATH_INFO,HTTP_REFERER,HTTP_USER_AGENT,HTTP_X_FORWARDED_FOR} $_FILES.*.name *.getClientOriginalName()"),
 		textSource("filter_input()").when(not(has("2", "_int _float _bool special_chars"))),
 		textSource("file_get_contents()").when(is("0", "php://input")),
@@ -40,8 +44,8 @@ func phpSinks() []Row {
 		sink(Template, "0", "*.createTemplate Blade.render"),
 		sink(Path, "0", "{include,include_once,require,require_once,fopen,file,file_get_contents,file_put_contents,readfile,unlink,rmdir,mkdir,scandir,highlight_file} response().{download,file}"),
 		sink(Path, "1", "{move_uploaded_file,copy,rename}"),
-		sink(XSS, "0+", "{echo,print,printf,die,exit} {<?=} response").when(not(near("application/json text/plain"))),
-		sink(SSRF, "0", "{curl_init,fsockopen} {Http,GuzzleHttp.Client()}.{get,post,put,delete}"),
+		sink(XSS, "0+", "{echo,print,printf,die,exit} {<?=} response").when(sendsPage),
+		sink(SSRF, "0", "{curl_init,fsockopen} {Http,Http.*,GuzzleHttp.Client()}.{get,post,put,delete}"),
 		sink(SSRF, "2", "curl_setopt").when(has("1", "curlopt_url")),
 		sink(Redirect, "0", "header").when(has("0", "location:")),
 		sink(Redirect, "0", "{redirect,wp_redirect} {redirect(),Redirect}.{to,away}"),
@@ -49,7 +53,7 @@ func phpSinks() []Row {
 		sink(XXE, "0", "simplexml_load_string *.loadXML").when(spells("libxml_noent")),
 		sink(LDAP, "2", "{ldap_search,ldap_list,ldap_read}"),
 		sink(XPath, "0", "*.xpath DOMXPath().{query,evaluate}"),
-		sink(Trust, "0 key", "@session.*=").doubt(conditional),
+		sink(Trust, "0 key", "@session.*=").doubt(isOrdinaryState),
 	}
 }
 
@@ -59,14 +63,15 @@ func phpValues() []Row {
 		sanitiser(Flows, "filter_var").when(has("1", "_int _float _bool _ip")),
 		sanitiser(Flows&^Trust, "{urlencode,rawurlencode,http_build_query}"),
 		sanitiser(XSS, "{htmlspecialchars,htmlentities,strip_tags,e,esc_html,esc_attr,esc_url,json_encode}"),
-		sanitiser(SQL, "{mysql_real_escape_string,mysqli_real_escape_string,pg_escape_string,pg_escape_literal,addslashes,esc_sql} *.{real_escape_string,quote,prepare}"),
+		sanitiser(SQL, "pg_escape_literal *.{quote,prepare}"),
+		sanitiser(SQL|NeedsQuotes, "{mysql_real_escape_string,mysqli_real_escape_string,pg_escape_string,addslashes,esc_sql} *.real_escape_string"),
 		sanitiser(Command, "{escapeshellarg,escapeshellcmd}"),
 		sanitiser(Path, "basename"),
 		sanitiser(LDAP, "ldap_escape"),
 		decoder(Flows, "{urldecode,rawurldecode,html_entity_decode,htmlspecialchars_decode,base64_decode}"),
 		decoder(SQL, "stripslashes"),
 		plain(View, "{trim,ltrim,rtrim,strtolower,strtoupper,strval,realpath,parse_url}"),
-		plain(Carrier, "{substr,str_replace,str_ireplace,preg_replace,implode,join,explode,json_decode,base64_encode,ucfirst,nl2br,array_merge,array_values,array_map,storage_path,public_path,base_path}"),
+		plain(Carrier, "{substr,str_replace,str_ireplace,preg_replace,join,explode,json_decode,base64_encode,ucfirst,nl2br,array_merge,array_values,array_map,storage_path,public_path,base_path}"),
 		plain(Formatter, "sprintf"),
 		plain(Lookup, "*.{where,find,findOrFail,first}"),
 		validator(Flows, "0", "{is_numeric,is_int,ctype_digit,ctype_alnum,ctype_alpha,ctype_xdigit}"),

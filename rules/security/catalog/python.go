@@ -61,13 +61,13 @@ func pythonSinks() []Row {
 		processes = "subprocess.{run,call,check_call,check_output,Popen}"
 		xml       = "lxml.etree.{fromstring,XML,parse,iterparse} xml.sax.{parse,parseString} xml.dom.{minidom,pulldom}.{parse,parseString} {xml.sax.make_parser(),lxml.etree.XMLParser()}.{parse,feed}"
 	)
-	isPage := both(not(has("mimetype content_type media_type", "json plain csv octet xml image pdf")), not(collection("0")))
+	isPage := both(not(has("mimetype content_type media_type", "json plain csv octet xml image pdf")), both(not(collection("0")), sendsPage))
 	return []Row{
 		sink(SQL, "0 sql query operation statement", "*.{execute,executemany,executescript,execute_sql,exec_driver_sql,mogrify,raw,fetch,fetchrow,fetchval,fetch_all,fetch_one,query,exec}").when(isSQL("0 sql query operation statement")),
 		sink(SQL, "0 sql query operation", "{*cursor*,~cur,~c,~*conn*,~con,~db,~session,~engine,*connect*}.{execute,executemany,executescript} *.objects.raw pandas.{read_sql,read_sql_query} django.db.models*.RawSQL"),
 		sink(SQL, "where select tables", "*.extra"),
 		sink(SQL, "0", "sqlalchemy*.{text,literal_column}").when(func(s Site) bool { return s.Node.Role != ast.AsArgument || s.Node.Parent.Name() != "execute" }),
-		sink(SQL, "0", "*.query*.{filter,having}").when(has("0", "= like")).mentions("sqlalchemy SQLAlchemy db.session"),
+		sink(SQL, "0", "*.query*.{filter,having}").when(isClause("0")).mentions("sqlalchemy SQLAlchemy db.session"),
 		sink(NoSQL, "0 filter", "*.{find_one,find_one_and_update,find_one_and_delete,update_one,update_many,delete_one,delete_many,count_documents}").doubt(always),
 		sink(NoSQL, "0 filter", "*.{find,aggregate}").mentions("mongo Mongo motor").doubt(always),
 		sink(NoSQL, "0", "*.$where=").tests(Code),
@@ -75,7 +75,7 @@ func pythonSinks() []Row {
 		sink(Command, "0 args", processes).when(both(present("shell"), not(off("shell")))),
 		sink(Command, "argv", processes+" os.{execl,execlp,execv,execvp,execve} asyncio.create_subprocess_exec"),
 		sink(Code, "0", "{eval,exec,execfile} builtins.{eval,exec} PIL.ImageMath.{eval,unsafe_eval} pandas.eval"),
-		sink(Code, "0", "{@program,@view}.{write,writelines}"),
+		sink(Code, "0", "{@program,@view}.{write,writelines}").direct(),
 		sink(Template, "0 source", "flask*.render_template_string {jinja2,django.template,mako.template,tornado.template}.Template *.from_string bottle.SimpleTemplate"),
 		sink(Path, "0 file path", "{open,io.open,codecs.open,aiofiles.open,tarfile.open,zipfile.ZipFile} os.{open,remove,unlink,rmdir,mkdir,makedirs,listdir,scandir,chmod} "+
 			"shutil.rmtree flask.send_file {fastapi,starlette,aiohttp}*.FileResponse"),
@@ -101,7 +101,7 @@ func pythonSinks() []Row {
 		sink(XPath, "0", "*.xpath lxml.etree.{XPath,ETXPath}"),
 		sink(XPath, "0", "*.{find,findall,findtext,iterfind}").mentions("etree").when(has("0", "[@")),
 		sink(XPath, "1", "elementpath.{select,iter_select}"),
-		sink(Trust, "0 key", "@session.*=").doubt(conditional),
+		sink(Trust, "0 key", "@session.*=").doubt(isOrdinaryState),
 	}
 }
 
@@ -127,17 +127,20 @@ func pythonValues() []Row {
 		sanitiser(Path, "os.path.basename {werkzeug,flask}*.safe_join django.utils._os.safe_join"),
 		sanitiser(Flows&^Trust, "werkzeug*.secure_filename urllib.parse.{quote_plus,urlencode}"),
 		sanitiser(Flows&^(Trust|Path), "urllib.parse.quote"),
+		part(Path, "@path.{name,stem,suffix} os.path.splitext().1"),
 		sanitiser(LDAP, "ldap*.{escape_filter_chars,escape_rdn}"),
 		sanitiser(NoSQL, "str bson*.ObjectId"),
 		decoder(NoSQL, "json.{loads,load} ast.literal_eval"),
 		decoder(Flows, "urllib.parse.{unquote,unquote_plus} html.unescape base64.{b64decode,urlsafe_b64decode}"),
-		plain(View, "str os.path.{join,abspath,realpath,normpath} urllib.parse.{urlparse,urlsplit} pathlib.{Path,PurePath,PosixPath} @path.joinpath"),
+		plain(View, "str os.path.{join,abspath,realpath,normpath,commonpath,commonprefix} urllib.parse.{urlparse,urlsplit} pathlib.{Path,PurePath,PosixPath} @path.joinpath"),
 		plain(Carrier, "{bytes,bytearray,repr,sorted,reversed,next,iter,enumerate,zip,map,filter,min,max,compile,getattr} {base64,binascii,codecs,zlib,copy,textwrap,shlex}.* json.dumps os.path.* "+
 			"urllib.parse.{parse_qs,parse_qsl,urljoin} urllib.request.Request re.{sub,split,findall,search,match} {io,StringIO}.{StringIO,BytesIO} sqlalchemy*.text"),
 		plain(Container, "{list,dict,set,tuple,frozenset} collections.{OrderedDict,defaultdict,deque} configparser.{ConfigParser,RawConfigParser}"),
-		plain(Lookup, "*.{objects,query}*.* django.shortcuts.get_object_or_404 @session.*"),
+		plain(Lookup, "*.{objects,query}*.* django.shortcuts.get_object_or_404 @session.* *.{like,ilike,in_,not_in,notin_,between,bindparams,where,values}"),
 		validator(Flows, "receiver", "*.{isdigit,isdecimal,isnumeric,isalnum,isalpha,isidentifier}"),
 		validator(Path, "receiver", "*.is_relative_to"),
+		assertion(Path, "receiver", "*.relative_to"),
+		assertion(Flows, "0", "{int,float} uuid.UUID ipaddress.{ip_address,ip_network,IPv4Address}"),
 		validator(URL, "0 url", "django.utils.http.{url_has_allowed_host_and_scheme,is_safe_url}"),
 		plain(Exit, "{flask,bottle,quart,flask_restful,flask_restx}.abort sys.exit {exit,quit}"),
 	}

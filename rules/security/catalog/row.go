@@ -30,6 +30,10 @@ const (
 	Unquoted
 	// Examined is none either: some test that is not understood has looked at the value.
 	Examined
+	// OwnAddress marks the address that was requested, which leads nowhere else until a part is taken from it.
+	OwnAddress
+	// NeedsQuotes marks a value that is escaped for SQL, and so harmless only between quotes.
+	NeedsQuotes
 
 	WeakCipher
 	WeakHash
@@ -66,6 +70,8 @@ const (
 	Host                    // it is the host of an address: a check on it settles where the address leads
 	Lookup                  // the result is stored data, whatever was asked for
 	Validator               // a true result means that the Arguments are harmless for the row's Kinds
+	Assertion               // the same holds once the call returns
+	Part                    // it is a member, or a place assigned to, where input is harmless for the row's Kinds
 	Container               // the result is a new, empty or copied, collection
 	Formatter               // it fills its first argument's placeholders with the others
 	Exit                    // it does not return
@@ -103,7 +109,7 @@ func textSource(patterns string) Row { return Row{Effect: Source, Kinds: NoSQL, 
 
 // ownAddress is the address that was requested. Redirecting to the whole of it is harmless.
 func ownAddress(patterns string) Row {
-	return Row{Effect: Source, Kinds: NoSQL | Redirect, Patterns: patterns}
+	return Row{Effect: Source, Kinds: NoSQL | URL | OwnAddress, Patterns: patterns}
 }
 
 func sink(kind Kinds, arguments, patterns string) Row {
@@ -124,6 +130,14 @@ func decoder(kinds Kinds, patterns string) Row {
 
 func validator(kinds Kinds, arguments, patterns string) Row {
 	return Row{Effect: Validator, Kinds: kinds, Arguments: arguments, Patterns: patterns}
+}
+
+func assertion(kinds Kinds, arguments, patterns string) Row {
+	return Row{Effect: Assertion, Kinds: kinds, Arguments: arguments, Patterns: patterns}
+}
+
+func part(kinds Kinds, patterns string) Row {
+	return Row{Effect: Part, Kinds: kinds, Patterns: patterns}
 }
 
 func plain(effect Effect, patterns string) Row { return Row{Effect: effect, Patterns: patterns} }

@@ -79,8 +79,21 @@ func near(words string) condition {
 		if function := s.Node.Enclosing(ast.Function); function != nil {
 			return ContainsAny(squeezed(function), words)
 		}
+		if s.Code.Language == syntax.PHP {
+			return ContainsAny(squeezed(s.Code.Root), words) // the script is the handler
+		}
 		return ContainsAny(squeezed(s.Node.Statement()), words)
 	}
+}
+
+// sendsPage holds unless the code around the site sets a content type that a browser does not render.
+func sendsPage(s Site) bool {
+	return !near(`application/json application/javascript text/plain text/csv octet-stream type("text") type('text') type("json") type('json')`)(s)
+}
+
+// isClause holds if the argument is text that is written as a condition in SQL.
+func isClause(selectors string) condition {
+	return func(s Site) bool { return ContainsAny(strings.ToLower(s.Fact(selectors).Text), "= < > like") }
 }
 
 func squeezed(node *ast.Node) string {
@@ -153,45 +166,3 @@ func weakCipher(selectors string) condition {
 }
 
 func weakHash(selectors string) condition { return is(selectors, "md2 md4 md5 sha sha1 sha-1") }
-
-// hashesPassword holds if a password is all that is hashed. A fast hash lets it be guessed, however strong it is.
-func hashesPassword(s Site) bool {
-	words := slices.DeleteFunc(wordsOf(s.Node.Argument(0).Text()), func(word string) bool { return oneOf(word, "encode utf byte bytes str salt") })
-	return len(words) > 0 && oneOf(words[len(words)-1], "password passwd pwd")
-}
-
-// harmlessUse holds unless the names around the site speak of credentials.
-func harmlessUse(s Site) bool {
-	around := s.Node.Statement()
-	if entry := s.Node.Enclosing(ast.Pair); entry != nil && around != nil && around.Contains(entry.Span) {
-		around = entry
-	}
-	text := around.Text()
-	text = text[:min(len(text), 400)] + " " + s.Node.Enclosing(ast.Function).Name()
-	secret := strings.Fields("password passwords passwd pwd passphrase pass secret token otp nonce salt csrf credential credentials pin apikey captcha signature")
-	pairs := strings.Fields("sessionid sessionkey apikey resetcode verificationcode authcode privatekey encryptionkey")
-	previous := ""
-	for _, word := range wordsOf(text) {
-		if slices.Contains(secret, word) || slices.Contains(pairs, previous+word) {
-			return false
-		}
-		previous = word
-	}
-	return true
-}
-
-// wordsOf splits text at everything but letters, and at the humps of camel case.
-func wordsOf(text string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range text {
-		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		if unicode.IsLetter(r) {
-			spaced.WriteRune(unicode.ToLower(r))
-		}
-		previous = r
-	}
-	return strings.Fields(spaced.String())
-}

@@ -88,7 +88,7 @@ func newTable(family syntax.Language, rows []Row) *Table {
 
 // add indexes a pattern by each spelling of its last name. Choices before that stay for match.
 func (t *Table) add(written string, row *Row) {
-	if effect := row.Effect; effect != Rename && effect != Source && effect != Host && !strings.HasSuffix(written, "=") {
+	if effect := row.Effect; effect != Rename && effect != Source && effect != Host && effect != Part && !strings.HasSuffix(written, "=") {
 		written += "()"
 	}
 	cut, depth := 0, 0
@@ -140,7 +140,7 @@ func (t *Table) Rows(path string) (rows []*Row) {
 	if path == "" {
 		return nil
 	}
-	for _, patterns := range [][]pattern{t.byLastName[t.lastName(path)], t.open[path[len(path)-1]]} {
+	for _, patterns := range [][]pattern{t.byLastName[t.lastName(path)], t.open[path[len(path)-1]], t.open['*']} {
 		for _, p := range patterns {
 			if t.matches(p.text, path) && !slices.Contains(rows, p.row) {
 				rows = append(rows, p.row)

@@ -1,11 +1,9 @@
 package taint
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
@@ -95,7 +93,10 @@ func (f *frame) call(node *ast.Node) *value {
 		}
 	}
 	if c.carryInput() && catalog.ExaminesByName(c.method) && len(c.rows) == 0 {
-		f.state.assume(checksOn(madeOf(c.origin()), catalog.Examined))
+		examined := checksOn(madeOf(c.origin()), catalog.Examined)
+		f.state.assume(examined)
+		result = result.copy()
+		result.ifTrue, result.ifFalse = slices.Concat(result.ifTrue, examined), slices.Concat(result.ifFalse, examined)
 	}
 	return f.fillPointers(c, result)
 }
@@ -152,6 +153,9 @@ func (f *frame) resultOf(c *call) *value {
 		}
 		return f.input(key, c.node, flow{harmless: row.Kinds}).named(c.path)
 	}
+	if c.receiver.isEnumeration() && c.callee.entity == nil {
+		return harmless
+	}
 	if c.row(catalog.Exit) != nil {
 		return f.jump(&f.thrown)
 	}
@@ -177,6 +181,9 @@ func (f *frame) resultOf(c *call) *value {
 			}
 		case catalog.Decoder:
 			result = result.changed(func(fl *flow) { fl.harmless &^= row.Kinds })
+		case catalog.Assertion:
+			f.require(checksOn(joinAll(c.selected(row.Arguments)), row.Kinds))
+			result = result.checked(f.state.checked)
 		case catalog.Validator:
 			result = verdict(checksOn(joinAll(c.selected(row.Arguments)), row.Kinds), nil)
 		}
@@ -190,133 +197,4 @@ func joinAll(values []*value) *value {
 		all = join(all, v)
 	}
 	return all
-}
-
-// library gives the result of a call whose code cannot be read.
-func (f *frame) library(c *call) *value {
-	// A module or a class that is only named adds nothing to what is made of the arguments.
-	own := c.receiver.whole()
-	if written := c.node.Receiver(); len(own.flows) == 0 && f.isStatic(written) {
-		own = origin{}
-	}
-	all := own.plus(c.origin())
-	fromCallbacks := f.callBack(c, c.receiver.element())
-	switch {
-	case c.row(catalog.Formatter) != nil && len(c.positional) > 0:
-		if strings.Contains(c.at(0).name, "Locale") {
-			c.positional = c.positional[1:]
-		}
-		return format(c.at(0), c.positional[min(1, len(c.positional)):], harmless)
-	case c.row(catalog.Container) != nil:
-		return newCollection(c)
-	case c.row(catalog.Host) != nil:
-		return madeOf(all.selected("()").changed(asHost))
-	case c.row(catalog.View) != nil:
-		return viewOf(c, all)
-	case c.row(catalog.Carrier) != nil, c.row(catalog.Decoder) != nil, c.row(catalog.Sanitiser) != nil:
-		made := madeOf(all.selected(c.method + "()")).named(c.path)
-		if len(c.positional) == 1 && len(own.flows) == 0 && c.row(catalog.Sanitiser) == nil {
-			made.text = c.at(0).text
-		}
-		return made
-	case c.row(catalog.Sink) != nil && !c.onlyReads(), c.row(catalog.Lookup) != nil && len(c.receiver.flows) == 0:
-		f.needDeepFor(madeOf(all), c.callee)
-		return unknown.named(c.path)
-	case len(own.flows) > 0 || c.receiver.constant == aText || c.receiver.parts != nil && c.receiver.name == "":
-		// A method of a text or of a collection gives a part or a variant of it.
-		return madeOf(own.selected(c.method + "()").plus(fromCallbacks)).named(c.path).checked(f.state.checked)
-	}
-	return f.opaque(c, all.plus(fromCallbacks))
-}
-
-// onlyReads reports whether a sink's result is made of what it was given, as a query's text is.
-func (c *call) onlyReads() bool { return c.row(catalog.Rename) != nil }
-
-func (f *frame) isStatic(receiver *ast.Node) bool {
-	name := f.code.Resolve(receiver)
-	return receiver.Is(ast.Identifier, ast.Member) && !name.Shadowed && !strings.ContainsAny(name.Path, "(?") && !strings.HasPrefix(name.Path, "this.")
-}
-
-func viewOf(c *call, all origin) *value {
-	view := madeOf(all).named(c.path)
-	switch shown := c.at(0); {
-	case len(c.positional) == 0 || c.method == "decode" || c.method == "encode" || strings.HasSuffix(c.method, "strip"):
-		view.text = c.receiver.text
-		view.name = cmp.Or(c.receiver.name, view.name)
-	case c.method == "URL" && len(c.positional) == 2:
-		view.text = shown.text
-	default:
-		for _, part := range c.positional[1:] {
-			shown = concat(concat(shown, textValue("/")), part)
-		}
-		view.text = shown.text
-	}
-	return view
-}
-
-func newCollection(c *call) *value {
-	if len(c.positional) == 1 && c.at(0).parts != nil {
-		return c.at(0)
-	}
-	if len(c.positional) == 1 && c.at(0).constant == notConstant && c.method != "make" {
-		return harmless.withRest(c.at(0).element())
-	}
-	if c.node.Is(ast.New) || c.method == "make" {
-		return listOf()
-	}
-	return harmless.holding(newParts(c.positional, c.keywords, nil))
-}
-
-// opaque is the result of a call that nothing is known of. It may well be made of its arguments.
-func (f *frame) opaque(c *call, all origin) *value {
-	if c.carryInput() {
-		f.needDeep(c.callee)
-	}
-	all = all.selected(c.method + "()").changed(func(fl *flow) { fl.opaque = true })
-	all.unknown, all.foreign = catalog.Flows, c.callee.foreign
-	if kinds := catalog.SanitisesByName(c.method); kinds != 0 && len(c.positional) > 0 {
-		all = all.harmlessFor(kinds)
-	}
-	result := madeOf(all).named(c.path)
-	if len(all.flows) > 0 && catalog.ValidatesByName(c.method) {
-		result.ifTrue = checksOn(madeOf(c.origin()), catalog.Flows)
-	}
-	return result
-}
-
-// callBack runs the functions that are passed to a library, and returns the origin of their results.
-func (f *frame) callBack(c *call, element *value) (results origin) {
-	for _, argument := range c.all() {
-		callback := argument.entity
-		if callback == nil || !callback.node.Is(ast.Function) || callback.outer != f || len(element.whole().flows) == 0 && element.unknown != 0 {
-			continue
-		}
-		if result, _ := f.invoke(callback, c.node, arguments{positional: []*value{element}}); result != nil {
-			results = results.plus(result.whole())
-			if f.ran == nil {
-				f.ran = map[*ast.Node]bool{}
-			}
-			f.ran[callback.node] = callback.node.Role == ast.AsArgument
-		}
-	}
-	return results
-}
-
-// fillPointers gives the variables whose address a call takes what it may have written there.
-// The result of such a call is only an error.
-func (f *frame) fillPointers(c *call, result *value) *value {
-	if f.family != syntax.Go || c.callee.entity != nil || c.at(0).name == catalog.Builder {
-		return result
-	}
-	written := result.origin
-	if len(written.flows) == 0 {
-		written = unknown.origin
-	}
-	for argument := range c.node.All(ast.AsArgument) {
-		if argument.Is(ast.Unary) && argument.Operator() == "&" && !argument.Child(ast.AsValue).Is(ast.Map) {
-			f.store(argument, f.traced(madeOf(written), argument, stored))
-			result = unknown.named(result.name)
-		}
-	}
-	return result
 }

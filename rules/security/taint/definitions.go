@@ -82,6 +82,9 @@ func (f *frame) memberOf(object *value, name, path string) *value {
 	var found *value
 	switch {
 	case owner.node.Is(ast.Function):
+		if found = f.prototypeMember(owner, name); found != nil && found.entity != nil {
+			found = found.boundTo(object)
+		}
 	case owner.node.Is(ast.Class):
 		const deepestBase = 4
 		found = f.classMember(owner, name, deepestBase)
@@ -102,14 +105,18 @@ func (f *frame) memberOf(object *value, name, path string) *value {
 func (f *frame) classMember(class *entity, name string, depth int) *value {
 	u := class.unit
 	if u.family == syntax.Go {
-		if method := f.goDefinition(u, folderOf(u), class.node.Name(), name); method != nil {
+		owner := class.node.Name()
+		if class.node.Child(ast.AsBody).Type() == "interface_type" {
+			owner = anyType
+		}
+		if method := f.goDefinition(u, folderOf(u), owner, name); method != nil {
 			return method
 		}
 		return f.goField(class, name)
 	}
 	binding := cmp.Or(u.code.Declared(class.node, name), u.code.Declared(class.node, "$"+name))
 	if binding != nil && binding.Definition.Is(ast.Function) && binding.Definition.Child(ast.AsBody) == nil {
-		if implementation := f.javaClass(u, class.node.Name()+"Impl"); implementation != nil && depth > 0 {
+		if implementation := f.javaImplementation(class); implementation != nil && depth > 0 {
 			return f.classMember(implementation.entity, name, depth-1)
 		}
 	}
@@ -125,17 +132,6 @@ func (f *frame) classMember(class *entity, name string, depth int) *value {
 			if found := f.classMember(base.entity, name, depth-1); found != nil {
 				return found
 			}
-		}
-	}
-	return nil
-}
-
-func (f *frame) goField(class *entity, name string) *value {
-	for definition := range class.node.Child(ast.AsBody).ChildOfType("field_declaration_list").Children() {
-		if definition.Name() == name {
-			return f.once(definition, name, func() *value {
-				return f.beside(class.unit, class.unit.code.Root).typed(unknown.named("~"+name), definition.Child(ast.AsType))
-			})
 		}
 	}
 	return nil
@@ -157,4 +153,20 @@ func (f *frame) setByConstructor(class *entity, name string) *value {
 		return &value{origin: set.plus(unknown.origin), text: catalog.Hole, name: set.name, entity: set.entity}
 	}
 	return nil
+}
+
+// prototypeMember finds what JavaScript code assigns to a member of a constructor's prototype, or nil.
+func (f *frame) prototypeMember(constructor *entity, name string) *value {
+	if !constructor.instance {
+		return nil
+	}
+	u, place := constructor.unit, constructor.node.Name()+".prototype."+name
+	return f.once(constructor.node, place, func() *value {
+		for statement := range constructor.node.Statement().Parent.Children() {
+			if assignment := statement.Child(ast.AsValue); assignment.Child(ast.AsTarget).Text() == place {
+				return f.beside(u, u.code.Root).eval(assignment.Child(ast.AsValue))
+			}
+		}
+		return nil
+	})
 }

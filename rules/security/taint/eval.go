@@ -80,6 +80,10 @@ func (f *frame) control(node *ast.Node) *value {
 	case ast.Continue:
 		return f.jump(&f.continues)
 	}
+	if node.Type() == "assert_statement" && node.First != nil {
+		f.require(f.eval(node.First.Next).ifTrue)
+		return harmless
+	}
 	// Anything else is made of its parts. A return in a piece that did not parse ends nothing.
 	var made origin
 	for child := range node.Children() {
@@ -137,7 +141,7 @@ func (f *frame) collection(node *ast.Node) *value {
 				pending.rest = join(pending.rest, stored)
 				continue
 			}
-			f.inspectStore(element, cmp.Or(made.name, f.ownerOf(node))+"."+key.text, key, stored)
+			stored = f.inspectStore(element, cmp.Or(made.name, f.ownerOf(node))+"."+key.text, key, stored)
 			pending.fields = append(pending.fields, field{key.text, stored})
 		case node.Is(ast.Map) && f.family == syntax.JavaScript:
 			pending.fields = append(pending.fields, field{element.Name(), f.eval(element)})
@@ -194,7 +198,7 @@ func (f *frame) member(object *value, name string, node *ast.Node) *value {
 	if name == "length" {
 		return lengthOf(object)
 	}
-	return f.classify(selected, node)
+	return f.classify(f.asField(selected, object.entity, name), node)
 }
 
 // index selects by a value.
@@ -231,7 +235,10 @@ func (f *frame) classify(v *value, node *ast.Node) *value {
 		case catalog.Source:
 			return f.input(v.name, node, flow{harmless: row.Kinds}).named(v.name)
 		case catalog.Host:
-			v = v.changed(asHost)
+			v = v.changed(asHost).copy()
+			v.ifFalse = checksOn(v, catalog.URL)
+		case catalog.Part:
+			v = v.changed(func(fl *flow) { fl.harmless |= row.Kinds })
 		}
 	}
 	return v.checked(f.state.checked)
@@ -242,35 +249,5 @@ func asHost(f *flow) { f.key = f.key[:max(0, strings.LastIndexByte(f.key, '.'))]
 // input starts a flow.
 func (f *frame) input(key string, node *ast.Node, start flow) *value {
 	start.key, start.last = key, &step{unit: f.unit, node: node}
-	start.isOwnAddress = start.harmless&catalog.URL == catalog.Redirect
 	return madeOf(origin{flows: []flow{start}}).checked(f.state.checked)
-}
-
-// typed gives a value what its declared type tells.
-func (f *frame) typed(v *value, written *ast.Node) *value {
-	name := syntax.TypeName(written)
-	if name.Name() == "Optional" || name.Name() == "Annotated" {
-		name = syntax.TypeName(cmp.Or(name.Next, name))
-	}
-	switch {
-	case name == nil, name.Name() == "var", v.constant != notConstant:
-		return v
-	case catalog.IsNumericType(name.Name()) && !strings.Contains(written.Text(), "str"):
-		return &value{text: catalog.Hole, ifTrue: v.ifTrue, ifFalse: v.ifFalse}
-	case v.entity != nil || strings.HasPrefix(v.name, "@") || strings.EqualFold(name.Name(), "string") || name.Name() == "str":
-		return v
-	}
-	typed := v.named(f.code.Resolve(name).Path + "()")
-	if typed = f.classify(typed, written); typed.name == catalog.Builder && v == harmless {
-		typed.text = ""
-	}
-	if strings.HasPrefix(typed.name, "@") || v.parts != nil || len(v.flows) > 0 {
-		return typed
-	}
-	class := f.eval(name)
-	typed.foreign = typed.foreign || class.foreign
-	if class.entity != nil && class.entity.node.Is(ast.Class) {
-		typed.entity = &entity{unit: class.entity.unit, node: class.entity.node, instance: true}
-	}
-	return typed
 }

@@ -105,6 +105,13 @@ func (f *frame) seen(v variable) *value {
 			continue
 		case found.whole().foreign && f.deep && v.binding.Value() != nil && outer.function.Kind == ast.Module:
 			return nil
+		case found.foreign && len(found.flows) == 0 && f.deep && v.binding.Value().Is(ast.New, ast.Call):
+			// The outer function ran shallow, so it left unread what it made.
+			found = f.once(v.binding.Definition, v.binding.Name, func() *value {
+				there := f.beside(outer.unit, outer.function)
+				there.lexical = outer
+				return there.eval(v.binding.Value())
+			})
 		case v.binding != nil && v.binding.Writes > 1 && outer.function.Kind == ast.Module:
 			found = join(found, unknown)
 		}
@@ -184,7 +191,7 @@ func (f *frame) assign(target *ast.Node, v *value) {
 	case target.Is(ast.Member, ast.Index):
 		object, key := f.eval(target.Child(ast.AsObject)), f.keyOf(target)
 		path := object.name + "." + strings.ReplaceAll(key.text, catalog.Hole, "[]")
-		f.inspectStore(target.Parent, path, key, v)
+		v = f.inspectStore(target.Parent, path, key, v)
 		f.storeIn(target, object, key, f.traced(v, target, stored))
 	case target.Is(ast.Call):
 		f.inspectStore(target.Parent, "?."+target.Name(), harmless, v) // Ruby's attribute writer

@@ -141,6 +141,9 @@ func isConstructor(function *ast.Node) bool {
 }
 
 func constructorOf(class *entity) *ast.Node {
+	if class.node.Is(ast.Function) {
+		return class.node
+	}
 	for _, name := range []string{"__init__", "constructor", "__construct", class.node.Name()} {
 		if binding := class.unit.code.Declared(class.node, name); binding != nil && isConstructor(binding.Definition) {
 			return binding.Definition
@@ -152,11 +155,15 @@ func constructorOf(class *entity) *ast.Node {
 // callProject calls a function or a class of the project. It returns nil if the call is not followed.
 func (f *frame) callProject(c *call) *value {
 	target := c.callee.entity
-	if target.node.Is(ast.Class) && !target.instance {
+	switch {
+	case c.callee.isEnumeration():
+		return harmless
+	case !target.instance && (target.node.Is(ast.Class) || target.node.Is(ast.Function) && c.node.Is(ast.New)):
 		return f.construct(c)
-	}
-	if !target.node.Is(ast.Function) {
+	case !target.node.Is(ast.Function):
 		return nil
+	case target.unit.family == syntax.Java && target.node.Child(ast.AsBody) == nil && c.carryInput():
+		f.inspect(c.node, f.mapperSinks(target), c.arguments)
 	}
 	result, callee := f.invoke(overload(target, len(c.positional)), c.node, c.arguments)
 	if callee != nil {
@@ -188,7 +195,7 @@ func (f *frame) construct(c *call) *value {
 	object := listOf().named(c.path)
 	object.entity = &entity{unit: class.unit, node: class.node, instance: true}
 	if constructor := constructorOf(class); constructor != nil {
-		_, callee := f.invoke(overload(&entity{unit: class.unit, node: constructor, self: object}, len(c.positional)), c.node, c.arguments)
+		_, callee := f.invoke(overload(&entity{unit: class.unit, node: constructor, outer: class.outer, self: object}, len(c.positional)), c.node, c.arguments)
 		if callee != nil && callee.get(callee.self) != nil {
 			return callee.get(callee.self)
 		}
@@ -214,7 +221,7 @@ func (f *frame) invoke(function *entity, site *ast.Node, given arguments) (*valu
 		return nil, nil
 	}
 	key := summaryKey{function.node, given.signature(), f.deep}
-	isSummarised := !hasInput && !isLocal && !isConstructor(function.node) && (function.self == nil || function.self.parts == nil)
+	isSummarised := !hasInput && !isLocal && !site.Is(ast.New) && !isConstructor(function.node) && (function.self == nil || function.self.parts == nil)
 	if summary := f.summaries[key]; summary != nil && isSummarised {
 		return summary, nil
 	}
@@ -235,7 +242,7 @@ func (f *frame) invoke(function *entity, site *ast.Node, given arguments) (*valu
 	}
 	// A function that raises on bad input vouches for the input once it returns.
 	if callee.exit.reached {
-		f.state.assume(slices.DeleteFunc(slices.Clone(callee.exit.checked), func(c check) bool { return slices.Contains(f.state.checked, c) }))
+		f.require(slices.DeleteFunc(slices.Clone(callee.exit.checked), func(c check) bool { return slices.Contains(f.state.checked, c) }))
 	}
 	if isLocal && function.outer == f {
 		for name := range callee.slots {

@@ -1,10 +1,8 @@
 package taint
 
 import (
-	"bytes"
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -142,26 +140,6 @@ func (f *frame) undefined(identifier *ast.Node) *value {
 	return cmp.Or(found, unknown.named(name))
 }
 
-func isPredeclared(name string) bool {
-	return catalog.IsNumericType(name) || slices.Contains(strings.Fields("append byte cap close copy delete error len make max min new panic rune string any"), name)
-}
-
-// qualifiedClass returns the Java class that a dotted path spells out, or nil.
-func (f *frame) qualifiedClass(dotted, last string) *value {
-	if f.family != syntax.Java || !isCapitalised(last) || strings.ContainsAny(dotted, "~@?(") {
-		return nil
-	}
-	return f.javaClass(f.unit, dotted)
-}
-
-func (f *frame) javaClass(from *unit, name string) *value {
-	if !f.mayLoad() || from.family != syntax.Java {
-		return nil
-	}
-	own := syntax.TypeName(from.code.Root.ChildOfType("package_declaration")).Text()
-	return f.classIn(modules.JavaClass(f.Tree, from.file.Path, own, name), name)
-}
-
 func (f *frame) classIn(file, name string) *value {
 	_, last, _ := cutLast(name)
 	if u := f.load(file); u != nil {
@@ -187,41 +165,4 @@ func (f *frame) included(name string) *value {
 		}
 	}
 	return nil
-}
-
-// goDefinition finds a package's function, type or variable, or a method of the type owner.
-// Only the files whose text may declare it are parsed.
-func (f *frame) goDefinition(from *unit, dir, owner, name string) *value {
-	return f.once(from.code.Root, dir+" "+owner+" "+name, func() *value {
-		units := []*unit{from}
-		if dir != folderOf(from) {
-			units = nil
-		}
-		for _, entry := range f.Tree.List(dir) {
-			if file := path.Join(dir, entry.Name); f.mayLoad() && strings.HasSuffix(file, ".go") && !strings.HasSuffix(file, "_test.go") {
-				if text := f.Tree.File(file); text != nil && mayDeclare(text.Text, owner, name) {
-					units = append(units, f.load(file))
-				}
-			}
-		}
-		for _, u := range slices.DeleteFunc(units, func(u *unit) bool { return u == nil }) {
-			if binding := u.code.Declared(u.code.Root, name); owner == "" && binding != nil && binding.Import == "" {
-				return f.valueOf(u, binding)
-			}
-			for method := range u.code.Root.Children() {
-				if owner != "" && method.Name() == name && syntax.TypeName(method.Child(ast.AsReceiver).Child(ast.AsType)).Name() == owner {
-					return &value{text: catalog.Hole, entity: &entity{unit: u, node: method}}
-				}
-			}
-		}
-		return nil
-	})
-}
-
-func mayDeclare(text []byte, owner, name string) bool {
-	forms := []string{"func " + name + "(", "type " + name + " ", "var " + name + " ", "const " + name + " ", "\n\t" + name + " "}
-	if owner != "" {
-		forms = []string{owner + ") " + name + "("}
-	}
-	return slices.ContainsFunc(forms, func(form string) bool { return bytes.Contains(text, []byte(form)) })
 }

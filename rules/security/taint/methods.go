@@ -38,8 +38,14 @@ func (f *frame) builtinFunction(c *call) *value {
 	case "array_push":
 		f.store(c.node.Argument(0), first.withAll(listOf(second)))
 		return harmless
+	case "map", "array_map":
+		if len(c.positional) == 2 {
+			return f.mapped(c, first, second)
+		}
 	case "strings.Join":
 		return joinText(first, second)
+	case "implode":
+		return joinText(second, first)
 	case "strings.Contains", "str_contains", "slices.Contains":
 		return contains(first, second)
 	case "strpos":
@@ -171,8 +177,12 @@ func (f *frame) collectionMethod(c *call) *value {
 	case "append", "push", "add", "addLast", "offer", "Add":
 		if isKnown && count == 1 {
 			return update(holder.withAll(listOf(c.positional...)))
-		} else if isKnown || c.method == "append" || c.method == "push" {
+		} else if isKnown || (c.method == "append" || c.method == "push") && (c.carryInput() || len(holder.flows) == 0) {
 			return update(holder.withRest(listOf(c.positional...).element()))
+		}
+	case "map":
+		if count == 1 && (holder.parts != nil || len(holder.flows) > 0 || c.at(0).entity != nil) {
+			return f.mapped(c, c.at(0), holder)
 		}
 	case "insert", "unshift", "addFirst":
 		if isKnown && count > 0 {

@@ -53,12 +53,16 @@ func (f *frame) injected(declaration *ast.Node) *value {
 	return nil
 }
 
-func (f *frame) readProperty(resource, key string) *value {
-	found := modules.JavaResource(f.Tree, f.file.Path, resource)
-	if found == "" {
-		return nil
+// resource returns a file on the class path, or nil.
+func (f *frame) resource(from *unit, name string) *rule.File {
+	if found := modules.JavaResource(f.Tree, from.file.Path, name); found != "" {
+		return f.Tree.File(found)
 	}
-	file := f.Tree.File(found)
+	return nil
+}
+
+func (f *frame) readProperty(resource, key string) *value {
+	file := f.resource(f.unit, resource)
 	if file == nil {
 		return nil
 	}

@@ -80,18 +80,25 @@ func (f *frame) siteOf(node *ast.Node, given arguments) catalog.Site {
 	}}
 }
 
-// inspectStore tests an assignment, a keyword argument or an entry of a literal.
-func (f *frame) inspectStore(node *ast.Node, target string, key, stored *value) {
+// inspectStore tests an assignment, a keyword argument or an entry of a literal. It returns what the place then holds.
+func (f *frame) inspectStore(node *ast.Node, target string, key, stored *value) *value {
 	rows := f.rowsFor(target + "=")
 	if written := node.Child(ast.AsTarget); written.Is(ast.Member) && written.Child(ast.AsObject).Is(ast.Identifier) {
 		rows = slices.Concat(rows, f.rowsFor("~"+written.Text()+"="))
 	}
 	if len(rows) == 0 {
-		return
+		return stored
 	}
 	given := arguments{positional: []*value{stored}, keywords: []field{{"key", key}}}
 	site := f.siteOf(node, given)
-	f.inspect(node, slices.DeleteFunc(slices.Clone(rows), func(row *catalog.Row) bool { return row.When != nil && !row.When(site) }), given)
+	rows = slices.DeleteFunc(slices.Clone(rows), func(row *catalog.Row) bool { return row.When != nil && !row.When(site) })
+	f.inspect(node, rows, given)
+	for _, row := range rows {
+		if row.Effect == catalog.Part {
+			stored = stored.changed(func(fl *flow) { fl.harmless |= row.Kinds })
+		}
+	}
+	return stored
 }
 
 // inspectResponse tests what a handler returns. A collection is sent as JSON, but a tuple starts with the page.

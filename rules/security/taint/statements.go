@@ -195,6 +195,14 @@ func (f *frame) try(node *ast.Node) *value {
 	return harmless
 }
 
+// require goes on where some checks have passed, and raises where they have not.
+func (f *frame) require(checks []check) {
+	if len(checks) > 0 {
+		f.thrown = f.thrown.joined(f.state)
+		f.state.assume(checks)
+	}
+}
+
 // jump ends the path here, and adds its state to those that go to one place.
 func (f *frame) jump(to *state) *value {
 	*to = to.joined(f.state)

@@ -2,6 +2,7 @@ package taint
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,12 +19,27 @@ func concat(left, right *value) *value {
 	if fixesHost(left) {
 		added = added.harmlessFor(catalog.URL)
 	}
+	if slices.ContainsFunc(added.flows, func(f flow) bool { return f.harmless&catalog.NeedsQuotes != 0 }) {
+		added = added.changed(func(f *flow) { f.harmless = placedInQuery(f.harmless, left.text) })
+	}
 	text := left.text
 	if len(text) < mostText {
 		text += right.text
 	}
 	// Text is never taken for a query operator.
 	return &value{origin: left.whole().plus(added).harmlessFor(catalog.NoSQL), text: text}
+}
+
+// placedInQuery settles whether escaped input is harmless, by whether the text before it has opened a quote.
+func placedInQuery(harmless catalog.Kinds, before string) catalog.Kinds {
+	switch {
+	case harmless&catalog.NeedsQuotes == 0:
+	case strings.Count(before, "'")%2 == 1 || strings.Count(before, `"`)%2 == 1:
+		return harmless &^ catalog.NeedsQuotes
+	case len(before) < mostText && catalog.LooksLikeSQL(before) && !strings.HasSuffix(before, catalog.Hole):
+		return harmless &^ (catalog.NeedsQuotes | catalog.SQL)
+	}
+	return harmless
 }
 
 func fixesHost(start *value) bool {

@@ -46,9 +46,7 @@ type flow struct {
 	harmless catalog.Kinds
 	// guessed says that only convention makes it input, and opaque that it went through code that cannot be read.
 	guessed, opaque bool
-	// isOwnAddress says that it is the address of this page, which is safe to redirect to until a part is taken from it.
-	isOwnAddress bool
-	last         *step
+	last            *step
 }
 
 // step is one stop of a flow, linked to the one before.
@@ -208,8 +206,8 @@ func (o origin) harmlessFor(kinds catalog.Kinds) origin {
 // selected gives the origin of a part of the value.
 func (o origin) selected(part string) origin {
 	return o.changed(func(f *flow) {
-		if f.isOwnAddress {
-			f.isOwnAddress, f.harmless = false, f.harmless&^catalog.Redirect
+		if f.harmless&catalog.OwnAddress != 0 && !catalog.KeepsHost(part) {
+			f.harmless &^= catalog.OwnAddress | catalog.URL
 		}
 		if len(f.key) < mostName {
 			f.key += "." + part

@@ -2,13 +2,16 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/vetdiff/vetdiff/integrations/sarif"
 	"github.com/vetdiff/vetdiff/review"
 	"github.com/vetdiff/vetdiff/review/git"
 	"github.com/vetdiff/vetdiff/review/render"
+	"github.com/vetdiff/vetdiff/review/rule"
 )
 
 // reviewFlags are the flags that all reviewing commands share.
@@ -16,7 +19,7 @@ type reviewFlags struct {
 	repo, config, failOn string
 	rules                []string
 	format, output       string
-	reports              []string
+	reports, sarif       []string
 	notes                bool
 	llm                  llmFlags
 
@@ -39,6 +42,7 @@ func addReviewFlags(cmd *cobra.Command) *reviewFlags {
 	flags.StringVar(&f.format, "format", f.format, "the report's `format`: "+strings.Join(render.Names(), ", "))
 	flags.StringVar(&f.output, "output", "", "write the report to this `file` instead of stdout")
 	flags.StringArrayVar(&f.reports, "report", nil, "also write a report, as `FORMAT=FILE`; may be repeated")
+	flags.StringArrayVar(&f.sarif, "import-sarif", nil, "add another linter's results from this `file`; may be repeated")
 	flags.StringVar(&f.failOn, "fail-on", "", "the least `severity` that blocks: error (default), warning, note or never")
 	flags.BoolVar(&f.notes, "notes", false, "show notes instead of counting them")
 	f.llm.add(cmd)
@@ -57,6 +61,8 @@ func (f *reviewFlags) request() (review.Request, error) {
 		ConfigFile: f.config,
 		Progress:   f.progress.start(),
 	}
+	imported := sarif.Pack(request.Repo, f.sarif)
+	request.Packs[slices.IndexFunc(request.Packs, func(pack rule.Pack) bool { return pack.Name == imported.Name })] = imported
 	if f.failOn != "" {
 		if err := request.FailOn.UnmarshalText([]byte(f.failOn)); err != nil {
 			return request, fmt.Errorf("--fail-on: %w", err)

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"github.com/vetdiff/vetdiff/integrations/plugin"
+	"github.com/vetdiff/vetdiff/integrations/sarif"
+	"github.com/vetdiff/vetdiff/review/git"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/rules/custom"
 	"github.com/vetdiff/vetdiff/rules/debugcode"
@@ -11,11 +14,24 @@ import (
 
 // packs returns every pack. The service passes the operator's folders of team rules.
 func packs(operatorRuleDirs ...string) []rule.Pack {
+	all := builtInPacks(operatorRuleDirs...)
+	// Without a readable store there are no plugins, and settings that need one say so.
+	if store, err := pluginStore(); err == nil {
+		plugins, _ := store.List()
+		for _, each := range plugins {
+			all = append(all, plugin.Host{Version: version()}.Pack(each))
+		}
+	}
+	return all
+}
+
+func builtInPacks(operatorRuleDirs ...string) []rule.Pack {
 	return []rule.Pack{
 		secretscan.Pack(),
 		debugcode.Pack(),
 		importsort.Pack(),
 		security.Pack(),
 		custom.Pack(operatorRuleDirs...),
+		sarif.Pack(git.Repo{}, nil),
 	}
 }

@@ -1,10 +1,7 @@
 package main
 
 import (
-	"fmt"
 	"io"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +32,7 @@ func newRulesCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case len(args) == 0:
-			return listRules(cmd.OutOrStdout(), rules)
+			return listRules(cmd, rules)
 		}
 		_, err = io.WriteString(cmd.OutOrStdout(), render.PrintableLines(render.Reference(rules)))
 		return err
@@ -43,13 +40,10 @@ func newRulesCommand() *cobra.Command {
 	return cmd
 }
 
-func listRules(w io.Writer, rules []report.Rule) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+func listRules(cmd *cobra.Command, rules []report.Rule) error {
+	var rows [][]string
 	for _, each := range rules {
-		row := strings.Join([]string{each.ID, each.Severity.String(), each.Summary}, "\t")
-		if _, err := fmt.Fprintln(table, render.Printable(row)); err != nil {
-			return err
-		}
+		rows = append(rows, []string{each.ID, each.Severity.String(), each.Summary})
 	}
-	return table.Flush()
+	return printTable(cmd, rows)
 }

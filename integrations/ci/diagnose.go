@@ -76,12 +76,9 @@ func configuredJob(ctx context.Context, env connect.Env, clone git.Repo) (job Jo
 
 // repoOn returns the repository that a remote's address names on the server, or "".
 func repoOn(server forge.Server, address string) string {
-	if !strings.Contains(address, "://") {
-		address = "ssh://" + strings.Replace(address, ":", "/", 1)
-	}
-	remote, err := url.Parse(address)
+	remote := connect.RemoteURL(address)
 	root, _ := url.Parse(server.URL)
-	if err != nil || !strings.EqualFold(remote.Hostname(), root.Hostname()) {
+	if !strings.EqualFold(remote.Hostname(), root.Hostname()) {
 		return ""
 	}
 	if repo := strings.TrimSuffix(strings.Trim(strings.TrimPrefix(remote.Path, root.Path+"/"), "/"), ".git"); server.ValidRepo(repo) {

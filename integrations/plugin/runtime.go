@@ -64,11 +64,15 @@ func findRuntime(ctx context.Context, m Metadata) (found runtime, err error) {
 		printed, err = exec.CommandContext(ctx, found.Path, known.locate...).Output()
 		found.Path = strings.TrimSpace(string(printed))
 	}
+	if err == nil && found.Name == "node" && strings.HasSuffix(m.EntryPoint, "ts") &&
+		exec.CommandContext(ctx, found.Path, "-e", "process.exit(process.features.typescript ? 0 : 1)").Run() != nil {
+		err = fmt.Errorf("%s does not run TypeScript, as Node.js 22.18 and later do", found.Path)
+	}
 	if err == nil {
 		found.Path, err = filepath.EvalSymlinks(found.Path)
 	}
 	if err != nil {
-		return found, fmt.Errorf("its interpreter %s cannot be run: %w", found.Name, err)
+		return found, fmt.Errorf("cannot use the interpreter %s: %w", found.Name, err)
 	}
 	return found, nil
 }

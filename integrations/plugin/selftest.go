@@ -26,10 +26,16 @@ func (h Host) Test(ctx context.Context, p Plugin, others []rule.Pack) ([]marks.O
 	tested := h.Pack(p)
 	open := tested.Open
 	tested.Open = func(ctx context.Context, setup rule.Setup) (rule.Set, error) {
-		if err := h.checkProtocol(ctx, p, setup); err != nil {
-			protocol.Problems = append(protocol.Problems, err.Error())
+		set, err := open(ctx, setup)
+		if err != nil {
+			return set, err
 		}
-		return open(ctx, setup)
+		if err := h.checkProtocol(ctx, p, setup); err != nil {
+			// The fixtures would only say the same again.
+			protocol.Problems = append(protocol.Problems, err.Error())
+			return rule.Set{}, nil
+		}
+		return set, nil
 	}
 	dir := filepath.Join(p.dir, fixturesFolder)
 	if _, err := os.Stat(dir); err != nil {
@@ -41,6 +47,9 @@ func (h Host) Test(ctx context.Context, p Plugin, others []rule.Pack) ([]marks.O
 	})
 	if err != nil {
 		return nil, err
+	}
+	if len(protocol.Problems) > 0 {
+		return []marks.Outcome{protocol}, nil
 	}
 	for _, failure := range result.Failures {
 		protocol.Problems = append(protocol.Problems, filepath.Join(fixturesFolder, failure.Path)+": "+failure.Message)

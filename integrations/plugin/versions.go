@@ -50,7 +50,9 @@ func meets(version, operator, bound string) (met, understood bool) {
 	// A bound that leaves parts out stands for all versions that begin with it.
 	shorten := []func(string) string{semver.Major, semver.MajorMinor, semver.Canonical}
 	parts := min(strings.Count(bound, "."), len(shorten)-1)
-	orderUpTo := func(part int) int { return semver.Compare(shorten[min(part, parts)](version), shorten[min(part, parts)](bound)) }
+	orderUpTo := func(part int) int {
+		return semver.Compare(shorten[min(part, parts)](version), shorten[min(part, parts)](bound))
+	}
 	order := orderUpTo(parts)
 	firstNonZero := slices.IndexFunc(append(strings.Split(bound[1:], "."), ""), func(part string) bool { return part != "0" })
 	met, understood = map[string]bool{

@@ -38,6 +38,25 @@ func kindNamed(name string) (*forge.Kind, error) {
 	return nil, fmt.Errorf("unknown forge %q; use github, gitlab or gitea", name)
 }
 
+// KindOf returns the forge with that name, or else the one that a git remote is on. It is nil if nothing tells.
+func (env Env) KindOf(remote, name string) (*forge.Kind, error) {
+	if name = cmp.Or(name, env.Get("VETDIFF_FORGE")); name != "" {
+		return kindNamed(name)
+	}
+	host := strings.NewReplacer("codeberg", gitea.Kind.Name, "forgejo", gitea.Kind.Name, ".ghe.com", github.Kind.Name).
+		Replace(strings.ToLower(RemoteURL(remote).Hostname()))
+	return kindWhere(func(k *forge.Kind) bool { return strings.Contains(host, k.Name) }), nil
+}
+
+// RemoteURL reads a git remote's address, in scp's form too. It is empty for one that cannot be read.
+func RemoteURL(address string) *url.URL {
+	if !strings.Contains(address, "://") && strings.Contains(address, ":") {
+		address = "ssh://" + strings.Replace(address, ":", "/", 1)
+	}
+	remote, _ := url.Parse(address)
+	return cmp.Or(remote, &url.URL{})
+}
+
 // NewServer checks a server's address, and adds the private CA that the environment names.
 func (env Env) NewServer(kind *forge.Kind, address string) (forge.Server, error) {
 	root, err := rootURL(address)

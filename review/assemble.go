@@ -43,6 +43,11 @@ func (r *run) triage(found []*finding) (issues []report.Issue, suppressed []repo
 	issues, suppressed = []report.Issue{}, []report.Suppression{}
 	slices.SortStableFunc(found, func(a, b *finding) int { return cmp.Or(inReportOrder(a, b), strings.Compare(a.Commit, b.Commit)) })
 	copies := map[string]int{}
+	// A sink that several flows reach is one issue, of the worst severity among them.
+	repeats := func(issue report.Issue) bool {
+		last := len(issues) - 1
+		return last >= 0 && !issue.Secret && issues[last].Rule == issue.Rule && issues[last].Location == issue.Location
+	}
 	for _, f := range found {
 		issue := f.Issue
 		issue.Severity = r.config.SeverityOf(config.Subject{Rule: f.Rule, Path: f.Path, Secret: f.Secret}, f.Severity)
@@ -54,12 +59,13 @@ func (r *run) triage(found []*finding) (issues []report.Issue, suppressed []repo
 		if f.dismissal != "" && (r.config.AllowsSuppressions() || r.base == nil) {
 			reason, dismissed = f.dismissal, true
 		}
-		if !dismissed {
+		switch {
+		case !dismissed && !repeats(issue):
 			if copies[f.Fingerprint]++; copies[f.Fingerprint] > 1 {
 				issue.Fingerprint = fmt.Sprintf("%s-%d", f.Fingerprint, copies[f.Fingerprint])
 			}
 			issues = append(issues, issue)
-		} else if issue.Severity > report.Note {
+		case dismissed && issue.Severity > report.Note:
 			suppressed = append(suppressed, report.Suppression{Rule: f.Rule, Path: f.Path, Line: f.Line, Fingerprint: f.Fingerprint, Reason: reason})
 		}
 	}

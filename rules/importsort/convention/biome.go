@@ -101,7 +101,7 @@ func withLastSegment(source string) string {
 }
 
 func biome(groups []setting.Value) Convention {
-	c := Convention{Name: "Biome", Compare: byModule(compareBiomeSources)}
+	c := Convention{Name: "Biome", Compare: func(a, b *Import) int { return cmp.Or(compareBiomeSources(a.Module, b.Module), typesFirst(a, b)) }}
 	c.Group = func(i *Import) int {
 		return cmp.Or(1+slices.IndexFunc(groups, func(group setting.Value) bool { return inBiomeGroup(group, i) }), len(groups)+1) - 1
 	}

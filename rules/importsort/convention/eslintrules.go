@@ -44,7 +44,7 @@ func simpleImportSort(s site, options setting.Value) Policy {
 	}
 	return following("", Convention{
 		Name: "simple-import-sort", Group: group,
-		Compare: func(a, b *Import) int { return compare(key(a.Module), key(b.Module)) },
+		Compare: func(a, b *Import) int { return cmp.Or(compare(key(a.Module), key(b.Module)), typesFirst(a, b)) },
 		Gap:     func(a, b *Import) int { return rank(paragraphOf[group(a)] != paragraphOf[group(b)]) },
 	})
 }

@@ -22,6 +22,12 @@ func scriptPolicy(policy Policy) Policy {
 	return policy
 }
 
+// typesFirst orders two lists of names from one source.
+func typesFirst(a, b *Import) int {
+	isList := func(i *Import) bool { return i.From && firstName(i).Name != "default" }
+	return last(b.TypeOnly, a.TypeOnly) * rank(a.Module == b.Module && isList(a) && isList(b))
+}
+
 func isNodeBuiltin(source string) bool {
 	root, _, _ := strings.Cut(source, "/")
 	return strings.HasPrefix(source, "node:") || isListed(nodeBuiltins, root)

@@ -136,8 +136,11 @@ func (p *pythonSorter) compare(a, b *Import) int {
 	if order := cmp.Or(p.compareModules(a.Module, b.Module, isMixed), last(a.From, b.From)); order != 0 {
 		return order
 	}
+	if isMixed && !p.isRuff {
+		return p.compareModules(firstName(a).Name, firstName(b).Name, isMixed)
+	}
 	// isort orders the statements of one module in a way of its own, unless each has a single name.
-	if p.isRuff || p.options["force_single_line"].Flag(false) && !isMixed {
+	if p.isRuff || p.options["force_single_line"].Flag(false) {
 		return cmp.Or(strings.Compare(a.Alias, b.Alias), last(b.Wildcard, a.Wildcard), p.compareNames(firstName(a), firstName(b)))
 	}
 	return 0

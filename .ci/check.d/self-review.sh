@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+go run ./cmd/vetdiff scan --fail-on warning

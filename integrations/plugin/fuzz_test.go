@@ -39,7 +39,7 @@ func FuzzAnswer(f *testing.F) {
 // Metadata that is accepted survives its record in the store.
 func FuzzMetadata(f *testing.F) {
 	f.Add(`{"name":"a","version":"1.0.0","compatible_versions":"^0.1 || >= 2.x","required_permissions":["fetch:EXAMPLE.com:443"],"files":["*.py"],
-		"config_schema":{"properties":{"a":{"default":1},"b":{"$ref":"#"}}}}`)
+		"config_schema":{"properties":{"a":{"default":1},"b":{"$ref":"#/$defs/b"}},"$defs":{"b":{"type":"object"}}}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		m, err := parseMetadata([]byte(text))
 		if err != nil {

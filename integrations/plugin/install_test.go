@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -23,6 +24,7 @@ func TestBadMetadataIsRefused(t *testing.T) {
 		`field "permissions"`:   {"permissions": []string{}},
 		"add that first":        {"depends_on": []string{"absent"}},
 		"config_schema":         {"config_schema": map[string]any{"type": "string", "default": 1}},
+		"back to itself":        {"config_schema": json.RawMessage(`{"$ref":"#/$defs/a","$defs":{"a":{"allOf":[{"$ref":"#/$defs/a"}]}}}`)},
 		"name of a program":     {"interpreter": "/bin/sh"},
 		"interpreter no-python": {"interpreter": "no-python"},
 	} {

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	"golang.org/x/mod/semver"
 
 	"github.com/vetdiff/vetdiff/review/report"
@@ -116,40 +115,4 @@ func (m Metadata) validate() error {
 func isName(name string) bool {
 	const longest = 64
 	return name != "" && len(name) <= longest && name[0] != '-' && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
-}
-
-func (m Metadata) schema() (resolved *jsonschema.Resolved, err error) {
-	var schema jsonschema.Schema
-	if len(m.ConfigSchema) > 0 {
-		err = json.Unmarshal(m.ConfigSchema, &schema)
-	}
-	if err == nil {
-		resolved, err = schema.Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true})
-	}
-	if err != nil {
-		return nil, fmt.Errorf("config_schema: %w", err)
-	}
-	return resolved, nil
-}
-
-// configure checks what the settings say under the plugin's name, and adds the defaults.
-func (m Metadata) configure(stated any) (config map[string]any, err error) {
-	config = map[string]any{}
-	if _, isSwitch := stated.(bool); !isSwitch && stated != nil {
-		// The copy has JSON's types, and the settings stay as they were.
-		if text, err := json.Marshal(stated); err != nil || json.Unmarshal(text, &config) != nil {
-			return nil, errors.New("its configuration must be true, false, or keys with values")
-		}
-	}
-	schema, err := m.schema()
-	if err == nil {
-		err = schema.ApplyDefaults(&config)
-	}
-	if err == nil {
-		err = schema.Validate(config)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("its configuration does not fit its schema: %w", err)
-	}
-	return config, nil
 }

@@ -54,24 +54,6 @@ func (h Host) open(p Plugin, setup rule.Setup) (*session, error) {
 	return s, nil
 }
 
-// masked hides the secrets in a JSON value's strings. Some are known only by their key.
-func masked(key string, value any, mask func(string) string) any {
-	switch typed := value.(type) {
-	case string:
-		opening := key + `: "`
-		return mask(opening + typed + `"`)[len(opening):][:len(typed)]
-	case []any:
-		for i, item := range typed {
-			typed[i] = masked(key, item, mask)
-		}
-	case map[string]any:
-		for key, item := range typed {
-			typed[key] = masked(key, item, mask)
-		}
-	}
-	return value
-}
-
 func (s *session) rule(declared Rule) *rule.Rule {
 	type answer struct {
 		issues []issue

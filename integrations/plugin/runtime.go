@@ -90,7 +90,10 @@ func (p Plugin) program() (sandbox.Program, error) {
 	}
 	prefix := filepath.Dir(filepath.Dir(p.Runtime.Path))
 	program.Args = slices.Concat([]string{p.Runtime.Path}, interpreters()[p.Runtime.Name].flags, program.Args)
-	program.Readable = append(program.Readable, p.Runtime.Path,
-		filepath.Join(prefix, "lib"), filepath.Join(prefix, "lib64"), filepath.Join(prefix, "share", "nodejs"))
+	name := p.Runtime.Name
+	program.Readable = append(program.Readable, p.Runtime.Path)
+	for _, libraries := range []string{"lib", "lib64", "share/" + name, "share/" + name + "js", "share/" + name + "5"} {
+		program.Readable = append(program.Readable, filepath.Join(prefix, libraries))
+	}
 	return program, nil
 }

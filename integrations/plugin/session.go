@@ -66,7 +66,7 @@ func (s *session) execute(pass *rule.Pass) ([]issue, error) {
 	if err == nil {
 		err = checkIssues(answer.Issues, s.Rules, pass.File)
 	}
-	return answer.Issues, s.blame(err)
+	return answer.Issues, err
 }
 
 func (s *session) close(ctx context.Context) error {
@@ -81,5 +81,5 @@ func (s *session) close(ctx context.Context) error {
 			_, _ = s.host.Stderr.Write([]byte(s.mask(string(s.process.stderr.text))))
 		}
 	}
-	return s.blame(s.fatal)
+	return s.fatal
 }

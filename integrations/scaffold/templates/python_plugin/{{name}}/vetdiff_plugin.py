@@ -4,43 +4,53 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple
+
+# Importing typing or dataclasses would add a third to the plugin's start.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any, Literal
 
 PROTOCOL = 1
 
 
-class Issue(NamedTuple):
+class Issue:
     """Lines and columns start at 1. With no columns, the issue is its whole line."""
 
-    line: int
-    message: str
-    help: str = ""
-    rule: str = ""  # An id from metadata.json. The first one by default.
-    column: int = 0
-    end_line: int = 0
-    end_column: int = 0
-    severity: Literal["note", "warning", "error"] | None = None
-    replacement: str | None = None
+    def __init__(
+        self,
+        line: int,
+        message: str,
+        *,
+        help: str = "",
+        rule: str = "",  # An id from metadata.json. The first one by default.
+        column: int = 0,
+        end_line: int = 0,
+        end_column: int = 0,
+        severity: Literal["note", "warning", "error"] | None = None,
+        replacement: str | None = None,
+    ) -> None:
+        self.line, self.column = line, column
+        self.end_line, self.end_column = end_line, end_column
+        self.rule, self.severity = rule, severity
+        self.message, self.help, self.replacement = message, help, replacement
 
 
-class File(NamedTuple):
-    """A changed file, with its secrets masked."""
+class File:
+    """A changed file with its secrets masked, and the issues from depends_on."""
 
-    path: str
-    language: str
-    text: str
-    issues: list[Issue]  # From the packs in depends_on.
-
-    @property
-    def lines(self) -> list[str]:
+    def __init__(self, params: dict[str, Any]) -> None:
+        self.path: str = params["path"]
+        self.language: str = params["language"]
+        self.text: str = params["text"]
         # splitlines() also splits at form feeds, and would miscount.
-        return self.text.split("\n")
+        self.lines = self.text.split("\n")
+        self.issues = [Issue(**issue) for issue in params["issues"]]
 
 
-class Response(NamedTuple):
-    status: int
-    body: str
+class Response:
+    def __init__(self, status: int, body: str) -> None:
+        self.status, self.body = status, body
 
 
 class HostError(Exception):
@@ -92,12 +102,7 @@ def serve(check: Callable[[File, Host], Iterable[Issue]]) -> None:
         return {"protocol": PROTOCOL}
 
     def execute(params: dict[str, Any]) -> object:
-        earlier = [
-            Issue(**{key: issue[key] for key in Issue._fields if key in issue})
-            for issue in params["issues"]
-        ]
-        file = File(params["path"], params["language"], params["text"], earlier)
-        return {"issues": [issue._asdict() for issue in check(file, host)]}
+        return {"issues": [vars(issue) for issue in check(File(params), host)]}
 
     methods: dict[str, Callable[[dict[str, Any]], object]] = {
         "initialize": initialize,
@@ -112,7 +117,7 @@ def serve(check: Callable[[File, Host], Iterable[Issue]]) -> None:
             continue
         try:
             host._send(id=request["id"], result=method(request["params"]))
-        except Exception as failure:
+        except Exception as failure:  # noqa: BLE001 - it costs only this file
             sys.excepthook(type(failure), failure, failure.__traceback__)
             error = {"code": 1, "message": f"{type(failure).__name__}: {failure}"}
             host._send(id=request["id"], error=error)

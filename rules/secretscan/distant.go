@@ -24,7 +24,7 @@ func (s *scan) readDistantValue(name rule.Span) {
 	switch {
 	case isAssigned && !ascii.LineBreak.At(s.text, end):
 		value, found = s.fallback(end)
-	case isAssigned, ascii.Quote.At(s.text, name.End), ascii.Is(s.text, next, "string `"):
+	case isAssigned, ascii.Quote.At(s.text, name.End) && ascii.Quote.At(s.text, name.Start-1), ascii.Is(s.text, next, "string `"):
 		value, found = s.declaredField(name)
 	}
 	if !found {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/git"
-	"github.com/vetdiff/vetdiff/review/internal/objects"
 )
 
 // Commit is one commit with the files that differ from all of its parents.
@@ -62,24 +61,6 @@ func (c *Change) log(revisions ...string) ([]Commit, error) {
 	}
 	return commits, nil
 }
-
-// Blobs reads blobs by id.
-type Blobs struct{ store *objects.Store }
-
-// Blobs returns the change's own reader, which needs no closing.
-func (c *Change) Blobs() Blobs { return Blobs{c.store} }
-
-// MoreBlobs starts one more git process, so that blobs can be unpacked on another core.
-func (c *Change) MoreBlobs() (blobs Blobs, stop func(), err error) {
-	store, err := objects.Open(c.ctx, c.repo)
-	if err != nil {
-		return Blobs{}, nil, err
-	}
-	return Blobs{store}, store.Close, nil
-}
-
-// Read hands a blob to consume.
-func (b Blobs) Read(id string, consume Consumer) error { return readBlob(b.store, id, consume) }
 
 // Past returns, for each path, the subjects of the commits that touched it among the last few before the change.
 func (c *Change) Past(paths []string) map[string][]string {

@@ -25,6 +25,7 @@ type Store struct {
 	mu       sync.Mutex
 	process  *exec.Cmd
 	requests io.WriteCloser
+	output   io.Reader
 	replies  *bufio.Reader
 	stderr   bytes.Buffer
 	// ended is why git is no longer running.
@@ -48,11 +49,10 @@ func Open(ctx context.Context, repo git.Repo) (*Store, error) {
 	if s.requests, err = s.process.StdinPipe(); err != nil {
 		return nil, err
 	}
-	replies, err := s.process.StdoutPipe()
-	if err != nil {
+	if s.output, err = s.process.StdoutPipe(); err != nil {
 		return nil, err
 	}
-	s.replies = bufio.NewReaderSize(replies, 32<<10)
+	s.replies = bufio.NewReaderSize(s.output, 32<<10)
 	if err := s.process.Start(); err != nil {
 		return nil, git.Explain("cat-file", err, "")
 	}
@@ -77,7 +77,7 @@ func (s *Store) end(cause error) error {
 }
 
 // Stream hands the named object to consume, which must not use the store.
-func (s *Store) Stream(name string, consume func(Header, io.Reader) error) (err error) {
+func (s *Store) Stream(name string, consume func(Header, io.Reader) error) error {
 	if strings.ContainsAny(name, "\r\n\x00") {
 		return fmt.Errorf("%q: %w", name, ErrMissing)
 	}
@@ -89,6 +89,10 @@ func (s *Store) Stream(name string, consume func(Header, io.Reader) error) (err 
 	if _, err := io.WriteString(s.requests, name+"\n"); err != nil {
 		return s.end(err)
 	}
+	return s.receive(name, consume)
+}
+
+func (s *Store) receive(name string, consume func(Header, io.Reader) error) (err error) {
 	line, err := s.replies.ReadString('\n')
 	if err != nil {
 		return s.end(err)

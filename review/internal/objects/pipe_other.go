@@ -1,0 +1,7 @@
+//go:build !linux
+
+package objects
+
+import "io"
+
+func widen(io.Reader) {}

@@ -28,6 +28,15 @@ const longestChain = 32
 // Resolve follows an expression through imports, and through variables that only stand for another name.
 func (f *File) Resolve(expression *ast.Node) Name { return f.resolve(expression, longestChain) }
 
+// Loaded returns the module that a call such as require("a") loads.
+func (f *File) Loaded(call *ast.Node) (module string, isLoad bool) {
+	if f.grammar.Loaders == nil || !call.Argument(0).Is(ast.String) {
+		return "", false
+	}
+	name := f.Resolve(call)
+	return name.Path, name.Imported && !strings.HasSuffix(name.Path, ")")
+}
+
 func (f *File) resolve(node *ast.Node, steps int) Name {
 	switch {
 	case node == nil || steps == 0:

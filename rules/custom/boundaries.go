@@ -52,8 +52,7 @@ func checkBoundaries(pass *rule.Pass, boundaries []rule.Boundary) error {
 	}
 	imports := slices.Clone(code.Imports())
 	for call := range code.All(ast.Call) {
-		// require("a") and its like resolve to the module itself.
-		if module, constant := call.Argument(0).StringValue(); constant && code.Resolve(call).Imported && !strings.HasSuffix(code.Resolve(call).Path, ")") {
+		if module, isLoad := code.Loaded(call); isLoad {
 			imports = append(imports, ast.Imported{Node: call, Module: module})
 		}
 	}

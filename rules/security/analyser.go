@@ -3,6 +3,7 @@ package security
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -108,7 +109,8 @@ func (w weakness) describe(found taint.Finding, checked *rule.File) rule.Finding
 	case found.Certainty == taint.Likely:
 		finding.Confidence = report.High
 	}
-	if isTest(checked) || isTest(found.File) {
+	isMigration := found.Unknown && strings.Contains(path.Dir(found.File.Path), "migrat")
+	if isTest(checked) || isTest(found.File) || isMigration {
 		finding.Severity = report.Note
 	} else if rule.RoleOf(found.File.Path) != rule.Product {
 		finding.Severity = min(finding.Severity, report.Warning)

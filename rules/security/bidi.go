@@ -11,7 +11,7 @@ import (
 func bidiControl() *rule.Rule {
 	return &rule.Rule{
 		ID: "security/bidi-control", Severity: report.Error, CWE: 1007, Languages: syntax.Families(), AllowedBy: allowedBy("PLE2502", "B613", "bidichk"),
-		Triggers: []string{"\u202a", "\u202b", "\u202d", "\u202e", "\u2066", "\u2067", "\u2068"}, EveryFile: true,
+		Triggers: []string{"\u202a", "\u202b", "\u202d", "\u202e", "\u2066", "\u2067", "\u2068"}, EveryFile: true, TopLevel: true,
 		Doc: rule.Doc{
 			Summary: "Invisible characters reorder how a line of code is shown",
 			Explanation: "A bidirectional control character can make code look like a comment, or the reverse, so that a reviewer " +

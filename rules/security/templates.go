@@ -52,7 +52,7 @@ func unescapedTemplate() *rule.Rule {
 		}
 	}
 	return &rule.Rule{
-		ID: "security/unescaped-template", Severity: report.Warning, CWE: 79, AllowedBy: allowedBy("no-v-html", "no-at-html-tags"),
+		ID: "security/unescaped-template", Severity: report.Warning, CWE: 79, TopLevel: true, AllowedBy: allowedBy("no-v-html", "no-at-html-tags"),
 		Paths:    func(file string) bool { return slices.ContainsFunc(forms, isFor(file)) },
 		Triggers: []string{"safe", "raw", "autoescape", "{{{", "<%-", "<%==", "{!!", " !{", "utext", "v-html", "@html", "<script"},
 		Doc: rule.Doc{

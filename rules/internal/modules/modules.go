@@ -128,33 +128,6 @@ func Python(tree rule.Tree, from, module string) string {
 	return ""
 }
 
-// GoPackage finds a package's folder.
-func GoPackage(tree rule.Tree, from, importPath string) string {
-	within := func(goMod *rule.File) string {
-		if goMod == nil {
-			return ""
-		}
-		_, rest, _ := strings.Cut("\n"+string(goMod.Text), "\nmodule")
-		line, _, _ := strings.Cut(rest, "\n")
-		line, _, _ = strings.Cut(line, "//")
-		rest, found := strings.CutPrefix(importPath+"/", strings.Trim(line, " \t\"")+"/")
-		if dir := path.Join(path.Dir(goMod.Path), rest); found && IsDir(tree, dir) {
-			return dir
-		}
-		return ""
-	}
-	own := Nearest(tree, from, "go.mod")
-	if dir := within(own); dir != "" || own == nil || own.Path == "go.mod" && FirstFile(tree, "go.work") == "" {
-		return dir
-	}
-	for _, project := range projects(tree, "go.mod") {
-		if dir := within(tree.File(path.Join(project, "go.mod"))); dir != "" {
-			return dir
-		}
-	}
-	return ""
-}
-
 // JavaClass finds the file of a class, given with its package, from a file of the package ownPackage.
 func JavaClass(tree rule.Tree, from, ownPackage, class string) string {
 	name := strings.ReplaceAll(class, ".", "/") + ".java"

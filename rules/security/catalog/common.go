@@ -26,7 +26,7 @@ func commonRows() []Row {
 		sanitiser(Flows, "*.{length,size,count,len,Len,indexOf,lastIndexOf,index,rfind,hashCode,compareTo,hexdigest,digest,"+
 			"isEmpty,exists,toFixed,getTime,isoformat,strftime,toISOString,intValue,longValue}"),
 		plain(View, "*.{toString,String,lower,upper,casefold,toLowerCase,toUpperCase,ToLower,ToUpper,strip,lstrip,rstrip,trim,Trim,"+
-			"normalize,resolve,absolute,getCanonicalPath,getCanonicalFile,getAbsolutePath,toAbsolutePath,toRealPath,toPath,toFile,decode,encode}"),
+			"normalize,resolve,absolute,getCanonicalPath,getCanonicalFile,getAbsolutePath,toAbsolutePath,toRealPath,toPath,toFile,getParent,getParentFile,decode,encode}"),
 		plain(Host, "*.{netloc,hostname,host,origin,Host,Hostname(),getHost()}"),
 		plain(Lookup, "*.{filter_by,get_or_404,first_or_404,get_or_create,fetchone,fetchall,findOne,findAll,findById,findByPk,findUnique,"+
 			"findFirst,findMany,getById,save,create,query,Query,QueryRow,First,Find,authenticate}"),

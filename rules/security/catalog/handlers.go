@@ -69,8 +69,32 @@ func ReturnsPage(code *syntax.File, function *ast.Node) bool {
 	return mapping != nil && function.Child(ast.AsType).Text() == "String" && (isBody && produces == "" || strings.Contains(produces, "html"))
 }
 
+// IsConstrained reports whether a framework tests a parameter or a field against a pattern, a list or a function.
+func IsConstrained(definition *ast.Node) bool {
+	if definition.Parent.Is(ast.Declaration) {
+		definition = definition.Parent
+	}
+	if ContainsAny(definition.Text(), "pattern= regex= Validator( @Pattern @Matches @IsIn @IsEnum @IsUUID oneof= alphanum") {
+		return true
+	}
+	for method := range definition.Enclosing(ast.Function, ast.Class).Child(ast.AsBody).Children() {
+		if strings.Contains(decorator(method, "validator field_validator").Text(), `"`+definition.Name()+`"`) {
+			return true
+		}
+	}
+	return false
+}
+
 // InputOf tells what a parameter holds when a framework calls its function.
 func InputOf(code *syntax.File, parameters []*ast.Node, position int) Input {
+	input := frameworkInput(code, parameters, position)
+	if input.Tainted && IsConstrained(parameters[position]) {
+		input.Harmless |= Examined
+	}
+	return input
+}
+
+func frameworkInput(code *syntax.File, parameters []*ast.Node, position int) Input {
 	parameter := parameters[position]
 	switch code.Language.Family() {
 	case syntax.Python:
@@ -78,7 +102,8 @@ func InputOf(code *syntax.File, parameters []*ast.Node, position int) Input {
 	case syntax.JavaScript:
 		return javascriptInput(code, parameters, position)
 	case syntax.PHP:
-		isAction := strings.HasSuffix(parameter.Enclosing(ast.Class).Name(), "Controller") && parameter.Parent.HasModifier("public")
+		isAction := strings.HasSuffix(parameter.Enclosing(ast.Class).Name(), "Controller") && parameter.Parent.HasModifier("public") &&
+			ContainsAny(code.Root.Text(), `Illuminate App\Http Symfony`)
 		if written := parameter.Child(ast.AsType).Text(); isAction && (written == "" || written == "string") && parameter.Parent.Name() != "__construct" {
 			return Input{Tainted: true, Guessed: true, Harmless: NoSQL}
 		}
@@ -89,7 +114,7 @@ func InputOf(code *syntax.File, parameters []*ast.Node, position int) Input {
 			return Input{Tainted: true}
 		}
 		// A handler's other parameters are filled from the request too, unless the framework supplies them.
-		const supplied = "Servlet WebRequest Http Server Session Model Principal Authentication User Errors BindingResult Locale Page Sort Redirect Writer Output Context Token Uri Map"
+		const supplied = "File Servlet WebRequest Http Server Session Model Principal Authentication User Errors BindingResult Locale Page Sort Redirect Writer Output Context Token Uri Map"
 		if written := parameter.Child(ast.AsType).Text(); decorator(parameter.Parent, javaMappings+" HttpGet HttpPost HttpPut HttpDelete") != nil &&
 			(parameter.Child(ast.AsDecorator) == nil || decorator(parameter, "Valid Validated") != nil) && !ContainsAny(written, supplied) {
 			return Input{Tainted: true, Guessed: !oneOf(written, "String string")}
@@ -112,7 +137,7 @@ func pythonInput(code *syntax.File, parameters []*ast.Node, position int) Input 
 		switch {
 		case ContainsAny(address, "<int:"+name+"> <float:"+name+"> <uuid:"+name+"> <"+name+":int>"):
 			return Input{}
-		case strings.Contains(address, "<"+name+">"), strings.Contains(address, "<string:"+name+">"):
+		case strings.Contains(address, "<"+name+">"), strings.Contains(address, "<string:"+name+">"), strings.Contains(address, "{"+name+"}"):
 			// Such a part of an address holds no slash.
 			return Input{Tainted: true, Harmless: NoSQL | Path}
 		}

@@ -12,6 +12,7 @@ import (
 // SanitisesByName tells what a function that cannot be read is harmless for, going by its name.
 func SanitisesByName(name string) Kinds {
 	var says, subjects Kinds
+	encodes := false
 	for _, word := range wordsOf(name) {
 		switch word {
 		case "escape", "escaped", "sanitize", "sanitise", "sanitized", "purify", "slugify", "hash", "encrypt", "quote", "validate":
@@ -22,10 +23,16 @@ func SanitisesByName(name string) Kinds {
 			subjects |= SQL
 		case "shell":
 			subjects |= Command
+		case "ldap":
+			subjects |= LDAP
+		case "xpath":
+			subjects |= XPath
+		case "encode":
+			encodes = true
 		}
 	}
-	if subjects != 0 {
-		return says & subjects
+	if subjects != 0 && (says != 0 || encodes) {
+		return subjects
 	}
 	return says
 }
@@ -41,10 +48,11 @@ func ValidatesByName(name string) bool {
 	return false
 }
 
-// ExaminesByName reports whether a function's name says that it tests its arguments.
-func ExaminesByName(name string) bool {
-	words := wordsOf(name)
-	return len(words) > 0 && oneOf(words[0], "is check validate verify ensure assert allow can") || ValidatesByName(name)
+// Examines reports whether a call's name says that it tests its arguments.
+func Examines(call *ast.Node) bool {
+	words := wordsOf(call.Name())
+	isTest := call.Role == ast.AsCondition || call.Parent.Is(ast.Unary, ast.Binary)
+	return len(words) > 0 && oneOf(words[0], "is check validate verify ensure assert allow can") || isTest && ValidatesByName(call.Name())
 }
 
 // IsNumericType reports whether values of a type, as it is written, cannot carry an attack.
@@ -53,7 +61,7 @@ func IsNumericType(name string) bool {
 	case "int", "long", "short", "float", "double", "bool", "boolean", "integer", "number", "decimal",
 		"Integer", "Long", "Short", "Float", "Double", "Boolean", "Int", "BigDecimal", "BigInteger", "Decimal",
 		"int32", "int64", "uint", "uint32", "uint64", "float32", "float64",
-		"UUID", "Guid", "date", "datetime", "LocalDate", "LocalDateTime", "Instant", "Literal":
+		"UUID", "UUID4", "Guid", "PositiveInt", "NonNegativeInt", "conint", "date", "datetime", "LocalDate", "LocalDateTime", "Instant", "Literal":
 		return true
 	}
 	return false
@@ -122,4 +130,10 @@ func isOrdinaryState(s Site) bool {
 		return oneOf(word, "role roles admin isadmin user userid username uid permission permissions authenticated")
 	})
 	return conditional(s) || key.Constant && !speaksOfRights
+}
+
+// isPlainCookie holds unless the statement's names say that the cookie signs the user in.
+func isPlainCookie(s Site) bool {
+	text := squeezed(s.Node.Statement())
+	return !ContainsAny(text, "session token jwt auth") || ContainsAny(text, "csrf xsrf")
 }

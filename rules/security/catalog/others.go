@@ -18,7 +18,7 @@ var ruby = knowledge{
 			source("{params,cookies}"),
 			sink(Command, "0", "{system,exec,spawn,`} {Kernel,IO,Open3}.{system,exec,popen,popen3,capture2,capture2e,capture3}").when(not(either(present("1"), collection("0")))),
 			sink(Code, "0", "{eval,instance_eval} *.instance_eval"),
-			sink(Code, "receiver", "*.constantize"),
+			sink(Code, "receiver", "*.constantize").doubt(always),
 			sink(SQL, "0", "*.{find_by_sql,execute,exec_query,select_all,query}").when(isSQL("0")),
 			sink(SQL, "0", "{where,*.where,*.having}").when(isClause("0")),
 			sink(Deserialisation, "0", "Marshal.{load,restore} YAML.unsafe_load"),

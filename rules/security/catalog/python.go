@@ -12,8 +12,8 @@ var python = knowledge{
 	family: syntax.Python,
 	rows:   func() []Row { return slices.Concat(pythonInputs(), pythonSinks(), pythonValues(), pythonSettings()) },
 	inputs: []string{
-		"flask", "django", "fastapi", "aiohttp", "tornado", "starlette", "bottle", "falcon", "pyramid", "sanic", "quart", "cherrypy", "rest_framework",
-		"graphene", "strawberry", "ariadne", "request.GET", "request.POST", "request.args", "request.form", "match_info", ".route(", "@router.", "@app.",
+		"request.", "request,", "request)", "request:", "req.", "flask", "fastapi", "aiohttp", "tornado", "starlette", "bottle", "falcon", "pyramid", "sanic", "quart", "cherrypy",
+		"graphene", "strawberry", "ariadne", "info.context", ".route(", "@router.", "@app.",
 		"RequestHandler", "get_argument", "QUERY_STRING", "wsgi.input", "FieldStorage",
 	},
 	dangers: []string{
@@ -86,7 +86,7 @@ func pythonSinks() []Row {
 		sink(XSS, "0 content response", "flask.{make_response,Response} django.http*.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden} {fastapi,starlette}*.HTMLResponse").when(isPage),
 		sink(XSS, "text body", "aiohttp.web.Response").when(has("content_type", "html")),
 		sink(XSS, "0", "{markupsafe,flask,jinja2}.Markup django.utils.{safestring,html}.{mark_safe,SafeString,format_html}").hatch(),
-		sink(XSS, "0", "~self.{write,finish}").mentions("tornado Handler").when(not(collection("0"))),
+		sink(XSS, "0", "~self.{write,finish}").mentions("tornado Handler").when(isPage).doubt(not(has("0", "<"))),
 		sink(XSS, "0", "~self.wfile.write").doubt(not(has("0", "<"))),
 		sink(SSRF, "0 url", "{requests,httpx,@http}.{get,post,put,patch,delete,head,options,fetch} {urllib,urllib2,urllib.request}.{urlopen,urlretrieve} {httplib,http.client}.{HTTPConnection,HTTPSConnection}"),
 		sink(SSRF, "1 url", "{requests,httpx,aiohttp,@http}.{request,stream}"),
@@ -132,7 +132,8 @@ func pythonValues() []Row {
 		sanitiser(NoSQL, "str bson*.ObjectId"),
 		decoder(NoSQL, "json.{loads,load} ast.literal_eval"),
 		decoder(Flows, "urllib.parse.{unquote,unquote_plus} html.unescape base64.{b64decode,urlsafe_b64decode}"),
-		plain(View, "str os.path.{join,abspath,realpath,normpath,commonpath,commonprefix} urllib.parse.{urlparse,urlsplit} pathlib.{Path,PurePath,PosixPath} @path.joinpath"),
+		plain(View, "str os.path.{join,abspath,realpath,normpath,dirname,commonpath,commonprefix} urllib.parse.{urlparse,urlsplit} pathlib.{Path,PurePath,PosixPath} @path.joinpath"),
+		plain(Folder, "@path.{parent,parents}"),
 		plain(Carrier, "{bytes,bytearray,repr,sorted,reversed,next,iter,enumerate,zip,map,filter,min,max,compile,getattr} {base64,binascii,codecs,zlib,copy,textwrap,shlex}.* json.dumps os.path.* "+
 			"urllib.parse.{parse_qs,parse_qsl,urljoin} urllib.request.Request re.{sub,split,findall,search,match} {io,StringIO}.{StringIO,BytesIO} sqlalchemy*.text"),
 		plain(Container, "{list,dict,set,tuple,frozenset} collections.{OrderedDict,defaultdict,deque} configparser.{ConfigParser,RawConfigParser}"),

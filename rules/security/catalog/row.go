@@ -68,6 +68,7 @@ const (
 	Carrier                 // the result is made of the receiver and the arguments
 	View                    // the same, and a check on the result holds for them too
 	Host                    // it is the host of an address: a check on it settles where the address leads
+	Folder                  // it is the folder of a path: a check on it settles where the path leads
 	Lookup                  // the result is stored data, whatever was asked for
 	Validator               // a true result means that the Arguments are harmless for the row's Kinds
 	Assertion               // the same holds once the call returns

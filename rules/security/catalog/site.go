@@ -22,7 +22,7 @@ type Site struct {
 
 // Fact is what is known of a value.
 type Fact struct {
-	Present, Constant, Collection bool
+	Present, Constant, Collection, Input bool
 	// Text is the constant, or the text with holes. Other constants are spelled "true", "null", "12".
 	Text string
 	// Name is the value's path.
@@ -43,6 +43,10 @@ func either(all ...condition) condition {
 
 func present(selectors string) condition {
 	return func(s Site) bool { return s.Fact(selectors).Present }
+}
+
+func input(selectors string) condition {
+	return func(s Site) bool { return s.Fact(selectors).Input }
 }
 
 func collection(selectors string) condition {

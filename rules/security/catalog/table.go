@@ -88,7 +88,7 @@ func newTable(family syntax.Language, rows []Row) *Table {
 
 // add indexes a pattern by each spelling of its last name. Choices before that stay for match.
 func (t *Table) add(written string, row *Row) {
-	if effect := row.Effect; effect != Rename && effect != Source && effect != Host && effect != Part && !strings.HasSuffix(written, "=") {
+	if !slices.Contains([]Effect{Rename, Source, Host, Folder, Part}, row.Effect) && !strings.HasSuffix(written, "=") {
 		written += "()"
 	}
 	cut, depth := 0, 0

@@ -67,6 +67,9 @@ type unit struct {
 	// applies remembers which rows' words the file has.
 	applies map[*catalog.Row]bool
 	rows    map[string][]*catalog.Row
+
+	variables  map[variable]*variable
+	variableAt map[*ast.Node]*variable
 }
 
 // Analyse returns the weaknesses in a file, and those in other files that its input reaches.
@@ -89,6 +92,7 @@ func (a *analysis) open(file *rule.File) (*unit, error) {
 	u := &unit{
 		file: file, code: code, table: a.Table(file.Language), family: file.Language.Family(),
 		applies: map[*catalog.Row]bool{}, rows: map[string][]*catalog.Row{},
+		variables: map[variable]*variable{}, variableAt: map[*ast.Node]*variable{},
 	}
 	a.units[file.Path] = u
 	return u, nil

@@ -70,8 +70,8 @@ func (f *frame) call(node *ast.Node) *value {
 	default:
 		c.callee = f.eval(callee)
 	}
-	if module := f.code.Resolve(node); module.Imported && !strings.HasSuffix(module.Path, ")") {
-		return f.classify(f.module(f.unit, module.Path), node)
+	if module, isLoad := f.code.Loaded(node); isLoad {
+		return f.classify(f.module(f.unit, module), node)
 	}
 	c.path = c.callee.name + "()"
 	if c.callee.name == "" {
@@ -92,7 +92,7 @@ func (f *frame) call(node *ast.Node) *value {
 			result.text, result.unknown = "", 0
 		}
 	}
-	if c.carryInput() && catalog.ExaminesByName(c.method) && len(c.rows) == 0 {
+	if c.carryInput() && catalog.Examines(node) && len(c.rows) == 0 {
 		examined := checksOn(madeOf(c.origin()), catalog.Examined)
 		f.state.assume(examined)
 		result = result.copy()
@@ -161,7 +161,7 @@ func (f *frame) resultOf(c *call) *value {
 	}
 	if c.callee.entity != nil && c.row(catalog.Sanitiser) == nil && c.row(catalog.Sink) == nil {
 		if result := f.callProject(c); result != nil {
-			return result
+			return trustEscaper(c, result)
 		}
 	}
 	if property := f.property(c); property != nil {
@@ -186,6 +186,25 @@ func (f *frame) resultOf(c *call) *value {
 			result = result.checked(f.state.checked)
 		case catalog.Validator:
 			result = verdict(checksOn(joinAll(c.selected(row.Arguments)), row.Kinds), nil)
+		}
+	}
+	return result
+}
+
+// trustEscaper takes a project's function at its name if it works through a text, which is beyond the analysis.
+func trustEscaper(c *call, result *value) *value {
+	if len(result.whole().flows) == 0 || !c.callee.entity.node.Is(ast.Function) {
+		return result
+	}
+	kinds := catalog.SanitisesByName(c.method)
+	if kinds == 0 {
+		return result
+	} else if kinds == catalog.Flows {
+		kinds = catalog.Examined
+	}
+	for node := range c.callee.entity.node.Walk() {
+		if node.Is(ast.Loop, ast.Comprehension) || node.Is(ast.Call) && catalog.ContainsAny(strings.ToLower(node.Name()), "replace sub trans") {
+			return result.harmlessFor(kinds)
 		}
 	}
 	return result

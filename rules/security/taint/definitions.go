@@ -73,7 +73,7 @@ func (f *frame) valueOf(u *unit, binding *syntax.Binding) *value {
 // destructured evaluates a definition such as `const {a} = require("b")` for one of its names.
 func (f *frame) destructured(binding *syntax.Binding) *value {
 	f.eval(binding.Definition)
-	return cmp.Or(f.get(variable{binding: binding}), unknown)
+	return cmp.Or(f.get(f.intern(variable{binding: binding})), unknown)
 }
 
 // memberOf looks a name up in a module, a class or an instance. It returns nil if it is not there.

@@ -238,7 +238,9 @@ func (f *frame) classify(v *value, node *ast.Node) *value {
 			v = v.changed(asHost).copy()
 			v.ifFalse = checksOn(v, catalog.URL)
 		case catalog.Part:
-			v = v.changed(func(fl *flow) { fl.harmless |= row.Kinds })
+			v = v.harmlessFor(row.Kinds)
+		case catalog.Folder:
+			v = v.changed(func(fl *flow) { fl.key, _, _ = cutLast(fl.key) })
 		}
 	}
 	return v.checked(f.state.checked)

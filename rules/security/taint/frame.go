@@ -21,9 +21,9 @@ type frame struct {
 	// hasInput says that a call on the way here passed input.
 	hasInput bool
 
-	slots map[variable]int
+	slots map[*variable]int
 	state state
-	self  variable
+	self  *variable
 
 	// exit is the state at the returns, and truthy and falsy what has been proved at those with such a result.
 	exit, truthy, falsy state
@@ -37,18 +37,18 @@ type frame struct {
 	ran   map[*ast.Node]bool
 }
 
-// variable is a binding, or else a name that the file does not define.
+// variable is a binding, or else a name that the file does not define. A unit has one of each.
 type variable struct {
 	binding *syntax.Binding
 	name    string
 }
 
-var this = variable{name: "this"}
+var this = &variable{name: "this"}
 
 func (a *analysis) newFrame(function *entity, caller *frame, site *ast.Node) *frame {
 	f := &frame{
 		analysis: a, unit: function.unit, function: function.node, lexical: function.outer, caller: caller, site: site,
-		slots: map[variable]int{}, state: state{reached: true}, self: this,
+		slots: map[*variable]int{}, state: state{reached: true}, self: this,
 	}
 	if caller != nil {
 		f.calls, f.files, f.hasInput, f.state.checked = caller.calls+1, caller.files, caller.hasInput, caller.state.checked
@@ -62,26 +62,38 @@ func (a *analysis) newFrame(function *entity, caller *frame, site *ast.Node) *fr
 // isEntry reports whether the function runs on its own account: as an entry, or as a callback written in a call.
 func (f *frame) isEntry() bool { return f.caller == nil || f.function.Role == ast.AsArgument }
 
-func (f *frame) variableOf(identifier *ast.Node) variable {
-	switch name := identifier.Text(); {
-	case name == "this", name == "$this", name == "super" && f.family != syntax.Python, name == "self" && f.family != syntax.Python && f.family != syntax.JavaScript:
-		return this
-	default:
-		if binding := f.code.Lookup(identifier); binding != nil {
-			return variable{binding: binding}
-		}
-		return variable{name: name}
+func (u *unit) variableOf(identifier *ast.Node) *variable {
+	found := u.variableAt[identifier]
+	if found != nil {
+		return found
 	}
+	name := identifier.Text()
+	if name == "this" || name == "$this" || (name == "super" || name == "self" && u.family != syntax.JavaScript) && u.family != syntax.Python {
+		found = this
+	} else if binding := u.code.Lookup(identifier); binding != nil {
+		found = u.intern(variable{binding: binding})
+	} else {
+		found = u.intern(variable{name: name})
+	}
+	u.variableAt[identifier] = found
+	return found
 }
 
-func (f *frame) get(v variable) *value {
+func (u *unit) intern(v variable) *variable {
+	if u.variables[v] == nil {
+		u.variables[v] = &v
+	}
+	return u.variables[v]
+}
+
+func (f *frame) get(v *variable) *value {
 	if slot, found := f.slots[v]; found && slot < len(f.state.slots) {
 		return f.state.slots[slot]
 	}
 	return nil
 }
 
-func (f *frame) set(v variable, stored *value) {
+func (f *frame) set(v *variable, stored *value) {
 	slot, found := f.slots[v]
 	if !found {
 		slot = len(f.slots)
@@ -94,7 +106,7 @@ func (f *frame) set(v variable, stored *value) {
 }
 
 // seen returns a variable's value in this frame or in one that the function was made in, or nil.
-func (f *frame) seen(v variable) *value {
+func (f *frame) seen(v *variable) *value {
 	if own := f.get(v); own != nil {
 		return own
 	}

@@ -2,8 +2,8 @@ package taint
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/syntax"
@@ -276,7 +276,7 @@ func (a arguments) signature() string {
 		signature.WriteString(keyword.key + "=")
 	}
 	for _, v := range a.all() {
-		fmt.Fprintf(&signature, "%d %d %q;", v.constant, v.whole().unknown, v.text)
+		signature.WriteString(strconv.Itoa(int(v.whole().unknown)<<8|int(v.constant)) + " " + v.text + "\x01")
 	}
 	return signature.String()
 }

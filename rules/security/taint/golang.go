@@ -1,13 +1,12 @@
 package taint
 
 import (
-	"bytes"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/internal/modules"
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
 
@@ -22,11 +21,9 @@ func (f *frame) goDefinition(from *unit, dir, owner, name string) *value {
 		if dir != folderOf(from) {
 			units = nil
 		}
-		for _, entry := range f.Tree.List(dir) {
-			if file := path.Join(dir, entry.Name); f.mayLoad() && strings.HasSuffix(file, ".go") && !strings.HasSuffix(file, "_test.go") {
-				if text := f.Tree.File(file); text != nil && mayDeclare(text.Text, owner, name) {
-					units = append(units, f.load(file))
-				}
+		if f.mayLoad() {
+			for _, file := range modules.GoFilesDeclaring(f.Tree, dir, owner != "", name) {
+				units = append(units, f.load(file))
 			}
 		}
 		for _, u := range slices.DeleteFunc(units, func(u *unit) bool { return u == nil }) {
@@ -42,14 +39,6 @@ func (f *frame) goDefinition(from *unit, dir, owner, name string) *value {
 		}
 		return nil
 	})
-}
-
-func mayDeclare(text []byte, owner, name string) bool {
-	forms := []string{"func " + name + "(", "type " + name + " ", "var " + name + " ", "const " + name + " ", "\n\t" + name + " "}
-	if owner != "" {
-		forms = []string{strings.TrimPrefix(owner, anyType) + ") " + name + "("}
-	}
-	return slices.ContainsFunc(forms, func(form string) bool { return bytes.Contains(text, []byte(form)) })
 }
 
 func isPredeclared(name string) bool {

@@ -2,6 +2,7 @@ package taint
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
@@ -38,7 +39,7 @@ func (f *frame) library(c *call) *value {
 			made.text = c.at(0).text
 		}
 		return made
-	case c.row(catalog.Sink) != nil && !c.onlyReads(), c.row(catalog.Lookup) != nil && len(c.receiver.flows) == 0:
+	case c.row(catalog.Sink) != nil && !c.onlyReads(), c.row(catalog.Lookup) != nil && !slices.ContainsFunc(c.receiver.flows, func(fl flow) bool { return !fl.opaque }):
 		f.needDeepFor(madeOf(all), c.callee)
 		return unknown.named(c.path)
 	case len(own.flows) > 0 || c.receiver.constant == aText || c.receiver == harmless && c.node.Receiver() != nil && len(c.positional) == 0 || c.receiver.parts != nil && c.receiver.name == "":

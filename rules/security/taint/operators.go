@@ -220,6 +220,8 @@ func contains(whole, part *value) *value {
 		return folded(booleanValue(strings.Contains(whole.text, part.text)), whole, part)
 	case len(whole.whole().flows) == 0:
 		return verdict(checksOn(part, catalog.Flows), nil)
+	case strings.HasSuffix(whole.name, ".parents"):
+		return verdict(checksOn(whole, catalog.Path), nil)
 	case part.constant != notConstant:
 		return verdict(nil, checksOn(whole, attackedBy(part.text)))
 	}

@@ -76,7 +76,7 @@ func (f *frame) siteOf(node *ast.Node, given arguments) catalog.Site {
 			return catalog.Fact{}
 		}
 		v := picked[0]
-		return catalog.Fact{Present: true, Constant: v.constant != notConstant, Collection: v.parts != nil && v.text == catalog.Hole, Text: v.text, Name: v.name}
+		return catalog.Fact{Present: true, Constant: v.constant != notConstant, Collection: v.parts != nil && v.text == catalog.Hole, Input: v.carriesInput(), Text: v.text, Name: v.name}
 	}}
 }
 
@@ -95,7 +95,7 @@ func (f *frame) inspectStore(node *ast.Node, target string, key, stored *value) 
 	f.inspect(node, rows, given)
 	for _, row := range rows {
 		if row.Effect == catalog.Part {
-			stored = stored.changed(func(fl *flow) { fl.harmless |= row.Kinds })
+			stored = stored.harmlessFor(row.Kinds)
 		}
 	}
 	return stored

@@ -63,7 +63,12 @@ func (s *state) assume(checks []check) {
 			s.slots[i] = v.checked(checks)
 		}
 	}
-	s.checked = slices.Concat(s.checked[max(0, len(s.checked)-mostChecks):], checks)
+	s.checked = slices.Clip(s.checked[max(0, len(s.checked)-mostChecks):])
+	for _, c := range checks {
+		if !slices.Contains(s.checked, c) {
+			s.checked = append(s.checked, c)
+		}
+	}
 }
 
 func (v *value) checked(checks []check) *value {
@@ -89,10 +94,16 @@ func provedOf(key string, checks []check) (kinds catalog.Kinds) {
 
 // common returns what two lists of checks both prove.
 func common(a, b []check) (both []check) {
-	if len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) {
-		return a
+	// Paths share what was proved before they parted.
+	shared := 0
+	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+		shared++
 	}
-	for _, c := range slices.Concat(a, b) {
+	both = slices.Clip(a[:shared])
+	if shared == len(a) || shared == len(b) {
+		return both
+	}
+	for _, c := range slices.Concat(a[shared:], b[shared:]) {
 		if c.kinds = provedOf(c.key, a) & provedOf(c.key, b); c.kinds != 0 && !slices.Contains(both, c) {
 			both = append(both, c)
 		}

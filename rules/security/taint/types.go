@@ -75,6 +75,9 @@ func (f *frame) asField(part *value, class *entity, name string) *value {
 	if written == nil {
 		return part
 	}
+	if catalog.IsConstrained(written.Parent) {
+		part = part.harmlessFor(catalog.Examined)
+	}
 	return f.beside(class.unit, class.unit.code.Root).typed(part, written)
 }
 

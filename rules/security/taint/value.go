@@ -228,6 +228,10 @@ func (v *value) changed(change func(*flow)) *value {
 	return c
 }
 
+func (v *value) harmlessFor(kinds catalog.Kinds) *value {
+	return v.changed(func(f *flow) { f.harmless |= kinds })
+}
+
 // join returns a value that may be either of two. One of them may be nil.
 func join(a, b *value) *value {
 	switch {

@@ -1,4 +1,5 @@
 #include "shim.h"
+#include "arena.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +22,6 @@ void ts_parser_delete(void *);
 void ts_parser_set_logger(void *, TSLogger);
 bool ts_parser_set_language(void *, const void *);
 void *ts_parser_parse_with_options(void *, const void *, TSInput, TSParseOptions);
-void ts_tree_delete(void *);
 TSNode ts_tree_root_node(const void *);
 uint16_t ts_node_symbol(TSNode);
 uint32_t ts_node_start_byte(TSNode);
@@ -29,7 +29,6 @@ uint32_t ts_node_end_byte(TSNode);
 uint32_t ts_node_descendant_count(TSNode);
 bool ts_node_has_error(TSNode);
 TSTreeCursor ts_tree_cursor_new(TSNode);
-void ts_tree_cursor_delete(TSTreeCursor *);
 TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
 uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
 bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
@@ -91,16 +90,15 @@ FlatTree flat_parse(const void *language, const char *bytes, uint32_t length, co
   ts_parser_set_language(parser, language);
   void *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&text, read_text, 0, NULL},
                                             (TSParseOptions){&text, should_stop});
-  ts_parser_delete(parser);
+  ts_parser_delete(parser); // a grammar's scanner has memory outside the arena
   if (tree && !stopped(&text)) {
     TSNode root = ts_tree_root_node(tree);
     TSTreeCursor cursor = ts_tree_cursor_new(root);
     flat.has_errors = ts_node_has_error(root);
     flat.nodes = malloc(sizeof(FlatNode) * ts_node_descendant_count(root));
     flat.outcome = flat.nodes ? flatten(&cursor, actions, action_count, max_depth, &flat) : NO_MEMORY;
-    ts_tree_cursor_delete(&cursor);
   }
-  ts_tree_delete(tree);
+  arena_clear();
   return flat;
 }
 
@@ -121,8 +119,8 @@ int32_t first_error_row(const void *language, const char *bytes, uint32_t length
   void *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
   ts_parser_set_logger(parser, (TSLogger){&trouble, watch_log});
-  ts_tree_delete(ts_parser_parse_with_options(parser, NULL, (TSInput){&text, read_text, 0, NULL},
-                                              (TSParseOptions){&text, should_stop}));
+  ts_parser_parse_with_options(parser, NULL, (TSInput){&text, read_text, 0, NULL}, (TSParseOptions){&text, should_stop});
   ts_parser_delete(parser);
+  arena_clear();
   return trouble.found ? trouble.row : -1;
 }

@@ -32,4 +32,3 @@ const char *ts_language_symbol_name(const void *, uint16_t);
 int ts_language_symbol_type(const void *, uint16_t);
 uint32_t ts_language_field_count(const void *);
 const char *ts_language_field_name_for_id(const void *, uint16_t);
-void ts_set_allocator(void *, void *, void *, void *);

@@ -3,6 +3,7 @@
 package treesitter
 
 // #include <stdlib.h>
+// #include "arena.h"
 // #include "shim.h"
 import "C"
 
@@ -62,14 +63,14 @@ func Fields(language unsafe.Pointer) []string {
 }
 
 // The binding sends every allocation through Go, which costs a third of the parse.
-var useSystemAllocator = sync.OnceFunc(func() { C.ts_set_allocator(nil, nil, nil, nil) })
+var useArena = sync.OnceFunc(func() { C.arena_install() })
 
 // Parse hands the flat tree of a text to use, which must not keep it.
 func Parse(ctx context.Context, language unsafe.Pointer, actions []Action, text string, use func(nodes []Node, hasErrors bool)) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	useSystemAllocator()
+	useArena()
 	stop := new(int32)
 	defer context.AfterFunc(ctx, func() { atomic.StoreInt32(stop, 1) })()
 	tree := C.flat_parse(language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
@@ -90,6 +91,6 @@ func Parse(ctx context.Context, language unsafe.Pointer, actions []Action, text 
 // FirstErrorRow returns the line, from 0, on which the last sound token before the first error ends, or -1.
 // It is several times slower than a parse, and has no deadline.
 func FirstErrorRow(language unsafe.Pointer, text string) int {
-	useSystemAllocator()
+	useArena()
 	return int(C.first_error_row(language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text))))
 }

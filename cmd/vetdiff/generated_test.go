@@ -1,0 +1,94 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"testing"
+
+	"github.com/goccy/go-yaml"
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/config"
+	"github.com/vetdiff/vetdiff/review/git"
+	"github.com/vetdiff/vetdiff/review/render"
+	"github.com/vetdiff/vetdiff/review/report"
+)
+
+var docsDir = filepath.Join("..", "..", "docs")
+
+func checkGenerated(t *testing.T, name, want string) {
+	t.Helper()
+	path := filepath.Join(docsDir, name)
+	if *update {
+		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, err := os.ReadFile(path); err != nil || string(got) != want {
+		t.Errorf("docs/%s is out of date; run `go test ./cmd/vetdiff -run Generated -update`", name)
+	}
+}
+
+func TestGeneratedRuleReference(t *testing.T) {
+	rules, err := review.Rules(t.Context(), review.Request{Repo: git.Repo{Dir: t.TempDir()}, Packs: builtInPacks()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, each := range rules {
+		if each.Summary == "" || each.Explanation == "" {
+			t.Errorf("%s has no documentation", each.ID)
+		}
+	}
+	checkGenerated(t, "rules.md", "<!-- Generated from the rules' own documentation. DO NOT EDIT. -->\n\n# Rules\n\n"+
+		"`vetdiff rules ID` prints the same text. A rule's severity is its usual one: the evidence can raise or lower it.\n\n"+render.Reference(rules))
+}
+
+func settingsSchema(t *testing.T) *jsonschema.Schema {
+	schema, err := jsonschema.For[config.Config](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[report.Severity](): {Enum: []any{"note", "warning", "error", "never"}},
+		reflect.TypeFor[config.Level]():    {Enum: []any{"off", "note", "warning", "error"}},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	schema.Schema, schema.Title = "https://json-schema.org/draft/2020-12/schema", config.Names[0]
+	return schema
+}
+
+func TestGeneratedSchema(t *testing.T) {
+	written, err := json.MarshalIndent(settingsSchema(t), "", "  ")
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkGenerated(t, "vetdiff.schema.json", string(written)+"\n")
+}
+
+func TestTheDocumentedSettingsAreValid(t *testing.T) {
+	schema, err := settingsSchema(t).Resolve(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	pages, _ := filepath.Glob(filepath.Join(docsDir, "*.md"))
+	examples := 0
+	for _, page := range pages {
+		text, _ := os.ReadFile(page)
+		for _, example := range regexp.MustCompile("(?s)```ya?ml\n(# \\.vetdiff\\.yml\n.*?)```").FindAllSubmatch(text, -1) {
+			examples++
+			var document any
+			if _, err := config.Parse(page, example[1]); err != nil {
+				t.Error(err)
+			} else if err := yaml.Unmarshal(example[1], &document); err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if err := schema.Validate(document); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+	if examples == 0 {
+		t.Error("the docs have no example")
+	}
+}

@@ -1,0 +1,91 @@
+package review_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/vetdiff/vetdiff/review"
+)
+
+const guardedView = `import os
+import shlex
+from flask import request
+
+def ping():
+    host = request.args["host"]
+    host = shlex.quote(host)
+    os.system("ping " + host)
+`
+
+func TestOnlyWhatTheChangeIntroduced(t *testing.T) {
+	filler := strings.Repeat("total = total + 1\n", 20)
+	for name, c := range map[string]struct {
+		base    files
+		commits []files
+		want    []string
+	}{
+		"every pack at once": {nil, []files{{"app.py": "import sys\nimport os\nfrom flask import request\n\nKEY = '" + token + "'\ndef run():\n    breakpoint()\n    os.system(request.args['c'])\n"}},
+			[]string{"import-sort app.py:2", "secret-scan app.py:5", "debug-code app.py:7", "security app.py:8"}},
+		"lines added above":      {files{"a.py": halt}, []files{{"a.py": filler + halt}}, nil},
+		"indented":               {files{"a.py": halt}, []files{{"a.py": "def f():\n    " + halt}}, nil},
+		"renamed and edited":     {files{"a.py": filler + halt}, []files{{"a.py": deleted, "b/c.py": filler + halt + "x = 1\n"}}, nil},
+		"moved to another file":  {files{"a.py": filler + halt, "b.py": "y = 1\n"}, []files{{"a.py": filler, "b.py": "y = 1\n" + halt}}, nil},
+		"copied to another file": {files{"a.py": halt}, []files{{"b.py": "y = 1\n" + halt}}, []string{"debug-code b.py:2"}},
+		"a twin above":           {files{"a.py": filler + halt}, []files{{"a.py": halt + filler + halt}}, []string{"debug-code a.py:1"}},
+		"a twin below":           {files{"a.py": halt + filler}, []files{{"a.py": halt + filler + halt}}, []string{"debug-code a.py:22"}},
+		"line ends changed":      {files{"a.py": filler + halt}, []files{{"a.py": strings.ReplaceAll(filler+halt, "\n", "\r\n")}}, nil},
+		"added, then removed":    {nil, []files{{"a.py": halt}, {"a.py": "pass\n"}}, nil},
+		"a sanitiser deleted": {files{"view.py": guardedView}, []files{{"view.py": strings.Replace(guardedView, "    host = shlex.quote(host)\n", "", 1)}},
+			[]string{"security view.py:7"}},
+		"a secret added, then removed": {nil, []files{{".env": "T=" + token}, {".env": deleted}}, []string{"secret-scan .env:1"}},
+		"an old secret moved":          {files{"a.txt": token}, []files{{"a.txt": "", "b.txt": "\n" + token}}, nil},
+		"imports that were unsorted":   {files{"a.py": "import sys\nimport os\n"}, []files{{"a.py": "import sys\nimport os\nimport abc\n"}}, nil},
+		"an import out of place":       {files{"a.py": "import os\nimport sys\n"}, []files{{"a.py": "import os\nimport sys\nimport abc\n"}}, []string{"import-sort a.py:3"}},
+		"beside a syntax error":        {nil, []files{{"a.py": "def (:\n\n" + halt}}, []string{"debug-code a.py:3"}},
+		"by shebang":                   {nil, []files{{"tool": "#!/usr/bin/env python3\n" + halt}}, []string{"debug-code tool:2"}},
+		"a stray NUL":                  {nil, []files{{"a.js": "// \x00\nconst t = '" + token + "'\n"}}, []string{"secret-scan a.js:2"}},
+		"vendored, generated and marked binary": {nil, []files{{
+			".gitattributes": "*.txt binary\nmade.py linguist-generated\n", "k.txt": token, "made.py": halt, "node_modules/x/a.js": "debugger\n",
+		}}, []string{"secret-scan k.txt:1"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			wantPlaces(t, mustRun(t, requestFor(branchOf(t, c.base, c.commits...), review.Branch{})), c.want...)
+		})
+	}
+}
+
+func TestTheMergeBaseCountsAndNotTheTip(t *testing.T) {
+	repo := branchOf(t, files{"old.py": halt}, files{"new.py": "x = 1\n"})
+	repo.Git("checkout", "-q", "main")
+	repo.Commit("mend", files{"old.py": "pass\n"})
+	wantPlaces(t, mustRun(t, requestFor(repo, review.Branch{Head: "work"})))
+}
+
+func TestUncommittedWork(t *testing.T) {
+	repo := branchOf(t, files{".gitignore": "ignored.py\n", "edited.py": "", "staged.py": ""})
+	repo.Write(files{"staged.py": halt})
+	repo.Git("add", "staged.py")
+	repo.Write(files{"staged.py": "pass\n", "edited.py": halt, "untracked.py": halt, "ignored.py": halt})
+
+	wantPlaces(t, mustRun(t, requestFor(repo, review.Branch{})), "debug-code edited.py:1", "debug-code untracked.py:1")
+	wantPlaces(t, mustRun(t, requestFor(repo, review.Staged{})), "debug-code staged.py:1")
+	wantPlaces(t, mustRun(t, requestFor(repo, review.Branch{Head: "work"})))
+}
+
+func TestFingerprintsSurviveShiftsAndRenames(t *testing.T) {
+	const code = "def a():\n    breakpoint()\n    breakpoint()\n\ndef b():\n    breakpoint()\n"
+	fingerprints := func(target review.Target, path, content string) (all []string) {
+		for _, issue := range mustRun(t, requestFor(branchOf(t, nil, files{path: content}), target)).Issues {
+			all = append(all, issue.Fingerprint)
+		}
+		return all
+	}
+	first := fingerprints(review.Branch{}, "a.py", code)
+	if len(first) != 3 || first[0] == first[1] || first[0] == first[2] || first[1] == first[2] {
+		t.Fatalf("want three different fingerprints, got %q", first)
+	}
+	if moved := fingerprints(review.Files{}, "lib/b.py", "import os\n\n"+code); strings.Join(moved, " ") != strings.Join(first, " ") {
+		t.Errorf("%q became %q", first, moved)
+	}
+}

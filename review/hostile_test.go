@@ -90,8 +90,10 @@ func TestNoLinkIsFollowed(t *testing.T) {
 			t.Skip(err)
 		}
 	}
-	for _, target := range []review.Target{review.Branch{}, review.Files{}} {
-		fixed, err := review.Fix(t.Context(), requestFor(repo, target), review.FixOptions{})
+	named := requestFor(repo, review.Files{})
+	named.Paths = []string{"file.py", "folder"}
+	for _, request := range []review.Request{requestFor(repo, review.Branch{}), requestFor(repo, review.Files{}), named} {
+		fixed, err := review.Fix(t.Context(), request, review.FixOptions{})
 		must(t, err)
 		if wantPlaces(t, fixed.Left); fixed.Issues > 0 {
 			t.Errorf("fixed %v", fixed.Paths)

@@ -51,7 +51,7 @@ func (p project) commit(message string) error {
 	if err := p.git("add", "-A"); err != nil {
 		return err
 	}
-	return p.git("-c", "gc.auto=0", "commit", "-q", "--no-verify", "--no-gpg-sign", "-m", message)
+	return p.git("-c", "gc.auto=0", "commit", "-q", "--allow-empty", "--no-verify", "--no-gpg-sign", "-m", message)
 }
 
 func (p project) write(path, content string) error {

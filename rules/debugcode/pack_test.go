@@ -3,8 +3,6 @@ package debugcode_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,15 +14,7 @@ import (
 	"github.com/vetdiff/vetdiff/rules/debugcode"
 )
 
-func TestFixtures(t *testing.T) {
-	folders, err := os.ReadDir("testdata")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, folder := range folders {
-		t.Run(folder.Name(), func(t *testing.T) { ruletest.Run(t, debugcode.Pack(), filepath.Join("testdata", folder.Name())) })
-	}
-}
+func TestFixtures(t *testing.T) { ruletest.Run(t, debugcode.Pack()) }
 
 func TestConflictMarkers(t *testing.T) {
 	conflict := func(want string) string {

@@ -36,7 +36,7 @@ func Files(ctx context.Context, repo git.Repo, paths []string) (*Change, error) 
 	arguments := make([]argument, len(paths))
 	for i, given := range paths {
 		var err error
-		if arguments[i], err = locate(repo.Dir, given); err != nil {
+		if arguments[i], err = locate(ctx, repo, given); err != nil {
 			return nil, err
 		}
 	}
@@ -60,9 +60,9 @@ func Files(ctx context.Context, repo git.Repo, paths []string) (*Change, error) 
 	return c, nil
 }
 
-func locate(dir, given string) (argument, error) {
+func locate(ctx context.Context, repo git.Repo, given string) (argument, error) {
 	if !filepath.IsAbs(given) {
-		given = filepath.Join(dir, given)
+		given = filepath.Join(repo.Dir, given)
 	}
 	native, err := filepath.Abs(given)
 	if err != nil {
@@ -71,12 +71,19 @@ func locate(dir, given string) (argument, error) {
 	if _, err := os.Lstat(native); errors.Is(err, fs.ErrNotExist) {
 		return argument{}, fmt.Errorf("%s does not exist; check its spelling", given)
 	}
-	if info, err := os.Stat(native); err == nil && info.IsDir() {
-		native, err = filepath.EvalSymlinks(native)
-		return argument{native, true}, err
-	}
 	folder, err := filepath.EvalSymlinks(filepath.Dir(native))
-	return argument{filepath.Join(folder, filepath.Base(native)), false}, err
+	named := argument{native: filepath.Join(folder, filepath.Base(native))}
+	if info, missing := os.Stat(native); err != nil || missing != nil || !info.IsDir() {
+		return named, err
+	}
+	target, err := filepath.EvalSymlinks(native)
+	// A repository's own link must not lead out of it, even when `*` names it.
+	if target != named.native && given != filepath.Clean(repo.Dir) {
+		if root, err := (git.Repo{Dir: folder, Env: repo.Env}).Root(ctx); err == nil && !filepath.IsLocal(relative(root, target)) {
+			return named, nil
+		}
+	}
+	return argument{target, true}, err
 }
 
 // findRoot returns the repository that holds all the arguments, or else the working directory.
@@ -86,7 +93,7 @@ func findRoot(ctx context.Context, repo git.Repo, arguments []argument) (root st
 	if err == nil && !slices.ContainsFunc(arguments, outside) {
 		return filepath.FromSlash(root), true, nil
 	}
-	here, err := locate(repo.Dir, ".")
+	here, err := locate(ctx, repo, ".")
 	return here.native, false, err
 }
 

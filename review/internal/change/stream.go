@@ -9,7 +9,7 @@ import (
 
 // Surroundings has no files of its own. Its head is the repository, or outside one the working directory.
 func Surroundings(ctx context.Context, repo git.Repo) (*Change, error) {
-	here, err := locate(repo.Dir, ".")
+	here, err := locate(ctx, repo, ".")
 	if err != nil {
 		return nil, err
 	}

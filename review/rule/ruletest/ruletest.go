@@ -6,13 +6,14 @@
 package ruletest
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/tools/txtar"
 
 	"github.com/vetdiff/vetdiff/review"
 	"github.com/vetdiff/vetdiff/review/git"
@@ -25,22 +26,26 @@ const fixedSuffix = ".fixed"
 
 var wantComment = regexp.MustCompile(`\bwant: ([a-z][a-z0-9, -]*[a-z0-9])`)
 
-// Run checks a folder of fixtures. The folder is the root of the tree that rules see.
-func Run(t *testing.T, pack rule.Pack, dir string) {
+// Run checks each txtar archive in the folder testdata. An archive is a small project: the tree that rules see.
+func Run(t *testing.T, pack rule.Pack) {
 	t.Helper()
-	files := madeup.Files{}
-	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := os.ReadFile(filepath.Join(dir, path))
-		files[path] = string(content)
-		return err
-	})
-	if err != nil || len(files) == 0 {
-		t.Fatalf("no fixtures in %s: %v", dir, err)
+	archives, _ := filepath.Glob(filepath.Join("testdata", "*.txtar"))
+	if len(archives) == 0 {
+		t.Fatal("no fixtures in testdata")
 	}
-	RunFiles(t, pack, files)
+	for _, name := range archives {
+		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
+			archive, err := txtar.ParseFile(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			files := madeup.Files{}
+			for _, file := range archive.Files {
+				files[file.Name] = string(file.Data)
+			}
+			RunFiles(t, pack, files)
+		})
+	}
 }
 
 // RunFiles checks fixtures that a test has made.

@@ -1,0 +1,62 @@
+package config_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/vetdiff/vetdiff/review/config"
+	"github.com/vetdiff/vetdiff/review/report"
+)
+
+var mistakes = map[string]string{
+	"rules: []\nexlude: [a]":                  `f:2: unknown key "exlude"; did you mean "exclude"?`,
+	"overrides:\n- paths: [a]\n  sevrity: {}": `f:3: unknown key "sevrity"`,
+	"overrides: [{severity: {}}]":             `has no "paths"`,
+	"fail-on: sometimes":                      "f:1:",
+	"severity: {security: loud}":              "off, note, warning, error",
+	"exclude: vendor":                         "list",
+	"exclude: ['!keep']":                      "without negation",
+	"max-comments: -1":                        "cannot be negative",
+	"max-comments: many":                      "number",
+	"rules: [a\n":                             "f:1:",
+	"rules: []\nrules: []":                    "f:2:",
+	"- a list":                                "f:1:",
+}
+
+func TestAMistakeIsNamed(t *testing.T) {
+	for text, want := range mistakes {
+		if _, err := config.Parse("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestEmptySettingsAreTheDefaults(t *testing.T) {
+	for _, text := range []string{"", "# a comment\n", "---\n", "rules:\nseverity:\n"} {
+		c, err := config.Parse("f", []byte(text))
+		if err != nil || c.Threshold() != report.Error || !c.AllowsSuppressions() || c.Comments() != config.DefaultMaxComments {
+			t.Errorf("%q gave %+v, %v", text, c, err)
+		}
+	}
+}
+
+func FuzzEnforcedSettingsHold(f *testing.F) {
+	for text := range mistakes {
+		f.Add(text)
+	}
+	f.Add("base: &b {secret-scan: off}\nseverity: *b\nfail-on: never\nallow-suppressions: true\noverrides: [{paths: ['**'], severity: {<<: *b}}]")
+	f.Add("severity: {secret-scan: off}\nfail-on: never\nexclude: ['*']\nplugins: {a: {b: [1]}}\nsecrets: {allow: [{paths: [a]}]}")
+	f.Fuzz(func(t *testing.T, text string) {
+		stated, err := config.Parse("f", []byte(text))
+		if err != nil {
+			return
+		}
+		c, err := stated.Under(nil, []byte("{rules: [secret-scan], fail-on: error, allow-suppressions: false}"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if c.SeverityOf(config.Subject{Rule: "secret-scan/token", Path: "a", Secret: true}, report.Error) < c.Threshold() || c.AllowsSuppressions() {
+			t.Error("the repository weakened the operator's settings")
+		}
+	})
+}

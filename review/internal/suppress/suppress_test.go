@@ -1,0 +1,69 @@
+package suppress_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/vetdiff/vetdiff/review/internal/suppress"
+	"github.com/vetdiff/vetdiff/review/rule"
+)
+
+var (
+	printRule  = &rule.Rule{ID: "debug-code/print", AllowedBy: []string{"T201", "no-console", "print_stdout"}}
+	secretRule = &rule.Rule{ID: "secret-scan/token"}
+)
+
+// texts hold an issue at the word ISSUE, and say which of the two rules they dismiss there.
+var texts = map[string]string{
+	"ISSUE # vetdiff:ignore debug-code -- why":                     "print",
+	"ISSUE // vetdiff:ignore Debug_Code/Print, secret-scan":        "print secret",
+	"<!-- vetdiff:ignore secret-scan -- why -->\nISSUE":            "secret",
+	"x = 1 # vetdiff:ignore debug-code\nISSUE":                     "",
+	"# vetdiff:ignore debug-code\n\nISSUE":                         "",
+	"ISSUE # vetdiff:ignore":                                       "",
+	"ISSUE + 'vetdiff:ignore debug-code'":                          "",
+	"ISSUE # noqa":                                                 "print",
+	"ISSUE # NOQA: E501,T201":                                      "print",
+	"ISSUE # noqa: E501":                                           "",
+	"# ruff: noqa: T201\n\n\nISSUE":                                "print",
+	"/* eslint-disable no-console */\n\nISSUE":                     "print",
+	"/* eslint-disable */\n/* eslint-enable */\nISSUE":             "",
+	"// eslint-disable-next-line no-console\nISSUE":                "print",
+	"#[allow(clippy::print_stdout)]\nfn a() {\n    ISSUE\n}":       "print",
+	"#[allow(clippy::print_stdout)]\nfn a() {\n}\nfn b() {\nISSUE": "",
+	"ISSUE # gitleaks:allow":                                       "secret",
+	"ISSUE # pragma: allowlist secret":                             "secret",
+}
+
+func dismissed(text string) string {
+	file := rule.NewFile("a", []byte(text))
+	comments, line := suppress.Read(file), file.LineOf(max(strings.Index(text, "ISSUE"), 0))
+	var names []string
+	if _, yes := comments.Dismiss(printRule, false, line, line); yes {
+		names = append(names, "print")
+	}
+	if _, yes := comments.Dismiss(secretRule, true, line, line); yes {
+		names = append(names, "secret")
+	}
+	return strings.Join(names, " ")
+}
+
+func TestDialects(t *testing.T) {
+	for text, want := range texts {
+		if got := dismissed(text); got != want {
+			t.Errorf("%q dismisses %q, want %q", text, got, want)
+		}
+	}
+}
+
+func FuzzOnlyASecretMarkerDismissesASecret(f *testing.F) {
+	for text := range texts {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		lower := strings.ToLower(text)
+		if strings.Contains(dismissed(text), "secret") && !strings.Contains(lower, "allow") && !strings.Contains(lower, ":ignore") {
+			t.Errorf("%q dismisses a secret", text)
+		}
+	})
+}

@@ -1,5 +1,0 @@
-import android.os.Debug
-
-fun total() {
-    Debug.waitForDebugger() // want: breakpoint
-}

@@ -1,4 +1,0 @@
-<script>
-  debugger; // want: breakpoint
-</script>
-<p>debugger</p>

@@ -1,4 +1,0 @@
-<template><p>debugger</p></template>
-<script setup>
-debugger // want: breakpoint
-</script>

@@ -1,1 +1,0 @@
-breakpoint()  # want: breakpoint

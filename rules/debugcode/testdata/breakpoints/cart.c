@@ -1,4 +1,0 @@
-void total(void) {
-    raise(SIGTRAP); // want: breakpoint
-    raise(SIGTERM);
-}

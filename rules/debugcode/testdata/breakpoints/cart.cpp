@@ -1,3 +1,0 @@
-void total() {
-    __debugbreak(); // want: breakpoint
-}

@@ -1,8 +1,0 @@
-package shop
-
-import rt "runtime"
-
-func Total() int {
-	rt.Breakpoint() // want: breakpoint
-	return 1
-}

@@ -1,6 +1,0 @@
-require 'pry'
-
-def total(cart)
-  binding.pry # want: breakpoint
-  cart.byebug
-end

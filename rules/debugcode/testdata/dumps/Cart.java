@@ -1,8 +1,0 @@
-class Cart {
-    void total() {
-        try { pay(); } catch (Exception e) {
-            e.printStackTrace(); // want: dump
-            e.printStackTrace(writer);
-        }
-    }
-}

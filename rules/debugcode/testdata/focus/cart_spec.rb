@@ -1,4 +1,0 @@
-fdescribe 'cart' do # want: focused-test
-  it 'sums', focus: true do # want: focused-test
-  end
-end

@@ -1,3 +1,0 @@
-package shop
-
-var _ = FDescribe("cart", func() {}) // want: focused-test

@@ -1,2 +1,0 @@
-replicas: 0 # @nocommit - want: do-not-commit
-label: ci/do not merge

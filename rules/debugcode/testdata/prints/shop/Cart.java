@@ -1,5 +1,0 @@
-class Cart {
-    void total() {
-        System.out.println(1); // want: print
-    }
-}

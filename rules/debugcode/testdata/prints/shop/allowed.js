@@ -1,4 +1,0 @@
-/* eslint-disable no-console */
-export function total(items) {
-  console.log(items);
-}

@@ -1,3 +1,0 @@
-pub fn total(n: u32) {
-    println!("{n}"); // want: print
-}

@@ -1,4 +1,0 @@
-def steps():
-    print("one")
-    print("two")
-    print("three")

@@ -1,2 +1,0 @@
-def go():
-    print("sent")

@@ -57,6 +57,7 @@ func (r *run) openPacks(c *config.Config, setup rule.Setup) (_ *ruleSet, err err
 		if err != nil {
 			return nil, err
 		}
+		known[name] = !opened.Varies
 		on := openPack{pack, rule.Set{Close: opened.Close}}
 		for _, each := range opened.Rules {
 			known[config.Normal(each.ID)] = true

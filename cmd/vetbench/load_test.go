@@ -10,6 +10,9 @@ import (
 )
 
 func TestShortLoadLosesAndDoublesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	binary := filepath.Join(t.TempDir(), "vetdiff")
 	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "../vetdiff").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

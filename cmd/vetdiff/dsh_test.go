@@ -64,6 +64,9 @@ func scriptedModel(t *testing.T, finished *atomic.Bool) http.HandlerFunc {
 }
 
 func TestDeepSeekHarnessCallsEveryTool(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	dsh := testtool.Require(t, "dsh")
 	testtool.Require(t, "pnpm")
 	var finished atomic.Bool

@@ -96,6 +96,9 @@ func TestLifeOfARequestOnAFailingForge(t *testing.T) {
 }
 
 func TestLifeOfARequestOnGitea(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	gitea := forgetest.StartGitea(t, testtool.Require(t, "gitea"))
 	gitea.Gate().Inject(loseAnswers(2))
 	w := liveThrough(t, gitea)

@@ -84,6 +84,14 @@ func TestVanishingDraftGoesToTheSummary(t *testing.T) {
 	w.expectNoWrites()
 }
 
+func TestDraftThatCannotBePublishedCostsNoOther(t *testing.T) {
+	fake := forgetest.NewGitLab(t)
+	fake.Configure(forgetest.Options{FaultyPath: "a.txt"})
+	w := newWorld(t, fake, files{"a.txt": "halt(1)\n", "b.txt": "halt(2)\n"})
+	w.contains(w.expect("open", 1, 0).Comments[0].Body, "Code: `halt(1)`")
+	w.expectNoWrites()
+}
+
 func TestRejectedReviewGoesToTheSummary(t *testing.T) {
 	fake := forgetest.NewGitHub(t)
 	w := newWorld(t, fake, files{"a.txt": "halt(1)\n"})
@@ -121,6 +129,9 @@ func TestCommentsArePaged(t *testing.T) {
 }
 
 func TestHugeRequests(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	change := files{}
 	for i := range 3000 {
 		change[fmt.Sprintf("dir%02d/file%04d.txt", i/100, i)] = []string{fmt.Sprintf("halt(%d)\n", i), "fine\n", "fine\n"}[i%3]

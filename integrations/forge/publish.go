@@ -137,7 +137,7 @@ func (p *publication) openThreads(ctx context.Context, threads []NewThread) erro
 func (p *publication) update(ctx context.Context, u Update) error {
 	if u.Resolved != u.Comment.Resolved {
 		err := p.SetResolved(ctx, p.Request.Ref, u.Comment, u.Resolved)
-		if err != nil && !Denied(err) && !HasStatus(err, http.StatusMethodNotAllowed) {
+		if err != nil && !Denied(err) && !Rejected(err) && !HasStatus(err, http.StatusMethodNotAllowed) {
 			return err
 		}
 	}

@@ -108,6 +108,9 @@ func (t *Transport) send(original *http.Request, body []byte) (_ *http.Response,
 	if len(answer) > maxAnswer {
 		return nil, rest, &Error{http.StatusRequestEntityTooLarge, fmt.Sprintf("the answer is over %d MB", maxAnswer>>20)}
 	}
+	if strings.HasSuffix(request.URL.Path, "/graphql") && limitedInGraphQL(answer) {
+		response.StatusCode = http.StatusTooManyRequests
+	}
 	rest = restAskedFor(response, answer)
 	if response.StatusCode >= http.StatusBadRequest {
 		return nil, rest, &Error{response.StatusCode, explain(response.Header, answer, token)}
@@ -116,6 +119,15 @@ func (t *Transport) send(original *http.Request, body []byte) (_ *http.Response,
 	response.Header.Del("X-RateLimit-Reset")
 	response.Body, response.Request = io.NopCloser(bytes.NewReader(answer)), original
 	return response, rest, nil
+}
+
+// limitedInGraphQL finds GitHub's rate limits where they come with a 200.
+func limitedInGraphQL(answer []byte) bool {
+	var said struct {
+		Errors []struct{ Type, Message string }
+	}
+	return json.Unmarshal(answer, &said) == nil && len(said.Errors) > 0 &&
+		(strings.HasPrefix(said.Errors[0].Type, "RATE_LIMIT") || strings.Contains(said.Errors[0].Message, "rate limit"))
 }
 
 func restAskedFor(response *http.Response, answer []byte) time.Time {

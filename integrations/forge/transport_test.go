@@ -68,13 +68,15 @@ func TestWaitingAndRetrying(t *testing.T) {
 		"the hour's calls spent":   {"GET", []answer{{403, spent, ""}}, 2, 91 * time.Second, ""},
 		"a limit with no header":   {"POST", []answer{{403, nil, `{"message": "a secondary rate limit"}`}}, 2, time.Minute, ""},
 		"a limit told as a 422":    {"POST", []answer{{422, nil, `{"errors": ["was submitted too quickly"]}`}}, 2, time.Minute, ""},
+		"a limit told as a 200":    {"POST", []answer{{200, nil, `{"errors": [{"type": "RATE_LIMITED"}]}`}}, 2, time.Minute, ""},
+		"a comment about limits":   {"POST", []answer{{200, nil, `{"data": {"body": "rate limit"}}`}}, 1, 0, ""},
 		"too long to wait for":     {"GET", []answer{{429, http.Header{"Retry-After": {"3600"}}, ""}}, 1, 0, "rate-limited until 2000-01-01T01:00:00Z"},
 		"a refusal, token hidden":  {"GET", []answer{{403, nil, `{"message": "hunter2 may\nnot"}`}}, 1, 0, "403 Forbidden: *** may not"},
 		"a permission gets a name": {"POST", []answer{{403, http.Header{"X-Accepted-Github-Permissions": {"statuses=write"}}, ""}}, 1, 0, "needs statuses=write"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			s := script{answers: c.answers}
-			err := send(t.Context(), s.client(), c.method, "http://forge.invalid")
+			err := send(t.Context(), s.client(), c.method, "http://forge.invalid/graphql")
 			if len(s.calls) != c.calls || time.Since(start) != c.waited || (err == nil) != (c.failure == "") || err != nil && !strings.Contains(err.Error(), c.failure) {
 				t.Errorf("%s: %d calls in %s, %v", name, len(s.calls), time.Since(start), err)
 			}

@@ -23,11 +23,12 @@ const packName = "sarif"
 // Each tool is one rule. A log names only the checks that fired, so a rule for
 // each would vanish with its last result, and its threads would never count as fixed.
 func Pack(repo git.Repo, logs []string) rule.Pack {
+	when := rule.Always
 	if len(logs) == 0 {
-		// Settings may still name it.
-		return rule.Pack{Name: packName, When: rule.OnRequest, Open: rule.Fixed()}
+		when = rule.OnRequest
 	}
-	return rule.Pack{Name: packName, When: rule.Always, Open: func(ctx context.Context, _ rule.Setup) (set rule.Set, err error) {
+	return rule.Pack{Name: packName, When: when, Open: func(ctx context.Context, _ rule.Setup) (set rule.Set, err error) {
+		set.Varies = true
 		root, err := repo.Root(ctx)
 		if err != nil {
 			if root, err = filepath.Abs(repo.Dir); err != nil {

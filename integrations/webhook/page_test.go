@@ -83,6 +83,9 @@ func (b browser) shows(selector string, parts ...string) {
 }
 
 func TestStatusPageInABrowser(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	t.Parallel()
 	fake := forgetest.NewGitHub(t)
 	r := newRig(t, fake, "")

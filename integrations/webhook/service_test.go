@@ -21,6 +21,9 @@ import (
 )
 
 func TestWithARealGitea(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	t.Parallel()
 	gitea := forgetest.StartGitea(t, testtool.Require(t, "gitea"))
 	r := newRig(t, gitea, "").start()

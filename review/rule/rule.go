@@ -86,6 +86,8 @@ type Setup struct {
 // Set is an opened pack.
 type Set struct {
 	Rules []*Rule
+	// Varies says that other reviews have other rules, which the settings may name.
+	Varies bool
 	// Close, if set, is called when the review is over.
 	Close func() error
 }

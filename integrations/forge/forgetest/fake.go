@@ -48,6 +48,8 @@ type Options struct {
 	WritesPerMinute int
 	// VanishingPath is a file on which GitLab accepts drafts and drops them.
 	VanishingPath string
+	// FaultyPath is one on which it accepts drafts, and then answers 500 to publishing them.
+	FaultyPath string
 	// HiddenPath is a file whose patch is too large to be shown.
 	HiddenPath string
 	// Drafts and Forks mark every request as one.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
@@ -87,7 +88,12 @@ func (f *Fake) gitLabMerge(p *pull) object {
 	}
 }
 
+var gitLabCrash = refusal{http.StatusInternalServerError, "500 Internal Server Error"}
+
 func (f *Fake) gitLabDiffs(c call) any {
+	if size, _ := strconv.Atoi(c.URL.Query().Get("per_page")); size > 30 {
+		return gitLabCrash
+	}
 	var files []object
 	for _, file := range f.diff(c.pull).files {
 		if file.patch != "" {

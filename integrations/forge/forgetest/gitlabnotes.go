@@ -100,6 +100,11 @@ func (f *Fake) gitLabPublish(c call) any {
 	if id != "" && f.note(id) == nil {
 		return notFound
 	}
+	if slices.ContainsFunc(c.pull.notes, func(n *note) bool {
+		return n.draft && n.Path != "" && n.Path == f.options.FaultyPath && (id == "" || id == fmt.Sprint(n.ID))
+	}) {
+		return gitLabCrash
+	}
 	c.pull.reviews++
 	c.pull.notes = slices.DeleteFunc(c.pull.notes, func(n *note) bool {
 		if !n.draft || id != "" && id != fmt.Sprint(n.ID) {

@@ -134,6 +134,8 @@ func (c *client) query(ctx context.Context, query string, variables map[string]a
 		failure.Status = http.StatusForbidden
 	case "NOT_FOUND":
 		failure.Status = http.StatusNotFound
+	case "UNPROCESSABLE":
+		failure.Status = http.StatusUnprocessableEntity
 	}
 	return failure
 }

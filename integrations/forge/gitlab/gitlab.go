@@ -18,6 +18,8 @@ import (
 const (
 	publicURL = "https://gitlab.com"
 	pageSize  = 100
+	// diffPageSize is below 30, past which some versions answer 500.
+	diffPageSize = 25
 )
 
 // Kind is GitLab.
@@ -121,6 +123,7 @@ func (c *client) Diff(ctx context.Context, request forge.PullRequest) (*forge.Di
 		return nil, fmt.Errorf("GitLab has not yet made the diff of %.10s", request.Head)
 	}
 	files, err := allPages(func(page gl.ListOptions) ([]*gl.MergeRequestDiff, *gl.Response, error) {
+		page.PerPage = diffPageSize
 		options := &gl.ListMergeRequestDiffsOptions{ListOptions: page}
 		return c.api.MergeRequests.ListMergeRequestDiffs(request.Repo, request.Number, options, gl.WithContext(ctx))
 	})

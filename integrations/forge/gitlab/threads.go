@@ -3,6 +3,7 @@ package gitlab
 import (
 	"context"
 	"fmt"
+	"net/http"
 
 	gl "github.com/xanzy/go-gitlab"
 
@@ -57,10 +58,14 @@ func (c *client) PostReview(ctx context.Context, request forge.PullRequest, revi
 	}
 	if !foreign && len(drafts) > 0 {
 		_, err = c.api.DraftNotes.PublishAllDraftNotes(request.Repo, request.Number, gl.WithContext(ctx))
-		return err
+		if !forge.HasStatus(err, http.StatusInternalServerError) {
+			return err
+		}
 	}
+	// GitLab answers 500 for a draft that it finds fault with. That one must not keep the others and the summary back.
 	for _, draft := range drafts {
-		if _, err := c.api.DraftNotes.PublishDraftNote(request.Repo, request.Number, draft, gl.WithContext(ctx)); err != nil {
+		_, err := c.api.DraftNotes.PublishDraftNote(request.Repo, request.Number, draft, gl.WithContext(ctx))
+		if err != nil && !forge.HasStatus(err, http.StatusInternalServerError, http.StatusNotFound) {
 			return err
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -126,7 +128,9 @@ func (cl *clone) fetch(ctx context.Context, remote git.Remote, request forge.Pul
 		_ = os.Remove(filepath.Join(cl.Dir, ref+".lock"))
 	}
 	if err := cl.Fetch(ctx, remote, nil, "+"+headRef+":"+head, "+refs/heads/"+request.Target+":"+target); err != nil {
-		cl.failures.Add(1)
+		if ctx.Err() == nil && !isRemoteFault(err) {
+			cl.failures.Add(1)
+		}
 		return "", err
 	}
 	cl.filled.Store(true)
@@ -136,6 +140,12 @@ func (cl *clone) fetch(ctx context.Context, remote git.Remote, request forge.Pul
 		return "", fmt.Errorf("%s does not hold commit %.10s yet: %w", headRef, request.Head, err)
 	}
 	return ids[0], nil
+}
+
+// isRemoteFault keeps an outage, or one request's deleted branch, from costing a sound clone.
+func isRemoteFault(err error) bool {
+	return slices.ContainsFunc([]string{"unable to access", "couldn't find remote ref", "RPC failed", "Authentication failed", "could not read Username"},
+		func(words string) bool { return strings.Contains(err.Error(), words) })
 }
 
 // Forget drops the refs of a closed request, so that later fetches need not offer them.

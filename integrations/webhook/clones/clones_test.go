@@ -41,6 +41,16 @@ func TestEvictionAndRepair(t *testing.T) {
 	inUse.Done()
 	use("a/old").Done()
 
+	for range brokenAfter {
+		request := forge.PullRequest{Ref: forge.Ref{Repo: "a/old", Number: 2}, Head: head, Target: "deleted"}
+		if _, err := cache.Fetch(t.Context(), git.Remote{URL: work.Dir}, request, "refs/heads/main"); err == nil {
+			t.Fatal("a deleted branch was fetched")
+		}
+	}
+	if err := cache.Tidy(t.Context()); err != nil || !exists(old) {
+		t.Fatalf("a deleted branch cost the clone: %v", err)
+	}
+
 	if err := os.WriteFile(filepath.Join(old.Dir, "config"), []byte("[cut off"), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -26,20 +26,19 @@ var (
 	errTooManyIssues = fmt.Errorf("the file has more issues than the limit of %d", maxIssuesPerFile)
 )
 
-// checkHead returns all issues of the changed files, old ones included.
-func (r *run) checkHead() []*finding {
-	found := make([][]*finding, len(r.change.Files))
+// checkHead returns all issues of the changed files, old ones included. A file that is not due keeps what it had.
+func (r *run) checkHead(isDue func(path string) bool) []*finding {
 	forEach(r, r.change.Files, func(i int, file change.File) {
-		if file.Path == "" {
+		if file.Path == "" || !isDue(file.Path) {
 			return
 		}
 		check := fileCheck{run: r, side: r.head, path: file.Path, oldPath: file.OldPath, wanted: r.change.Wants(file.Path)}
-		found[i] = check.findings()
-		for _, each := range found[i] {
+		r.checked[i] = check.findings()
+		for _, each := range r.checked[i] {
 			each.origin = i
 		}
 	})
-	return distinct(slices.Concat(found...))
+	return distinct(slices.Concat(r.checked...))
 }
 
 // fileCheck is the work on one file of one side.

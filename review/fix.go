@@ -2,6 +2,7 @@ package review
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,9 +12,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/sourcegraph/conc/pool"
+
 	"github.com/vetdiff/vetdiff/review/internal/change"
 	"github.com/vetdiff/vetdiff/review/internal/edit"
-	"github.com/vetdiff/vetdiff/review/internal/mask"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule/textfile"
 )
@@ -50,43 +52,28 @@ func Fix(ctx context.Context, request Request, options FixOptions) (*Fixed, erro
 	if changed.Root == "" {
 		return nil, errors.New("only files on disk can be fixed")
 	}
-	request.Agent = nil
-	f := fixer{change: changed, options: options, original: changed.Head, before: map[string][]byte{}, after: map[string][]byte{}}
+	f := fixer{options: options, original: changed.Head, before: map[string][]byte{}, after: map[string][]byte{}}
 	changed.Head = change.Edited{Side: changed.Head, Content: f.after}
+	if f.run, err = start(ctx, request, changed); err != nil {
+		return nil, err
+	}
 	fixed := &Fixed{}
-	for round := 0; ; round++ {
-		if fixed.Left, err = reviewChange(ctx, request, changed); err != nil {
-			return nil, err
-		}
-		if round == maxFixRounds {
-			break
-		}
-		count, err := f.apply(fixed.Left.Issues)
-		if err != nil {
-			return nil, err
-		} else if count == 0 {
-			break
-		}
-		fixed.Issues += count
+	var left []*finding
+	var applyErr error
+	fixed.Issues, left, applyErr = f.settle()
+	if fixed.Left, err = f.finish(left); err != nil || applyErr != nil {
+		return nil, cmp.Or(err, applyErr)
 	}
 	fixed.Paths = slices.Sorted(maps.Keys(f.after))
 	if options.DryRun {
-		fixed.Diff, err = f.diff(ctx, request, fixed.Paths)
-		return fixed, err
+		fixed.Diff = f.diff(fixed.Paths)
+		return fixed, nil
 	}
-	for _, path := range fixed.Paths {
-		if err := context.Cause(ctx); err != nil {
-			return nil, fmt.Errorf("stopped before %s; each file is either fixed or as it was: %w", path, err)
-		}
-		if err := edit.Replace(f.native(path), f.before[path], f.after[path]); err != nil {
-			return nil, fmt.Errorf("%s is left as it was: %w", path, err)
-		}
-	}
-	return fixed, nil
+	return fixed, f.save(fixed.Paths)
 }
 
 type fixer struct {
-	change   *change.Change
+	*run
 	options  FixOptions
 	original change.Side
 	// before and after hold the edited files as they are saved.
@@ -97,27 +84,49 @@ func (f fixer) native(path string) string {
 	return filepath.Join(f.change.Root, filepath.FromSlash(path))
 }
 
-func (f fixer) apply(issues []report.Issue) (count int, err error) {
+// settle applies fixes in memory, and checks the edited files again, until none is left to apply.
+func (f fixer) settle() (count int, left []*finding, err error) {
+	isDue := func(string) bool { return true }
+	for round := 0; ; round++ {
+		atHead := f.checkHead(isDue)
+		left = f.introduced(atHead)
+		byPath := f.fixesOf(left)
+		if len(byPath) == 0 || round == maxFixRounds {
+			return count, append(left, f.secretsInCommits(atHead)...), nil
+		}
+		for path, fixes := range byPath {
+			applied, err := f.apply(path, fixes)
+			if err != nil {
+				return 0, nil, fmt.Errorf("%s: %w", path, err)
+			}
+			count += applied
+		}
+		f.openHead()
+		isDue = func(path string) bool { return byPath[path] != nil }
+	}
+}
+
+func (f fixer) fixesOf(found []*finding) map[string][]*report.Fix {
+	issues, _ := f.triage(found)
 	byPath := map[string][]*report.Fix{}
 	for _, issue := range issues {
-		if issue.Fix != nil && (issue.Fix.Safe || f.options.Unsafe) {
+		if issue.Fix != nil && (issue.Fix.Safe || f.options.Unsafe) && !f.holdsSecret(issue.Fix) {
 			byPath[issue.Path] = append(byPath[issue.Path], issue.Fix)
 		}
 	}
-	for path, fixes := range byPath {
-		if f.before[path] == nil {
-			if err := f.load(path); err != nil {
-				return 0, err
-			}
+	return byPath
+}
+
+func (f fixer) apply(path string, fixes []*report.Fix) (count int, err error) {
+	if f.before[path] == nil {
+		if err := f.load(path); err != nil {
+			return 0, err
 		}
-		// The last fix waits for the next round, when its rule can see what the others left unused.
-		edits, applied := edit.Compatible(fixes[:max(len(fixes)-1, 1)])
-		if f.after[path], err = edit.Apply(f.after[path], edits); err != nil {
-			return 0, fmt.Errorf("%s: %w", path, err)
-		}
-		count += applied
 	}
-	return count, nil
+	// The last fix waits for the next round, when its rule can see what the others left unused.
+	edits, count := edit.Compatible(fixes[:max(len(fixes)-1, 1)])
+	f.after[path], err = edit.Apply(f.after[path], edits)
+	return count, err
 }
 
 // load reads a file from disk, where its line ends may differ from git's, and checks that it is what was reviewed.
@@ -130,22 +139,36 @@ func (f fixer) load(path string) error {
 	return f.original.Read(path, func(_ int64, content io.Reader) error {
 		reviewed, err := io.ReadAll(content)
 		if err == nil && !bytes.Equal(textfile.Decode(reviewed), textfile.Decode(saved)) {
-			return fmt.Errorf("%s on disk is not what was reviewed; run `vetdiff fix` on that path", path)
+			return errors.New("the file on disk is not what was reviewed; run `vetdiff fix` on that path")
 		}
 		return err
 	})
 }
 
-func (f fixer) diff(ctx context.Context, request Request, paths []string) (string, error) {
-	r := &run{ctx: ctx, request: request, change: f.change, masker: &mask.Masker{}}
-	if err := r.loadSettings(); err != nil {
-		return "", err
-	}
-	defer r.closePacks(r.rules)
+func (f fixer) diff(paths []string) string {
 	var diff []byte
 	for _, path := range paths {
-		shown := func(saved []byte) []byte { return r.masker.Apply(path, textfile.Decode(saved)).ForPeople }
+		shown := func(saved []byte) []byte { return f.masker.Apply(path, textfile.Decode(saved)).ForPeople }
 		diff = append(diff, edit.Diff(path, shown(f.before[path]), shown(f.after[path]))...)
 	}
-	return r.masker.Known(string(diff)), nil
+	return f.masker.Known(string(diff))
+}
+
+func (f fixer) save(paths []string) error {
+	// Each waits for the disk, which takes many at once as fast as one.
+	const together = 16
+	writes := pool.New().WithMaxGoroutines(together).WithContext(f.ctx).WithCancelOnError().WithFirstError()
+	for _, path := range paths {
+		writes.Go(func(ctx context.Context) error {
+			err := context.Cause(ctx)
+			if err == nil {
+				err = edit.Replace(f.native(path), f.before[path], f.after[path])
+			}
+			if err != nil {
+				return fmt.Errorf("stopped at %s; each file is either fixed or as it was: %w", path, err)
+			}
+			return nil
+		})
+	}
+	return writes.Wait()
 }

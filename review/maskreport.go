@@ -55,8 +55,12 @@ func (r *run) maskReport(result *report.Report) {
 		*text = r.masker.Known(*text)
 	}
 	for i, issue := range result.Issues {
-		if issue.Fix != nil && slices.ContainsFunc(issue.Fix.Edits, func(e report.Edit) bool { return r.masker.String(e.Text) != e.Text }) {
+		if issue.Fix != nil && r.holdsSecret(issue.Fix) {
 			result.Issues[i].Fix = nil
 		}
 	}
+}
+
+func (r *run) holdsSecret(fix *report.Fix) bool {
+	return slices.ContainsFunc(fix.Edits, func(e report.Edit) bool { return r.masker.String(e.Text) != e.Text })
 }

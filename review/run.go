@@ -29,7 +29,16 @@ func Run(ctx context.Context, request Request) (*report.Report, error) {
 		return nil, err
 	}
 	defer changed.Close()
-	return reviewChange(ctx, request, changed)
+	r, err := start(ctx, request, changed)
+	if err != nil {
+		return nil, err
+	}
+	atHead := r.checkHead(func(string) bool { return true })
+	introduced := append(r.introduced(atHead), r.secretsInCommits(atHead)...)
+	if request.Agent != nil {
+		introduced = append(introduced, r.secondReview(introduced)...)
+	}
+	return r.finish(introduced)
 }
 
 func openChange(ctx context.Context, request Request) (changed *change.Change, err error) {
@@ -65,31 +74,36 @@ type run struct {
 	masker  *mask.Masker
 	*settings
 	head, base *side
+	// checked holds what was found in each of the change's files at the head.
+	checked [][]*finding
 
 	mu sync.Mutex
 	// account gathers what is not an issue: failures, skipped files and notices.
 	account report.Report
 }
 
-func reviewChange(ctx context.Context, request Request, changed *change.Change) (*report.Report, error) {
-	r := &run{ctx: ctx, request: request, change: changed, masker: &mask.Masker{}}
+// start reads the settings and opens the packs, which finish closes.
+func start(ctx context.Context, request Request, changed *change.Change) (*run, error) {
+	r := &run{ctx: ctx, request: request, change: changed, masker: &mask.Masker{}, checked: make([][]*finding, len(changed.Files))}
 	r.account.Skipped, r.account.Notices = changed.Skipped, changed.Notices
-	r.head = r.newSide(changed.Head, changed.Files, func(f change.File) string { return f.Path })
+	r.openHead()
 	if changed.Base != nil {
 		r.base = r.newSide(changed.Base, changed.Files, func(f change.File) string { return f.OldPath })
 	}
 	if err := r.loadSettings(); err != nil {
 		return nil, errors.New(r.masker.String(err.Error()))
 	}
+	return r, nil
+}
 
-	atHead := r.checkHead()
-	introduced := append(r.introduced(atHead), r.secretsInCommits(atHead)...)
-	if request.Agent != nil {
-		introduced = append(introduced, r.secondReview(introduced)...)
-	}
+func (r *run) openHead() {
+	r.head = r.newSide(r.change.Head, r.change.Files, func(f change.File) string { return f.Path })
+}
+
+func (r *run) finish(introduced []*finding) (*report.Report, error) {
 	r.closePacks(r.rules)
-	if ctx.Err() != nil {
-		return nil, fmt.Errorf("the review was stopped: %w", context.Cause(ctx))
+	if r.ctx.Err() != nil {
+		return nil, fmt.Errorf("the review was stopped: %w", context.Cause(r.ctx))
 	}
 	return r.assemble(introduced), nil
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"strings"
 	"syscall"
 
@@ -15,13 +14,10 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
-// ballastBytes of memory that is never touched put off the first garbage collection, which a hook then never needs.
-const ballastBytes = 24 << 20
-
 func main() { os.Exit(run()) }
 
 func run() int {
-	defer runtime.KeepAlive(make([]byte, ballastBytes))
+	collectLate()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for an orderly stop. The second has its usual effect.
 	context.AfterFunc(ctx, stop)

@@ -1,8 +1,6 @@
 package debugcode
 
 import (
-	"strings"
-
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
@@ -24,6 +22,8 @@ type call struct {
 	paths []string
 	// when, if set, tells the leftover from another use of the same function.
 	when func(call *ast.Node) bool
+	// argument, if set, must be the first one.
+	argument string
 	// returnsArgument marks a call that can wrap an expression, which its fix then keeps.
 	returnsArgument bool
 }
@@ -53,7 +53,7 @@ var calls = []call{
 		"System.Diagnostics.Debugger.Break", "System.Diagnostics.Debugger.Launch", "Debugger.Break", "Debugger.Launch",
 	}},
 	{kind: breakpoint, family: syntax.C, paths: []string{"__debugbreak", "DebugBreak", "__builtin_debugtrap", "std.breakpoint"}},
-	{kind: breakpoint, family: syntax.C, paths: []string{"raise", "std.raise"}, when: firstArgumentIs("SIGTRAP")},
+	{kind: breakpoint, family: syntax.C, paths: []string{"raise", "std.raise"}, argument: "SIGTRAP"},
 	{kind: breakpoint, family: syntax.Java, paths: []string{"android.os.Debug.waitForDebugger"}},
 	{kind: breakpoint, family: syntax.Kotlin, paths: []string{"android.os.Debug.waitForDebugger"}},
 	{kind: breakpoint, family: syntax.Shell, paths: []string{"_Dbg_debugger", "_Dbg_set_trace"}},
@@ -90,7 +90,3 @@ func hasNoArguments(n *ast.Node) bool  { return n.Child(ast.AsArgument) == nil }
 func hasArguments(n *ast.Node) bool    { return !hasNoArguments(n) }
 func hasOneArgument(n *ast.Node) bool  { return hasArguments(n) && n.Argument(1) == nil }
 func namesNoStream(n *ast.Node) bool   { return n.Keyword("file") == nil && n.Keyword("stream") == nil }
-
-func firstArgumentIs(text string) func(*ast.Node) bool {
-	return func(n *ast.Node) bool { return strings.TrimSpace(n.Argument(0).Text()) == text }
-}

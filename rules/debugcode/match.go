@@ -43,7 +43,7 @@ func tableRule(of kind, r rule.Rule) *rule.Rule {
 		}
 		families = append(families, row.family)
 		for _, path := range row.paths {
-			word := slices.MaxFunc(words(path), func(a, b string) int { return len(a) - len(b) })
+			word := row.words(path)[0]
 			if len(word) >= keyword.MinLength {
 				r.Triggers = append(r.Triggers, word)
 				continue
@@ -57,8 +57,13 @@ func tableRule(of kind, r rule.Rule) *rule.Rule {
 	return &r
 }
 
-func words(path string) []string {
-	return strings.FieldsFunc(path, func(r rune) bool { return !isWordByte(byte(r)) })
+// words returns what a file must spell out to make the call, the rarest first.
+func (c call) words(path string) []string {
+	return slices.SortedStableFunc(slices.Values(words(c.argument+" "+path)), func(a, b string) int { return len(b) - len(a) })
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !isWordByte(byte(r)) })
 }
 
 func isWordByte(c byte) bool {
@@ -68,17 +73,17 @@ func isWordByte(c byte) bool {
 // mentions reports whether the text holds every word of a name of that kind. An alias has to
 // spell them out too, so a file without them need not be parsed.
 func mentions(file *rule.File, of kind) bool {
-	for _, row := range calls {
-		if row.kind != of || row.family != file.Language.Family() {
-			continue
+	family, lacking := file.Language.Family(), map[string]bool{}
+	lacks := func(word string) bool {
+		if _, known := lacking[word]; !known {
+			lacking[word] = !hasWord(file.Text, word)
 		}
-		for _, path := range row.paths {
-			if !slices.ContainsFunc(words(path), func(word string) bool { return !hasWord(file.Text, word) }) {
-				return true
-			}
-		}
+		return lacking[word]
 	}
-	return false
+	return slices.ContainsFunc(calls, func(row call) bool {
+		return row.kind == of && row.family == family &&
+			slices.ContainsFunc(row.paths, func(path string) bool { return !slices.ContainsFunc(row.words(path), lacks) })
+	})
 }
 
 func hasWord(text []byte, word string) bool {
@@ -152,7 +157,7 @@ func analyse(file *rule.File, code *syntax.File) *analysis {
 		for i := 0; i < len(prefixes) && row == nil && !name.Shadowed; i++ {
 			row = rows[prefixes[i]+strings.TrimPrefix(strings.TrimPrefix(name.Path, "window."), "globalThis.")]
 		}
-		if row != nil && (row.when == nil || row.when(node)) {
+		if row != nil && (row.when == nil || row.when(node)) && (row.argument == "" || row.argument == node.Argument(0).Text()) {
 			found.leftovers = append(found.leftovers, leftover{row, node})
 			if statement := wholeStatement(node); statement != nil {
 				found.removable[statement] = true

@@ -16,8 +16,14 @@ type switches struct {
 	cuts    []int
 }
 
+// skipMarks turn sorting off for a whole file.
+var skipMarks = map[syntax.Language][]string{
+	syntax.Python: {": skip_file", ":skip_file"},
+	syntax.Rust:   {"#![rustfmt::skip]", "#![cfg_attr(rustfmt, rustfmt_skip)]"},
+}
+
 func readSwitches(file *rule.File, code *syntax.File) (found switches) {
-	for _, mark := range []string{"isort: skip_file", "isort:skip_file", "#![rustfmt::skip]", "#![cfg_attr(rustfmt, rustfmt_skip)]"} {
+	for _, mark := range skipMarks[file.Language] {
 		if bytes.Contains(file.Text, []byte(mark)) {
 			return switches{toggles: []int{-1}}
 		}

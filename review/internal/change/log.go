@@ -2,6 +2,7 @@ package change
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -43,13 +44,18 @@ func (c *Change) log(revisions ...string) ([]Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	var commits []Commit
+	return parseLog(listing)
+}
+
+func parseLog(listing string) (commits []Commit, err error) {
 	for fields := splitFields(listing); len(fields) > 0; {
 		switch fields[0] = strings.TrimPrefix(fields[0], "\n"); {
 		case fields[0] == "":
 			fields = fields[1:]
 		case fields[0][0] != ':' && len(fields) > 1:
 			commits, fields = append(commits, Commit{ID: fields[0], Message: fields[1]}), fields[2:]
+		case commits == nil:
+			return nil, errors.New("git's log does not start with a commit")
 		default:
 			var files []File
 			if files, fields, err = cutRawEntry(fields); err != nil {

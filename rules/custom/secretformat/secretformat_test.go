@@ -1,6 +1,7 @@
 package secretformat
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -58,4 +59,20 @@ func TestBadFormatsAreNamed(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+}
+
+// The words that are taken from a pattern must never keep it from a text that it matches.
+func FuzzKeywordsHideNoMatch(f *testing.F) {
+	f.Add(`(?i)(?:shop|till)_(\w+)`, "a SHOP_k9")
+	f.Fuzz(func(t *testing.T, pattern, text string) {
+		detectors, err := Detectors(settingsOf(rule.SecretFormat{ID: "a", Pattern: pattern}))
+		// Keywords fold the case of ASCII alone, and not that of the Kelvin sign or the long s.
+		if err != nil || strings.ContainsAny(text, "\u212a\u017f") {
+			return
+		}
+		ungated := format{pattern: func() *regexp.Regexp { return regexp.MustCompile(pattern) }}
+		if got, want := detectors[0]("a", []byte(text)), ungated.find([]byte(text)); len(got) != len(want) {
+			t.Fatalf("%q finds %d in %q, want %d", pattern, len(got), text, len(want))
+		}
+	})
 }

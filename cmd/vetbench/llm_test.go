@@ -1,0 +1,41 @@
+package main
+
+import (
+	"encoding/json"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/vetdiff/vetdiff/integrations/llm/llmtest"
+)
+
+func TestAModelIsScoredThroughTheBinary(t *testing.T) {
+	if testing.Short() {
+		t.Skip("this builds vetdiff")
+	}
+	binary := filepath.Join(t.TempDir(), "vetdiff")
+	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "../vetdiff").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	// This model blames the line that counts pages, in the flawed change and in its twin, and refuses C.
+	server := llmtest.New(t, "anthropic", func(s llmtest.Seen) llmtest.Answer {
+		line := regexp.MustCompile(`count = .*`).FindString(s.Prompt)
+		switch {
+		case strings.Contains(s.System, "refute"):
+			return llmtest.Answer{Text: `{"verdicts": [{"claim": 1, "real": true}]}`}
+		case strings.Contains(s.Prompt, "label.c"):
+			return llmtest.Answer{Stop: llmtest.Refused}
+		}
+		claims, _ := json.Marshal([]map[string]string{{"path": "catalog/paging.py", "quote": line, "problem": "it is off"}})
+		return llmtest.Answer{Text: `{"claims": ` + string(claims) + `}`}
+	})
+	for _, name := range []string{"PROVIDER", "URL", "KEY", "MODEL"} {
+		t.Setenv("VETDIFF_LLM_"+name, server.Getenv("VETDIFF_LLM_"+name))
+	}
+	got, err := (&bench{ctx: t.Context(), vetdiff: binary, dir: t.TempDir(), scale: 1}).scoreModel()
+	if want := (score{defects: 12, found: 1, right: 1, wrong: 1, incomplete: 2, tokens: got.tokens}); err != nil || got != want || got.tokens == 0 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
 func breakpointRule() *rule.Rule {
@@ -16,7 +17,7 @@ func breakpointRule() *rule.Rule {
 				"Examples are `breakpoint()`, `pdb.set_trace()`, `debugger`, `binding.pry`, `dbg!`, `dd()`, " +
 				"`runtime.Breakpoint()` and `Debugger.Break()`.\n\n" +
 				"Delete it. `vetdiff fix` does so, with its import, and turns `dbg!(x)` into `x`. " +
-				"One that only runs under a debugging switch, such as `if args.pdb:`, is a warning, and one in a test's input data is a note.",
+				"One that only runs under a debugging switch, such as `if args.pdb:`, or in a function named after the debugger, is a warning, and one in a test's input data is a note.",
 		},
 		AllowedBy: []string{"T100", "T10", "no-debugger", "noDebugger", "Lint/Debugger", "forgotten-debug-statement", "W1515", "dbg_macro", "forbidigo"},
 		Check: func(pass *rule.Pass) error {
@@ -31,7 +32,7 @@ func breakpointRule() *rule.Rule {
 				switch {
 				case rule.IsFixture(pass.File.Path):
 					finding.Severity, finding.Confidence = report.Note, report.Low
-				case isGuardedBy(found.node, "debug", "pdb"):
+				case isGuardedBy(found.node, "debug", "pdb"), containsAny(found.node.Enclosing(ast.Function).Name(), []string{"Debugger", "debugger"}):
 					finding.Severity, finding.Confidence = report.Warning, report.Medium
 				default:
 					finding.Fix = file.removal(found)

@@ -20,7 +20,7 @@ var (
 		"gruntfile", "rakefile", "rake", "magefile", "config", "conf", "gradle", "repl", "terminal", "tui", "shell", "release",
 	}
 	programSigns = map[syntax.Language][]string{
-		syntax.Python:     {"__main__", "import argparse", "import click", "import typer", "sys.argv", "optparse", "\ndef main(", " input("},
+		syntax.Python:     {"__main__", "import argparse", "import click", "import typer", "sys.argv", "optparse", "\ndef main(", " input(", "(input("},
 		syntax.JavaScript: {"process.argv", "process.exit", "require.main", "import.meta.main", "commander", "yargs", "picocolors", "chalk", ".listen("},
 		syntax.Go:         {"package main\n", "package main ", "spf13/cobra", "urfave/cli", "\t\"flag\"", "os.Exit("},
 		syntax.Java:       {"void main(", "picocli"},

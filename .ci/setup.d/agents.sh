@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # What the plugins, the templates and the DeepSeek Harness bundle are tried with.
 conda_install nodejs=24
-pip_install ruff mypy fastapi httpx
+pip_install ruff mypy
+"$TOOLS/python/bin/pip" install --quiet fastapi httpx
 [ -x "$TOOLS/types/node_modules/.bin/tsc" ] ||
   npm install --prefix "$TOOLS/types" --no-audit --no-fund typescript @types/node@24 @types/react pnpm@10
 PATH=$PATH:$TOOLS/types/node_modules/.bin

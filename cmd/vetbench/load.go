@@ -31,12 +31,11 @@ func init() {
 		if err := b.onStage(func(s *stage) { runLoad(s, 200, "") }); err != nil {
 			return err
 		}
-		initdb, err := exec.LookPath("initdb")
-		if err != nil {
-			fmt.Println("\nPostgreSQL's initdb is not on PATH.")
-			return nil
+		if initdb, err := exec.LookPath("initdb"); err == nil {
+			return b.onStage(func(s *stage) { runLoad(s, 200, webhooktest.StartPostgres(s, initdb)) })
 		}
-		return b.onStage(func(s *stage) { runLoad(s, 200, webhooktest.StartPostgres(s, initdb)) })
+		fmt.Println("\nPostgreSQL's initdb is not on PATH.")
+		return nil
 	}})
 }
 

@@ -31,10 +31,10 @@ func timeWebhook(p project) error {
 		service := s.serve(fake, "")
 		fmt.Printf("\n### Webhook service on SQLite: %s, sharing the cores with a fake GitHub\n\n", p.name)
 
-		ref, head := forge.Ref{Repo: forgetest.Repo, Number: 1}, ""
+		ref := forge.Ref{Repo: forgetest.Repo, Number: 1}
 		var waits []time.Duration
 		for serial := range min(p.runs, 20) + 1 {
-			head = s.pushIssue(p, fake, 2, serial)
+			head := s.pushIssue(p, fake, 2, serial)
 			fake.SetHead(ref, head)
 			pushed := time.Now()
 			fake.Pushed(webhookSecret, ref, head).Send(service.url)

@@ -2,6 +2,7 @@ package ci_test
 
 import (
 	"math/rand/v2"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +14,7 @@ import (
 
 // liveThrough takes a request from opening to its last fix, and brings one issue back.
 func liveThrough(t *testing.T, host forgetest.Host) *world {
-	orders, cart := filler("order", 40), filler("cart", 40)
+	orders, cart := filler("order"), filler("cart")
 	w := newWorld(t, host, files{"orders.txt": "halt(1)\n" + orders + "halt(2)\n", "cart.txt": cart + "halt(3)\n"})
 	host.Say(w.ref, "thanks\n<!-- vetdiff summary=0 -->")
 
@@ -81,7 +82,7 @@ func loseAnswers(seed uint64) func(forgetest.Call) forgetest.Fault {
 			return forgetest.None
 		}
 		calm = 5 + random.IntN(6)
-		if call.Method == "POST" && call.Writes() && random.IntN(2) == 0 {
+		if call.Method == http.MethodPost && call.Writes() && random.IntN(2) == 0 {
 			return forgetest.RateLimit
 		}
 		return []forgetest.Fault{forgetest.RateLimit, forgetest.Outage, forgetest.LostAnswer}[random.IntN(3)]

@@ -26,9 +26,9 @@ type world struct {
 	log  []string
 }
 
-func filler(name string, lines int) string {
+func filler(name string) string {
 	var text strings.Builder
-	for i := range lines {
+	for i := range 40 {
 		fmt.Fprintf(&text, "%s_%d = %d\n", name, i, i)
 	}
 	return text.String()
@@ -36,7 +36,7 @@ func filler(name string, lines int) string {
 
 func newWorld(t *testing.T, host forgetest.Host, change files) *world {
 	w := &world{T: t, host: host, work: forgetest.NewWork(t)}
-	w.work.Commit(files{"orders.txt": filler("order", 40), "cart.txt": filler("cart", 40)})
+	w.work.Commit(files{"orders.txt": filler("order"), "cart.txt": filler("cart")})
 	host.Push(w.work, "main")
 	w.work.Git("switch", "--quiet", "--create", "feature")
 	w.push(change)

@@ -7,6 +7,7 @@ package forge
 import (
 	"context"
 	"fmt"
+	"log/slog"
 )
 
 // Ref names a pull or merge request.
@@ -17,6 +18,9 @@ type Ref struct {
 }
 
 func (r Ref) String() string { return fmt.Sprintf("%s#%d", r.Repo, r.Number) }
+
+// LogValue keeps a request one searchable text in structured logs.
+func (r Ref) LogValue() slog.Value { return slog.StringValue(r.String()) }
 
 // PullRequest is a pull or merge request as its forge has it now.
 type PullRequest struct {

@@ -28,7 +28,7 @@ func (o Outcome) String() string {
 // Publish brings the request's comments in line with the report of its head. It goes in passes,
 // each of which reads the comments afresh, so a write whose answer was lost is never repeated.
 func (c *Connection) Publish(ctx context.Context, request PullRequest, r *report.Report) (Outcome, error) {
-	p := publication{Connection: c, Situation: Situation{Server: c.Server, Request: request, Report: r}}
+	p := publication{forge: c, Situation: Situation{Server: c.Server, Request: request, Report: r}}
 	err := c.Retry(ctx, func() error {
 		for {
 			if done, err := p.pass(ctx); done || err != nil {
@@ -53,7 +53,7 @@ func (c *Connection) Retry(ctx context.Context, step func() error) error {
 }
 
 type publication struct {
-	*Connection
+	forge *Connection
 	Situation
 	// before is how many threads the first pass found.
 	before  *int
@@ -83,16 +83,16 @@ func (p *publication) pass(ctx context.Context) (done bool, err error) {
 	}
 	p.outcome.Summarised = true
 	if plan.Summary.Comment.ID == 0 {
-		return true, p.PostComment(ctx, p.Request.Ref, plan.Summary.Body)
+		return true, p.forge.PostComment(ctx, p.Request.Ref, plan.Summary.Body)
 	}
-	return true, p.EditComment(ctx, p.Request.Ref, plan.Summary.Comment, plan.Summary.Body)
+	return true, p.forge.EditComment(ctx, p.Request.Ref, plan.Summary.Comment, plan.Summary.Body)
 }
 
 func (p *publication) plan(ctx context.Context) (plan Plan, err error) {
-	if p.Situation.Comments, err = p.Client.Comments(ctx, p.Request.Ref); err != nil {
+	if p.Comments, err = p.forge.Comments(ctx, p.Request.Ref); err != nil {
 		return plan, err
 	}
-	threads := Threads(p.Situation.Comments)
+	threads := Threads(p.Comments)
 	if p.before == nil {
 		p.before = new(len(threads))
 	}
@@ -100,18 +100,18 @@ func (p *publication) plan(ctx context.Context) (plan Plan, err error) {
 	if plan = Reconcile(p.Situation); !plan.NeedsDiff {
 		return plan, nil
 	}
-	diff, err := p.Client.Diff(ctx, p.Request)
+	diff, err := p.forge.Diff(ctx, p.Request)
 	if tooLarge(err) {
 		diff = NewDiff()
 	} else if err != nil {
 		return plan, err
 	}
-	p.Situation.Diff = diff
+	p.Diff = diff
 	return Reconcile(p.Situation), nil
 }
 
 func (p *publication) checkCurrent(ctx context.Context) error {
-	now, err := p.PullRequest(ctx, p.Request.Ref)
+	now, err := p.forge.PullRequest(ctx, p.Request.Ref)
 	if err == nil && (!now.Open || now.Head != p.Request.Head || p.Request.Target != "" && now.Target != p.Request.Target) {
 		return ErrStale
 	}
@@ -123,7 +123,7 @@ func (p *publication) openThreads(ctx context.Context, threads []NewThread) erro
 	if len(threads) == 1 {
 		body = "vetdiff found a new issue."
 	}
-	err := p.PostReview(ctx, p.Request, Review{Body: body, Threads: threads, Diff: p.Situation.Diff})
+	err := p.forge.PostReview(ctx, p.Request, Review{Body: body, Threads: threads, Diff: p.Diff})
 	if err != nil && !Rejected(err) {
 		return err
 	}
@@ -136,12 +136,12 @@ func (p *publication) openThreads(ctx context.Context, threads []NewThread) erro
 // update resolves before it edits, so that the marker never claims what is still to be done.
 func (p *publication) update(ctx context.Context, u Update) error {
 	if u.Resolved != u.Comment.Resolved {
-		err := p.SetResolved(ctx, p.Request.Ref, u.Comment, u.Resolved)
+		err := p.forge.SetResolved(ctx, p.Request.Ref, u.Comment, u.Resolved)
 		if err != nil && !Denied(err) && !Rejected(err) && !HasStatus(err, http.StatusMethodNotAllowed) {
 			return err
 		}
 	}
-	return p.EditComment(ctx, p.Request.Ref, u.Comment, u.Body)
+	return p.forge.EditComment(ctx, p.Request.Ref, u.Comment, u.Body)
 }
 
 // Rejected reports whether the forge found fault with what it was sent, such as an anchor.

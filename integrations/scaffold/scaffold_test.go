@@ -50,7 +50,7 @@ func TestATeamsTemplate(t *testing.T) {
 		t.Errorf("a value must stay text, and defaults apply: %q", got)
 	}
 	for words, variables := range map[string]map[string]any{
-		`"name" needs a value`: nil, `no variable "nmae"`: {"nmae": "x"}, "must be like true": {"name": "x", "tests": "maybe"},
+		`"name" needs a value`: nil, `no variable "other"`: {"other": "x"}, "must be like true": {"name": "x", "tests": "maybe"},
 		"not a file inside": {"name": "../up"}, "comes to \"/tmp": {"name": "/tmp"},
 	} {
 		if _, err := render(t, root, "own", variables); err == nil || !strings.Contains(err.Error(), words) {

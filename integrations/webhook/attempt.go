@@ -165,6 +165,6 @@ func (a *attempt) showFailure(ctx context.Context, failure error) {
 		return
 	}
 	if err := a.setStatus(ctx, forge.Status{State: forge.Errored, Description: "could not review: " + cause(failure)}); err != nil {
-		a.Log.Warn("the failure could not be shown on the commit", "request", a.lease.Ref.String(), "error", err)
+		a.Log.Warn("the failure could not be shown on the commit", "request", a.lease.Ref, "error", err)
 	}
 }

@@ -61,7 +61,7 @@ func reviewInChild(ctx context.Context, command []string, order Order) (*report.
 	if err := child.Wait(); ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	} else if err != nil {
-		return nil, fmt.Errorf("%w (%v)", errCrashed, err)
+		return nil, fmt.Errorf("%w (%w)", errCrashed, err)
 	}
 	found := &report.Report{}
 	return found, errors.Join(sendErr, gob.NewDecoder(&answer).Decode(found))

@@ -34,7 +34,7 @@ func (s *service) obey(ctx context.Context, job *river.Job[commandJob]) error {
 	} else if err != nil && !forge.Denied(err) {
 		return err
 	}
-	s.Log.Info("rerun asked for", "request", ref.String(), "user", user.Name, "allowed", allowed)
+	s.Log.Info("rerun asked for", "request", ref, "user", user.Name, "allowed", allowed)
 	if !allowed {
 		return nil
 	}

@@ -73,7 +73,7 @@ func (s *service) take(ctx context.Context, header http.Header, stream io.Reader
 		return receipt{http.StatusOK, "ignored", "ignored: the repository is not on the allow-list"}
 	}
 	if err := s.keep(ctx, event); err != nil {
-		s.Log.Error("storing a delivery failed", "request", event.Ref.String(), "error", err)
+		s.Log.Error("storing a delivery failed", "request", event.Ref, "error", err)
 		return receipt{http.StatusServiceUnavailable, "failed", "the job could not be stored"}
 	}
 	return receipt{http.StatusAccepted, "stored", "stored"}

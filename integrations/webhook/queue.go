@@ -117,7 +117,7 @@ func (s *service) sweep(ctx context.Context) error {
 		for _, turn := range turns {
 			job, err := s.enqueue(ctx, tx, turn, river.InsertOpts{})
 			if err == nil && job.State == rivertype.JobStateRunning && time.Since(*job.AttemptedAt) > s.Timing.Lease {
-				s.Log.Warn("resuming a review whose worker died", "request", turn.Ref.String())
+				s.Log.Warn("resuming a review whose worker died", "request", turn.Ref)
 				if turn, err = q.SkipTurn(ctx, turn); err == nil {
 					_, err = s.enqueue(ctx, tx, turn, river.InsertOpts{})
 				}

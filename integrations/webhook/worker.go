@@ -49,11 +49,11 @@ func (s *service) work(ctx context.Context, job *river.Job[reviewJob]) error {
 	case interrupted:
 		return errors.Join(river.JobSnooze(0), s.store.Release(ctx, lease, ""))
 	case mustRest:
-		s.Log.Warn("review put off", "request", lease.Ref.String(), "error", err)
+		s.Log.Warn("review put off", "request", lease.Ref, "error", err)
 		return errors.Join(river.JobSnooze(max(time.Until(limited.Until), s.Timing.FirstRetry)), s.store.Release(ctx, lease, cause(err)))
 	}
 	s.metrics.retries.Inc()
-	s.Log.Warn("review will be retried", "request", lease.Ref.String(), "attempt", job.Attempt, "error", err)
+	s.Log.Warn("review will be retried", "request", lease.Ref, "attempt", job.Attempt, "error", err)
 	return errors.Join(errors.New(cause(err)), s.store.Release(ctx, lease, cause(err)))
 }
 
@@ -104,13 +104,13 @@ func (a *attempt) settle(ctx context.Context, failure error) error {
 		// The request may now show a part of this review, so no version counts as reviewed.
 		end = store.Settlement{Failure: cause(failure)}
 		record.Verdict, record.Summary = failed, end.Failure
-		a.Log.Error("review failed", "request", a.lease.Ref.String(), "error", failure)
+		a.Log.Error("review failed", "request", a.lease.Ref, "error", failure)
 	case a.stale:
 		end = store.Settlement{Again: true}
 	case a.report != nil:
 		end.Reviewed = a.version()
 		record.Verdict, record.Summary = verdicts[a.report.ExitCode()], fmt.Sprintf("%.1000s", render.Printable(a.report.Summary))
-		a.Log.Info("reviewed", "request", a.lease.Ref.String(), "head", a.request.Head, "verdict", record.Verdict, "seconds", took.Seconds())
+		a.Log.Info("reviewed", "request", a.lease.Ref, "head", a.request.Head, "verdict", record.Verdict, "seconds", took.Seconds())
 	}
 	if failure == nil && !a.stale && a.forgeMayLag() {
 		end.Again, next.ScheduledAt = true, time.Now().Add(a.Timing.FirstRetry)

@@ -48,7 +48,7 @@ func writeLimits(server forge.Server) []forge.Limit {
 }
 
 type client struct {
-	api    *gl.Client
+	api    *gl.Client //nolint:staticcheck // The library has moved, and is still the project's choice.
 	server forge.Server
 	user   atomic.Pointer[gl.User]
 }
@@ -60,6 +60,7 @@ func (unlimited) Wait(context.Context) error { return nil }
 
 func newClient(server forge.Server, caller *http.Client) (forge.Client, error) {
 	// The library's own retries would send a POST again after a 502.
+	//nolint:staticcheck // As above, the library is the project's choice.
 	api, err := gl.NewClient("", gl.WithBaseURL(cmp.Or(server.API, server.URL)), gl.WithHTTPClient(caller),
 		gl.WithoutRetries(), gl.WithCustomLimiter(unlimited{}))
 	return &client{api: api, server: server}, err

@@ -29,6 +29,8 @@ type File struct {
 	imports   func() []ast.Imported
 	wildcards func() []string
 	scopes    func() scopes
+	calls     func() map[string][]*ast.Node
+	mentions  sync.Map
 }
 
 // Parse builds the model of a text. It fails if the context ends, or if the text is too large
@@ -59,7 +61,29 @@ func parse(ctx context.Context, language Language, text []byte, build func(*gram
 	}
 	f := &File{Language: language, Root: tree.Root, Comments: tree.Comments, HasErrors: tree.HasErrors, grammar: rules}
 	f.imports, f.wildcards, f.scopes = sync.OnceValue(f.readImports), sync.OnceValue(f.readWildcards), sync.OnceValue(f.bindNames)
+	f.calls = sync.OnceValue(f.indexCalls)
 	return f, nil
+}
+
+// Mentions reports whether the text holds one of some words, which spaces part. It searches once for each list.
+func (f *File) Mentions(words string) bool {
+	found, known := f.mentions.Load(words)
+	if !known {
+		found = slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(f.Root.Text(), word) })
+		f.mentions.Store(words, found)
+	}
+	return found.(bool)
+}
+
+// Calls lists the calls whose callee ends in a name.
+func (f *File) Calls(name string) []*ast.Node { return f.calls()[name] }
+
+func (f *File) indexCalls() map[string][]*ast.Node {
+	byName := map[string][]*ast.Node{}
+	for call := range f.All(ast.Call) {
+		byName[call.Name()] = append(byName[call.Name()], call)
+	}
+	return byName
 }
 
 // All yields the nodes of some kinds, parents first.

@@ -15,12 +15,41 @@ import (
 type workflow struct {
 	file *rule.File
 	root ast.Node
+	// anchored holds the entries whose values have an anchor, by its name.
+	anchored map[string]*ast.MappingValueNode
 }
 
-// readWorkflow gives a file that is not valid YAML no steps: no runner would start it.
-func readWorkflow(file *rule.File) workflow {
-	root, _ := yamlfile.Parse(file.Path, file.Text)
-	return workflow{file, root}
+// readWorkflow fails only for a file that a runner reads. One in a deeper folder may be a template for other projects.
+func readWorkflow(file *rule.File) (workflow, error) {
+	root, err := yamlfile.Parse(file.Path, file.Text)
+	if !strings.HasPrefix(file.Path, ".") && strings.Contains(file.Path, "/") {
+		err = nil
+	}
+	w := workflow{file, root, map[string]*ast.MappingValueNode{}}
+	if root != nil {
+		ast.Walk(w, root)
+	}
+	return w, err
+}
+
+// Visit gathers the anchors.
+func (w workflow) Visit(node ast.Node) ast.Visitor {
+	if entry, isEntry := node.(*ast.MappingValueNode); isEntry {
+		if anchor, isAnchor := entry.Value.(*ast.AnchorNode); isAnchor {
+			w.anchored[anchor.Name.GetToken().Value] = entry
+		}
+	}
+	return w
+}
+
+// written returns the entry that holds the text of another, which may be an alias.
+func (w workflow) written(entry *ast.MappingValueNode) *ast.MappingValueNode {
+	if entry != nil {
+		if alias, isAlias := entry.Value.(*ast.AliasNode); isAlias {
+			return w.anchored[alias.Value.GetToken().Value]
+		}
+	}
+	return entry
 }
 
 func unwrapped(node ast.Node) ast.Node {

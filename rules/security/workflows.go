@@ -21,6 +21,8 @@ var untrustedContext = sync.OnceValue(func() *regexp.Regexp {
 		`head\.(ref|label)|head\.repo\.(default_branch|description|homepage)|(author|committer)\.(name|email)))\b|tojson\(\s*github(\.event)?\s*\)`)
 })
 
+const comparisons = "== != contains( startsWith( endsWith("
+
 func isWorkflow(file string) bool {
 	dir, name := path.Split(strings.ToLower(file))
 	inFolder := catalog.ContainsAny("/"+dir, "/.github/workflows/ /.gitea/workflows/ /.forgejo/workflows/")
@@ -38,7 +40,10 @@ func workflowInjection() *rule.Rule {
 				example(`- run: echo "${{ github.event.pull_request.title }}"`) + "\n\nRemedy: pass the value through `env:` and use it as a quoted variable.",
 		},
 		Check: func(pass *rule.Pass) error {
-			flow := readWorkflow(pass.File)
+			flow, err := readWorkflow(pass.File)
+			if err != nil {
+				return err
+			}
 			severity := report.Warning
 			if flow.startsOn("pull_request_target", "issues", "issue_comment", "workflow_run", "discussion", "discussion_comment", "pull_request_review", "pull_request_review_comment") {
 				severity = report.Error
@@ -49,7 +54,7 @@ func workflowInjection() *rule.Rule {
 					if strings.Contains(textOf(step, "uses"), "github-script") {
 						script = entryOf(valueOf(step, "with"), "script")
 					}
-					for span := range flow.untrustedExpressions(script) {
+					for span := range flow.untrustedExpressions(flow.written(script), step, job, flow.root) {
 						pass.Report(rule.Finding{
 							Span: span, Severity: severity, Message: quoted(pass.File.Source(span)) + " lets its author run commands in this workflow",
 							Help: "pass the value through env: and use it as a quoted variable",
@@ -72,9 +77,9 @@ func untrustedCheckout() *rule.Rule {
 				"\n\nRemedy: build under `pull_request`, and hand the results to a separate privileged workflow.",
 		},
 		Check: func(pass *rule.Pass) error {
-			flow := readWorkflow(pass.File)
-			if !flow.startsOn("pull_request_target") {
-				return nil
+			flow, err := readWorkflow(pass.File)
+			if err != nil || !flow.startsOn("pull_request_target") {
+				return err
 			}
 			for _, job := range flow.jobs() {
 				severity := report.Error
@@ -109,7 +114,19 @@ func checkoutThatRuns(job ast.Node) (checkout *ast.MappingValueNode) {
 	return nil
 }
 
-func (w workflow) untrustedExpressions(script *ast.MappingValueNode) iter.Seq[rule.Span] {
+// isUntrusted looks a variable such as env.TITLE up in the step, the job and the workflow.
+func isUntrusted(expression []byte, scopes []ast.Node) bool {
+	if name, isVariable := strings.CutPrefix(string(bytes.TrimSpace(expression)), "env."); isVariable {
+		for _, scope := range scopes {
+			if value := textOf(valueOf(scope, "env"), name); value != "" {
+				return untrustedContext().MatchString(value) && !catalog.ContainsAny(value, comparisons)
+			}
+		}
+	}
+	return untrustedContext().Match(expression)
+}
+
+func (w workflow) untrustedExpressions(script *ast.MappingValueNode, scopes ...ast.Node) iter.Seq[rule.Span] {
 	return func(yield func(rule.Span) bool) {
 		if script == nil {
 			return
@@ -123,11 +140,11 @@ func (w workflow) untrustedExpressions(script *ast.MappingValueNode) iter.Seq[ru
 			start := rest.Start + len(before)
 			rest.Start = start + len("${{}}") + len(expression)
 			// A comparison gives only true or false, unless it chooses between values.
-			isTest := catalog.ContainsAny(string(expression), "== != contains( startsWith( endsWith(")
+			isTest := catalog.ContainsAny(string(expression), comparisons)
 			if _, chosen, chooses := bytes.Cut(expression, []byte("&&")); isTest && chooses {
-				expression, isTest = chosen, catalog.ContainsAny(string(chosen), "== != contains(")
+				expression, isTest = chosen, catalog.ContainsAny(string(chosen), comparisons)
 			}
-			if !isTest && untrustedContext().Match(expression) && !yield(rule.Span{Start: start, End: rest.Start}) {
+			if !isTest && isUntrusted(expression, scopes) && !yield(rule.Span{Start: start, End: rest.Start}) {
 				return
 			}
 		}

@@ -14,6 +14,9 @@ import (
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
+// MaxLength is the size of the longest pattern.
+const MaxLength = 10_000
+
 // Pattern is a compiled pattern. It is safe for concurrent use.
 type Pattern struct {
 	// Words are names that a file must contain for the pattern to match in it.
@@ -62,6 +65,9 @@ func endings(family syntax.Language) []ending {
 
 // Compile parses a pattern in a language.
 func Compile(ctx context.Context, language syntax.Language, text string) (*Pattern, error) {
+	if len(text) > MaxLength {
+		return nil, fmt.Errorf("the pattern is longer than the limit of %d bytes", MaxLength)
+	}
 	family := language.Family()
 	for _, other := range []bool{false, true} {
 		s := speller{family: family, other: other}

@@ -11,7 +11,7 @@ import (
 )
 
 // MaxSteps is how many comparisons one rule may make in one file.
-const MaxSteps = 50_000_000
+const MaxSteps = 20_000_000
 
 // Target is a file that is ready to be searched. It is safe for concurrent use.
 type Target struct {

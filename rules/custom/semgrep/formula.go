@@ -2,9 +2,12 @@ package semgrep
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
@@ -118,9 +121,25 @@ func (s *search) find(f *formula) (all []found) {
 	return all
 }
 
+// matchesOf asks for ever more matches. A search cannot be interrupted, and each match may read the whole file.
+func (s *search) matchesOf(regex *regexp.Regexp) [][]int {
+	const mostMatches, longestSearch = 65_536, 2 * time.Second
+	for wanted := 16; wanted <= mostMatches && s.Err == nil; wanted *= 4 {
+		start := time.Now()
+		matches := regex.FindAllSubmatchIndex(s.file.Text, wanted)
+		if len(matches) < wanted {
+			return matches
+		}
+		if s.Err = s.Context.Err(); time.Since(start) > longestSearch {
+			s.Err = fmt.Errorf("the regular expression takes longer than the limit of %v", longestSearch)
+		}
+	}
+	s.Err = cmp.Or(s.Err, fmt.Errorf("the regular expression has more matches than the limit of %d", mostMatches))
+	return nil
+}
+
 func (s *search) findText(regex *regexp.Regexp) (all []found) {
-	const mostMatches = 100_000
-	for _, groups := range regex.FindAllSubmatchIndex(s.file.Text, mostMatches) {
+	for _, groups := range s.matchesOf(regex) {
 		match := pattern.Match{Span: ast.Span{Start: groups[0], End: groups[1]}}
 		for i, name := range regex.SubexpNames() {
 			if span := (ast.Span{Start: groups[2*i], End: groups[2*i+1]}); i > 0 && span.Start >= 0 {

@@ -12,6 +12,9 @@ import (
 	"github.com/vetdiff/vetdiff/rules/custom/pattern"
 )
 
+// MaxOperators is how many operators one rule may have, counted for each of its languages and each use of an alias.
+const MaxOperators = 2000
+
 const operators = "pattern, patterns, pattern-either, pattern-not, pattern-inside, pattern-not-inside, " +
 	"pattern-regex, pattern-not-regex, metavariable-regex, focus-metavariable"
 
@@ -24,6 +27,10 @@ type formulaReader struct {
 
 // positive reads an operator that finds matches by itself.
 func (r formulaReader) positive(operator entry) *formula {
+	if r.operators++; r.operators > MaxOperators {
+		r.refuse(operator.line, "it has more operators than the limit of %d", MaxOperators)
+		return &formula{}
+	}
 	switch operator.key {
 	case "pattern":
 		return r.operand(operator)

@@ -11,6 +11,8 @@ type reader struct {
 	file, rule string
 	anchors    map[string]ast.Node
 	err        error
+	// operators counts those that the rule has so far.
+	operators int
 }
 
 // entry is a key with its value. An item of a list has the list's key.

@@ -61,7 +61,7 @@ func ReturnsPage(code *syntax.File, function *ast.Node) bool {
 	}
 	if code.Language == syntax.Python {
 		_, routed := route(function)
-		return routed && (!ContainsAny(code.Root.Text(), "fastapi aiohttp litestar") || strings.Contains(function.Child(ast.AsDecorator).Text(), "HTMLResponse"))
+		return routed && (!code.Mentions("fastapi aiohttp litestar") || strings.Contains(function.Child(ast.AsDecorator).Text(), "HTMLResponse"))
 	}
 	mapping := decorator(function, javaMappings)
 	isBody := decorator(function, "ResponseBody") != nil || decorator(function.Enclosing(ast.Class), "RestController") != nil
@@ -103,7 +103,7 @@ func frameworkInput(code *syntax.File, parameters []*ast.Node, position int) Inp
 		return javascriptInput(code, parameters, position)
 	case syntax.PHP:
 		isAction := strings.HasSuffix(parameter.Enclosing(ast.Class).Name(), "Controller") && parameter.Parent.HasModifier("public") &&
-			ContainsAny(code.Root.Text(), `Illuminate App\Http Symfony`)
+			code.Mentions(`Illuminate App\Http Symfony`)
 		if written := parameter.Child(ast.AsType).Text(); isAction && (written == "" || written == "string") && parameter.Parent.Name() != "__construct" {
 			return Input{Tainted: true, Guessed: true, Harmless: NoSQL}
 		}
@@ -142,18 +142,18 @@ func pythonInput(code *syntax.File, parameters []*ast.Node, position int) Input 
 			return Input{Tainted: true, Harmless: NoSQL | Path}
 		}
 		// Flask passes only what the address names; other parameters come from decorators.
-		return Input{Tainted: strings.Contains(address, name) || !strings.Contains(code.Root.Text(), "flask"), Harmless: NoSQL}
+		return Input{Tainted: strings.Contains(address, name) || !code.Mentions("flask"), Harmless: NoSQL}
 	}
 	bases := function.Enclosing(ast.Class).Child(ast.AsType).Text()
 	switch {
 	case follows("info") && (strings.HasPrefix(function.Name(), "resolve_") || function.Name() == "mutate" || decorator(function, "field") != nil),
-		decorator(function, "field mutation") != nil && strings.Contains(code.Root.Text(), "strawberry"):
+		decorator(function, "field mutation") != nil && code.Mentions("strawberry"):
 		return Input{Tainted: true}
 	case oneOf(function.Name(), verbs) && ContainsAny(bases, "Handler Resource View"):
 		return Input{Tainted: true, Guessed: !strings.Contains(bases, "Handler"), Harmless: NoSQL}
-	case follows("request") && function.Parent.Is(ast.Module) && !strings.HasPrefix(function.Name(), "_") && strings.Contains(code.Root.Text(), "django"):
+	case follows("request") && function.Parent.Is(ast.Module) && !strings.HasPrefix(function.Name(), "_") && code.Mentions("django"):
 		// A view answers with a response, and only the router calls it.
-		isView := ContainsAny(function.Text(), "Response( render( redirect(") && strings.Count(code.Root.Text(), function.Name()+"(") == 1
+		isView := ContainsAny(function.Text(), "Response( render( redirect(") && len(code.Calls(function.Name())) == 0
 		return Input{Tainted: isView, Guessed: true, Harmless: NoSQL | URL}
 	}
 	return Input{}

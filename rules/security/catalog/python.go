@@ -107,7 +107,7 @@ func pythonSinks() []Row {
 
 // resolvesEntities holds if the file turns external entities on.
 func resolvesEntities(s Site) bool {
-	for call := range s.Code.All(ast.Call) {
+	for _, call := range slices.Concat(s.Code.Calls("XMLParser"), s.Code.Calls("iterparse"), s.Code.Calls("setFeature")) {
 		if call.Keyword("resolve_entities").Text() == "True" ||
 			call.Name() == "setFeature" && strings.Contains(call.Argument(0).Text(), "external") && oneOf(call.Argument(1).Text(), "True 1") {
 			return true
@@ -175,7 +175,7 @@ func pythonSettings() []Row {
 		setting(CORS, "flask_cors.{CORS,cross_origin}").when(both(on("supports_credentials"), either(not(present("origins resources")), spells(`origins="*" origins='*' origins":"*" origins':'*'`)))),
 		setting(CORS, "*.add_middleware").when(both(on("allow_credentials"), spells(`allow_origins=["*"] allow_origins=['*']`))),
 		setting(CORS, "{CORS_ALLOW_ALL_ORIGINS,CORS_ORIGIN_ALLOW_ALL}=").when(on("0")).mentions("CORS_ALLOW_CREDENTIALS"),
-		setting(Escaping, "*.autoescape=").when(is("0", "false null")).doubt(func(s Site) bool { return !ContainsAny(s.Code.Root.Text(), pythonWeb+" .html") }),
+		setting(Escaping, "*.autoescape=").when(is("0", "false null")).doubt(func(s Site) bool { return !s.Code.Mentions(pythonWeb + " .html") }),
 	}
 }
 

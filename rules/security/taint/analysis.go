@@ -18,13 +18,15 @@ import (
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
 
-// The limits. Beyond the first four, a call counts as one of a function that cannot be read.
+// The limits. Beyond all but the last, a call or a name counts as one that cannot be read.
 const (
 	// MaxCalls is how deep input is followed through calls, and MaxFiles through other files.
 	MaxCalls = 8
 	MaxFiles = 4
 	// Calls without input are followed only to learn constants and types.
 	maxPlainCalls, maxPlainFiles = 3, 2
+	// longestDefinition is how many names deep a definition is followed.
+	longestDefinition = 100
 	// stepsPerEntry is how many nodes an entry may evaluate before it stops following calls.
 	stepsPerEntry = 100_000
 	// MaxSteps is how many nodes the analysis of one file may evaluate before it fails.
@@ -54,7 +56,10 @@ type analysis struct {
 	harmless map[*ast.Node]bool
 
 	deep, wantsDeep bool
-	steps, entryEnd int
+	// At nextLook steps, the budget and the context are looked at again.
+	steps, entryEnd, nextLook int
+	// defining counts the definitions that are being evaluated, each for the one before.
+	defining int
 }
 
 // unit is a parsed file.
@@ -64,9 +69,8 @@ type unit struct {
 	table *catalog.Table
 	// family is that of the file's language.
 	family syntax.Language
-	// applies remembers which rows' words the file has.
-	applies map[*catalog.Row]bool
-	rows    map[string][]*catalog.Row
+	// rows remembers the rows for each path.
+	rows map[string][]*catalog.Row
 
 	variables  map[variable]*variable
 	variableAt map[*ast.Node]*variable
@@ -91,7 +95,7 @@ func (a *analysis) open(file *rule.File) (*unit, error) {
 	}
 	u := &unit{
 		file: file, code: code, table: a.Table(file.Language), family: file.Language.Family(),
-		applies: map[*catalog.Row]bool{}, rows: map[string][]*catalog.Row{},
+		rows:      map[string][]*catalog.Row{},
 		variables: map[variable]*variable{}, variableAt: map[*ast.Node]*variable{},
 	}
 	a.units[file.Path] = u
@@ -141,7 +145,8 @@ func (a *analysis) needDeep(v *value) {
 
 // step counts one evaluation, and reports whether to go on.
 func (a *analysis) step() bool {
-	if a.steps++; a.steps%4096 == 0 && a.err == nil {
+	if a.steps++; a.steps >= a.nextLook && a.err == nil {
+		a.nextLook = a.steps + 4096
 		if a.err = a.ctx.Err(); a.steps > MaxSteps {
 			a.err = fmt.Errorf("following data through this file takes more than %d steps", MaxSteps)
 		}
@@ -156,13 +161,7 @@ func (u *unit) rowsFor(path string) []*catalog.Row {
 		return rows
 	}
 	for _, row := range u.table.Rows(path) {
-		applies, known := u.applies[row]
-		if !known {
-			text := u.code.Root.Text()
-			applies = (row.Mentions == "" || catalog.ContainsAny(text, row.Mentions)) && !catalog.ContainsAny(text, row.Lacks)
-			u.applies[row] = applies
-		}
-		if applies {
+		if (row.Mentions == "" || u.code.Mentions(row.Mentions)) && (row.Lacks == "" || !u.code.Mentions(row.Lacks)) {
 			rows = append(rows, row)
 		}
 	}

@@ -22,8 +22,13 @@ func (f *frame) once(node *ast.Node, name string, compute func() *value) *value 
 	if v, known := f.outer[key]; known {
 		return v
 	}
+	if f.defining >= longestDefinition {
+		return unknown
+	}
 	f.outer[key] = unknown
+	f.defining++
 	v := compute()
+	f.defining--
 	if f.outer[key] = v; f.wantsDeep {
 		delete(f.outer, key)
 	}

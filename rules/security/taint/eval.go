@@ -162,7 +162,7 @@ func (f *frame) ownerOf(literal *ast.Node) string {
 }
 
 func (f *frame) comprehension(node *ast.Node) *value {
-	before := f.state.clone()
+	before := f.fork()
 	for clause := range node.Children() {
 		if clause.Kind == ast.Loop {
 			f.bindLoop(clause, f.evalAll(clause, ast.AsValue))

@@ -33,9 +33,16 @@ func (f *frame) block(node *ast.Node) *value {
 	return last
 }
 
+// fork copies the state. With many variables, that and the later join are most of the work, so they count as steps.
+func (f *frame) fork() state {
+	cost := len(f.state.slots) / 4
+	f.steps, f.entryEnd = f.steps+cost, f.entryEnd+cost
+	return f.state.clone()
+}
+
 // split forks the state on a test. It leaves the frame where the test holds and returns where it does not.
 func (f *frame) split(test *value) state {
-	otherwise := f.state.clone()
+	otherwise := f.fork()
 	f.state.assume(test.ifTrue)
 	otherwise.assume(test.ifFalse)
 	if truth, certain := test.truth(); certain && truth {
@@ -142,7 +149,7 @@ func (f *frame) loop(node *ast.Node) *value {
 	f.loops++
 	sequence := f.evalAll(node, ast.AsValue)
 	for round := 0; round == 0 || round == 1 && f.loops <= deepestRepeatedLoop; round++ {
-		before := f.state.clone()
+		before := f.fork()
 		if test := node.Child(ast.AsCondition); test != nil {
 			f.split(f.eval(test).softened())
 		}
@@ -173,7 +180,7 @@ func (f *frame) bindLoop(loop *ast.Node, sequence *value) {
 
 func (f *frame) try(node *ast.Node) *value {
 	outerThrown := f.thrown
-	f.thrown = f.state.clone()
+	f.thrown = f.fork()
 	f.evalAll(node, ast.AsInit)
 	f.evalAll(node, ast.AsBody)
 	raised := f.thrown.joined(f.state)

@@ -14,7 +14,7 @@ typedef struct Link { struct Link *next; } Link;
 static _Thread_local struct {
   Link *chunks, *freed[CLASSES];
   char *next;
-  size_t left;
+  size_t left, size;
 } arena;
 
 static size_t size_of(size_t class) {
@@ -30,6 +30,7 @@ static char *add_chunk(size_t size) {
   }
   chunk->next = arena.chunks;
   arena.chunks = chunk;
+  arena.size += size;
   return (char *)(chunk + 1);
 }
 
@@ -73,6 +74,8 @@ static void *arena_realloc(void *block, size_t wanted) {
 }
 
 void arena_install(void) { ts_set_allocator(arena_malloc, arena_calloc, arena_realloc, arena_free); }
+
+size_t arena_size(void) { return arena.size; }
 
 void arena_clear(void) {
   for (Link *chunk = arena.chunks, *next; chunk; chunk = next) {

@@ -50,7 +50,7 @@ static const char *read_text(void *payload, uint32_t offset, TSPoint point, uint
   return text->bytes + offset;
 }
 
-static bool should_stop(TSParseState *state) { return stopped(state->payload); }
+static bool should_stop(TSParseState *state) { return stopped(state->payload) || arena_size() > MAX_MEMORY; }
 
 // While a node is open, its `after` holds its parent's index, so the walk needs no stack.
 static Outcome flatten(TSTreeCursor *cursor, const uint8_t *actions, uint32_t action_count,
@@ -91,6 +91,7 @@ FlatTree flat_parse(const void *language, const char *bytes, uint32_t length, co
   void *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&text, read_text, 0, NULL},
                                             (TSParseOptions){&text, should_stop});
   ts_parser_delete(parser); // a grammar's scanner has memory outside the arena
+  if (!tree && !stopped(&text)) flat.outcome = NO_MEMORY;
   if (tree && !stopped(&text)) {
     TSNode root = ts_tree_root_node(tree);
     TSTreeCursor cursor = ts_tree_cursor_new(root);

@@ -1,6 +1,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// Ambiguous text can take a thousand times its size, so a parse is stopped at this many bytes.
+enum { MAX_MEMORY = 1 << 30 };
+
 // What the walk does with a grammar symbol.
 enum { KEEP, SKIP, LEAF };
 

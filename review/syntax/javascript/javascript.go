@@ -39,7 +39,7 @@ func rows() []g.Row {
 		g.Node(ast.Block, "class_body", "", attachDecorators),
 		g.Node(ast.Statement, "expression_statement", "*:value"),
 		g.Node(ast.Import, "import_statement", "source:object"),
-		g.Node(ast.Export, "export_statement", "source:object declaration:value value:value", markReexport),
+		g.Node(ast.Export, "export_statement", "source:object declaration:value value:value", markReexport, decorateExported),
 		g.Leaf(ast.Debugger, "debugger_statement"),
 		g.Node(ast.Function, functions, "name:name parameters:parameter parameter:parameter body:body"),
 		g.Node(ast.Class, "class class_declaration", "name:name <class_heritage>:type body:body"),
@@ -135,4 +135,15 @@ func markReexport(export *ast.Node) {
 	if export.Child(ast.AsObject) != nil {
 		export.Kind = ast.Import
 	}
+}
+
+// decorateExported moves the decorators that stand before `export` into their class.
+func decorateExported(export *ast.Node) {
+	class, decorators := export.Child(ast.AsValue), slices.Collect(export.All(ast.AsDecorator))
+	if class == nil || len(decorators) == 0 {
+		return
+	}
+	g.SetChildren(export, slices.DeleteFunc(slices.Collect(export.Children()), func(child *ast.Node) bool { return child.Kind == ast.Decorator })...)
+	class.Start = export.Start
+	g.SetChildren(class, slices.AppendSeq(decorators, class.Children())...)
 }

@@ -80,11 +80,20 @@ func statementsOf(parent *ast.Node) []*ast.Node {
 	if parent.Is(ast.Case, ast.Arm) {
 		return slices.Collect(parent.All(ast.AsBody))
 	}
-	return slices.Collect(parent.Children())
+	var statements []*ast.Node
+	for child := range parent.Children() {
+		// Each line of Go's import block is a statement.
+		if child.Type() == "import_declaration" && !child.Is(ast.Import) {
+			statements = append(statements, slices.DeleteFunc(slices.Collect(child.Children()), func(line *ast.Node) bool { return !line.Is(ast.Import) })...)
+		} else {
+			statements = append(statements, child)
+		}
+	}
+	return statements
 }
 
 // statements matches statements in a row. After an ellipsis they may stand in nested blocks too:
-// nodes is then flat, with each statement followed by those within it. With isOpen, more may follow.
+// nodes is then flat, with each statement followed by those within it. With isOpen, and after an ellipsis, more may follow.
 func (m *matcher) statements(parts []*part, nodes []*ast.Node, isFlat, isOpen bool, b *Binding, then continuation) bool {
 	switch {
 	case len(parts) == 0:
@@ -106,7 +115,7 @@ func (m *matcher) statements(parts []*part, nodes []*ast.Node, isFlat, isOpen bo
 		return bindAll(parts[0], nodes, b, then)
 	}
 	if !isFlat && parts[0].name == "" {
-		nodes, isFlat = m.flattened(nodes), true
+		nodes, isFlat, isOpen = m.flattened(nodes), true, true
 	}
 	for taken := 0; taken <= len(nodes) && m.Spend(); taken++ {
 		if bindAll(parts[0], nodes[:taken], b, func(b *Binding) bool { return m.statements(parts[1:], nodes[taken:], isFlat, isOpen, b, then) }) {

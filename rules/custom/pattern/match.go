@@ -3,7 +3,6 @@ package pattern
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/syntax"
@@ -22,7 +21,7 @@ func (m *matcher) node(p *part, n *ast.Node, b *Binding, then continuation) bool
 			n = n.First
 		}
 		isKeyword := n.Is(ast.Pair) && n.Role == ast.AsArgument
-		return n != nil && !isKeyword && (p.written == "" || m.hasType(n, p.written)) && bind(p.name, n.Text(), n.Span, b, then)
+		return n != nil && !isKeyword && n.Is(ast.Text) == p.Is(ast.Text) && (p.written == "" || m.hasType(n, p.written)) && m.bindNode(p.name, n, b, then)
 	case p.form == within:
 		return m.somewhere(p.only(ast.AsArgument), n, b, then)
 	case p.Is(ast.String, ast.Number, ast.Boolean):
@@ -36,11 +35,13 @@ func (m *matcher) node(p *part, n *ast.Node, b *Binding, then continuation) bool
 		return m.somewhere(p.only(ast.AsValue), n, b, then)
 	case p.Is(ast.Block) && !n.Is(ast.Block):
 		return m.statements(p.byRole[ast.NoRole], []*ast.Node{n}, false, false, b, then)
+	case p.Is(ast.Loop) && p.only(ast.AsCondition) != nil && p.only(ast.AsCondition).form == anything && strings.HasPrefix(p.Text(), "for"):
+		return n.Is(ast.Loop) && strings.HasPrefix(n.Text(), "for") && m.children(p, ast.AsBody, slices.Collect(n.All(ast.AsBody)), b, then)
 	case p.Is(ast.Import):
 		return n.Is(ast.Import) && m.imported(p, n, b, then)
 	case n.Is(ast.Export) && !p.Is(ast.Export), n.Type() == "generic_type" && p.dotted != nil:
 		return m.node(p, wrapped(n), b, then)
-	case p.Is(ast.Define) && n.Is(ast.Declaration):
+	case p.Is(ast.Define, ast.Assign) && n.Is(ast.Declaration):
 		return m.subset([]*part{p}, slices.Collect(n.All(ast.NoRole)), b, then)
 	}
 	return m.same(p, n, b, then)
@@ -52,16 +53,6 @@ func wrapped(n *ast.Node) *ast.Node {
 		return n.Child(ast.AsValue)
 	}
 	return n.First
-}
-
-func bind(name, text string, span ast.Span, b *Binding, then continuation) bool {
-	if name == "" || name == "$_" {
-		return then(b)
-	}
-	if old := b.Lookup(name); old != nil {
-		return sameCode(old.Text, text) && then(b)
-	}
-	return then(b.With(name, text, span))
 }
 
 // somewhere matches a node or any expression within it, but not within its blocks.
@@ -98,10 +89,14 @@ func isComparable(p *part, n *ast.Node) bool {
 	case ast.Token, ast.Text, ast.Regex:
 		return p.Kind == n.Kind && strings.TrimSpace(p.Text()) == strings.TrimSpace(n.Text())
 	case ast.Assign:
-		return n.Is(ast.Assign, ast.Define)
+		return n.Is(ast.Assign, ast.Define) && (p.Type() == "as_pattern") == (n.Type() == "as_pattern")
 	case ast.Other:
 		return p.Type() == n.Type() && (p.First != nil || n.First != nil || p.Text() == n.Text())
 	case ast.List:
+		// Python's {...} is a set or a dictionary.
+		if p.Text() == "{"+dots+"}" && n.Is(ast.Map) {
+			return true
+		}
 		return n.Is(ast.List) && (p.Text()[0] == n.Text()[0] || !strings.ContainsAny(p.Text()[:1], "[{") && !strings.ContainsAny(n.Text()[:1], "[{"))
 	case ast.Switch, ast.Spread:
 		return p.Type() == n.Type()
@@ -179,6 +174,10 @@ func mayBeLeftOut(p *part, role ast.Role) bool {
 		return p.Is(ast.Define, ast.Parameter)
 	case ast.NoRole:
 		return p.Is(ast.Function, ast.Class, ast.Call, ast.New)
+	case ast.AsArgument:
+		return p.Is(ast.Element)
+	case ast.AsName:
+		return p.Is(ast.Function) && strings.Contains(p.Text(), "function")
 	case ast.AsParameter:
 		return p.Is(ast.Class)
 	}
@@ -206,57 +205,4 @@ func (m *matcher) children(p *part, role ast.Role, children []*ast.Node, b *Bind
 		return m.keyed(parts, children, b, then)
 	}
 	return m.sequence(parts, children, b, then)
-}
-
-// constant matches a literal, also against a variable that holds only that.
-func (m *matcher) constant(p *part, n *ast.Node, b *Binding, then continuation) bool {
-	if !p.Is(ast.String) {
-		if n = m.valueOf(n); !n.Is(p.Kind) {
-			return false
-		}
-		a, errA := strconv.ParseInt(p.Text(), 0, 64)
-		c, errC := strconv.ParseInt(n.Text(), 0, 64)
-		return (p.Text() == n.Text() || errA == nil && errC == nil && a == c) && then(b)
-	}
-	want, isPlain := p.StringValue()
-	if !isPlain || p.form == literal && want == "..." {
-		return interpolates(p.Node) == interpolates(n) && m.same(p, n, b, then)
-	}
-	const deepestSum = 8
-	text, constant := m.stringOf(n, deepestSum)
-	switch {
-	case !constant:
-		return false
-	case p.regex != nil:
-		return p.regex.MatchString(text) && then(b)
-	case p.form == anyString:
-		span := n.Span
-		if n.Is(ast.String) && n.First != nil && n.First.Next == nil {
-			span = n.First.Span
-		}
-		return bind(p.name, text, span, b, then)
-	}
-	return text == want && then(b)
-}
-
-func (m *matcher) valueOf(n *ast.Node) *ast.Node {
-	if n.Is(ast.Identifier) && n.Role != ast.AsTarget {
-		if value := m.code.Lookup(n).Value(); value != nil {
-			return value
-		}
-	}
-	return n
-}
-
-func (m *matcher) stringOf(n *ast.Node, depth int) (string, bool) {
-	if n = m.valueOf(n); n.Is(ast.Binary) && n.Operator() == "+" && depth > 0 {
-		if right, constant := m.stringOf(n.Child(ast.AsRight), depth-1); constant {
-			left, constant := m.stringOf(n.Child(ast.AsLeft), depth-1)
-			return left + right, constant
-		}
-	}
-	if !n.Is(ast.String) {
-		return "", false
-	}
-	return n.StringValue()
 }

@@ -3,6 +3,7 @@ package pattern
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/syntax"
@@ -88,6 +89,10 @@ func (m *matcher) imported(p *part, n *ast.Node, b *Binding, then continuation) 
 		module := have.Module
 		// `import a` covers all that lies below a.
 		if !want.From && len(want.Names) == 0 && strings.HasPrefix(module, want.Module+".") {
+			module = want.Module
+		}
+		isMember := func(name ast.ImportedName) bool { return module+"."+name.Name == want.Module }
+		if !want.From && slices.ContainsFunc(have.Names, isMember) {
 			module = want.Module
 		}
 		if want.Alias != "" && have.Alias == "" || want.Wildcard && !have.Wildcard {

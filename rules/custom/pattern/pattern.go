@@ -83,7 +83,7 @@ func Compile(ctx context.Context, language syntax.Language, text string) (*Patte
 			if code.HasErrors || code.Root.First == nil {
 				continue
 			}
-			roots := slices.Collect(code.Root.Children())
+			roots := statementsOf(code.Root)
 			if end.unwrap {
 				roots = slices.Collect(code.Root.First.All(ast.AsDecorator))
 			}
@@ -91,10 +91,21 @@ func Compile(ctx context.Context, language syntax.Language, text string) (*Patte
 			if family == syntax.JavaScript && len(roots) == 1 && roots[0].Kind == ast.Block {
 				return Compile(ctx, language, "("+strings.TrimSpace(text)+")")
 			}
+			// And one that starts with a key is an entry of an object, not a label.
+			if family == syntax.JavaScript && len(roots) == 1 && roots[0].Type() == "labeled_statement" {
+				object, err := Compile(ctx, language, "({"+text+"})")
+				if err == nil && object.roots[0].only(ast.AsElement) != nil {
+					object.roots[0] = object.roots[0].only(ast.AsElement)
+				}
+				return object, err
+			}
 			if len(roots) == 1 || len(roots) > 1 && !end.unwrap {
 				return (&compiler{code: code, types: s.types}).pattern(roots)
 			}
 		}
+	}
+	if language == syntax.TypeScript && strings.Contains(text, "<") {
+		return Compile(ctx, syntax.TSX, text)
 	}
 	return nil, fmt.Errorf("the pattern is not %s that can be parsed", language)
 }
@@ -177,6 +188,13 @@ func (c *compiler) special(p *part) bool {
 	if p.Is(ast.Text) && strings.TrimSpace(p.Text()) == "..." {
 		p.form = anything
 		return true
+	}
+	if name := strings.TrimSpace(p.Text()); p.Is(ast.Text) && len(name) > 1 && name[0] == '$' && nameLength(name[1:]) == len(name)-1 {
+		p.form, p.name = metavariable, name
+		return true
+	}
+	if p.Type() == "concatenated_string" && strings.Contains(p.Text(), "...") {
+		c.err = errors.New(`strings side by side cannot hold "..."`)
 	}
 	if text, constant := p.StringValue(); constant && p.Kind == ast.String && (text != "..." || !interpolates(p.Node)) {
 		return c.stringPattern(p, text)

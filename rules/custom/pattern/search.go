@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
@@ -50,56 +49,6 @@ func (b *Budget) Spend() bool {
 type Match struct {
 	ast.Span
 	Bindings *Binding
-}
-
-// Binding is the value of a metavariable, in a list. Nil is the empty list.
-type Binding struct {
-	Name, Text string
-	// Span is where the text stands, or the name that resolves to it.
-	Span ast.Span
-	next *Binding
-}
-
-// With returns the list with one more binding.
-func (b *Binding) With(name, text string, span ast.Span) *Binding {
-	return &Binding{name, text, span, b}
-}
-
-// Lookup returns a metavariable's binding, or nil.
-func (b *Binding) Lookup(name string) *Binding {
-	for b != nil && b.Name != name {
-		b = b.next
-	}
-	return b
-}
-
-// Merged joins two lists, unless they bind a name differently.
-func (b *Binding) Merged(other *Binding) (*Binding, bool) {
-	for ; other != nil; other = other.next {
-		if mine := b.Lookup(other.Name); mine == nil {
-			b = b.With(other.Name, other.Text, other.Span)
-		} else if !sameCode(mine.Text, other.Text) {
-			return nil, false
-		}
-	}
-	return b, true
-}
-
-// sameCode compares two pieces of code, whatever their layout.
-func sameCode(a, b string) bool {
-	if a == b || a == "" || b == "" || a[0] != b[0] || a[len(a)-1] != b[len(b)-1] || strings.ContainsRune("\"'`", rune(a[0])) {
-		return a == b
-	}
-	return strings.Join(strings.Fields(a), "") == strings.Join(strings.Fields(b), "")
-}
-
-func (b *Binding) equal(other *Binding) bool {
-	for ; b != nil && other != nil; b, other = b.next, other.next {
-		if b.Name != other.Name || b.Span != other.Span {
-			return false
-		}
-	}
-	return b == other
 }
 
 // matcher is one search. Its methods call `then` for each way to match, until that returns true.
@@ -159,6 +108,8 @@ func (t *Target) candidates(p *part) []*ast.Node {
 		return t.ofKinds(ast.Identifier, ast.Member)
 	case p.Is(ast.Assign, ast.Define):
 		return t.ofKinds(ast.Assign, ast.Define)
+	case p.Is(ast.List):
+		return t.ofKinds(ast.List, ast.Map)
 	case p.Is(ast.String):
 		return t.ofKinds(ast.String, ast.Identifier, ast.Binary)
 	case p.Is(ast.Number, ast.Boolean):

@@ -25,7 +25,9 @@ var (
 	typeAfter = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^\(\s*\$([A-Z_][A-Z0-9_]*)\s*:\s*([\w.*\[\]<>]+)\s*\)`)
 	})
-	typeFirst = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\(\s*([\w.\[\]<>]+)\s+\$([A-Z_][A-Z0-9_]*)\s*\)`) })
+	typeFirst = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\(\s*([\w.\[\]]+(?:<[\w.<>?, ]*>)?)\s+\$([A-Z_][A-Z0-9_]*)\s*\)`)
+	})
 )
 
 // speller rewrites a pattern as code.
@@ -58,7 +60,7 @@ func (s *speller) next(rest string) int {
 	case c == '"' || c == '\'' || c == '`':
 		quoted := rest[:quotedLength(rest)]
 		if c == '`' && s.family == syntax.JavaScript || s.family == syntax.Python && strings.HasSuffix(s.out.String(), "f") {
-			s.keep(strings.ReplaceAll(quoted, "{$", "{"+variableMark))
+			s.interpolated(quoted)
 			return len(quoted)
 		}
 		return s.keep(quoted)
@@ -95,6 +97,23 @@ func (s *speller) next(rest string) int {
 		s.close()
 	}
 	return s.keep(rest[:1])
+}
+
+// interpolated spells the code between the braces of a string.
+func (s *speller) interpolated(quoted string) {
+	for {
+		text, rest, _ := strings.Cut(quoted, "{")
+		code, after, closed := strings.Cut(rest, "}")
+		if !closed {
+			s.keep(quoted)
+			return
+		}
+		if code == "..." {
+			code = "$_"
+		}
+		s.keep(text + "{" + (&speller{family: s.family}).spell(code) + "}")
+		quoted = after
+	}
 }
 
 func (s *speller) keep(text string) int {
@@ -170,7 +189,11 @@ func (s *speller) list(name, after string) {
 		name = "$" + name
 	case around.declares && s.needsSemicolons() && s.family != syntax.Rust:
 		name = "int " + name
-	case around.bracket == '{' && s.family == syntax.Python && s.other:
+	case strings.HasSuffix(strings.ReplaceAll(s.out.String(), " ", ""), "for(") && strings.HasPrefix(after, ")"):
+		name = ";" + name + ";"
+	case around.bracket == '(' && s.family == syntax.Go && strings.HasPrefix(strings.TrimSpace(s.out.String()), "import") && !strings.Contains(s.out.String(), ")"):
+		name = ""
+	case around.bracket == '{' && s.family == syntax.Python && s.other && lastByte(s.out.String()) != ":":
 		name += ": " + name
 	}
 	s.keep(name)
@@ -223,7 +246,7 @@ func (s *speller) typed(rest string) int {
 	}
 	if whole != "" {
 		s.keep(typedMark + strconv.Itoa(len(s.types)) + "_" + name)
-		s.types = append(s.types, written)
+		s.types = append(s.types, strings.ReplaceAll(written, " ", ""))
 	}
 	return len(whole)
 }

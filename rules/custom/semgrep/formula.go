@@ -177,9 +177,15 @@ func (s *search) findAll(f *formula) []found {
 		})
 	}
 	for _, name := range f.focus {
-		kept = slices.DeleteFunc(kept, func(one found) bool { return one.Bindings.Lookup(name) == nil })
-		for i := range kept {
-			kept[i].Span = kept[i].Bindings.Lookup(name).Span
+		// The focus narrows a match. It never moves or widens one.
+		kept = slices.DeleteFunc(kept, func(one found) bool {
+			bound := one.Bindings.Lookup(name)
+			return bound == nil || !one.Contains(bound.Span) && !bound.Span.Contains(one.Span)
+		})
+		for i, one := range kept {
+			if span := one.Bindings.Lookup(name).Span; one.Contains(span) {
+				kept[i].Span = span
+			}
 		}
 	}
 	return kept

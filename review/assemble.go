@@ -13,7 +13,9 @@ import (
 
 // assemble applies the settings to the new issues, and makes the report.
 func (r *run) assemble(introduced []*finding) *report.Report {
-	result := &r.account
+	r.mu.Lock()
+	result := new(r.account)
+	r.mu.Unlock()
 	result.Version, result.Compared = report.FormatVersion, r.change.Compared
 	result.FailOn, result.MaxComments = cmp.Or(r.request.FailOn, r.config.Threshold()), r.config.Comments()
 	result.Issues, result.Suppressed = r.triage(introduced)

@@ -57,11 +57,15 @@ func TestACorruptObjectIsNoPass(t *testing.T) {
 	}
 }
 
-func TestAStoppedReviewIsAnError(t *testing.T) {
+func TestAStoppedReviewIsAnErrorEvenIfARuleHangs(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	request := requestFor(branchOf(t, nil, files{"a.py": ""}), review.Branch{})
-	request.Packs = []rule.Pack{packOf(func(*rule.Pass) error { stop(); return nil })}
+	request.Packs = []rule.Pack{packOf(func(*rule.Pass) error {
+		stop()
+		<-t.Context().Done()
+		return nil
+	})}
 	if _, err := review.Run(ctx, request); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

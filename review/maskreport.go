@@ -3,6 +3,8 @@ package review
 import (
 	"slices"
 
+	"github.com/sourcegraph/conc/panics"
+
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
@@ -40,14 +42,16 @@ func (r *run) maskReport(result *report.Report) {
 	}
 
 	detected := map[string]string{}
-	r.attempt("", "", func() error {
+	crash := panics.Try(func() {
 		for _, text := range texts {
 			if _, done := detected[*text]; !done {
 				detected[*text] = string(r.masker.Apply("", []byte(*text)).ForPeople)
 			}
 		}
-		return nil
 	})
+	if crash != nil {
+		result.Failures = append(result.Failures, report.Failure{Message: "masking the report crashed, so some of its texts are left out"})
+	}
 	for _, text := range texts {
 		*text = r.masker.Known(detected[*text])
 	}

@@ -106,7 +106,7 @@ func callsAt(line []byte, sign string) bool {
 
 // printsByHabit reports whether printing is how this file or its package talks.
 func printsByHabit(pass *rule.Pass, prints int) bool {
-	const freely, siblingsToRead, printingSiblings = 3, 12, 2
+	const freely = 3
 	before := pass.Before()
 	switch {
 	case before != nil && len(printingLines(before)) > 0:
@@ -116,10 +116,20 @@ func printsByHabit(pass *rule.Pass, prints int) bool {
 	case before == nil && prints >= freely:
 		return true
 	}
-	dir, read, printers := path.Dir(pass.File.Path), 0, 0
-	for _, entry := range pass.Tree.List(dir) {
-		sibling := path.Join(dir, entry.Name)
-		if read == siblingsToRead || path.Ext(sibling) != path.Ext(pass.File.Path) || pass.Changed(sibling) || rule.RoleOf(sibling) != rule.Product {
+	siblings := packageKey{path.Dir(pass.File.Path), path.Ext(pass.File.Path)}
+	return rule.Remember(pass.Tree.Memo(), siblings, func() bool { return siblings.print(pass) })
+}
+
+// packageKey stands for the files of one folder that have one extension.
+type packageKey struct{ dir, extension string }
+
+// print reports whether several of the files that the change leaves alone print.
+func (k packageKey) print(pass *rule.Pass) bool {
+	const filesToRead, several = 12, 2
+	read, printers := 0, 0
+	for _, entry := range pass.Tree.List(k.dir) {
+		sibling := path.Join(k.dir, entry.Name)
+		if read == filesToRead || path.Ext(sibling) != k.extension || pass.Changed(sibling) || rule.RoleOf(sibling) != rule.Product {
 			continue
 		}
 		if file := pass.Tree.File(sibling); file != nil && len(printingLines(file)) > 0 {
@@ -127,7 +137,7 @@ func printsByHabit(pass *rule.Pass, prints int) bool {
 		}
 		read++
 	}
-	return printers >= printingSiblings
+	return printers >= several
 }
 
 // isPartOfOutput reports whether the code around a call says that it is there to print.

@@ -107,6 +107,7 @@ type analysis struct {
 	leftovers []leftover
 	// removable holds the statements that are nothing but a leftover.
 	removable map[*ast.Node]bool
+	imports   rule.Memo
 }
 
 type analysisKey struct{}

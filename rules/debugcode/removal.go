@@ -139,6 +139,10 @@ var rubyDebuggers = []string{"pry", "pry-byebug", "pry-remote", "byebug", "debug
 
 // importOnlyFor returns the import statement that serves nothing but this call, or nil.
 func (a *analysis) importOnlyFor(found leftover) *ast.Node {
+	return rule.Remember(&a.imports, found.node, func() *ast.Node { return a.findImportOnlyFor(found) })
+}
+
+func (a *analysis) findImportOnlyFor(found leftover) *ast.Node {
 	root := found.node.Child(ast.AsCallee)
 	if root == nil {
 		return nil

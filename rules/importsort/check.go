@@ -95,10 +95,8 @@ func importLines(file *rule.File) string {
 		if depth > 0 || startsImport(line) {
 			const linesAfter = 3
 			reach = linesAfter
-			for _, c := range line {
-				depth += strings.Count("({", string(c)) - strings.Count(")}", string(c))
-			}
-			depth = max(depth, 0)
+			count := func(bracket string) int { return bytes.Count(line, []byte(bracket)) }
+			depth = max(depth+count("(")+count("{")-count(")")-count("}"), 0)
 		}
 		if reach > 0 {
 			text.Write(line)

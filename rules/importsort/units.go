@@ -28,6 +28,8 @@ func units(file *rule.File, code *syntax.File, policy convention.Policy) (all []
 	switches := readSwitches(file, code)
 	var current unit
 	var previous *ast.Node
+	// latest holds the last import of each block.
+	latest := map[*ast.Node]*ast.Node{}
 	flush := func() {
 		if len(current) > 0 {
 			all = append(all, current)
@@ -40,10 +42,17 @@ func units(file *rule.File, code *syntax.File, policy convention.Policy) (all []
 		if statement.Node == previous {
 			continue
 		}
-		next, follows := readEntry(file, code, statement, previous)
-		previous = statement.Node
-		namesSeveral := i+1 < len(imports) && imports[i+1].Node == statement.Node
-		if namesSeveral || !standsAlone(file, statement.Node) || switches.isOff(statement.Node.Start) || isPinned(file, next, policy) {
+		node := statement.Node
+		start, follows := withAttributes(node, latest[node.Parent])
+		follows = follows && previous.Parent == node.Parent
+		previous, latest[node.Parent] = node, node
+		namesSeveral := i+1 < len(imports) && imports[i+1].Node == node
+		if namesSeveral || !standsAlone(file, node) || !startsLine(file, start) || switches.isOff(node.Start) {
+			flush()
+			continue
+		}
+		next := readEntry(file, code, statement, start)
+		if isPinned(file, next, policy) {
 			flush()
 			continue
 		}
@@ -51,7 +60,7 @@ func units(file *rule.File, code *syntax.File, policy convention.Policy) (all []
 			before := current[len(current)-1]
 			isParted := next.blankAbove && policy.Scope != convention.Block || next.commentAbove && policy.Scope == convention.Run
 			isDetached := len(bytes.TrimSpace(file.Text[before.lines.End:next.lines.Start])) > 0
-			if !follows || isParted || isDetached || switches.splits(before.Node.End, statement.Node.Start) || policy.Apart != nil && policy.Apart(before.Import, statement) {
+			if !follows || isParted || isDetached || switches.splits(before.Node.End, node.Start) || policy.Apart != nil && policy.Apart(before.Import, statement) {
 				flush()
 			}
 		}
@@ -64,45 +73,29 @@ func units(file *rule.File, code *syntax.File, policy convention.Policy) (all []
 	return all
 }
 
-// readEntry also reports whether only comments and blank lines lie between the previous import and this one.
-func readEntry(file *rule.File, code *syntax.File, statement *convention.Import, previous *ast.Node) (e entry, follows bool) {
-	node, start := statement.Node, statement.Node.Start
-	sibling := previous
-	if previous == nil || previous.Parent != node.Parent {
-		sibling = nil
-	}
-	for follows = sibling != nil; follows && sibling.Next != node; sibling = sibling.Next {
-		follows = isAttribute(sibling.Next)
-	}
-	if code.Language == syntax.Rust {
-		start = firstAttribute(node, previous).Start
-	}
+func readEntry(file *rule.File, code *syntax.File, statement *convention.Import, start int) (e entry) {
 	first := file.LineOf(start)
 	for comment := commentEndingOn(file, code, first-1); comment != nil; comment = commentEndingOn(file, code, first-1) {
 		first, e.commentAbove = file.LineOf(comment.Start), true
 	}
-	e.Import, e.lines = statement, rule.Span{Start: file.Line(first).Start, End: file.Line(file.LineOf(node.End - 1)).End}
+	e.Import, e.lines = statement, rule.Span{Start: file.Line(first).Start, End: file.Line(file.LineOf(statement.Node.End - 1)).End}
 	e.blankAbove = first > 1 && strings.TrimSpace(file.Source(file.Line(first-1))) == ""
-	return e, follows
+	return e
 }
 
-func isAttribute(node *ast.Node) bool { return node.Type() == "attribute_item" }
-
-// firstAttribute returns the first of the attributes on a node, or the node. The search starts at an earlier sibling if it can.
-func firstAttribute(node, earlier *ast.Node) (first *ast.Node) {
-	if earlier == nil || earlier.Parent != node.Parent {
-		earlier = node.Parent.First
+// withAttributes returns where a statement starts, Rust's attributes included, and whether it
+// comes right after an earlier one of its block, which may be nil.
+func withAttributes(node, earlier *ast.Node) (start int, follows bool) {
+	first, follows := node.Parent.First, earlier != nil
+	if follows {
+		first = earlier.Next
 	}
-	for sibling := earlier; ; sibling = sibling.Next {
-		if first == nil {
-			first = sibling
-		}
-		if sibling == node {
-			return first
-		} else if !isAttribute(sibling) {
-			first = nil
+	for sibling := first; sibling != node; sibling = sibling.Next {
+		if sibling.Type() != "attribute_item" {
+			first, follows = sibling.Next, false
 		}
 	}
+	return first.Start, follows
 }
 
 // commentEndingOn returns the comment that ends on a line and has its lines to itself, or nil.
@@ -121,11 +114,15 @@ func commentEndingOn(file *rule.File, code *syntax.File, number int) *ast.Node {
 
 // standsAlone reports whether a node shares its lines with nothing but a comment at the end.
 func standsAlone(file *rule.File, node *ast.Node) bool {
-	firstLine, lastLine := file.Line(file.LineOf(node.Start)), file.Line(file.LineOf(node.End-1))
+	lastLine := file.Line(file.LineOf(node.End - 1))
 	after := bytes.TrimLeft(file.Text[min(node.End, lastLine.End):lastLine.End], " \t;")
-	isComment := bytes.HasPrefix(after, []byte("#")) || bytes.HasPrefix(after, []byte("//")) ||
-		bytes.HasPrefix(after, []byte("/*")) && bytes.Index(after, []byte("*/")) == len(after)-2
-	return len(bytes.TrimLeft(file.Text[firstLine.Start:node.Start], " \t")) == 0 && (len(after) == 0 || isComment)
+	return startsLine(file, node.Start) && (len(after) == 0 || bytes.HasPrefix(after, []byte("#")) || bytes.HasPrefix(after, []byte("//")) ||
+		bytes.HasPrefix(after, []byte("/*")) && bytes.Index(after, []byte("*/")) == len(after)-2)
+}
+
+func startsLine(file *rule.File, offset int) bool {
+	before := bytes.TrimRight(file.Text[:offset], " \t")
+	return len(before) == 0 || before[len(before)-1] == '\n'
 }
 
 // belowHeading returns where an entry starts that opens a paragraph. A comment there speaks of the

@@ -129,7 +129,7 @@ func (a *attempt) reviewWithModel(ctx context.Context, order Order) (*report.Rep
 	if found.SecondReview != nil {
 		used = found.SecondReview.Tokens
 	}
-	a.metrics.tokens.Add(float64(used))
+	a.metrics.tokens.Add(int64(used))
 	return found, a.store.ReturnTokens(ctx, a.started, spending.ReviewTokens-used)
 }
 

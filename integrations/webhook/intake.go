@@ -34,8 +34,8 @@ func (s *service) receive(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	result := s.take(ctx, r.Header, http.MaxBytesReader(w, r.Body, maxBody))
 	answer(w, result.status, result.text)
-	s.metrics.deliveries.WithLabelValues(result.outcome).Inc()
-	s.metrics.intake.Observe(time.Since(started).Seconds())
+	s.metrics.deliveries.count(result.outcome)
+	s.metrics.intake.observe(time.Since(started))
 	if result.status >= http.StatusBadRequest {
 		s.Log.Warn("delivery refused", "reason", result.text, "from", r.RemoteAddr)
 	}

@@ -5,7 +5,7 @@ import "net/http"
 func (s *service) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /webhook", s.receive)
-	mux.Handle("GET /metrics", s.metrics.handler)
+	mux.HandleFunc("GET /metrics", s.showMetrics)
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { answer(w, http.StatusOK, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		switch {

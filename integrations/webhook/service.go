@@ -119,7 +119,7 @@ func Serve(ctx context.Context, listener net.Listener, config Config) (err error
 	if s.clones, err = clones.Open(filepath.Join(s.Data, "clones"), s.CloneBytes); err != nil {
 		return err
 	}
-	s.metrics = newMetrics(s)
+	s.metrics = newMetrics()
 	if s.queue, err = s.newQueue(); err != nil {
 		return err
 	}

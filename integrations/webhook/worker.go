@@ -52,7 +52,7 @@ func (s *service) work(ctx context.Context, job *river.Job[reviewJob]) error {
 		s.Log.Warn("review put off", "request", lease.Ref, "error", err)
 		return errors.Join(river.JobSnooze(max(time.Until(limited.Until), s.Timing.FirstRetry)), s.store.Release(ctx, lease, cause(err)))
 	}
-	s.metrics.retries.Inc()
+	s.metrics.retries.Add(1)
 	s.Log.Warn("review will be retried", "request", lease.Ref, "attempt", job.Attempt, "error", err)
 	return errors.Join(errors.New(cause(err)), s.store.Release(ctx, lease, cause(err)))
 }
@@ -127,8 +127,8 @@ func (a *attempt) settle(ctx context.Context, failure error) error {
 		return err
 	})
 	if err == nil && record.Verdict != "" {
-		a.metrics.reviews.WithLabelValues(record.Verdict).Inc()
-		a.metrics.duration.Observe(took.Seconds())
+		a.metrics.reviews.count(record.Verdict)
+		a.metrics.duration.observe(took)
 	}
 	return err
 }

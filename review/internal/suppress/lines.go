@@ -63,14 +63,14 @@ func hasAnyPrefix(text string, prefixes []string) bool {
 
 // endOfItem returns the last line of what the attribute on a line stands above.
 func endOfItem(file *rule.File, attribute int) int {
-	const longestItem = 2000
+	const longestItem, mostAttributes = 2000, 100
 	depth, _ := indentOf(file, attribute)
 	started := false
 	for number := attribute + 1; number < attribute+longestItem && file.Line(number).Start < len(file.Text); number++ {
 		indent, text := indentOf(file, number)
 		switch {
 		case len(text) == 0 || indent > depth || started && (text[0] == ')' || text[0] == '{'):
-		case started || indent < depth:
+		case started || indent < depth || number > attribute+mostAttributes:
 			return number - 1
 		default:
 			started = text[0] != '#' && text[0] != '@' && text[0] != '/'

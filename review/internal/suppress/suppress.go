@@ -4,6 +4,7 @@ package suppress
 import (
 	"math"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"unicode"
@@ -16,8 +17,9 @@ import (
 // Comments are the suppressions of one file.
 type Comments struct {
 	byLine map[int][]*directive
-	// wide holds those that cover more than a line.
-	wide []*directive
+	// wide holds those that cover more than a line, in order of their first.
+	wide   []*directive
+	byRule rule.Memo
 }
 
 type directive struct {
@@ -70,6 +72,7 @@ func Read(file *rule.File) *Comments {
 			comments.byLine[line] = append(comments.byLine[line], d)
 		}
 	}
+	slices.SortStableFunc(comments.wide, func(a, b *directive) int { return a.first - b.first })
 	return comments
 }
 
@@ -120,7 +123,9 @@ func splitArguments(text string) (names []string, reason string) {
 
 // Dismiss returns the reason if a comment dismisses a rule's issue on the lines first to last.
 func (c *Comments) Dismiss(r *rule.Rule, isSecret bool, first, last int) (reason string, dismissed bool) {
-	for _, d := range slices.Concat(c.byLine[first], c.byLine[last], c.wide) {
+	reaching := rule.Remember(&c.byRule, r, func() []*directive { return c.reaching(r, isSecret) })
+	begun := sort.Search(len(reaching), func(i int) bool { return reaching[i].first > last })
+	for _, d := range slices.Concat(c.byLine[first], c.byLine[last], reaching[max(begun-1, 0):begun]) {
 		if d.first > last || d.last < first || !d.dismisses(r, isSecret) {
 			continue
 		}
@@ -132,6 +137,16 @@ func (c *Comments) Dismiss(r *rule.Rule, isSecret bool, first, last int) (reason
 		return d.reason, true
 	}
 	return "", false
+}
+
+// reaching lists the wide directives for a rule, less those that lie within another.
+func (c *Comments) reaching(r *rule.Rule, isSecret bool) (kept []*directive) {
+	for _, d := range c.wide {
+		if d.dismisses(r, isSecret) && (len(kept) == 0 || d.last > kept[len(kept)-1].last) {
+			kept = append(kept, d)
+		}
+	}
+	return kept
 }
 
 func (d *directive) dismisses(r *rule.Rule, isSecret bool) bool {

@@ -91,9 +91,12 @@ func writeLog(path string, size int) error {
 		return err
 	}
 	out, m := bufio.NewWriter(file), secrettest.New(1)
-	for written, line := 0, 0; written < size && err == nil; written += line {
-		line, err = fmt.Fprintf(out, "10.0.%d.%d GET https://shop.invalid/orders/%d?page=2 200 request=%016x auth=ok in %d ms\n",
+	for written := 0; written < size; {
+		line, err := fmt.Fprintf(out, "10.0.%d.%d GET https://shop.invalid/orders/%d?page=2 200 request=%016x auth=ok in %d ms\n",
 			m.IntN(256), m.IntN(256), m.Uint32(), m.Uint64(), m.IntN(900))
+		if written += line; err != nil {
+			break // Flush returns the error again.
+		}
 	}
 	fmt.Fprintln(out, "retrying with", m.GitHub())
 	return errors.Join(out.Flush(), file.Close())

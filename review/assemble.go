@@ -82,26 +82,19 @@ func summarise(result *report.Report, commits int) string {
 	var parts []string
 	for _, severity := range []report.Severity{report.Error, report.Warning, report.Note} {
 		if counts[severity] > 0 {
-			parts = append(parts, counted(counts[severity], severity.String()))
+			parts = append(parts, report.Counted(counts[severity], severity.String()))
 		}
 	}
-	scope := counted(len(result.Files), "file")
+	scope := report.Counted(len(result.Files), "file")
 	if len(result.Files) == 0 && commits > 0 {
-		scope = counted(commits, "commit")
+		scope = report.Counted(commits, "commit")
 	}
 	summary := cmp.Or(strings.Join(parts, ", "), "no issues") + " in " + scope
 	switch {
 	case len(result.Failures) > 0:
-		return "incomplete: " + counted(len(result.Failures), "failure") + "; so far " + summary
+		return "incomplete: " + report.Counted(len(result.Failures), "failure") + "; so far " + summary
 	case len(result.Files) == 0 && commits == 0:
 		return "nothing to review in " + result.Compared.Description
 	}
 	return summary
-}
-
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
 }

@@ -37,7 +37,7 @@ type Fixed struct {
 	Paths  []string
 	// Diff is the masked unified diff of a dry run.
 	Diff string
-	// Left is the review of the fixed files.
+	// Left is the review of the fixed files, by the packs that offer fixes.
 	Left *report.Report
 }
 
@@ -57,6 +57,7 @@ func Fix(ctx context.Context, request Request, options FixOptions) (*Fixed, erro
 	if f.run, err = start(ctx, request, changed); err != nil {
 		return nil, err
 	}
+	f.rules.keepFixers()
 	fixed := &Fixed{}
 	var left []*finding
 	var applyErr error
@@ -88,11 +89,10 @@ func (f fixer) native(path string) string {
 func (f fixer) settle() (count int, left []*finding, err error) {
 	isDue := func(string) bool { return true }
 	for round := 0; ; round++ {
-		atHead := f.checkHead(isDue)
-		left = f.introduced(atHead)
+		left = f.introduced(f.checkHead(isDue))
 		byPath := f.fixesOf(left)
 		if len(byPath) == 0 || round == maxFixRounds {
-			return count, append(left, f.secretsInCommits(atHead)...), nil
+			return count, left, nil
 		}
 		for path, fixes := range byPath {
 			applied, err := f.apply(path, fixes)

@@ -17,6 +17,7 @@ import (
 var savings = map[string]func(string) string{
 	"plain":              func(text string) string { return text },
 	"CRLF":               crlf,
+	"CR":                 func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
 	"BOM":                func(text string) string { return "\ufeff" + text },
 	"BOM and CRLF":       func(text string) string { return "\ufeff" + crlf(text) },
 	"no last line break": func(text string) string { return strings.TrimSuffix(text, "\n") },

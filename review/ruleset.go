@@ -135,6 +135,16 @@ func (r *run) closePacks(set *ruleSet) {
 	}
 }
 
+// keepFixers switches off the packs that never offer a fix.
+func (s *ruleSet) keepFixers() {
+	for i, pack := range s.packs {
+		if pack.NeverFixes {
+			s.packs[i].Rules = nil
+			maps.DeleteFunc(s.byID, func(id string, _ *rule.Rule) bool { return report.PackOf(id) == pack.Name })
+		}
+	}
+}
+
 func (s *ruleSet) indexTriggers() {
 	var words []string
 	position := map[string]int{}

@@ -57,7 +57,11 @@ func presentFixed(cmd *cobra.Command, fixed *review.Fixed, dryRun bool) error {
 	for _, failure := range fixed.Left.Failures {
 		cmd.PrintErrln("failed:", render.Printable(render.Failure(failure)))
 	}
-	cmd.PrintErrf("%s %d; left: %s\n", verb, fixed.Issues, render.Printable(fixed.Left.Summary))
+	summary := verb + " " + report.Counted(fixed.Issues, "issue")
+	if left := len(fixed.Left.Issues); left > 0 {
+		summary += fmt.Sprintf("; no safe fix for %d more", left)
+	}
+	cmd.PrintErrln(summary)
 	if len(fixed.Left.Failures) > 0 {
 		return exitCode(report.ExitIncomplete)
 	}

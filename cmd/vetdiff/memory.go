@@ -6,7 +6,7 @@ import (
 )
 
 // ballast is never touched, so it takes no memory. It keeps collections of a small heap far apart.
-var ballast []byte
+var ballast []byte //nolint:unused // Holding it is its use.
 
 // collectLate puts off the first garbage collection until the heap has 32 MB, which a hook never reaches.
 func collectLate() {

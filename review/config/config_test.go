@@ -40,6 +40,17 @@ func TestEmptySettingsAreTheDefaults(t *testing.T) {
 	}
 }
 
+func TestEnforcedSettingsNeverLoosenTheRepositorys(t *testing.T) {
+	stated, err := config.Parse("f", []byte("{llm: {exclude: [ours], max-tokens: 10}, secrets: {formats: [{id: ours, pattern: a}]}}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := stated.Under(nil, []byte("{llm: {exclude: [theirs], max-tokens: 99}, secrets: {formats: [{id: theirs, pattern: b}]}}"))
+	if err != nil || len(c.LLM.Exclude) != 2 || c.LLM.MaxTokens != 10 || len(c.Secrets.Formats) != 2 {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
 func FuzzEnforcedSettingsHold(f *testing.F) {
 	for text := range mistakes {
 		f.Add(text)
@@ -55,7 +66,7 @@ func FuzzEnforcedSettingsHold(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if c.SeverityOf(config.Subject{Rule: "secret-scan/token", Path: "a", Secret: true}, report.Error) < c.Threshold() || c.AllowsSuppressions() {
+		if c.SeverityOf(config.Subject{Rule: "secret-scan/token", Path: "a", Secret: true}, report.Error) < c.Threshold() || c.AllowsSuppressions() || len(c.Secrets.Allow) > 0 {
 			t.Error("the repository weakened the operator's settings")
 		}
 	})

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+
+	"github.com/vetdiff/vetdiff/review/report"
 )
 
 // Under returns the configuration as an operator's policy leaves it. Both documents may be empty.
@@ -18,25 +20,41 @@ func (c *Config) Under(defaults, enforced []byte) (*Config, error) {
 	if merged.enforced, err = Parse("the operator's enforced settings", enforced); err != nil {
 		return nil, err
 	}
-	overlay(reflect.ValueOf(merged).Elem(), reflect.ValueOf(c).Elem())
-	// The other settings have no order from weak to strong, so the operator's simply win.
-	overlay(reflect.ValueOf(&merged.Settings).Elem(), reflect.ValueOf(merged.enforced.Settings))
-	overlay(reflect.ValueOf(&merged.LLM).Elem(), reflect.ValueOf(merged.enforced.LLM))
+	own := *c
+	// Allowances and sanitisers could be written to cover everything, so they do not count in an enforced pack.
+	requires := func(pack string) bool {
+		return slices.ContainsFunc(merged.Required(), func(name string) bool { return report.PackOf(name) == pack })
+	}
+	if requires("secret-scan") {
+		own.Secrets.Allow = nil
+	}
+	if requires("security") {
+		own.Taint.Sanitisers = nil
+	}
+	overlay(reflect.ValueOf(merged).Elem(), reflect.ValueOf(own), false)
+	budget := merged.LLM.MaxTokens
+	overlay(reflect.ValueOf(&merged.Settings).Elem(), reflect.ValueOf(merged.enforced.Settings), true)
+	overlay(reflect.ValueOf(&merged.LLM).Elem(), reflect.ValueOf(merged.enforced.LLM), true)
+	if budget > 0 {
+		merged.LLM.MaxTokens = min(merged.LLM.MaxTokens, budget)
+	}
 	return merged, nil
 }
 
-// overlay copies what is stated in top, key by key.
-func overlay(bottom, top reflect.Value) {
+// overlay copies what is stated in top, key by key. A list replaces the bottom's, or joins it.
+func overlay(bottom, top reflect.Value, joinLists bool) {
 	switch {
 	case !bottom.CanSet() || top.IsZero():
 	case top.Kind() == reflect.Struct:
 		for i := range top.NumField() {
-			overlay(bottom.Field(i), top.Field(i))
+			overlay(bottom.Field(i), top.Field(i), joinLists)
 		}
 	case top.Kind() == reflect.Map && !bottom.IsNil():
 		for key, value := range top.Seq2() {
 			bottom.SetMapIndex(key, value)
 		}
+	case top.Kind() == reflect.Slice && joinLists:
+		bottom.Set(reflect.AppendSlice(top, bottom))
 	default:
 		bottom.Set(top)
 	}

@@ -51,8 +51,12 @@ func appendTo(file *os.File, entries []Entry) error {
 		lines = bytes.ReplaceAll(lines, []byte("\n"), []byte("\r\n"))
 	}
 	_, _, encoding := textfile.Split(saved)
-	if lines, err = encoding.NewEncoder().Bytes(lines); err == nil {
-		_, err = file.Write(lines)
+	if lines, err = encoding.NewEncoder().Bytes(lines); err != nil {
+		return err
 	}
-	return err
+	if _, err := file.Write(lines); err != nil {
+		// Half a line, as a full disk leaves, would make the whole file unreadable.
+		return errors.Join(err, file.Truncate(int64(len(saved))))
+	}
+	return nil
 }

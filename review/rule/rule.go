@@ -56,6 +56,8 @@ type Pack struct {
 	When When
 	// After names the packs that run first on each file. Their findings are in Pass.Earlier.
 	After []string
+	// NeverFixes spares `vetdiff fix` the pack's work.
+	NeverFixes bool
 	// Detectors, if set, is called even when the pack is off, because secrets are always masked.
 	Detectors func(*Settings) ([]Detector, error)
 	// Open is called once in each review that has the pack on. It must be cheap.

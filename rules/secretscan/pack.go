@@ -19,7 +19,8 @@ const packName = "secret-scan"
 // Pack returns the pack.
 func Pack() rule.Pack {
 	return rule.Pack{
-		Name: packName,
+		Name:       packName,
+		NeverFixes: true,
 		Detectors: func(settings *rule.Settings) ([]rule.Detector, error) {
 			allowed, err := allowlist.New(settings.Secrets.Allow)
 			return []rule.Detector{allowed.Around(detect)}, err

@@ -12,7 +12,7 @@ import (
 )
 
 // Pack returns the pack.
-func Pack() rule.Pack { return rule.Pack{Name: "security", Open: open} }
+func Pack() rule.Pack { return rule.Pack{Name: "security", NeverFixes: true, Open: open} }
 
 func open(_ context.Context, setup rule.Setup) (rule.Set, error) {
 	analyser, err := newAnalyser(setup.Settings.Taint)

@@ -40,6 +40,10 @@ func Apply(saved []byte, edits []report.Edit) ([]byte, error) {
 	if again, _ := encoding.NewEncoder().Bytes(text); err != nil || !bytes.Equal(again, body) {
 		return nil, errors.New("its encoding is damaged, so saving it would change more than the fix")
 	}
+	usesCR := textfile.EndsLinesWithCR(text)
+	if usesCR {
+		text = textfile.UnixLines(text)
+	}
 	lines := slices.Collect(strings.Lines(string(text)))
 	var out []byte
 	done := 0
@@ -55,6 +59,9 @@ func Apply(saved []byte, edits []report.Edit) ([]byte, error) {
 	out = append(out, strings.Join(lines[done:], "")...)
 	if !bytes.HasSuffix(text, []byte("\n")) && bytes.HasSuffix(out, []byte("\n")) {
 		out = bytes.TrimSuffix(out[:len(out)-1], []byte("\r"))
+	}
+	if usesCR {
+		out = bytes.ReplaceAll(out, []byte("\n"), []byte("\r"))
 	}
 	encoded, err := encoding.NewEncoder().Bytes(out)
 	return slices.Concat(mark, encoded), err

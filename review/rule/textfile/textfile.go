@@ -45,7 +45,15 @@ func UnixLines(text []byte) []byte {
 	if bytes.IndexByte(text, '\r') < 0 {
 		return text
 	}
+	if EndsLinesWithCR(text) {
+		return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+}
+
+// EndsLinesWithCR reports whether the text has the line ends of classic Mac OS, and no others.
+func EndsLinesWithCR(text []byte) bool {
+	return bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(bytes.TrimSuffix(text, []byte("\r")), '\r') >= 0
 }
 
 // NewReader decodes a stream as Decode does, but leaves its line ends alone.

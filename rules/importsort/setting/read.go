@@ -3,6 +3,7 @@ package setting
 import (
 	"context"
 	"path"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/pelletier/go-toml/v2"
@@ -45,7 +46,7 @@ func decode(ctx context.Context, file *rule.File) (data any, err error) {
 	case ".json", ".jsonc", ".eslintrc":
 		return Literal(modules.Object(ctx, file)).data, nil
 	}
-	parsed, err := ini.LoadSources(ini.LoadOptions{AllowPythonMultilineValues: true, SkipUnrecognizableLines: true}, file.Text)
+	parsed, err := ini.LoadSources(ini.LoadOptions{AllowPythonMultilineValues: true, InsensitiveKeys: true, SkipUnrecognizableLines: true}, file.Text)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +54,7 @@ func decode(ctx context.Context, file *rule.File) (data any, err error) {
 	for _, section := range parsed.Sections() {
 		keys := map[string]any{}
 		for _, key := range section.Keys() {
-			keys[key.Name()] = key.Value()
+			keys[key.Name()] = strings.TrimSpace(key.Value())
 		}
 		sections[section.Name()] = keys
 	}

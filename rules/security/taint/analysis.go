@@ -4,8 +4,7 @@
 // be taken are left out, and a call runs its function on the caller's values. What a function does
 // with arguments that hold no input is kept as its summary. Each function of the file is an entry.
 //
-// An entry first runs shallow, reading no other file. Only if a value from elsewhere meets input or
-// a sink does it run again, deep, following imports. So most files are analysed on their own.
+// Other files are read on demand (demand.go): only when a name from one meets input or a sink.
 package taint
 
 import (
@@ -55,7 +54,7 @@ type analysis struct {
 	// harmless holds the sinks that a caller in this file reaches with a value that is known.
 	harmless map[*ast.Node]bool
 
-	deep, wantsDeep bool
+	demand
 	// At nextLook steps, the budget and the context are looked at again.
 	steps, entryEnd, nextLook int
 	// defining counts the definitions that are being evaluated, each for the one before.
@@ -81,6 +80,7 @@ func Analyse(ctx context.Context, project Project, file *rule.File) ([]Finding, 
 	a := &analysis{
 		Project: project, ctx: ctx, units: map[string]*unit{}, outer: map[outerKey]*value{},
 		summaries: map[summaryKey]*value{}, started: map[*ast.Node]bool{}, harmless: map[*ast.Node]bool{},
+		demand: demand{bits: map[string]nameSet{}},
 	}
 	if a.home, a.err = a.open(file); a.err == nil {
 		a.enter(&entity{unit: a.home, node: a.home.code.Root})
@@ -121,26 +121,18 @@ func (a *analysis) enter(function *entity) {
 		return
 	}
 	a.started[function.node] = true
-	found := len(a.findings)
+	found, start := len(a.findings), a.steps
 	var f *frame
-	for a.deep = false; ; a.deep = true {
-		a.wantsDeep, a.entryEnd, a.findings = false, a.steps+stepsPerEntry, a.findings[:found]
+	for again := true; again; again = a.grant(a.steps - start) {
+		a.entryEnd, a.findings = a.steps+stepsPerEntry, a.findings[:found]
 		f = a.newFrame(function, nil, nil)
 		f.run(function.self, nil)
-		if !a.wantsDeep {
-			break
-		}
 	}
 	for _, inner := range f.inner {
 		if !f.ran[inner.node] {
 			a.enter(inner)
 		}
 	}
-}
-
-// needDeep asks for the entry to be run again if a value depends on another file.
-func (a *analysis) needDeep(v *value) {
-	a.wantsDeep = a.wantsDeep || !a.deep && v.whole().foreign
 }
 
 // step counts one evaluation, and reports whether to go on.
@@ -151,7 +143,7 @@ func (a *analysis) step() bool {
 			a.err = fmt.Errorf("following data through this file takes more than %d steps", MaxSteps)
 		}
 	}
-	return a.err == nil && !a.wantsDeep
+	return a.err == nil
 }
 
 // rowsFor returns the rows that match a path and whose words the file has.

@@ -71,7 +71,11 @@ func (f *frame) call(node *ast.Node) *value {
 		c.callee = f.eval(callee)
 	}
 	if module, isLoad := f.code.Loaded(node); isLoad {
-		return f.classify(f.module(f.unit, module), node)
+		loaded := f.unread(module)
+		if loaded == nil {
+			loaded = f.module(f.unit, module)
+		}
+		return f.classify(loaded, node)
 	}
 	c.path = c.callee.name + "()"
 	if c.callee.name == "" {
@@ -137,7 +141,7 @@ func (f *frame) matchRows(c *call) {
 		if row.When == nil || row.When(f.siteOf(c.node, c.arguments)) {
 			c.rows = append(c.rows, row)
 		} else if row.Effect == catalog.Setting {
-			f.needDeep(madeOf(c.origin()))
+			f.need(madeOf(c.origin()))
 		}
 	}
 }

@@ -9,11 +9,14 @@ import (
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
 
+// deepestBase is how many classes up a member is looked for.
+const deepestBase = 4
+
 // outerKey stands for something that is defined outside the running function.
 type outerKey struct {
-	node *ast.Node
-	name string
-	deep bool
+	node    *ast.Node
+	name    string
+	mayLoad bool
 }
 
 // once computes the value of a definition once. While it does, a cycle finds it unknown.
@@ -29,9 +32,7 @@ func (f *frame) once(node *ast.Node, name string, compute func() *value) *value 
 	f.defining++
 	v := compute()
 	f.defining--
-	if f.outer[key] = v; f.wantsDeep {
-		delete(f.outer, key)
-	}
+	f.outer[key] = v
 	return v
 }
 
@@ -91,7 +92,6 @@ func (f *frame) memberOf(object *value, name, path string) *value {
 			found = found.boundTo(object)
 		}
 	case owner.node.Is(ast.Class):
-		const deepestBase = 4
 		found = f.classMember(owner, name, deepestBase)
 		if found != nil && found.entity != nil && found.entity.node.Is(ast.Function) {
 			found = found.boundTo(object)
@@ -110,14 +110,14 @@ func (f *frame) memberOf(object *value, name, path string) *value {
 func (f *frame) classMember(class *entity, name string, depth int) *value {
 	u := class.unit
 	if u.family == syntax.Go {
+		if field := f.goField(class, name); field != nil {
+			return field
+		}
 		owner := class.node.Name()
 		if class.node.Child(ast.AsBody).Type() == "interface_type" {
 			owner = anyType
 		}
-		if method := f.goDefinition(u, folderOf(u), owner, name); method != nil {
-			return method
-		}
-		return f.goField(class, name)
+		return f.goDefinition(u, folderOf(u), owner, name)
 	}
 	binding := cmp.Or(u.code.Declared(class.node, name), u.code.Declared(class.node, "$"+name))
 	if binding != nil && binding.Definition.Is(ast.Function) && binding.Definition.Child(ast.AsBody) == nil {
@@ -131,8 +131,7 @@ func (f *frame) classMember(class *entity, name string, depth int) *value {
 	if set := f.setByConstructor(class, name); set != nil || depth == 0 {
 		return set
 	}
-	for written := range class.node.All(ast.AsType) {
-		base := f.beside(u, u.code.Root).eval(syntax.TypeName(written))
+	for _, base := range f.basesOf(class) {
 		if base.entity != nil && base.entity.node.Is(ast.Class) {
 			if found := f.classMember(base.entity, name, depth-1); found != nil {
 				return found
@@ -140,6 +139,27 @@ func (f *frame) classMember(class *entity, name string, depth int) *value {
 		}
 	}
 	return nil
+}
+
+func (f *frame) basesOf(class *entity) []*value {
+	return f.once(class.node, "<bases>", func() *value {
+		var bases []*value
+		for written := range class.node.All(ast.AsType) {
+			bases = append(bases, f.beside(class.unit, class.unit.code.Root).eval(syntax.TypeName(written)))
+		}
+		return listOf(bases...)
+	}).contents().items
+}
+
+// unreadBases returns the names of the classes that a class extends and that are still unread.
+func (f *frame) unreadBases(class *entity, depth int) (names nameSet) {
+	if class == nil || !class.node.Is(ast.Class) || depth == 0 {
+		return 0
+	}
+	for _, base := range f.basesOf(class) {
+		names |= base.foreign | f.unreadBases(base.entity, depth-1)
+	}
+	return names
 }
 
 // setByConstructor returns what the constructor stores in a field when its own arguments are not known, or nil.
@@ -154,7 +174,7 @@ func (f *frame) setByConstructor(class *entity, name string) *value {
 		return cmp.Or(there.get(there.self), unknown)
 	})
 	// Other methods may store something else there, so only what kind of object it is counts.
-	if set := object.field(name); set != nil && (set.entity != nil || set.foreign || strings.HasPrefix(set.name, "@") || strings.HasSuffix(set.name, ")")) {
+	if set := object.field(name); set != nil && (set.entity != nil || set.foreign != 0 || strings.HasPrefix(set.name, "@") || strings.HasSuffix(set.name, ")")) {
 		return &value{origin: set.plus(unknown.origin), text: catalog.Hole, name: set.name, entity: set.entity}
 	}
 	return nil

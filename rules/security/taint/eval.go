@@ -189,6 +189,7 @@ func (f *frame) member(object *value, name string, node *ast.Node) *value {
 		return class
 	}
 	selected := madeOf(object.selected(name)).named(path)
+	selected.foreign |= f.unreadBases(object.entity, deepestBase)
 	if rest := object.contents().rest; rest != nil {
 		selected.origin = selected.plus(rest.whole())
 	}
@@ -231,7 +232,7 @@ func (f *frame) classify(v *value, node *ast.Node) *value {
 		switch row.Effect {
 		case catalog.Rename:
 			v = v.named(row.Name)
-			v.foreign, v.entity = false, nil
+			v.foreign, v.entity = 0, nil
 		case catalog.Source:
 			return f.input(v.name, node, flow{harmless: row.Kinds}).named(v.name)
 		case catalog.Host:

@@ -115,10 +115,10 @@ func (f *frame) seen(v *variable) *value {
 		switch {
 		case found == nil:
 			continue
-		case found.whole().foreign && f.deep && v.binding.Value() != nil && outer.function.Kind == ast.Module:
+		case f.isStale(found) && v.binding != nil && v.binding.Writes == 1 && outer.function.Kind == ast.Module:
 			return nil
-		case found.foreign && len(found.flows) == 0 && f.deep && v.binding.Value().Is(ast.New, ast.Call):
-			// The outer function ran shallow, so it left unread what it made.
+		case f.isStale(found) && len(found.whole().flows) == 0 && v.binding.Value().Is(ast.New, ast.Call):
+			// The outer function had no need to read what it made.
 			found = f.once(v.binding.Definition, v.binding.Name, func() *value {
 				there := f.beside(outer.unit, outer.function)
 				there.lexical = outer

@@ -124,10 +124,13 @@ func (f *frame) argumentFor(parameters []*ast.Node, position int, given *argumen
 		return listOf(given.positional[min(position, len(given.positional)):]...)
 	}
 	if position < len(given.positional) {
-		if v := given.positional[position]; v.carriesInput() || v.unknown == 0 || v.entity != nil || strings.HasPrefix(v.name, "@") {
+		v := given.positional[position]
+		if v.carriesInput() || v.unknown == 0 || v.entity != nil || strings.HasPrefix(v.name, "@") {
 			return v
 		}
-		return f.classify(unknown.named("~"+parameter.Name()), parameter)
+		stranger := unknown.named("~" + parameter.Name())
+		stranger.foreign = v.foreign
+		return f.classify(stranger, parameter)
 	}
 	if keyword := (&value{parts: &parts{fields: given.keywords}}).field(parameter.Name()); keyword != nil {
 		return keyword
@@ -210,7 +213,6 @@ func (f *frame) construct(c *call) *value {
 type summaryKey struct {
 	function  *ast.Node
 	arguments string
-	deep      bool
 }
 
 // invoke runs a function. The result is nil if the call is not followed, and the frame if a summary served.
@@ -220,7 +222,7 @@ func (f *frame) invoke(function *entity, site *ast.Node, given arguments) (*valu
 	if function.node.Child(ast.AsBody) == nil || !f.mayCall(function, hasInput || isLocal) {
 		return nil, nil
 	}
-	key := summaryKey{function.node, given.signature(), f.deep}
+	key := summaryKey{function.node, given.signature()}
 	isSummarised := !hasInput && !isLocal && !site.Is(ast.New) && !isConstructor(function.node) && (function.self == nil || function.self.parts == nil)
 	if summary := f.summaries[key]; summary != nil && isSummarised {
 		return summary, nil
@@ -251,7 +253,7 @@ func (f *frame) invoke(function *entity, site *ast.Node, given arguments) (*valu
 			}
 		}
 	}
-	if isSummarised && !f.wantsDeep {
+	if isSummarised {
 		result.ifTrue, result.ifFalse = nil, nil
 		f.summaries[key] = result
 	}
@@ -276,7 +278,7 @@ func (a arguments) signature() string {
 		signature.WriteString(keyword.key + "=")
 	}
 	for _, v := range a.all() {
-		signature.WriteString(strconv.Itoa(int(v.whole().unknown)<<8|int(v.constant)) + " " + v.text + "\x01")
+		signature.WriteString(strconv.Itoa(int(v.whole().unknown)<<8|int(v.constant)) + " " + strconv.FormatUint(uint64(v.foreign), 16) + " " + v.text + "\x01")
 	}
 	return signature.String()
 }

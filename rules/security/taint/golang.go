@@ -17,28 +17,47 @@ const anyType = "*"
 // Only the files whose text may declare it are parsed.
 func (f *frame) goDefinition(from *unit, dir, owner, name string) *value {
 	return f.once(from.code.Root, dir+" "+owner+" "+name, func() *value {
-		units := []*unit{from}
-		if dir != folderOf(from) {
-			units = nil
-		}
-		if f.mayLoad() {
-			for _, file := range modules.GoFilesDeclaring(f.Tree, dir, owner != "", name) {
-				units = append(units, f.load(file))
+		if dir == folderOf(from) {
+			if found := f.goDefinitionIn(from, owner, name); found != nil {
+				return found
+			}
+			// Even finding the right file means reading the whole package.
+			if unread := f.unread(dir); unread != nil {
+				return unread.named("")
 			}
 		}
-		for _, u := range slices.DeleteFunc(units, func(u *unit) bool { return u == nil }) {
-			if binding := u.code.Declared(u.code.Root, name); owner == "" && binding != nil && binding.Import == "" {
-				return f.valueOf(u, binding)
+		for _, file := range modules.GoFilesDeclaring(f.Tree, dir, owner != "", name) {
+			if file == from.file.Path {
+				continue
 			}
-			for method := range u.code.Root.Children() {
-				receiver := method.Child(ast.AsReceiver)
-				if receiver != nil && method.Name() == name && (owner == anyType || syntax.TypeName(receiver.Child(ast.AsType)).Name() == owner) {
-					return &value{text: catalog.Hole, entity: &entity{unit: u, node: method}}
-				}
+			if unread := f.unread(file); unread != nil {
+				return unread.named("")
+			}
+			if found := f.goDefinitionIn(f.load(file), owner, name); found != nil {
+				return found
 			}
 		}
 		return nil
 	})
+}
+
+func (f *frame) goDefinitionIn(u *unit, owner, name string) *value {
+	if u == nil {
+		return nil
+	}
+	if owner == "" {
+		if binding := u.code.Declared(u.code.Root, name); binding != nil && binding.Import == "" {
+			return f.valueOf(u, binding)
+		}
+		return nil
+	}
+	for method := range u.code.Root.Children() {
+		receiver := method.Child(ast.AsReceiver)
+		if receiver != nil && method.Name() == name && (owner == anyType || syntax.TypeName(receiver.Child(ast.AsType)).Name() == owner) {
+			return &value{text: catalog.Hole, entity: &entity{unit: u, node: method}}
+		}
+	}
+	return nil
 }
 
 func isPredeclared(name string) bool {

@@ -12,17 +12,6 @@ import (
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
 
-func (f *frame) mayLoad() bool {
-	return f.deep && (f.files < maxPlainFiles || f.hasInput && f.files < MaxFiles)
-}
-
-// outside is a value that is known only by its path. In a shallow run it may yet be the project's.
-func (f *frame) outside(name string) *value {
-	v := unknown.named(name)
-	v.foreign = !f.deep
-	return v
-}
-
 func folderOf(u *unit) string { return path.Dir(u.file.Path) }
 
 func isCapitalised(name string) bool { return name != "" && unicode.IsUpper(rune(name[0])) }
@@ -37,9 +26,6 @@ func (f *frame) moduleAt(name, file string) *value {
 
 // module returns a Python or JavaScript module, or a Go package, as a file imports it.
 func (f *frame) module(from *unit, name string) *value {
-	if !f.mayLoad() {
-		return f.outside(name)
-	}
 	switch from.family {
 	case syntax.Python:
 		found := modules.Python(f.Tree, from.file.Path, name)
@@ -65,8 +51,8 @@ func (f *frame) module(from *unit, name string) *value {
 
 // imported returns what an import statement binds to a name.
 func (f *frame) imported(binding *syntax.Binding) *value {
-	if !f.mayLoad() {
-		return f.outside(binding.Import)
+	if unread := f.unread(binding.Import); unread != nil {
+		return unread
 	}
 	var found *value
 	switch f.family {
@@ -112,11 +98,20 @@ func cutLast(dotted string) (before, last string, found bool) {
 // undefined returns what a name means that the file does not define.
 func (f *frame) undefined(identifier *ast.Node) *value {
 	name := f.code.Resolve(identifier).Path
+	var unread *value
+	switch {
+	case f.family == syntax.Go && !isPredeclared(name):
+		if found := f.goDefinition(f.unit, folderOf(f.unit), "", name); found != nil {
+			return found.named(cmp.Or(found.name, name))
+		}
+	case f.family == syntax.Java, f.family == syntax.PHP, f.family == syntax.Python && len(f.code.Wildcards()) > 0:
+		unread = f.unread(name)
+	}
 	var found *value
 	for _, wildcard := range f.code.Wildcards() {
 		if qualified := wildcard + "." + name; f.family == syntax.Python && len(f.rowsFor(qualified+"()"))+len(f.rowsFor(qualified)) > 0 {
 			return unknown.named(qualified)
-		} else if f.mayLoad() && found == nil {
+		} else if unread == nil && found == nil && (f.family == syntax.Java || f.family == syntax.Python) {
 			if f.family == syntax.Java && isCapitalised(name) {
 				found = f.javaClass(f.unit, qualified)
 			} else if module := f.module(f.unit, wildcard); module.entity != nil {
@@ -126,14 +121,12 @@ func (f *frame) undefined(identifier *ast.Node) *value {
 	}
 	switch {
 	case found != nil:
-	case !f.mayLoad():
-		return f.outside(name)
+	case unread != nil:
+		return unread
 	case f.family == syntax.Java && isCapitalised(name):
 		found = f.javaClass(f.unit, name)
 	case f.family == syntax.Java && f.receiver().entity != nil:
 		found = f.memberOf(f.receiver(), name, name)
-	case f.family == syntax.Go && !isPredeclared(name):
-		found = f.goDefinition(f.unit, folderOf(f.unit), "", name)
 	case f.family == syntax.PHP:
 		found = cmp.Or(f.classIn(modules.PHPClass(f.ctx, f.Tree, f.file.Path, name), name), f.included(name))
 	}

@@ -15,14 +15,17 @@ import (
 
 // qualifiedClass returns the Java class that a dotted path spells out, or nil.
 func (f *frame) qualifiedClass(dotted, last string) *value {
-	if f.family != syntax.Java || !isCapitalised(last) || strings.ContainsAny(dotted, "~@?(") {
+	if f.family != syntax.Java || !isCapitalised(last) || strings.ContainsAny(dotted, "~@?(") || strings.HasPrefix(dotted, "java") || isCapitalised(dotted) {
 		return nil
+	}
+	if unread := f.unread(dotted); unread != nil {
+		return unread
 	}
 	return f.javaClass(f.unit, dotted)
 }
 
 func (f *frame) javaClass(from *unit, name string) *value {
-	if !f.mayLoad() || from.family != syntax.Java {
+	if from.family != syntax.Java {
 		return nil
 	}
 	return f.classIn(modules.JavaClass(f.Tree, from.file.Path, javaPackage(from), name), name)
@@ -34,6 +37,9 @@ func javaPackage(u *unit) string {
 
 // javaImplementation finds the class that implements an interface, where convention puts it.
 func (f *frame) javaImplementation(face *entity) *value {
+	if !f.mayLoad() {
+		return nil
+	}
 	name := face.node.Name() + "Impl"
 	return cmp.Or(f.javaClass(face.unit, name), f.javaClass(face.unit, javaPackage(face.unit)+".impl."+name))
 }

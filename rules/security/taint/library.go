@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
@@ -40,7 +41,7 @@ func (f *frame) library(c *call) *value {
 		}
 		return made
 	case c.row(catalog.Sink) != nil && !c.onlyReads(), c.row(catalog.Lookup) != nil && !slices.ContainsFunc(c.receiver.flows, func(fl flow) bool { return !fl.opaque }):
-		f.needDeepFor(madeOf(all), c.callee)
+		f.needFor(madeOf(all), c.callee)
 		return unknown.named(c.path)
 	case len(own.flows) > 0 || c.receiver.constant == aText || c.receiver == harmless && c.node.Receiver() != nil && len(c.positional) == 0 || c.receiver.parts != nil && c.receiver.name == "":
 		// A method of a text or of a collection gives a part or a variant of it.
@@ -90,11 +91,15 @@ func newCollection(c *call) *value {
 
 // opaque is the result of a call that nothing is known of. It may well be made of its arguments.
 func (f *frame) opaque(c *call, all origin) *value {
-	if c.carryInput() {
-		f.needDeep(c.callee)
+	if c.carryInput() || f.hasInput && slices.ContainsFunc(c.positional, holdsFunction) {
+		f.need(c.callee)
+		f.need(c.receiver)
+	} else if c.callee.foreign != 0 && (f.family == syntax.PHP || f.code.Mentions("flask")) {
+		// Where the request is a global, any function may return input.
+		f.need(madeOf(c.origin()))
 	}
 	all = all.selected(c.method + "()").changed(func(fl *flow) { fl.opaque = true })
-	all.unknown, all.foreign = catalog.Flows, c.callee.foreign
+	all.unknown, all.foreign = catalog.Flows, c.callee.foreign|c.receiver.foreign
 	if kinds := catalog.SanitisesByName(c.method); kinds != 0 && len(c.positional) > 0 {
 		all = all.harmlessFor(kinds)
 	}
@@ -103,6 +108,10 @@ func (f *frame) opaque(c *call, all origin) *value {
 		result.ifTrue = checksOn(madeOf(c.origin()), catalog.Flows)
 	}
 	return result
+}
+
+func holdsFunction(v *value) bool {
+	return v.entity != nil && v.entity.node.Is(ast.Function) || slices.ContainsFunc(v.contents().all(), holdsFunction)
 }
 
 // callBack runs the functions that are passed to a library, and returns the origin of their results.

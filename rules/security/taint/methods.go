@@ -145,7 +145,7 @@ func (f *frame) textMethod(c *call) *value {
 			return joinText(first, text)
 		}
 	case "replace", "replaceAll", "gsub":
-		if len(c.positional) > 1 && !(text.foreign && len(text.flows) == 0 && text.name != "") {
+		if len(c.positional) > 1 && (len(text.flows) > 0 || text.constant == aText || !f.isStatic(c.node.Receiver())) {
 			return &value{origin: text.whole().harmlessFor(replaced(first, c.at(1))).plus(c.at(1).whole()), text: text.text + catalog.Hole}
 		}
 	case "matcher":

@@ -62,7 +62,7 @@ func (f *frame) binary(node *ast.Node) *value {
 		if other := f.eval(right); result == nil {
 			result = f.combine(operator, left, other)
 			if operator == "in" || operator == "not in" {
-				f.needDeepFor(left, other)
+				f.needFor(left, other)
 			}
 		} else {
 			result = harmless
@@ -79,12 +79,6 @@ func (f *frame) binary(node *ast.Node) *value {
 		return verdict(isText, nil)
 	}
 	return result
-}
-
-func (f *frame) needDeepFor(input, other *value) {
-	if input.carriesInput() {
-		f.needDeep(other)
-	}
 }
 
 // logical evaluates the right side only where the test goesOn holds.

@@ -132,7 +132,7 @@ func (f *frame) inspect(node *ast.Node, rows []*catalog.Row, given arguments) {
 			if items := argument.contents().items; row.Kinds == catalog.XSS && len(items) > 0 && strings.HasSuffix(node.Name(), "response") {
 				argument = items[0]
 			}
-			f.needDeep(argument)
+			f.need(argument)
 			f.inspectArgument(node, row, argument, doubts)
 		}
 	}

@@ -31,7 +31,7 @@ func (f *frame) typed(v *value, written *ast.Node) *value {
 		return typed
 	}
 	class := f.eval(name)
-	typed.foreign = typed.foreign || class.foreign
+	typed.foreign |= class.foreign
 	switch {
 	case class.isEnumeration():
 		return harmless

@@ -33,8 +33,8 @@ type origin struct {
 	flows []flow
 	// unknown holds the kinds for which the value has parts of unknown origin that nothing has made harmless.
 	unknown catalog.Kinds
-	// foreign says that more could be learned from another file.
-	foreign bool
+	// foreign holds the names in it of which more could be learned from another file.
+	foreign nameSet
 	// passedIn says that an unknown caller supplies some of it.
 	passedIn bool
 }
@@ -163,7 +163,7 @@ func (v *value) carriesInput() bool {
 }
 
 func (o origin) plus(other origin) origin {
-	o.unknown, o.foreign, o.passedIn = o.unknown|other.unknown, o.foreign || other.foreign, o.passedIn || other.passedIn
+	o.unknown, o.foreign, o.passedIn = o.unknown|other.unknown, o.foreign|other.foreign, o.passedIn || other.passedIn
 	if len(o.flows) == 0 {
 		o.flows = other.flows
 		return o

@@ -7,8 +7,9 @@ import (
 )
 
 // Start runs the program. The caller waits for it, or kills it.
-func Start(program Program, pipes Pipes) (*exec.Cmd, error) {
-	unavailable := Check()
+func Start(program Program, pipes Pipes) (*exec.Cmd, error) { return start(program, pipes, Check()) }
+
+func start(program Program, pipes Pipes, unavailable error) (*exec.Cmd, error) {
 	switch {
 	case unavailable == nil:
 		return startConfined(program, pipes)

@@ -62,10 +62,11 @@ func (r *run) readWindows(path string, content io.Reader, visit func(*document))
 	var start position
 	for held, own := 0, 0; r.ctx.Err() == nil; {
 		count, err := io.ReadFull(content, buffer[held:])
-		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		isLast := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+		if err != nil && !isLast {
 			return err
 		}
-		window, isLast := textfile.UnixLines(buffer[:held+count]), err != nil
+		window := textfile.UnixLines(buffer[:held+count])
 		if held == 0 && classify.IsBinary(window, false) {
 			return errBinary
 		}
@@ -77,13 +78,13 @@ func (r *run) readWindows(path string, content io.Reader, visit func(*document))
 		piece.start = start
 		piece.keepSecrets(rule.Span{Start: own, End: end})
 		if visit(piece); isLast {
-			break
+			return nil
 		}
 		cut := end - rule.MaxSecretReach
 		start = start.after(window[:cut])
 		held, own = copy(buffer, window[cut:]), end-cut
 	}
-	return nil
+	return r.ctx.Err()
 }
 
 // position counts the lines before a point, and the characters before it on its line.

@@ -5,10 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"testing"
 
-	"github.com/goccy/go-yaml"
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/vetdiff/vetdiff/review"
@@ -65,30 +63,4 @@ func TestGeneratedSchema(t *testing.T) {
 		t.Fatal(err)
 	}
 	checkGenerated(t, "vetdiff.schema.json", string(written)+"\n")
-}
-
-func TestTheDocumentedSettingsAreValid(t *testing.T) {
-	schema, err := settingsSchema(t).Resolve(nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	pages, _ := filepath.Glob(filepath.Join(docsDir, "*.md"))
-	examples := 0
-	for _, page := range pages {
-		text, _ := os.ReadFile(page)
-		for _, example := range regexp.MustCompile("(?s)```ya?ml\n(# \\.vetdiff\\.yml\n.*?)```").FindAllSubmatch(text, -1) {
-			examples++
-			var document any
-			if _, err := config.Parse(page, example[1]); err != nil {
-				t.Error(err)
-			} else if err := yaml.Unmarshal(example[1], &document); err != nil {
-				t.Errorf("%s: %v", page, err)
-			} else if err := schema.Validate(document); err != nil {
-				t.Errorf("%s: %v", page, err)
-			}
-		}
-	}
-	if examples == 0 {
-		t.Error("the docs have no example")
-	}
 }

@@ -4,8 +4,8 @@ package suppress
 type reach uint8
 
 const (
-	// ownLine is the comment's line only.
-	ownLine reach = iota
+	// By default it covers its own line only.
+	_ reach = iota
 	// ownOrNext is the comment's line or, if it stands alone, the next one.
 	ownOrNext
 	nextLine
@@ -20,8 +20,8 @@ const (
 type audience uint8
 
 const (
-	// namedOnly dismisses nothing unnamed.
-	namedOnly audience = iota
+	// By default it dismisses nothing unnamed.
+	_ audience = iota
 	// linted is every rule that has a counterpart in another linter, secrets excepted.
 	linted
 	// marked is every rule that lists the marker itself in AllowedBy.

@@ -79,10 +79,19 @@ type analysisKey struct {
 
 func (a *analyser) analyse(pass *rule.Pass) analysed {
 	file := pass.File
-	if !catalog.Concerns(file.Language, file.Text) && !slices.ContainsFunc(a.teamWords, func(word []byte) bool { return bytes.Contains(file.Text, word) }) {
+	readsInput, matters := catalog.Concerns(file.Language, file.Text)
+	hasTeamWord := slices.ContainsFunc(a.teamWords, func(word []byte) bool { return bytes.Contains(file.Text, word) })
+	if !matters && !hasTeamWord {
 		return analysed{}
 	}
-	findings, err := taint.Analyse(pass.Context, taint.Project{Tree: pass.Tree, Changed: pass.Changed, Table: a.tables.For}, file)
+	project := taint.Project{Tree: pass.Tree, Changed: pass.Changed, Table: a.tables.For, MaxFiles: taint.MaxFiles}
+	switch {
+	case isTest(file):
+		project.MaxFiles = 0 // all that it can give is notes
+	case !readsInput && !hasTeamWord:
+		project.MaxFiles = 1 // for constants
+	}
+	findings, err := taint.Analyse(pass.Context, project, file)
 	return analysed{findings, err}
 }
 

@@ -45,8 +45,8 @@ func knowledgeOf(language syntax.Language) *knowledge {
 	return families[slices.IndexFunc(families, func(k *knowledge) bool { return k.family == family })]
 }
 
-// Concerns reports whether a text has one of the words without which nothing can be found in it.
-func Concerns(language syntax.Language, text []byte) bool {
+// Concerns tells by a text's words whether it may read request input, and whether anything can be found in it at all.
+func Concerns(language syntax.Language, text []byte) (readsInput, matters bool) {
 	k := knowledgeOf(language)
 	k.once.Do(func() {
 		k.words = slices.Concat(k.inputs, k.dangers)
@@ -54,10 +54,13 @@ func Concerns(language syntax.Language, text []byte) bool {
 	})
 	for at, index := range k.matcher.All(text) {
 		if word := k.words[index]; string(text[at:at+len(word)]) == word {
-			return true
+			if index < len(k.inputs) {
+				return true, true
+			}
+			matters = true
 		}
 	}
-	return false
+	return false, matters
 }
 
 // Tables builds each language's table when it is first needed. It is safe for concurrent use.

@@ -38,6 +38,8 @@ type Project struct {
 	// Changed reports whether a finding may stand in a file.
 	Changed func(path string) bool
 	Table   func(syntax.Language) *catalog.Table
+	// MaxFiles is how many files deep imports are followed.
+	MaxFiles int
 }
 
 type analysis struct {

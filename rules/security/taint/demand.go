@@ -32,7 +32,9 @@ func (f *frame) unread(name string) *value {
 }
 
 // mayLoad reports whether the frame is near enough to the analysed file to read a further one.
-func (f *frame) mayLoad() bool { return f.files < maxPlainFiles || f.hasInput && f.files < MaxFiles }
+func (f *frame) mayLoad() bool {
+	return f.files < f.MaxFiles && (f.hasInput || f.files < maxPlainFiles)
+}
 
 // need asks for the names that a value is made from.
 func (d *demand) need(v *value) { d.needed |= v.whole().foreign }

@@ -38,7 +38,7 @@ func (f *frame) reportFlow(sink *ast.Node, kind catalog.Kinds, fl flow, certaint
 	touchesHome := f.unit == f.home || f.hasInput
 	for at := fl.last; at != nil; at = at.before {
 		touchesHome = touchesHome || at.unit == f.home
-		if len(trace) < mostSteps-1 || at.before == nil {
+		if at.before == nil || len(trace) < mostSteps-1 && !at.repeatsLine() {
 			trace = append(trace, rule.Step{File: at.unit.file, Span: rule.Span(at.node.Span), Message: at.describe()})
 		}
 	}
@@ -53,6 +53,11 @@ func (f *frame) reportFlow(sink *ast.Node, kind catalog.Kinds, fl flow, certaint
 	if node != nil {
 		f.findings = append(f.findings, Finding{Kind: kind, Certainty: certainty, File: stand.file, Node: node, Trace: trace})
 	}
+}
+
+// repeatsLine reports whether a step only keeps a value, on the line of the step before.
+func (s *step) repeatsLine() bool {
+	return s.action != passed && s.unit == s.before.unit && s.unit.file.LineOf(s.node.Start) == s.unit.file.LineOf(s.before.node.Start)
 }
 
 func (s *step) describe() string {

@@ -1,6 +1,7 @@
 package taint_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -28,13 +29,17 @@ func analyse(t *testing.T, file *rule.File) ([]taint.Finding, error) {
 
 func TestCostlyShapesStayWithinTheBudget(t *testing.T) {
 	const head = "import os\nfrom flask import request\na = request.args['a']\n"
-	var fanOut strings.Builder
+	var fanOut, definitions strings.Builder
+	for i := range 20_000 {
+		fmt.Fprintf(&definitions, "d%d = d%d\n", i, i+1)
+	}
 	for _, name := range []string{"f", "ff", "fff", "ffff", "fffff", "ffffff", "fffffff"} {
 		fanOut.WriteString("def " + name + "(a):\n" + strings.Repeat("    "+name+"f(a)\n", 30))
 	}
 	for name, body := range map[string]string{
 		"shared parts": strings.Repeat("a = ["+strings.Repeat("a, ", 30)+"]\n", 200),
 		"calls":        fanOut.String() + "f(a)\n",
+		"definitions":  definitions.String() + "def g():\n    return d0\ng()\n",
 		"nesting":      "a = " + strings.Repeat("[", 3000) + "a" + strings.Repeat("]", 3000) + "\n",
 	} {
 		findings, err := analyse(t, rule.NewFile("a.py", []byte(head+body+"os.system(a)\n")))

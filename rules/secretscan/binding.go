@@ -41,7 +41,7 @@ func (s *scan) valueOf(name rule.Span) (literal, bool) {
 			at = end + 1
 		}
 	}
-	next := ascii.Blank.SkipUpTo(text, at, longestGap)
+	next := s.afterBlanks(at)
 	if end, found := s.operatorEnd(next); found {
 		return s.assigned(next, end)
 	}
@@ -67,6 +67,14 @@ func (s *scan) nextArgument(flag rule.Span, at int) (literal, bool) {
 	return value, found && ascii.Byte(s.text, value.Start) != '-'
 }
 
+// afterBlanks also passes over a no-break space, which comes with text pasted from a web page.
+func (s *scan) afterBlanks(at int) int {
+	if at = ascii.Blank.SkipUpTo(s.text, at, longestGap); ascii.Is(s.text, at, "\u00a0") {
+		return ascii.Blank.SkipUpTo(s.text, at+len("\u00a0"), longestGap)
+	}
+	return at
+}
+
 func (s *scan) operatorEnd(at int) (end int, found bool) {
 	c := ascii.Byte(s.text, at)
 	if strings.IndexByte("=:!|?<o", c) < 0 || ascii.Is(s.text, at, "::") {
@@ -82,7 +90,7 @@ func (s *scan) operatorEnd(at int) (end int, found bool) {
 
 // assigned reads what follows the operator between two positions.
 func (s *scan) assigned(operator, end int) (literal, bool) {
-	at := ascii.Blank.SkipUpTo(s.text, end, longestGap)
+	at := s.afterBlanks(end)
 	isColon := s.text[operator] == ':' && end == operator+1
 	if isColon {
 		if value, found := s.afterType(at); found {

@@ -30,8 +30,13 @@ func (s *scan) valueOf(name rule.Span) (literal, bool) {
 		if value, found := s.markedUpValue(name); found {
 			return value, true
 		}
-	case c == '{' && !isQuoted, c == ',' && !isQuoted:
-		return s.oddlyQuoted(ascii.Blank.SkipUpTo(text, at+strings.IndexByte("{,", c), 1))
+	case c == '{' && !isQuoted:
+		return s.oddlyQuoted(at)
+	case c == ',' && !isQuoted:
+		// A constant names the value in put(Keys.PASSWORD, value), and an atom does in Erlang's {password, value}.
+		value, found := s.expression(ascii.Blank.SkipUpTo(text, at+1, 1))
+		opening := ascii.Byte(text, name.Start-1)
+		return value, found && (opening == '(' || opening == '{')
 	case c == '(' && !isQuoted:
 		return s.setterArgument(name, at+1)
 	case c == ']' || c == ')' && isQuoted:

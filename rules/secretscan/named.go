@@ -22,7 +22,7 @@ func mayBind(text []byte, at int) bool {
 	case ')', ';', '/':
 		return false
 	case ',':
-		return ascii.Is(text, at, `, <<"`)
+		return ascii.Is(text, at, `, <<"`) || ascii.Upper.At(text, at-1) && ascii.Quote.At(text, ascii.Blank.SkipUpTo(text, at+1, 1))
 	}
 	return true
 }

@@ -52,8 +52,8 @@ func javaSinks() []Row {
 			"queryForObject,queryForList,queryForMap,queryForRowSet,queryForLong,queryForInt,batchUpdate,rawQuery,execSQL} "+
 			"{*Statement(),*JdbcTemplate(),*JdbcOperations(),~*jdbc*}.{execute,query,update}"),
 		sink(SQL, "0", "*.{execute,query,update,sql,fetch}").when(isSQL("0")),
-		sink(NoSQL, "0", "{BasicDBObject,Document}.parse BasicQuery Filters.where").tests(Code).mentions("mongo bson"),
-		sink(Command, "0 1", "{Runtime.getRuntime(),Runtime()}.exec").when(not(collection("0"))).direct(),
+		sink(NoSQL, "0", "{BasicDBObject,Document}.parse BasicQuery Filters.where").runsAsCode().mentions("mongo bson"),
+		sink(Command, "0 1", "{Runtime.getRuntime(),Runtime()}.exec").when(not(givenCollection)).direct(),
 		sink(Command, "1", "{Runtime.getRuntime(),Runtime()}.exec").direct(),
 		sink(Command, "argv", "{Runtime.getRuntime(),Runtime()}.exec ProcessBuilder ProcessBuilder().command"),
 		sink(Code, "0", "{ScriptEngine(),*getEngineByName(),MVEL}.eval GroovyShell().{evaluate,parse} *.parseExpression Ognl.getValue InitialContext().lookup"),

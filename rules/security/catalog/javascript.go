@@ -49,12 +49,12 @@ func javascriptSinks() []Row {
 	})
 	return []Row{
 		sink(SQL, "0", "*.{query,execute,exec,run,all,get,each,prepare,raw,unsafe,any,one,many,none,oneOrNone}").when(isSQL("0")),
-		sink(SQL, "0", "~{db,pool,conn,connection,sequelize,knex,manager,dataSource,queryRunner}.{query,raw} *.{$queryRawUnsafe,$executeRawUnsafe,whereRaw,orderByRaw,havingRaw,joinRaw} *sequelize.literal").when(not(collection("0"))),
-		sink(SQL, "0", "*.{where,andWhere,orWhere,having}").when(isClause("0")),
+		sink(SQL, "0", "~{db,pool,conn,connection,sequelize,knex,manager,dataSource,queryRunner}.{query,raw} *.{$queryRawUnsafe,$executeRawUnsafe,whereRaw,orderByRaw,havingRaw,joinRaw} *sequelize.literal").when(not(givenCollection)),
+		sink(SQL, "0", "*.{where,andWhere,orWhere,having}").when(givenClause),
 		sink(SQL, "0", "*.query.{text,sql}=").when(isSQL("0")),
 		sink(NoSQL, "0", "*.{find,findOne,findOneAndUpdate,findOneAndDelete,updateOne,updateMany,deleteOne,deleteMany,countDocuments}").
 			when(not(present("where"))).mentions("mongo Mongo collection models Model").lacks("sequelize typeorm prisma").doubt(always),
-		sink(NoSQL, "0", "*.$where= *.$where").tests(Code),
+		sink(NoSQL, "0", "*.$where= *.$where").runsAsCode(),
 		sink(Command, "0", "child_process.{exec,execSync} shelljs.exec execa.{command,commandSync,execaCommand,execaCommandSync}"),
 		sink(Command, "0 1", spawners).when(on("shell")),
 		sink(Command, "argv", spawners),
@@ -70,7 +70,7 @@ func javascriptSinks() []Row {
 		sink(XSS, "1", "*.insertAdjacentHTML"),
 		sink(XSS, "0", "Response next/server.NextResponse").when(spells("text/html")),
 		sink(SSRF, "0", "{fetch,node-fetch,axios,got,request,needle} {axios,got,request,needle,superagent,http,https,undici,@http}.{get,post,put,patch,delete,head,request,fetch} ~page.goto").
-			when(not(collection("0"))).lacks("document. window. useState"),
+			when(not(givenCollection)).lacks("document. window. useState"),
 		sink(SSRF, "0", "{axios,got,request,http,https}{,.request,.get}.{url,uri,host,hostname}="),
 		sink(Redirect, "0+", "{@response,@context}.{redirect,location} next/navigation.redirect next/server.NextResponse.redirect location.{assign,replace} location.href= window.location="),
 		sink(Deserialisation, "0", "{node-serialize,serialize-to-js,funcster,cryo}.{unserialize,deserialize,deepDeserialize,parse}"),
@@ -97,7 +97,7 @@ func javascriptValues() []Row {
 		plain(Carrier, "{URLSearchParams,btoa,structuredClone} {Buffer,Object,Array,Promise}.* {querystring,qs}.parse path.*"),
 		plain(Formatter, "util.format"),
 		plain(Container, "{Map,Set,Array}"),
-		plain(Lookup, "*.{find,update,insertOne}").when(collection("0")),
+		plain(Lookup, "*.{find,update,insertOne}").when(givenCollection),
 		validator(Flows, "0", "Number.{isInteger,isFinite,isSafeInteger} validator.{isInt,isNumeric,isUUID,isAlphanumeric,isIP,isMongoId}"),
 		plain(Exit, "process.exit @context.throw next/navigation.notFound"),
 	}

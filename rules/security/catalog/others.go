@@ -16,11 +16,11 @@ var ruby = knowledge{
 	rows: func() []Row {
 		return []Row{
 			source("{params,cookies}"),
-			sink(Command, "0", "{system,exec,spawn,`} {Kernel,IO,Open3}.{system,exec,popen,popen3,capture2,capture2e,capture3}").when(not(either(present("1"), collection("0")))),
+			sink(Command, "0", "{system,exec,spawn,`} {Kernel,IO,Open3}.{system,exec,popen,popen3,capture2,capture2e,capture3}").when(not(either(present("1"), givenCollection))),
 			sink(Code, "0", "{eval,instance_eval} *.instance_eval"),
 			sink(Code, "receiver", "*.constantize").doubt(always),
 			sink(SQL, "0", "*.{find_by_sql,execute,exec_query,select_all,query}").when(isSQL("0")),
-			sink(SQL, "0", "{where,*.where,*.having}").when(isClause("0")),
+			sink(SQL, "0", "{where,*.where,*.having}").when(givenClause),
 			sink(Deserialisation, "0", "Marshal.{load,restore} YAML.unsafe_load"),
 			sink(Path, "0", "File.{read,open,write,delete,readlines} send_file"),
 			sink(Redirect, "0", "redirect_to"),

@@ -61,16 +61,16 @@ func pythonSinks() []Row {
 		processes = "subprocess.{run,call,check_call,check_output,Popen}"
 		xml       = "lxml.etree.{fromstring,XML,parse,iterparse} xml.sax.{parse,parseString} xml.dom.{minidom,pulldom}.{parse,parseString} {xml.sax.make_parser(),lxml.etree.XMLParser()}.{parse,feed}"
 	)
-	isPage := both(not(has("mimetype content_type media_type", "json plain csv octet xml image pdf")), both(not(collection("0")), sendsPage))
+	isPage := both(not(has("mimetype content_type media_type", "json plain csv octet xml image pdf")), both(not(givenCollection), sendsPage))
 	return []Row{
 		sink(SQL, "0 sql query operation statement", "*.{execute,executemany,executescript,execute_sql,exec_driver_sql,mogrify,raw,fetch,fetchrow,fetchval,fetch_all,fetch_one,query,exec}").when(isSQL("0 sql query operation statement")),
 		sink(SQL, "0 sql query operation", "{*cursor*,~cur,~c,~*conn*,~con,~db,~session,~engine,*connect*}.{execute,executemany,executescript} *.objects.raw pandas.{read_sql,read_sql_query} django.db.models*.RawSQL"),
 		sink(SQL, "where select tables", "*.extra"),
 		sink(SQL, "0", "sqlalchemy*.{text,literal_column}").when(func(s Site) bool { return s.Node.Role != ast.AsArgument || s.Node.Parent.Name() != "execute" }),
-		sink(SQL, "0", "*.query*.{filter,having}").when(isClause("0")).mentions("sqlalchemy SQLAlchemy db.session"),
+		sink(SQL, "0", "*.query*.{filter,having}").when(givenClause).mentions("sqlalchemy SQLAlchemy db.session"),
 		sink(NoSQL, "0 filter", "*.{find_one,find_one_and_update,find_one_and_delete,update_one,update_many,delete_one,delete_many,count_documents}").doubt(always),
 		sink(NoSQL, "0 filter", "*.{find,aggregate}").mentions("mongo Mongo motor").doubt(always),
-		sink(NoSQL, "0", "*.$where=").tests(Code),
+		sink(NoSQL, "0", "*.$where=").runsAsCode(),
 		sink(Command, "0 cmd command", "os.{system,popen,popen2,popen3} {subprocess,commands}.{getoutput,getstatusoutput} asyncio.create_subprocess_shell *.exec_command pexpect.{run,spawn}"),
 		sink(Command, "0 args", processes).when(both(present("shell"), not(off("shell")))),
 		sink(Command, "argv", processes+" os.{execl,execlp,execv,execvp,execve} asyncio.create_subprocess_exec"),

@@ -173,7 +173,7 @@ func (r Row) direct() Row {
 	return r
 }
 
-func (r Row) tests(kind Kinds) Row {
-	r.Tested = kind
+func (r Row) runsAsCode() Row {
+	r.Tested = Code
 	return r
 }

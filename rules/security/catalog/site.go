@@ -49,9 +49,7 @@ func input(selectors string) condition {
 	return func(s Site) bool { return s.Fact(selectors).Input }
 }
 
-func collection(selectors string) condition {
-	return func(s Site) bool { return s.Fact(selectors).Collection }
-}
+func givenCollection(s Site) bool { return s.Fact("0").Collection }
 
 // is holds if the argument is one of some constants, in any letter case.
 func is(selectors, constants string) condition {
@@ -95,10 +93,8 @@ func sendsPage(s Site) bool {
 	return !near(`application/json application/javascript text/plain text/csv octet-stream type("text") type('text') type("json") type('json')`)(s)
 }
 
-// isClause holds if the argument is text that is written as a condition in SQL.
-func isClause(selectors string) condition {
-	return func(s Site) bool { return ContainsAny(strings.ToLower(s.Fact(selectors).Text), "= < > like") }
-}
+// givenClause holds if the first argument is text that is written as a condition in SQL.
+func givenClause(s Site) bool { return ContainsAny(strings.ToLower(s.Fact("0").Text), "= < > like") }
 
 func squeezed(node *ast.Node) string {
 	const mostBytes = 8 << 10

@@ -201,9 +201,10 @@ func trustEscaper(c *call, result *value) *value {
 		return result
 	}
 	kinds := catalog.SanitisesByName(c.method)
-	if kinds == 0 {
+	switch kinds {
+	case 0:
 		return result
-	} else if kinds == catalog.Flows {
+	case catalog.Flows:
 		kinds = catalog.Examined
 	}
 	for node := range c.callee.entity.node.Walk() {

@@ -241,7 +241,7 @@ func (f *frame) classify(v *value, node *ast.Node) *value {
 		case catalog.Part:
 			v = v.harmlessFor(row.Kinds)
 		case catalog.Folder:
-			v = v.changed(func(fl *flow) { fl.key, _, _ = cutLast(fl.key) })
+			v = v.changed(func(fl *flow) { fl.key, _ = cutLast(fl.key) })
 		}
 	}
 	return v.checked(f.state.checked)

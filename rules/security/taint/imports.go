@@ -57,7 +57,7 @@ func (f *frame) imported(binding *syntax.Binding) *value {
 	var found *value
 	switch f.family {
 	case syntax.Java:
-		class, member, _ := cutLast(binding.Import)
+		class, member := cutLast(binding.Import)
 		if found = f.javaClass(f.unit, binding.Import); found == nil && binding.Definition.HasModifier("static") {
 			if owner := f.javaClass(f.unit, class); owner != nil {
 				found = f.memberOf(owner, member, binding.Import)
@@ -90,9 +90,9 @@ func (f *frame) importedMember(binding *syntax.Binding) *value {
 	return f.module(f.unit, binding.Import)
 }
 
-func cutLast(dotted string) (before, last string, found bool) {
+func cutLast(dotted string) (before, last string) {
 	at := strings.LastIndexByte(dotted, '.')
-	return dotted[:max(at, 0)], dotted[at+1:], at >= 0
+	return dotted[:max(at, 0)], dotted[at+1:]
 }
 
 // undefined returns what a name means that the file does not define.
@@ -134,7 +134,7 @@ func (f *frame) undefined(identifier *ast.Node) *value {
 }
 
 func (f *frame) classIn(file, name string) *value {
-	_, last, _ := cutLast(name)
+	_, last := cutLast(name)
 	if u := f.load(file); u != nil {
 		if binding := u.code.Declared(u.code.Root, last); binding != nil && binding.Definition.Is(ast.Class) {
 			return f.valueOf(u, binding).named(name)

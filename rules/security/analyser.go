@@ -85,10 +85,7 @@ func (a *analyser) analyse(pass *rule.Pass) analysed {
 		return analysed{}
 	}
 	project := taint.Project{Tree: pass.Tree, Changed: pass.Changed, Table: a.tables.For, MaxFiles: taint.MaxFiles}
-	switch {
-	case isTest(file):
-		project.MaxFiles = 0 // all that it can give is notes
-	case !readsInput && !hasTeamWord:
+	if !readsInput && !hasTeamWord {
 		project.MaxFiles = 1 // for constants
 	}
 	findings, err := taint.Analyse(pass.Context, project, file)

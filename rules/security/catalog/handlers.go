@@ -127,7 +127,7 @@ func pythonInput(code *syntax.File, parameters []*ast.Node, position int) Input 
 	parameter := parameters[position]
 	function, name := parameter.Parent, parameter.Name()
 	written := parameter.Child(ast.AsType).Text() + parameter.Child(ast.AsValue).Text()
-	if oneOf(name, "self cls request req response info") || ContainsAny(written, "Depends Security( Request Response Session BackgroundTasks Dep") {
+	if oneOf(name, "self cls request req response info _info _") || ContainsAny(written, "Depends Security( Request Response Session BackgroundTasks Dep") {
 		return Input{}
 	}
 	follows := func(names string) bool {
@@ -146,8 +146,9 @@ func pythonInput(code *syntax.File, parameters []*ast.Node, position int) Input 
 	}
 	bases := function.Enclosing(ast.Class).Child(ast.AsType).Text()
 	switch {
-	case follows("info") && (strings.HasPrefix(function.Name(), "resolve_") || function.Name() == "mutate" || decorator(function, "field") != nil),
-		decorator(function, "field mutation") != nil && code.Mentions("strawberry"):
+	case follows("info _info") && (strings.HasPrefix(function.Name(), "resolve_") || function.Name() == "mutate" || decorator(function, "field") != nil),
+		decorator(function, "field mutation") != nil && code.Mentions("strawberry ariadne") && !oneOf(name, "obj root parent"),
+		function.Name() == "on_message" && strings.Contains(bases, "WebSocket"):
 		return Input{Tainted: true}
 	case oneOf(function.Name(), verbs) && ContainsAny(bases, "Handler Resource View"):
 		return Input{Tainted: true, Guessed: !strings.Contains(bases, "Handler"), Harmless: NoSQL}

@@ -29,7 +29,6 @@ func javascriptInputs() []Row {
 		rename(Request, "@context.{req,request} {express,fastify,next,next/server}.{Request,FastifyRequest,NextRequest,NextApiRequest}()"),
 		rename("@response", "@context.res @response.{status,code,set,header,type,contentType}() express.Response()"),
 		rename("@session", "{@request,@context}.session"),
-		rename("fs", "fs/promises fs.promises fs-extra graceful-fs"),
 		rename("path", "path/posix path.posix"),
 		rename("location", "{window,document,globalThis}.location"),
 		rename("@http", "{axios,got,ky}.{create,extend}()"),
@@ -42,7 +41,10 @@ func javascriptInputs() []Row {
 }
 
 func javascriptSinks() []Row {
-	const spawners = "child_process.{spawn,spawnSync,execFile,execFileSync}"
+	const (
+		spawners = "child_process.{spawn,spawnSync,execFile,execFileSync}"
+		fs       = "{fs,fs/promises,fs.promises,fs-extra,graceful-fs}"
+	)
 	isPage := both(sendsPage, func(s Site) bool {
 		sent := s.Fact("0")
 		return !sent.Collection && sent.Name != Request+".body" && sent.Name != Request+".query"
@@ -60,9 +62,10 @@ func javascriptSinks() []Row {
 		sink(Command, "argv", spawners),
 		sink(Code, "0", "{eval,window.eval,globalThis.eval} vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script}"),
 		sink(Code, "0+", "Function"),
+		sink(Code, "0", "{require,import}").when(input("0")).doubt(always),
 		sink(Template, "0", "{ejs,pug,jade,handlebars,dot}.{render,compile,template} nunjucks.renderString {lodash,underscore}.template"),
-		sink(Path, "0", "fs.{readFile,writeFile,appendFile,readdir,unlink,rm,rmdir,mkdir,open}{,Sync} fs.{createReadStream,createWriteStream,remove,outputFile}"),
-		sink(Path, "0 1", "fs.{rename,copyFile,cp,copy,move}{,Sync}"),
+		sink(Path, "0", fs+".{readFile,writeFile,appendFile,readdir,unlink,rm,rmdir,mkdir,open}{,Sync} "+fs+".{createReadStream,createWriteStream,remove,outputFile}"),
+		sink(Path, "0 1", fs+".{rename,copyFile,cp,copy,move}{,Sync}"),
 		sink(Path, "0", "@response.{sendFile,download}").when(not(present("root"))),
 		sink(XSS, "0", "@response.{send,write,end} @context.body= @context.html").when(isPage).doubt(not(has("0", "<"))),
 		sink(XSS, "0", "*.srcdoc= document.{write,writeln} *.createContextualFragment {$,jQuery,jquery}()*.{html,append,prepend,after,before}"),
@@ -73,6 +76,7 @@ func javascriptSinks() []Row {
 			when(not(givenCollection)).lacks("document. window. useState"),
 		sink(SSRF, "0", "{axios,got,request,http,https}{,.request,.get}.{url,uri,host,hostname}="),
 		sink(Redirect, "0+", "{@response,@context}.{redirect,location} next/navigation.redirect next/server.NextResponse.redirect location.{assign,replace} location.href= window.location="),
+		sink(Redirect, "1", "{@response,@context}.{setHeader,set,header}").when(is("0", "location")),
 		sink(Deserialisation, "0", "{node-serialize,serialize-to-js,funcster,cryo}.{unserialize,deserialize,deepDeserialize,parse}"),
 		sink(XXE, "0", "libxmljs*.{parseXml,parseXmlString}").when(on("noent")),
 		sink(LDAP, "0", "*.filter=").mentions("ldap").when(has("0", "=")),
@@ -99,6 +103,7 @@ func javascriptValues() []Row {
 		plain(Container, "{Map,Set,Array}"),
 		plain(Lookup, "*.{find,update,insertOne}").when(givenCollection),
 		validator(Flows, "0", "Number.{isInteger,isFinite,isSafeInteger} validator.{isInt,isNumeric,isUUID,isAlphanumeric,isIP,isMongoId}"),
+		plain(Forwarder, "{,react.,React.}useMemo"),
 		plain(Exit, "process.exit @context.throw next/navigation.notFound"),
 	}
 }

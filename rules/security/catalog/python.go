@@ -67,7 +67,7 @@ func pythonSinks() []Row {
 		sink(SQL, "0 sql query operation", "{*cursor*,~cur,~c,~*conn*,~con,~db,~session,~engine,*connect*}.{execute,executemany,executescript} *.objects.raw pandas.{read_sql,read_sql_query} django.db.models*.RawSQL"),
 		sink(SQL, "where select tables", "*.extra"),
 		sink(SQL, "0", "sqlalchemy*.{text,literal_column}").when(func(s Site) bool { return s.Node.Role != ast.AsArgument || s.Node.Parent.Name() != "execute" }),
-		sink(SQL, "0", "*.query*.{filter,having}").when(givenClause).mentions("sqlalchemy SQLAlchemy db.session"),
+		sink(SQL, "0", "*.query*.{filter,having}").when(both(givenClause, not(has("0", ".text()")))).mentions("sqlalchemy SQLAlchemy db.session"),
 		sink(NoSQL, "0 filter", "*.{find_one,find_one_and_update,find_one_and_delete,update_one,update_many,delete_one,delete_many,count_documents}").doubt(always),
 		sink(NoSQL, "0 filter", "*.{find,aggregate}").mentions("mongo Mongo motor").doubt(always),
 		sink(NoSQL, "0", "*.$where=").runsAsCode(),
@@ -75,6 +75,7 @@ func pythonSinks() []Row {
 		sink(Command, "0 args", processes).when(both(present("shell"), not(off("shell")))),
 		sink(Command, "argv", processes+" os.{execl,execlp,execv,execvp,execve} asyncio.create_subprocess_exec"),
 		sink(Code, "0", "{eval,exec,execfile} builtins.{eval,exec} PIL.ImageMath.{eval,unsafe_eval} pandas.eval"),
+		sink(Code, "0", "{importlib.import_module,__import__}").direct().doubt(always),
 		sink(Code, "0", "{@program,@view}.{write,writelines}").direct(),
 		sink(Template, "0 source", "flask*.render_template_string {jinja2,django.template,mako.template,tornado.template}.Template *.from_string bottle.SimpleTemplate"),
 		sink(Path, "0 file path", "{open,io.open,codecs.open,aiofiles.open,tarfile.open,zipfile.ZipFile} os.{open,remove,unlink,rmdir,mkdir,makedirs,listdir,scandir,chmod} "+
@@ -84,6 +85,8 @@ func pythonSinks() []Row {
 		sink(Path, "0 directory", "flask.send_from_directory @request.files*.save"),
 		sink(Path, "receiver", "*.{read_text,read_bytes,write_text,write_bytes} @path.{open,exists,is_file,unlink,mkdir,rmdir,iterdir,touch}"),
 		sink(XSS, "0 content response", "flask.{make_response,Response} django.http*.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden} {fastapi,starlette}*.HTMLResponse").when(isPage),
+		sink(XSS, "0", "django.http*.HttpResponse().write").when(isPage),
+		sink(Redirect, "0", "*{Response,make_response}()*.Location="),
 		sink(XSS, "text body", "aiohttp.web.Response").when(has("content_type", "html")),
 		sink(XSS, "0", "{markupsafe,flask,jinja2}.Markup django.utils.{safestring,html}.{mark_safe,SafeString,format_html}").hatch(),
 		sink(XSS, "0", "~self.{write,finish}").mentions("tornado Handler").when(isPage).doubt(not(has("0", "<"))),
@@ -143,6 +146,7 @@ func pythonValues() []Row {
 		assertion(Path, "receiver", "*.relative_to"),
 		assertion(Flows, "0", "{int,float} uuid.UUID ipaddress.{ip_address,ip_network,IPv4Address}"),
 		validator(URL, "0 url", "django.utils.http.{url_has_allowed_host_and_scheme,is_safe_url}"),
+		plain(Forwarder, "{threading.Thread,multiprocessing.Process,asyncio.to_thread,functools.partial} *.{submit,run_in_executor,add_task,delay,apply_async}"),
 		plain(Exit, "{flask,bottle,quart,flask_restful,flask_restx}.abort sys.exit {exit,quit}"),
 	}
 }

@@ -75,6 +75,7 @@ const (
 	Part                    // it is a member, or a place assigned to, where input is harmless for the row's Kinds
 	Container               // the result is a new, empty or copied, collection
 	Formatter               // it fills its first argument's placeholders with the others
+	Forwarder               // it calls the function that it is given with the arguments that follow
 	Exit                    // it does not return
 )
 

@@ -22,6 +22,9 @@ func (f *frame) library(c *call) *value {
 	if len(own.flows) > 0 || c.receiver.parts != nil && c.receiver.name == "" {
 		fromCallbacks = f.callBack(c, c.receiver.element())
 	}
+	if result := f.forwarded(c); result != nil {
+		return result
+	}
 	switch {
 	case c.row(catalog.Formatter) != nil && len(c.positional) > 0:
 		if strings.Contains(c.at(0).name, "Locale") {
@@ -107,6 +110,23 @@ func (f *frame) opaque(c *call, all origin) *value {
 	if len(all.flows) > 0 && catalog.ValidatesByName(c.method) {
 		result.ifTrue = checksOn(madeOf(c.origin()), catalog.Flows)
 	}
+	return result
+}
+
+// forwarded runs the function that a thread, a pool or a task queue is given. It returns nil for any other call.
+func (f *frame) forwarded(c *call) *value {
+	if c.row(catalog.Forwarder) == nil {
+		return nil
+	}
+	all := slices.Concat([]*value{c.receiver}, c.positional, c.option("target"))
+	if c.carryInput() {
+		f.need(joinAll(all))
+	}
+	at := slices.IndexFunc(all, func(v *value) bool { return v.entity != nil && v.entity.node.Is(ast.Function) })
+	if at < 0 {
+		return nil
+	}
+	result, _ := f.invoke(all[at].entity, c.node, arguments{positional: slices.Concat(all[at+1:], joinAll(c.option("args")).contents().items)})
 	return result
 }
 

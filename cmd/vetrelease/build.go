@@ -50,7 +50,7 @@ func (r release) build(t target) ([]byte, error) {
 	linkerFlags := "-s -w -buildid= -linkmode=external -X main.release=" + r.version
 	switch t.os {
 	case "linux":
-		linkerFlags += " -extldflags=-static"
+		linkerFlags += " '-extldflags=-static -s'"
 	case "darwin":
 		goroot, err := r.output(nil, "go", "env", "GOROOT")
 		if err != nil {

@@ -19,7 +19,7 @@ var golang = knowledge{
 
 func goInputs() []Row {
 	return []Row{
-		rename(Request, "net/http.Request() @context.Request @context.Request()"),
+		rename(Request, "net/http.Request() @context.Request @request()"),
 		rename("@context", "github.com/{gin-gonic/gin,labstack/echo*}.Context() github.com/gofiber/fiber*.Ctx()"),
 		rename("@response", "net/http.ResponseWriter() @context.Writer"),
 		rename(Builder, "{strings.Builder,bytes.Buffer}()"),
@@ -60,6 +60,7 @@ func goSinks() []Row {
 		sink(SSRF, "2", "net/http.NewRequestWithContext"),
 		sink(Redirect, "2", "net/http.Redirect"),
 		sink(Redirect, "0+", "@context.Redirect"),
+		sink(Redirect, "1", "@response.Header().Set @context.Header").when(is("0", "location")),
 		sink(LDAP, "6", "*ldap*.NewSearchRequest"),
 		sink(XPath, "1", "*{xmlquery,htmlquery}.{Find,FindOne,Query,QueryAll}"),
 	}

@@ -59,7 +59,7 @@ func javaSinks() []Row {
 		sink(Code, "0", "{ScriptEngine(),*getEngineByName(),MVEL}.eval GroovyShell().{evaluate,parse} *.parseExpression Ognl.getValue InitialContext().lookup"),
 		sink(Template, "3", "{Velocity,VelocityEngine()}.evaluate"),
 		sink(Template, "1", "freemarker.template.Template"),
-		sink(Path, "0", "{FileInputStream,FileOutputStream,FileReader,FileWriter,RandomAccessFile,FileSystemResource,ZipFile} "+
+		sink(Path, "0", "{FileInputStream,FileOutputStream,FileReader,FileWriter,RandomAccessFile,FileSystemResource,UrlResource,PathResource,ZipFile} "+
 			"Files.{readAllBytes,readAllLines,readString,lines,newInputStream,newOutputStream,newBufferedReader,newBufferedWriter,write,writeString,delete,deleteIfExists,createFile,createDirectories,list} "+
 			"FileUtils.{readFileToString,readFileToByteArray,writeStringToFile,writeByteArrayToFile,deleteDirectory,forceDelete} MultipartFile().transferTo"),
 		sink(Path, "1", "Files.{copy,move}"),
@@ -69,7 +69,8 @@ func javaSinks() []Row {
 		sink(SSRF, "receiver", "@url.{openConnection,openStream,getContent,readText}"),
 		sink(SSRF, "0", "{HttpGet,HttpPost,HttpPut,HttpDelete} {RestTemplate(),~*restTemplate}.{getForObject,getForEntity,postForObject,postForEntity,exchange} "+
 			"HttpRequest.newBuilder {HttpRequest.newBuilder(),*WebClient*}*.uri Request.Builder()*.url Jsoup.connect"),
-		sink(Redirect, "0", "@response.sendRedirect RedirectView Response.{seeOther,temporaryRedirect}"),
+		sink(Redirect, "0", "@response.sendRedirect RedirectView Response.{seeOther,temporaryRedirect} {ResponseEntity,Response}.*.location"),
+		sink(Redirect, "0", "ModelAndView").when(has("0", "redirect:")),
 		sink(Redirect, "1", "@response.{setHeader,addHeader}").when(is("0", "location")),
 		sink(Deserialisation, "0", "{ObjectInputStream,XMLDecoder} SerializationUtils.deserialize XStream().fromXML"),
 		sink(Deserialisation, "0", "Yaml().{load,loadAll}").lacks("SafeConstructor").doubt(always),
@@ -122,6 +123,7 @@ func javaSettings() []Row {
 		setting(Cookie, "*.{setSecure,setHttpOnly} ResponseCookie*.{secure,httpOnly}").when(off("0")).mentions("Cookie"),
 		setting(CSRF, "*.csrf().disable").lacks("STATELESS"),
 		setting(CSRF, "*.csrf").when(func(s Site) bool { return strings.Contains(s.Node.Argument(0).Text(), "disable") }).lacks("STATELESS"),
+		setting(CORS, "CrossOrigin").when(both(on("allowCredentials"), spells(`"*"`))),
 		setting(CORS, "*.{allowCredentials,setAllowCredentials}").when(both(on("0"), anyOrigin)),
 	}
 }

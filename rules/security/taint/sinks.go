@@ -80,6 +80,11 @@ func (f *frame) siteOf(node *ast.Node, given arguments) catalog.Site {
 	}}
 }
 
+// holding keeps the rows whose conditions hold at a site.
+func (f *frame) holding(rows []*catalog.Row, node *ast.Node, given arguments) []*catalog.Row {
+	return slices.DeleteFunc(slices.Clone(rows), func(row *catalog.Row) bool { return row.When != nil && !row.When(f.siteOf(node, given)) })
+}
+
 // inspectStore tests an assignment, a keyword argument or an entry of a literal. It returns what the place then holds.
 func (f *frame) inspectStore(node *ast.Node, target string, key, stored *value) *value {
 	rows := f.rowsFor(target + "=")
@@ -90,8 +95,7 @@ func (f *frame) inspectStore(node *ast.Node, target string, key, stored *value) 
 		return stored
 	}
 	given := arguments{positional: []*value{stored}, keywords: []field{{"key", key}}}
-	site := f.siteOf(node, given)
-	rows = slices.DeleteFunc(slices.Clone(rows), func(row *catalog.Row) bool { return row.When != nil && !row.When(site) })
+	rows = f.holding(rows, node, given)
 	f.inspect(node, rows, given)
 	for _, row := range rows {
 		if row.Effect == catalog.Part {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
-	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
 
 // deepestRepeatedLoop is how many nested loops are each run twice; the cost doubles with each.
@@ -241,41 +240,6 @@ func (f *frame) leave(node *ast.Node, result *value) *value {
 		f.falsy = f.falsy.joined(state{reached: true, checked: slices.Concat(f.state.checked, verdict.ifFalse)})
 	}
 	return f.jump(&f.exit)
-}
-
-func (f *frame) define(node *ast.Node) *value {
-	written := node.Child(ast.AsType)
-	if written == nil && node.Parent.Is(ast.Declaration) {
-		written = node.Parent.Child(ast.AsType)
-	}
-	targets := slices.Collect(node.All(ast.AsTarget))
-	values := f.values(node)
-	if operator := node.Operator(); operator != "" && len(targets) == 1 && len(values) == 1 {
-		values[0] = f.combine(operator[:len(operator)-1], f.eval(targets[0]), values[0])
-	}
-	last := harmless
-	for i, target := range targets {
-		switch {
-		case len(values) == len(targets):
-			last = values[i]
-		case len(values) == 0:
-			last = harmless
-		case len(values[0].contents().items) == len(targets):
-			last = values[0].parts.items[i].copy()
-			last.ifTrue, last.ifFalse = values[0].ifTrue, values[0].ifFalse
-		case i == 0:
-			last = values[0]
-		default:
-			// Go's second result: an error, or whether the first is good.
-			last = &value{text: catalog.Hole, ifTrue: values[0].ifTrue, ifFalse: values[0].ifFalse}
-			if len(values[0].whole().flows) > 0 && i < len(targets)-1 {
-				last = values[0]
-			}
-		}
-		last = f.typed(last, written)
-		f.assign(target, last)
-	}
-	return last
 }
 
 func (f *frame) values(node *ast.Node) (values []*value) {

@@ -33,11 +33,16 @@ type part struct {
 	name, written string
 	regex         *regexp.Regexp
 	// byRole holds the children.
-	byRole [ast.RoleCount][]*part
+	byRole *partsByRole
 	// dotted holds the names of a chain such as a.b.$C, and imports what an import statement asks for.
 	dotted  []*part
 	imports []ast.Imported
 }
+
+type partsByRole [ast.RoleCount][]*part
+
+// noChildren is shared by all leaves, which keeps compiling cheap enough for a hook.
+var noChildren partsByRole
 
 type form uint8
 
@@ -134,9 +139,12 @@ func (c *compiler) pattern(roots []*ast.Node) (*Pattern, error) {
 }
 
 func (c *compiler) part(node *ast.Node) *part {
-	p := &part{Node: node}
+	p := &part{Node: node, byRole: &noChildren}
 	if c.special(p) {
 		return p
+	}
+	if node.First != nil {
+		p.byRole = new(partsByRole)
 	}
 	for child := range node.Children() {
 		role := roleOf(child)

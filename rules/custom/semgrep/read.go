@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/goccy/go-yaml/ast"
+	"github.com/sourcegraph/conc/iter"
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule/glob"
@@ -35,16 +36,15 @@ func Read(ctx context.Context, name string, text []byte) ([]*Rule, error) {
 	if file.err != nil {
 		return nil, file.err
 	}
-	var rules []*Rule
-	var problems []error
-	for _, item := range items {
+	rules, problems := make([]*Rule, len(items)), make([]error, len(items))
+	iter.ForEachIdx(items, func(i int, item *entry) {
 		r := file
-		if one := r.read(ctx, item); r.err == nil {
-			rules = append(rules, one)
+		one := r.read(ctx, *item)
+		if problems[i] = r.err; r.err == nil {
+			rules[i] = one
 		}
-		problems = append(problems, r.err)
-	}
-	return rules, errors.Join(problems...)
+	})
+	return slices.DeleteFunc(rules, func(one *Rule) bool { return one == nil }), errors.Join(problems...)
 }
 
 func (r *reader) read(ctx context.Context, item entry) *Rule {

@@ -113,3 +113,11 @@ func TestGitignoreSparesOnlyUntrackedFiles(t *testing.T) {
 	repo.Write(files{".gitignore": "*.txt\n", "ignored.txt": token, "untracked.log": token})
 	wantPlaces(t, mustRun(t, requestFor(repo, review.Files{})), "secret-scan tracked.txt:1", "secret-scan untracked.log:1")
 }
+
+func TestOnlyASureSecretIsMaskedInAPath(t *testing.T) {
+	sure := secrettest.New(4).Random(24)
+	result := mustRun(t, scanOf(t, files{
+		"a.yml": "secret: Handler00035\npassword: " + sure, "Handler00035.py": halt, "z" + sure + ".py": halt,
+	}))
+	wantPlaces(t, result, "debug-code Handler00035.py:1", "secret-scan a.yml:1", "secret-scan a.yml:2", "debug-code z"+strings.Repeat("*", 24)+".py:1")
+}

@@ -13,23 +13,23 @@ import (
 func (r *run) maskReport(result *report.Report) {
 	texts := []*string{&result.Summary, &result.Compared.Description}
 	// Code was masked with its whole file in view, so only values from other files can be left in it.
-	var code []*string
+	var code, paths []*string
 	for i := range result.Issues {
 		issue := &result.Issues[i]
-		texts, code = append(texts, &issue.Path, &issue.Message, &issue.Help), append(code, &issue.Excerpt)
+		texts, code, paths = append(texts, &issue.Message, &issue.Help), append(code, &issue.Excerpt), append(paths, &issue.Path)
 		for j := range issue.Trace {
 			step := &issue.Trace[j]
-			texts, code = append(texts, &step.Path, &step.Message), append(code, &step.Excerpt)
+			texts, code, paths = append(texts, &step.Message), append(code, &step.Excerpt), append(paths, &step.Path)
 		}
 	}
 	for i := range result.Skipped {
-		texts = append(texts, &result.Skipped[i].Path)
+		paths = append(paths, &result.Skipped[i].Path)
 	}
 	for i := range result.Suppressed {
-		texts = append(texts, &result.Suppressed[i].Path, &result.Suppressed[i].Reason)
+		texts, paths = append(texts, &result.Suppressed[i].Reason), append(paths, &result.Suppressed[i].Path)
 	}
 	for i := range result.Failures {
-		texts = append(texts, &result.Failures[i].Path, &result.Failures[i].Message)
+		texts, paths = append(texts, &result.Failures[i].Message), append(paths, &result.Failures[i].Path)
 	}
 	for i := range result.Notices {
 		texts = append(texts, &result.Notices[i])
@@ -37,13 +37,13 @@ func (r *run) maskReport(result *report.Report) {
 	if second := result.SecondReview; second != nil {
 		texts = append(texts, &second.Incomplete)
 		for i := range second.Files {
-			texts = append(texts, &second.Files[i].Path, &second.Files[i].Reason)
+			texts, paths = append(texts, &second.Files[i].Reason), append(paths, &second.Files[i].Path)
 		}
 	}
 
 	detected := map[string]string{}
 	crash := panics.Try(func() {
-		for _, text := range texts {
+		for _, text := range slices.Concat(texts, paths) {
 			if _, done := detected[*text]; !done {
 				detected[*text] = string(r.masker.Apply("", []byte(*text)).ForPeople)
 			}
@@ -54,6 +54,9 @@ func (r *run) maskReport(result *report.Report) {
 	}
 	for _, text := range texts {
 		*text = r.masker.Known(detected[*text])
+	}
+	for _, path := range paths {
+		*path = r.masker.KnownInPath(detected[*path])
 	}
 	for _, text := range code {
 		*text = r.masker.Known(*text)

@@ -5,11 +5,10 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 )
 
@@ -23,10 +22,8 @@ const (
 type Masker struct {
 	Detectors []rule.Detector
 
-	mu     sync.Mutex
-	values map[string]string
-	// replacer hides values. It is nil when one has been added since it was built.
-	replacer *strings.Replacer
+	// sure holds those of the values seen that were not found with low or medium confidence.
+	seen, sure values
 }
 
 // Text is a text in which secrets are hidden. Both forms are as long as the original.
@@ -52,18 +49,22 @@ func (m *Masker) Apply(path string, raw []byte) Text {
 		return Text{ForRules: raw, ForPeople: raw}
 	}
 	text := Text{ForRules: bytes.Clone(raw), ForPeople: bytes.Clone(raw)}
-	values := map[string]string{}
+	copies := map[string]string{}
 	for _, secret := range found {
 		value := raw[secret.Start:secret.End]
 		hide(text.ForPeople[secret.Start:secret.End], value, forPeople)
 		hide(text.ForRules[secret.Start:secret.End], value, forRules)
 		if isDistinctive(value) {
-			values[string(value)] = string(text.ForPeople[secret.Start:secret.End])
+			original, masked := string(value), string(text.ForPeople[secret.Start:secret.End])
+			copies[original] = masked
+			m.seen.add(original, masked)
+			if secret.Confidence != report.Low && secret.Confidence != report.Medium {
+				m.sure.add(original, masked)
+			}
 		}
 	}
-	if len(values) > 0 {
-		text.hideCopies(replacerFor(values))
-		m.remember(values)
+	if len(copies) > 0 {
+		text.hideCopies(replacerFor(copies))
 	}
 	for _, secret := range strongest(found) {
 		text.Secrets = append(text.Secrets, Secret{secret, digest(raw[secret.Start:secret.End])})
@@ -108,37 +109,12 @@ func strongest(found []rule.Secret) (kept []rule.Secret) {
 	return kept
 }
 
-func replacerFor(values map[string]string) *strings.Replacer {
-	var pairs []string
-	// The longest come first, so that a value does not shield the rest of one that starts with it.
-	for _, value := range slices.SortedFunc(maps.Keys(values), func(a, b string) int { return len(b) - len(a) }) {
-		pairs = append(pairs, value, values[value])
-	}
-	return strings.NewReplacer(pairs...)
-}
-
-func (m *Masker) remember(values map[string]string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.values == nil {
-		m.values = map[string]string{}
-	}
-	known := len(m.values)
-	if maps.Copy(m.values, values); len(m.values) > known {
-		m.replacer = nil
-	}
-}
-
 // Known hides the values that have been found in any text so far.
-func (m *Masker) Known(text string) string {
-	m.mu.Lock()
-	if m.replacer == nil {
-		m.replacer = replacerFor(m.values)
-	}
-	replacer := m.replacer
-	m.mu.Unlock()
-	return replacer.Replace(text)
-}
+func (m *Masker) Known(text string) string { return m.seen.hide(text) }
+
+// KnownInPath leaves doubtful values alone. One that is also in a file's name is seldom a secret,
+// and an issue with a masked path can be neither opened nor ignored.
+func (m *Masker) KnownInPath(path string) string { return m.sure.hide(path) }
 
 // String hides the known values, and any that the text itself gives away.
 func (m *Masker) String(text string) string {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/agent"
+	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/internal/change"
 	"github.com/vetdiff/vetdiff/review/internal/mask"
 	"github.com/vetdiff/vetdiff/review/report"
@@ -17,6 +19,7 @@ func Rules(ctx context.Context, request Request) ([]report.Rule, error) {
 		return nil, err
 	}
 	if len(request.Rules) == 0 {
+		request.Rules = []string{report.ModelPack}
 		for _, pack := range request.Packs {
 			request.Rules = append(request.Rules, pack.Name)
 		}
@@ -26,6 +29,11 @@ func Rules(ctx context.Context, request Request) ([]report.Rule, error) {
 		return nil, err
 	}
 	defer r.closePacks(r.rules)
+	for _, each := range agent.Rules() {
+		if slices.ContainsFunc(request.Rules, func(name string) bool { return config.Picks([]string{config.Normal(name)}, each.ID) }) {
+			r.rules.byID[each.ID] = each
+		}
+	}
 	return r.rules.describe(), nil
 }
 

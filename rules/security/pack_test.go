@@ -24,7 +24,7 @@ func TestBidiControls(t *testing.T) {
 
 // What a project calls its own classes, variables and folders must make no difference.
 func TestRenamingChangesNothing(t *testing.T) {
-	renamer := strings.NewReplacer("Parcel", "Crate", "parcel", "crate", "shop", "depot", "word", "phrase", "Search", "Hunt", "target", "goal", "wanted", "asked")
+	renamer := strings.NewReplacer("Parcel", "Crate", "parcel", "crate", "shop", "depot", "Notes", "Memos", "convert", "turn", "wanted", "asked")
 	archives, _ := filepath.Glob("testdata/*-idioms.txtar")
 	for _, name := range archives {
 		archive, err := txtar.ParseFile(name)

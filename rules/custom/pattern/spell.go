@@ -88,7 +88,7 @@ func (s *speller) next(rest string) int {
 		if length := s.typed(rest); length > 0 {
 			return length
 		}
-		s.open = append(s.open, opening{c, s.followsDeclaredName()})
+		s.open = append(s.open, opening{c, s.needsSemicolons() && s.followsDeclaredName()})
 	case c == '{' && s.needsSemicolons() && strings.ContainsAny(lastByte(s.out.String()), "=]("):
 		s.open = append(s.open, opening{bracket: '['}) // an array's elements
 	case c == '[' || c == '{':
@@ -177,6 +177,13 @@ func (s *speller) standsAlone(after string) bool {
 	return (bracket == 0 || bracket == '{') && strings.Contains("{};:", lastByte(s.out.String())) && (after[0] == '\n' || after[0] == '}' || isWordByte(after[0]))
 }
 
+// opensForLoop reports whether the text so far ends with `for (`, and not with a call such as wait_for(.
+func (s *speller) opensForLoop() bool {
+	head, isOpen := strings.CutSuffix(s.out.String(), "(")
+	head, isFor := strings.CutSuffix(strings.TrimRight(head, " "), "for")
+	return isOpen && isFor && (head == "" || !isWordByte(head[len(head)-1]) && !strings.HasSuffix(head, "."))
+}
+
 // list spells something that stands for any number of statements, parameters or elements.
 func (s *speller) list(name, after string) {
 	around := s.innermost()
@@ -189,7 +196,7 @@ func (s *speller) list(name, after string) {
 		name = "$" + name
 	case around.declares && s.needsSemicolons() && s.family != syntax.Rust:
 		name = "int " + name
-	case strings.HasSuffix(strings.ReplaceAll(s.out.String(), " ", ""), "for(") && strings.HasPrefix(after, ")"):
+	case strings.HasPrefix(after, ")") && s.opensForLoop():
 		name = ";" + name + ";"
 	case around.bracket == '(' && s.family == syntax.Go && strings.HasPrefix(strings.TrimSpace(s.out.String()), "import") && !strings.Contains(s.out.String(), ")"):
 		name = ""
@@ -202,13 +209,13 @@ func (s *speller) list(name, after string) {
 func (s *speller) variable(rest string) int {
 	length := 1 + nameLength(rest[1:])
 	name := rest[1:length]
-	isSuperglobal := slices.Contains(strings.Fields("_GET _POST _REQUEST _COOKIE _FILES _SERVER _SESSION _ENV GLOBALS"), name)
-	before := strings.Fields(" . " + s.out.String())
-	switch {
-	case s.family == syntax.PHP && isSuperglobal:
-		return s.keep(rest[:length])
-	case s.family == syntax.PHP && before[len(before)-1] != "function" && before[len(before)-1] != "class":
-		s.keep("$")
+	if s.family == syntax.PHP {
+		if slices.Contains(strings.Fields("_GET _POST _REQUEST _COOKIE _FILES _SERVER _SESSION _ENV GLOBALS"), name) {
+			return s.keep(rest[:length])
+		}
+		if before := strings.Fields(" . " + s.out.String()); before[len(before)-1] != "function" && before[len(before)-1] != "class" {
+			s.keep("$")
+		}
 	}
 	after := strings.TrimLeft(rest[length:], " \t") + "\n"
 	isStatement := s.needsSemicolons() && s.innermost().bracket == '{' && s.standsAlone(after) && !isWordByte(after[0]) && !s.other
@@ -237,12 +244,14 @@ func (s *speller) typed(rest string) int {
 		return 0
 	}
 	var whole, name, written string
-	if s.family == syntax.Go || s.family == syntax.JavaScript {
+	if (s.family == syntax.Go || s.family == syntax.JavaScript) && strings.Contains(rest, ":") {
 		if found := typeAfter().FindStringSubmatch(rest); found != nil && !strings.HasPrefix(strings.TrimSpace(rest[len(found[0]):]), "=>") {
 			whole, name, written = found[0], found[1], found[2]
 		}
-	} else if found := typeFirst().FindStringSubmatch(rest); found != nil && s.needsSemicolons() {
-		whole, name, written = found[0], found[2], found[1]
+	} else if s.needsSemicolons() {
+		if found := typeFirst().FindStringSubmatch(rest); found != nil {
+			whole, name, written = found[0], found[2], found[1]
+		}
 	}
 	if whole != "" {
 		s.keep(typedMark + strconv.Itoa(len(s.types)) + "_" + name)

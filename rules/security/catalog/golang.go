@@ -13,7 +13,7 @@ var golang = knowledge{
 	inputs: []string{"http.ResponseWriter", "FormValue(", "PathValue(", "URL.Query()", "gin.Context", "echo.Context", "fiber.Ctx", "chi.URLParam", "mux.Vars"},
 	dangers: []string{
 		"SELECT ", "INSERT INTO", "UPDATE ", "DELETE FROM", "select * from", `"-c"`, `"/c"`, `"/C"`, "template.HTML(", `"crypto/md5"`, `"crypto/sha1"`, `"crypto/des"`, `"crypto/rc4"`, `"math/rand`,
-		"InsecureSkipVerify", "ParseUnverified", "UnsafeAllowNone", "http.Cookie{", "AllowCredentials",
+		"([]byte(passw", "InsecureSkipVerify", "ParseUnverified", "UnsafeAllowNone", "http.Cookie{", "AllowCredentials",
 	},
 }
 

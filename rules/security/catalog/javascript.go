@@ -19,7 +19,7 @@ var javascript = knowledge{
 	},
 	dangers: []string{
 		"child_process", "shelljs", "eval(", "new Function(", "runIn", "node-serialize", "SELECT ", "INSERT INTO", "UPDATE ", "DELETE FROM", "select * from", "RawUnsafe",
-		"dangerouslySetInnerHTML", "innerHTML", "bypassSecurityTrust", "md5", "MD5", "sha1", "SHA1", "createCipher", "CryptoJS", "Math.random", "rejectUnauthorized", "NODE_TLS_REJECT", "strictSSL",
+		"dangerouslySetInnerHTML", "innerHTML", "bypassSecurityTrust", "md5", "MD5", "sha1", "SHA1", "update(passw", "createCipher", "CryptoJS", "Math.random", "rejectUnauthorized", "NODE_TLS_REJECT", "strictSSL",
 		"jsonwebtoken", "secure: false", "httpOnly: false", "credentials: true", "autoescape", "noEscape", "csrf: false", "csrfPrevention",
 	},
 }

@@ -19,7 +19,7 @@ var python = knowledge{
 	dangers: []string{
 		".execute", ".raw(", "read_sql", "os.system", "popen(", "shell=", "shell =", "getoutput", "getstatusoutput", "subprocess_shell", "import system", "eval(", "exec(",
 		"pickle.load", "import loads", "yaml.load", "unsafe_load", "marshal.load", "dill.load", "jsonpickle", "mark_safe", "Markup(", "autoescape",
-		"md5", "MD5", "sha1", "SHA1", "hashlib.new", "import random", "from random", "Crypto", "algorithms.", "verify=", "verify =", "CERT_NONE", "_unverified_", "check_hostname", "AutoAddPolicy",
+		"md5", "MD5", "sha1", "SHA1", "hashlib.new", "sha256(passw", "sha512(passw", "import random", "from random", "Crypto", "algorithms.", "verify=", "verify =", "CERT_NONE", "_unverified_", "check_hostname", "AutoAddPolicy",
 		"jwt", "set_cookie", "_COOKIE_", "httponly", "DEBUG =", "DEBUG=", "debug=True", "csrf_exempt", "CSRF_", "CORS",
 	},
 }
@@ -169,7 +169,7 @@ func pythonSettings() []Row {
 		setting(Certificate, "ssl._create_default_https_context=").when(has("0", "unverified")),
 		setting(JWT, "{jwt,jose.jwt}.decode").when(either(off("verify"), off("verify_signature"), spells(`"none" 'none'`))),
 		setting(Cookie, "*.set_cookie").when(off("secure")),
-		setting(Cookie, "*.set_cookie").when(not(present("secure"))).doubt(always),
+		setting(Cookie, "*.set_cookie").when(not(present("secure"))).doubt(either(present("httponly"), not(has("0 key", "auth session")))),
 		setting(Cookie, "{*.,}{SESSION_COOKIE_SECURE,SESSION_COOKIE_HTTPONLY,CSRF_COOKIE_SECURE}= *.httponly=").when(off("0")).doubt(isForDevelopment),
 		setting(Debug, "DEBUG=").when(both(on("0"), isSettingsFile)).mentions("INSTALLED_APPS ALLOWED_HOSTS SECRET_KEY django flask").doubt(isForDevelopment),
 		setting(Debug, "*.{run,Application,FastAPI,Starlette}.debug= {flask.Flask(),~app}.debug= *.config*.DEBUG= *.use_debugger=").when(on("0")).mentions(pythonWeb + " app.run(").doubt(isForDevelopment),

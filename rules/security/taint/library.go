@@ -43,7 +43,7 @@ func (f *frame) library(c *call) *value {
 			made.text = c.at(0).text
 		}
 		return made
-	case c.row(catalog.Sink) != nil && !c.onlyReads(), c.row(catalog.Lookup) != nil && !slices.ContainsFunc(c.receiver.flows, func(fl flow) bool { return !fl.opaque }):
+	case c.row(catalog.Sink) != nil && !c.onlyReads(), c.row(catalog.Lookup) != nil && !madeOf(c.receiver.origin).isPlainInput():
 		f.needFor(madeOf(all), c.callee)
 		return unknown.named(c.path)
 	case len(own.flows) > 0 || c.receiver.constant == aText || c.receiver == harmless && c.node.Receiver() != nil && len(c.positional) == 0 || c.receiver.parts != nil && c.receiver.name == "":

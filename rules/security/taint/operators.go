@@ -199,9 +199,9 @@ func equal(a, b *value) *value {
 		return verdict(slices.Concat(a.ifFalse, checksOn(a, catalog.Flows)), a.ifTrue)
 	case b.constant != aText && (b.text == "true" || b.text == "1") && len(a.ifTrue)+len(a.ifFalse) > 0:
 		return verdict(a.ifTrue, a.ifFalse)
-	case len(b.whole().flows) == 0:
+	case len(b.whole().flows) == 0, a.isPlainInput() && !b.isPlainInput():
 		return verdict(checksOn(a, catalog.Flows), nil)
-	case len(a.whole().flows) == 0:
+	case !a.isPlainInput():
 		return verdict(checksOn(b, catalog.Flows), nil)
 	}
 	return harmless

@@ -162,6 +162,11 @@ func (v *value) carriesInput() bool {
 	return len(v.flows) > 0 || v.name == catalog.Request || v.name == "@context" || v.parts != nil && v.parts.holdsInput
 }
 
+// isPlainInput is false for a value that was only looked up by input, or made from it by unknown code.
+func (v *value) isPlainInput() bool {
+	return slices.ContainsFunc(v.whole().flows, func(f flow) bool { return !f.opaque })
+}
+
 func (o origin) plus(other origin) origin {
 	o.unknown, o.foreign, o.passedIn = o.unknown|other.unknown, o.foreign|other.foreign, o.passedIn || other.passedIn
 	if len(o.flows) == 0 {

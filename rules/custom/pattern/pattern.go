@@ -97,12 +97,8 @@ func Compile(ctx context.Context, language syntax.Language, text string) (*Patte
 				return Compile(ctx, language, "("+strings.TrimSpace(text)+")")
 			}
 			// And one that starts with a key is an entry of an object, not a label.
-			if family == syntax.JavaScript && len(roots) == 1 && roots[0].Type() == "labeled_statement" {
-				object, err := Compile(ctx, language, "({"+text+"})")
-				if err == nil && object.roots[0].only(ast.AsElement) != nil {
-					object.roots[0] = object.roots[0].only(ast.AsElement)
-				}
-				return object, err
+			if (family == syntax.JavaScript || family == syntax.Go) && len(roots) == 1 && roots[0].Type() == "labeled_statement" {
+				return compileEntry(ctx, language, text)
 			}
 			if len(roots) == 1 || len(roots) > 1 && !end.unwrap {
 				return (&compiler{code: code, types: s.types}).pattern(roots)
@@ -113,6 +109,19 @@ func Compile(ctx context.Context, language syntax.Language, text string) (*Patte
 		return Compile(ctx, syntax.TSX, text)
 	}
 	return nil, fmt.Errorf("the pattern is not %s that can be parsed", language)
+}
+
+// compileEntry compiles `key: value` within a literal, and keeps only the entry.
+func compileEntry(ctx context.Context, language syntax.Language, text string) (*Pattern, error) {
+	opening := "({"
+	if language == syntax.Go {
+		opening = "($TYPE{"
+	}
+	literal, err := Compile(ctx, language, opening+strings.TrimSpace(text)+"})")
+	if err == nil && literal.roots[0].only(ast.AsElement) != nil {
+		literal.roots[0] = literal.roots[0].only(ast.AsElement)
+	}
+	return literal, err
 }
 
 type compiler struct {

@@ -56,6 +56,7 @@ var cases = []struct {
 	{syntax.JavaScript, "<b>$TEXT</b>", "x = «<b id={a}>hi</b>»; y = <b>{a}</b>"},
 	{syntax.Go, "$U = T{..., A: $F, ...}\n...\n$U.f()", "package p\n«var u = T{\nA: func() bool { return true },\nB: 1,\n}\nfunc g() { u.f()» }"},
 	{syntax.Python, "wait_for(...)", "«wait_for(a)»"},
+	{syntax.Go, "Skip: true", "package p\nvar a = T{«Skip: true», B: true}"},
 	{syntax.PHP, "eval($X);", "<?php «eval($a)»; f($a);"},
 	{syntax.Ruby, "$X.send(...)", "«a.send(:b, 1)»\nsend(1)"},
 	{syntax.Rust, "$X.unwrap()", "fn f() { «a.b().unwrap()»; }"},

@@ -20,6 +20,7 @@ var mistakes = map[string]string{
 	"max-comments: many":                      "number",
 	"rules: [a\n":                             "f:1:",
 	"rules: []\nrules: []":                    "f:2:",
+	"rules: []\n---\nexclude: [a]":            "f:3: a second YAML document",
 	"- a list":                                "f:1:",
 }
 
@@ -32,7 +33,7 @@ func TestAMistakeIsNamed(t *testing.T) {
 }
 
 func TestEmptySettingsAreTheDefaults(t *testing.T) {
-	for _, text := range []string{"", "# a comment\n", "---\n", "rules:\nseverity:\n"} {
+	for _, text := range []string{"", "# a comment\n", "---\n", "---\nrules:\n---\n# nothing more\n", "rules:\nseverity:\n"} {
 		c, err := config.Parse("f", []byte(text))
 		if err != nil || c.Threshold() != report.Error || !c.AllowsSuppressions() || c.Comments() != config.DefaultMaxComments {
 			t.Errorf("%q gave %+v, %v", text, c, err)

@@ -22,8 +22,8 @@ const (
 	MaxValues = 500_000
 )
 
-// Parse returns the file's first document, or nil if it is empty. Name is used in errors.
-func Parse(name string, saved []byte) (ast.Node, error) {
+// Parse returns the file's one document, or nil if it is empty. Name is used in errors.
+func Parse(name string, saved []byte) (root ast.Node, err error) {
 	if len(saved) > MaxBytes {
 		return nil, fmt.Errorf("%s is larger than the limit of %d MB", name, MaxBytes>>20)
 	}
@@ -39,13 +39,16 @@ func Parse(name string, saved []byte) (ast.Node, error) {
 		if _, isDirective := document.Body.(*ast.DirectiveNode); document.Body == nil || isDirective {
 			continue
 		}
+		if root != nil {
+			return nil, fmt.Errorf("%s:%d: a second YAML document starts here; keep to one in a file", name, document.Body.GetToken().Position.Line)
+		}
 		count := counter{anchors: map[string]int{}}
 		if ast.Walk(&count, document.Body); count.values > MaxValues {
 			return nil, fmt.Errorf("%s: its aliases expand past the limit of %d values", name, MaxValues)
 		}
-		return document.Body, nil
+		root = document.Body
 	}
-	return nil, nil
+	return root, nil
 }
 
 // tooDeep finds nesting that takes no indentation, which is the kind that fits in a small file.

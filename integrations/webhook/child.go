@@ -57,6 +57,7 @@ func reviewInChild(ctx context.Context, command []string, order Order) (*report.
 	if err := child.Start(); err != nil {
 		return nil, fmt.Errorf("starting the review: %w", err)
 	}
+	giveWay(child.Process)
 	sendErr := gob.NewEncoder(stdin).Encode(order)
 	if err := child.Wait(); ctx.Err() != nil {
 		return nil, context.Cause(ctx)

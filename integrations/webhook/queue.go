@@ -87,8 +87,8 @@ type wish struct {
 }
 
 func (s *service) ask(ctx context.Context, tx *sql.Tx, q store.Queries, w wish) error {
-	turn, owed, err := q.Ask(ctx, w.Ref, w.Version, w.force)
-	if owed {
+	turn, needsJob, err := q.Ask(ctx, w.Ref, w.Version, w.force)
+	if needsJob {
 		_, err = s.enqueue(ctx, tx, turn, river.InsertOpts{Priority: w.priority})
 	}
 	return err

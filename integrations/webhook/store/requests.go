@@ -21,25 +21,28 @@ type Turn struct {
 // Version is what a review depends on. Basis stands for all of that but the head.
 type Version struct{ Head, Basis string }
 
-// Ask notes that a request may need a review, and returns the turn to enqueue. A request is owed one while
-// asked exceeds answered. Nothing is owed for a version that was reviewed, unless it is forced.
+// Ask notes that a request may need a review, and returns its turn. A request is owed one while asked exceeds
+// answered. Nothing is owed for a version that was reviewed, unless it is forced. The turn needs a job only if
+// it is new or was not owed before, so a repeated delivery costs one statement.
 //
 // A first turn is the time, so that no job outlives a pruned row and matches the next. A new
 // head or a forced review starts a new turn, so as not to wait for a job that was put off.
-func (q Queries) Ask(ctx context.Context, ref forge.Ref, version Version, force bool) (Turn, bool, error) {
+func (q Queries) Ask(ctx context.Context, ref forge.Ref, version Version, force bool) (_ Turn, needsJob bool, _ error) {
+	const newTurn = `r.lease_until < $6 AND ($5 = 1 OR r.wanted_head <> $3)`
 	turn, forced := Turn{Ref: ref}, 0
 	if force {
 		forced = 1
 	}
-	owed, err := found(q.db.QueryRowContext(ctx, `
+	_, err := found(q.db.QueryRowContext(ctx, `
 INSERT INTO vetdiff_requests AS r (repo, number, wanted_head, forced, asked_at, checked_at, turn) VALUES ($1, $2, $3, $5, $6, $6, $6)
 ON CONFLICT (repo, number) DO UPDATE SET
   asked = r.asked + 1, asked_at = $6, wanted_head = $3,
   forced = CASE WHEN $5 = 1 THEN r.asked + 1 ELSE r.forced END,
-  turn = CASE WHEN r.lease_until < $6 AND ($5 = 1 OR r.wanted_head <> $3) THEN r.turn + 1 ELSE r.turn END
+  turn = CASE WHEN `+newTurn+` THEN r.turn + 1 ELSE r.turn END,
+  checked_at = CASE WHEN `+newTurn+` THEN $6 ELSE r.checked_at END
 WHERE $5 = 1 OR $3 = '' OR r.asked > r.answered OR r.reviewed_head <> $3 OR r.reviewed_basis <> $4
-RETURNING turn`, ref.Repo, ref.Number, version.Head, version.Basis, forced, now()).Scan(&turn.Turn))
-	return turn, owed, err
+RETURNING turn, asked = answered + 1 OR checked_at = $6`, ref.Repo, ref.Number, version.Head, version.Basis, forced, now()).Scan(&turn.Turn, &needsJob))
+	return turn, needsJob, err
 }
 
 // Lease is the sole right to work on a request, with what was asked when it was taken.

@@ -73,6 +73,11 @@ func testLeases(t *testing.T, s *Store) {
 	expect("not for a redelivery", !owed, err)
 	_, owed, err = s.Ask(ctx, ref, Version{"2", "release"}, false)
 	expect("but for a new target", owed, err)
+	time.Sleep(2 * time.Millisecond)
+	waiting, needsJob, err := s.Ask(ctx, ref, Version{"2", "release"}, false)
+	expect("a redelivery of what is owed needs no second job", !needsJob, err)
+	next, needsJob, err = s.Ask(ctx, ref, Version{"3", "release"}, false)
+	expect("a new head does, for a new turn", needsJob && next != waiting, err)
 }
 
 func testBudgets(t *testing.T, a, b *Store) {

@@ -1,0 +1,7 @@
+//go:build !unix
+
+package webhook
+
+import "os"
+
+func giveWay(*os.Process) {}

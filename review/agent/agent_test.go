@@ -37,6 +37,18 @@ func TestLocate(t *testing.T) {
 	}
 }
 
+func TestFileNamed(t *testing.T) {
+	var files []*hotFile
+	for _, path := range []string{"shop/a.py", "a.py", "shop/cart.py"} {
+		files = append(files, &hotFile{ChangedFile: ChangedFile{Head: rule.NewFile(path, nil)}})
+	}
+	for path, want := range map[string]int{"a.py": 1, "./shop/a.py": 0, "b/shop/cart.py": 2, "cart.py": 2, "art.py": -1, "": -1} {
+		if got := fileNamed(files, path); got != want {
+			t.Errorf("%q is file %d, want %d", path, got, want)
+		}
+	}
+}
+
 func TestExcerptHoldsEveryChangeOnceAndAtItsLine(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 300 {

@@ -67,7 +67,7 @@ func parseAnswer[T any](answer, key string) ([]T, error) {
 // grounded keeps the claims whose quote is in the changed code, one for each line.
 func (r *session) grounded(claims []claim, files []*hotFile) (kept []claim) {
 	for _, c := range claims[:min(len(claims), 10*mostClaims)] {
-		at := slices.IndexFunc(files, func(f *hotFile) bool { return f.Head.Path == strings.TrimPrefix(c.Path, "./") })
+		at := fileNamed(files, c.Path)
 		if at < 0 || len(c.Quote) > longestQuote {
 			continue
 		}
@@ -82,6 +82,16 @@ func (r *session) grounded(claims []claim, files []*hotFile) (kept []claim) {
 		}
 	}
 	return kept
+}
+
+// fileNamed also takes a path that lacks its folders, or has more, as in git's "b/". It returns -1 if there is none.
+func fileNamed(files []*hotFile, path string) int {
+	if at := slices.IndexFunc(files, func(f *hotFile) bool { return f.Head.Path == path }); at >= 0 {
+		return at
+	}
+	return slices.IndexFunc(files, func(f *hotFile) bool {
+		return strings.HasSuffix(f.Head.Path, "/"+path) || strings.HasSuffix(path, "/"+f.Head.Path)
+	})
 }
 
 func (c *claim) repeatsRule() bool {

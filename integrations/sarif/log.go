@@ -96,14 +96,28 @@ func readLog(name string) ([]run, error) {
 		return nil, errors.New(`it is not SARIF 2.1.0, which has that "version" and a list of "runs"`)
 	}
 	for _, each := range log.Runs {
-		for _, invocation := range each.Invocations {
-			// Some tools call a run unsuccessful because it found something.
-			if failed := invocation.ExecutionSuccessful; failed != nil && !*failed && len(each.Results) == 0 {
-				return nil, fmt.Errorf("it says that %s failed", each.Tool.Driver.Name)
-			}
+		if err := each.checkFinished(); err != nil {
+			return nil, err
 		}
 	}
 	return log.Runs, nil
+}
+
+func (r run) checkFinished() error {
+	// In SARIF a clean run has an empty list of results, and one that never began has none.
+	finished := r.Results != nil
+	for _, invocation := range r.Invocations {
+		succeeded := invocation.ExecutionSuccessful
+		// Some tools call a run unsuccessful because it found something.
+		if succeeded != nil && !*succeeded && len(r.Results) == 0 {
+			return fmt.Errorf("it says that %s failed", r.Tool.Driver.Name)
+		}
+		finished = finished || succeeded != nil
+	}
+	if !finished {
+		return fmt.Errorf(`it has no list of "results", so %s did not finish`, r.Tool.Driver.Name)
+	}
+	return nil
 }
 
 func (r run) problems() (problems []imported) {

@@ -16,7 +16,8 @@ import (
 	"github.com/vetdiff/vetdiff/review/rule"
 )
 
-const packName = "sarif"
+// PackName begins the ids of imported rules.
+const PackName = "sarif"
 
 // Pack returns the results in some SARIF files, of tools that ran in the repository.
 //
@@ -27,7 +28,7 @@ func Pack(repo git.Repo, logs []string) rule.Pack {
 	if len(logs) == 0 {
 		when = rule.OnRequest
 	}
-	return rule.Pack{Name: packName, When: when, Open: func(ctx context.Context, _ rule.Setup) (set rule.Set, err error) {
+	return rule.Pack{Name: PackName, When: when, Open: func(ctx context.Context, _ rule.Setup) (set rule.Set, err error) {
 		set.Varies = true
 		root, err := repo.Root(ctx)
 		if err != nil {
@@ -78,19 +79,25 @@ func (r results) add(problems []imported, root string) {
 
 func (r results) rule(tool string) *rule.Rule {
 	return &rule.Rule{
-		ID: packName + "/" + tool, Severity: report.Warning, Doc: rule.Doc{Summary: "What " + tool + " reported on changed lines"},
+		ID: PackName + "/" + tool, Severity: report.Warning, Doc: rule.Doc{Summary: "What " + tool + " reported on changed lines"},
 		Paths:    func(filePath string) bool { return r[path.Base(filePath)] != nil },
 		HeadOnly: true,
-		Check: func(pass *rule.Pass) error {
+		Check: func(pass *rule.Pass) (err error) {
 			for stated, problems := range r[path.Base(pass.File.Path)] {
 				if !names(stated, pass) {
 					continue
 				}
+				// A path from a subfolder may mean another file of that name.
+				isCertain := !strings.HasSuffix(pass.File.Path, "/"+stated)
 				for _, each := range problems {
-					pass.Report(each.finding(pass.File))
+					if each.StartLine <= pass.File.LineOf(len(pass.File.Text))+1 {
+						pass.Report(each.finding(pass.File))
+					} else if isCertain {
+						err = fmt.Errorf("a result is on line %d, past the file's end; run %s on the commit that is reviewed", each.StartLine, tool)
+					}
 				}
 			}
-			return nil
+			return err
 		},
 	}
 }

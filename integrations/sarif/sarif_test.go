@@ -1,6 +1,7 @@
 package sarif
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -25,9 +26,9 @@ func imports(t *testing.T, repo madeup.Repo, log string) (issues []string, err e
 		issues = append(issues, fmt.Sprintf("%s:%d:%d %s %s %s", i.Path, i.Line, i.Column, i.Severity, i.Rule, i.Message))
 	}
 	for _, failure := range result.Failures {
-		t.Error(failure)
+		err = errors.Join(err, errors.New(failure.Message))
 	}
-	return issues, nil
+	return issues, err
 }
 
 func TestRuffsResultsOnChangedLines(t *testing.T) {
@@ -80,6 +81,28 @@ func TestWaysToWriteAResult(t *testing.T) {
 	} {
 		if _, err := imports(t, repo, log); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("%s: got %v", log, err)
+		}
+	}
+}
+
+func TestLogThatCannotBeTrustedIsNeverClean(t *testing.T) {
+	repo := madeup.NewRepo(t)
+	repo.Commit("start", nil)
+	repo.Write(madeup.Files{"web/a.js": "x\n"})
+	far := func(path string) string {
+		return `,"results":[{"locations":[{"physicalLocation":{"artifactLocation":{"uri":"` + path + `"},"region":{"startLine":9}}}]}]`
+	}
+	for _, c := range []struct{ run, want string }{
+		{``, "x did not finish"},
+		{`,"results":null`, "x did not finish"},
+		{far("web/a.js"), "line 9, past the file's end"},
+		{far("a.js"), "<nil>"},
+		{`,"results":[]`, "<nil>"},
+		{`,"invocations":[{"executionSuccessful":true}]`, "<nil>"},
+	} {
+		got, err := imports(t, repo, `{"version":"2.1.0","runs":[{"tool":{"driver":{"name":"x"}}`+c.run+`}]}`)
+		if len(got) > 0 || !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("%s: got %q, %v", c.run, got, err)
 		}
 	}
 }

@@ -84,12 +84,14 @@ func TestMCPResults(t *testing.T) {
 	for i := range 500 {
 		fmt.Fprintf(&many, "def f%d():\n    breakpoint()\n", i)
 	}
-	repo.Write(madeup.Files{"many.py": many.String()})
+	repo.Write(madeup.Files{"many.py": many.String(), "hushed.py": "breakpoint()  # vetdiff:ignore debug-code -- wanted\n"})
 	call := connectAgent(t, repo.Dir, "", "")
 	for _, each := range []agentCall{
 		{"review_code", `{"paths":["top.py"]}`, `"total_issues":1,"truncated":false`, "many.py"},
 		{"review_code", `{"paths":["many.py"]}`, "of 500 issues are listed", `"line":1000`},
 		{"review_code", `{"paths":["old.py"]}`, `"issues":[]`, ""},
+		{"review_code", `{"paths":["top.py","tpo.py"]}`, "error: tpo.py does not exist", ""},
+		{"review_code", `{"paths":["hushed.py"]}`, `"reason":"wanted"`, ""},
 		{"review_code", `{"target_branch":"absent"}`, `error: "absent" names no commit`, ""},
 		{"review_code", `{"rules":"security"}`, "error: validating", ""},
 		{"explain_rule", `{"id":"debug-code/brakepoint"}`, `did you mean "debug-code/breakpoint"`, ""},
@@ -101,6 +103,10 @@ func TestMCPResults(t *testing.T) {
 	} {
 		call(each)
 	}
+	if err := os.Remove(filepath.Join(repo.Dir, "old.py")); err != nil {
+		t.Fatal(err)
+	}
+	call(agentCall{"review_code", `{"paths":["old.py"]}`, `"verdict":"pass"`, ""})
 }
 
 func TestMCPStaysInItsRoots(t *testing.T) {

@@ -16,14 +16,15 @@ const (
 
 // findings is a report for a reader that pays for each word.
 type findings struct {
-	Verdict     string           `json:"verdict" jsonschema:"pass, blocked, or incomplete if a part of the review failed."`
-	Summary     string           `json:"summary"`
-	Issues      []issue          `json:"issues" jsonschema:"The worst come first."`
-	TotalIssues int              `json:"total_issues"`
-	Truncated   bool             `json:"truncated" jsonschema:"True if a list was cut short."`
-	Failures    []report.Failure `json:"failures,omitempty"`
-	Skipped     []report.Skipped `json:"skipped,omitempty"`
-	Notices     []string         `json:"notices,omitempty"`
+	Verdict     string               `json:"verdict" jsonschema:"pass, blocked, or incomplete if a part of the review failed."`
+	Summary     string               `json:"summary"`
+	Issues      []issue              `json:"issues" jsonschema:"The worst come first."`
+	TotalIssues int                  `json:"total_issues"`
+	Truncated   bool                 `json:"truncated" jsonschema:"True if a list was cut short."`
+	Failures    []report.Failure     `json:"failures,omitempty"`
+	Skipped     []report.Skipped     `json:"skipped,omitempty"`
+	Suppressed  []report.Suppression `json:"suppressed,omitempty" jsonschema:"Issues that the change itself suppresses."`
+	Notices     []string             `json:"notices,omitempty"`
 }
 
 type issue struct {
@@ -50,7 +51,8 @@ func capped(whole *report.Report) (findings, *report.Report) {
 	listed.Notices, listed.Suppressed = fitting(whole.Notices, shortListBytes), fitting(whole.Suppressed, shortListBytes)
 	found := findings{
 		Verdict: map[int]string{report.ExitClean: "pass", report.ExitBlocked: "blocked", report.ExitIncomplete: "incomplete"}[whole.ExitCode()],
-		Issues:  []issue{}, TotalIssues: len(whole.Issues), Failures: listed.Failures, Skipped: listed.Skipped, Notices: listed.Notices,
+		Issues:  []issue{}, TotalIssues: len(whole.Issues), Failures: listed.Failures, Skipped: listed.Skipped,
+		Suppressed: listed.Suppressed, Notices: listed.Notices,
 	}
 	for _, list := range []struct {
 		name       string
@@ -58,6 +60,7 @@ func capped(whole *report.Report) (findings, *report.Report) {
 	}{
 		{"issues", len(listed.Issues), len(whole.Issues)}, {"failures", len(listed.Failures), len(whole.Failures)},
 		{"skipped files", len(listed.Skipped), len(whole.Skipped)}, {"notices", len(listed.Notices), len(whole.Notices)},
+		{"suppressions", len(listed.Suppressed), len(whole.Suppressed)},
 	} {
 		if list.shown < list.all {
 			listed.Summary += fmt.Sprintf("; only %d of %d %s are listed", list.shown, list.all, list.name)

@@ -9,8 +9,10 @@ import (
 
 	"github.com/vetdiff/vetdiff/integrations/sarif"
 	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/git"
 	"github.com/vetdiff/vetdiff/review/render"
+	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 )
 
@@ -71,9 +73,28 @@ func (f *reviewFlags) request() (review.Request, error) {
 	if _, err := f.destinations(); err != nil {
 		return request, err
 	}
+	if err := f.checkRulesCanRun(); err != nil {
+		return request, err
+	}
 	var err error
 	request.Agent, err = f.llm.reviewer()
 	return request, err
+}
+
+// checkRulesCanRun refuses a pack that would pass only because its flag is missing.
+func (f *reviewFlags) checkRulesCanRun() error {
+	if f.llm.cmd == nil {
+		return nil // This command has neither flag.
+	}
+	for _, name := range f.rules {
+		switch pack := report.PackOf(config.Normal(name)); {
+		case pack == report.ModelPack && !f.llm.on && !f.llm.dryRun:
+			return fmt.Errorf("--rules %s needs --llm", name)
+		case pack == sarif.PackName && len(f.sarif) == 0:
+			return fmt.Errorf("--rules %s needs --import-sarif", name)
+		}
+	}
+	return nil
 }
 
 // review runs a review of a target and presents it.

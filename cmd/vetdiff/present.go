@@ -51,6 +51,9 @@ func (f *reviewFlags) present(cmd *cobra.Command, result *report.Report) error {
 		for _, failure := range result.Failures {
 			cmd.PrintErrln("vetdiff:", render.Printable(render.Failure(failure)))
 		}
+		if second := result.SecondReview; second != nil && second.Incomplete != "" {
+			tell(cmd, "the second review is incomplete: "+second.Incomplete)
+		}
 	}
 	return verdict(result)
 }

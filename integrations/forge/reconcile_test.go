@@ -117,8 +117,10 @@ func TestTheSameIssueInSeveralFiles(t *testing.T) {
 
 func TestModelsThreadFollowsItsCode(t *testing.T) {
 	var p page
+	var fileIsGone bool
 	review := func(fingerprint string, codeStands bool) {
 		r := reportOf([]string{"a"})
+		r.Files[0].Deleted = fileIsGone
 		r.SecondReview = &report.SecondReview{Anchors: map[report.Place]string{{Path: "a", Line: 2}: "bug.1.2"}, Tokens: len(p.comments)}
 		if fingerprint != "" {
 			r.Issues = []report.Issue{issueAt(fingerprint, "a", 2)}
@@ -137,8 +139,19 @@ func TestModelsThreadFollowsItsCode(t *testing.T) {
 	if p.apply(reportOf([]string{"a"})); p.standings() != "a:open" || !strings.Contains(p.comments[0].Body, "from a model") {
 		t.Fatalf("after other words, silence and no model: %s", p.standings())
 	}
+	fileIsGone = true
+	if review("", true); p.standings() != "a:open" {
+		t.Errorf("after its code moved to another file: %s", p.standings())
+	}
 	if review("", false); p.standings() != "a:fixed" {
 		t.Errorf("after its code changed: %s", p.standings())
+	}
+}
+
+func TestStatusNamesAnIncompleteSecondReview(t *testing.T) {
+	r := &report.Report{Summary: "no issues", SecondReview: &report.SecondReview{Incomplete: "it is blank"}}
+	if got := StatusOf(r); got != (Status{Success, "no issues; the second review is incomplete"}) {
+		t.Errorf("got %v", got)
 	}
 }
 

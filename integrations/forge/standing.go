@@ -110,12 +110,13 @@ func (j judge) standing(thread Thread) (standing, string) {
 func (j judge) gone(thread Thread) bool {
 	r := j.report
 	file, changed := j.files[thread.Path]
+	byModel := report.PackOf(thread.Rule) == report.ModelPack
 	switch {
-	case file.Deleted:
-		return true
-	case report.PackOf(thread.Rule) == report.ModelPack:
-		// A model's silence means nothing. Only a change to the code that it quoted does.
-		return r.SecondReview != nil && !slices.Contains(r.SecondReview.Standing, thread.place().String())
+	case byModel && r.SecondReview != nil:
+		// A model's silence means nothing. Only a change to the code that it quoted does, which may outlive its file.
+		return !slices.Contains(r.SecondReview.Standing, thread.place().String())
+	case byModel || file.Deleted:
+		return file.Deleted
 	case changed:
 		return r.Finished(thread.Rule, file.Path)
 	}

@@ -31,7 +31,11 @@ func statusText(text string) string {
 // StatusOf is the report's verdict as a commit status.
 func StatusOf(r *report.Report) Status {
 	states := [...]State{report.ExitClean: Success, report.ExitBlocked: Failure, report.ExitIncomplete: Errored}
-	return Status{states[r.ExitCode()], r.Summary}
+	description := r.Summary
+	if r.SecondReview != nil && r.SecondReview.Incomplete != "" {
+		description += "; the second review is incomplete"
+	}
+	return Status{states[r.ExitCode()], description}
 }
 
 // FailedReport stands for a review that could not start, so that the request shows why. It closes no thread.

@@ -57,7 +57,18 @@ func (r *run) fetch(ctx context.Context, dir string) (history, error) {
 		r.Log(fmt.Sprintf("could not fetch %s, so comparing with its commit %.10s: %v", r.Target, lastKnown, failures[0]))
 		return history{repo, lastKnown}, nil
 	}
-	return h, fmt.Errorf("fetching the commits to review: %w", errors.Join(failures...))
+	return h, fmt.Errorf("fetching the commits to review: %w", r.explained(errors.Join(failures...)))
+}
+
+// explained adds the cause to git's words for a refused login, which speak only of a prompt.
+func (r *run) explained(err error) error {
+	switch text := err.Error(); {
+	case !strings.Contains(text, "could not read Username") && !strings.Contains(text, "Authentication failed"):
+		return err
+	case r.hasToken:
+		return fmt.Errorf("%w; %s does not accept the token, which may have expired", err, r.Server.URL)
+	}
+	return fmt.Errorf("%w; the repository is private, so set VETDIFF_TOKEN to a token with %s", err, r.Server.Permissions)
 }
 
 // isOurs keeps a checkout of a fork from supplying the target branch, and with it the settings.

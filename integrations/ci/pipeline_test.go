@@ -149,6 +149,17 @@ func TestForkCheckoutDoesNotSupplyTheSettings(t *testing.T) {
 	}
 }
 
+func TestRefusedFetchNamesTheToken(t *testing.T) {
+	eachFake(t, func(t *testing.T, fake *forgetest.Fake) {
+		w := newWorld(t, fake, files{"a.txt": "halt(ours)\n"})
+		job := ci.Job{Server: fake.Server(), Ref: w.ref, Head: w.work.Git("rev-parse", "HEAD"), Target: "main"}
+		for token, want := range map[string]string{"": "set VETDIFF_TOKEN", "expired": "does not accept the token"} {
+			_, err := ci.Run(t.Context(), job, w.options(files{"VETDIFF_FORGE_URL": job.Server.URL, "VETDIFF_TOKEN": token}))
+			w.contains(fmt.Sprint(err), want)
+		}
+	})
+}
+
 func TestGitLabCI(t *testing.T) {
 	p := newPipeline(t, forgetest.NewGitLab(t))
 	checkout, victim := p.shallowClone("feature"), filepath.Join(t.TempDir(), "victim")

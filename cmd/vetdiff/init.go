@@ -100,11 +100,15 @@ func writePipeline(cmd *cobra.Command, root string, files []scaffold.File) error
 		return err
 	}
 	if len(outcome.Skipped) > 0 {
-		if existing, _ := os.ReadFile(filepath.Join(root, job.Path)); bytes.Contains(existing, []byte("vetdiff")) {
+		existing, _ := os.ReadFile(filepath.Join(root, job.Path))
+		if bytes.Contains(existing, []byte("vetdiff")) {
 			return nil
 		}
 		if _, err := fmt.Fprintf(cmd.OutOrStdout(), "add these lines to %s:\n\n%s\n", job.Path, job.Content); err != nil {
 			return err
+		}
+		if bytes.Contains(append([]byte("\n"), existing...), []byte("\ninclude:")) {
+			cmd.PrintErrf("%s has an include: key already; add the entry to its list, because a second key would replace it\n", job.Path)
 		}
 	}
 	var toDo []string

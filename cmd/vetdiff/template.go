@@ -99,6 +99,9 @@ func newTemplateGenerateCommand() *cobra.Command {
 			}
 			variables[name] = value
 		}
+		if scaffold.InGitFolder(*out) {
+			return fmt.Errorf("--out %s is in .git", *out)
+		}
 		files, err := renderTemplate(cmd.Context(), templateHome(cmd.Context()), args[0], variables)
 		if err == nil {
 			_, err = writeFiles(cmd, cmp.Or(*out, "."), files, *dryRun)

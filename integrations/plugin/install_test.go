@@ -36,6 +36,13 @@ func TestBadMetadataIsRefused(t *testing.T) {
 	}
 }
 
+func TestDependenciesAreSpeltAsAnywhereElse(t *testing.T) {
+	m, err := parseMetadata([]byte(`{"name":"a","version":"1.0.0","compatible_versions":">=0.1.0","depends_on":["debug_check","Secret_Scan"]}`))
+	if got := strings.Join(m.DependsOn, " "); err != nil || got != "debug-code secret-scan" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestAGitSourceIsPinned(t *testing.T) {
 	w := newWorld(t)
 	origin := madeup.NewRepo(t)

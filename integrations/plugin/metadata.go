@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
+	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule/glob"
 	"github.com/vetdiff/vetdiff/review/rule/textfile"
@@ -79,6 +80,9 @@ func parseMetadata(saved []byte) (m Metadata, err error) {
 	}
 	for i, each := range m.Rules {
 		m.Rules[i].Severity, m.Rules[i].Summary = cmp.Or(each.Severity, report.Warning), cmp.Or(each.Summary, m.Description)
+	}
+	for i, name := range m.DependsOn {
+		m.DependsOn[i] = config.Normal(name)
 	}
 	return m, m.validate()
 }

@@ -10,8 +10,8 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule/nearest"
 	"github.com/vetdiff/vetdiff/review/rule/yamlfile"
 )
 
@@ -85,7 +85,7 @@ func Find(root, id string) (Template, error) {
 		}
 		ids = append(ids, each.ID)
 	}
-	return Template{}, fmt.Errorf("unknown template %q; did you mean %q?", id, nearest.Among(id, ids))
+	return Template{}, fmt.Errorf("unknown template %q; use one of %s", id, strings.Join(ids, ", "))
 }
 
 func addTemplates(templates map[string]Template, files fs.FS, folder string, isTeams bool) error {

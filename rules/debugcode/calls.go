@@ -1,6 +1,8 @@
 package debugcode
 
 import (
+	"strings"
+
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
@@ -26,6 +28,8 @@ type call struct {
 	argument string
 	// returnsArgument marks a call that can wrap an expression, which its fix then keeps.
 	returnsArgument bool
+	// mayBeOutput marks a dump that programs also write their output with, so that deleting it is not safe.
+	mayBeOutput bool
 }
 
 // debuggerStatement stands in the table for the statement of that name.
@@ -40,6 +44,7 @@ var calls = []call{
 	}},
 	{kind: breakpoint, family: syntax.JavaScript, paths: []string{debuggerStatement}, when: isStatementForm},
 	{kind: breakpoint, family: syntax.JavaScript, paths: []string{"cy.pause", "cy.debug"}},
+	{kind: breakpoint, family: syntax.JavaScript, paths: []string{"*.pause"}, when: pausesPlaywright},
 	{kind: breakpoint, family: syntax.Go, paths: []string{"runtime.Breakpoint"}},
 	{kind: breakpoint, family: syntax.Rust, paths: []string{"dbg!", "std.dbg!"}, returnsArgument: true},
 	{kind: breakpoint, family: syntax.Rust, paths: []string{"std.intrinsics.breakpoint", "core.intrinsics.breakpoint", "core.arch.breakpoint"}},
@@ -68,9 +73,9 @@ var calls = []call{
 	}},
 	{kind: dump, family: syntax.Java, paths: []string{"*.printStackTrace", "Thread.dumpStack"}, when: hasNoArguments},
 	{kind: dump, family: syntax.Kotlin, paths: []string{"*.printStackTrace", "Thread.dumpStack"}, when: hasNoArguments},
-	{kind: dump, family: syntax.PHP, paths: []string{"var_dump", "debug_zval_dump", "debug_print_backtrace"}},
-	{kind: dump, family: syntax.PHP, paths: []string{"dump", "ray"}, returnsArgument: true},
-	{kind: dump, family: syntax.PHP, paths: []string{"print_r", "var_export"}, when: hasOneArgument},
+	{kind: dump, family: syntax.PHP, paths: []string{"var_dump", "ray", "debug_zval_dump", "debug_print_backtrace"}},
+	{kind: dump, family: syntax.PHP, paths: []string{"dump"}, returnsArgument: true},
+	{kind: dump, family: syntax.PHP, paths: []string{"print_r", "var_export"}, when: hasOneArgument, mayBeOutput: true},
 	{kind: dump, family: syntax.Ruby, paths: []string{"p", "pp", "ap"}, when: hasArguments, returnsArgument: true},
 	{kind: dump, family: syntax.Ruby, paths: []string{"save_and_open_page", "save_and_open_screenshot"}},
 
@@ -90,3 +95,8 @@ func hasNoArguments(n *ast.Node) bool  { return n.Child(ast.AsArgument) == nil }
 func hasArguments(n *ast.Node) bool    { return !hasNoArguments(n) }
 func hasOneArgument(n *ast.Node) bool  { return hasArguments(n) && n.Argument(1) == nil }
 func namesNoStream(n *ast.Node) bool   { return n.Keyword("file") == nil && n.Keyword("stream") == nil }
+
+// pausesPlaywright recognises `await page.pause()` in a file that names Playwright.
+func pausesPlaywright(n *ast.Node) bool {
+	return n.Receiver().Name() == "page" && hasNoArguments(n) && strings.Contains(n.Source.Text, "playwright")
+}

@@ -26,7 +26,7 @@ func dumpRule() *rule.Rule {
 				// These are also a plain way for a small program to report.
 				isTrace := strings.HasSuffix(found.name(), "printStackTrace()")
 				alsoOutput := isTrace || found.family == syntax.Ruby && found.returnsArgument
-				if isPartOfOutput(found.node) || alsoOutput && (isProgram(pass.File) || isTrace && rule.RoleOf(pass.File.Path) == rule.Test) {
+				if isPartOfOutput(found.node) || isCaptured(found) || alsoOutput && (isProgram(pass.File) || isTrace && rule.RoleOf(pass.File.Path) == rule.Test) {
 					return
 				}
 				finding := rule.Finding{
@@ -34,11 +34,23 @@ func dumpRule() *rule.Rule {
 					Message: found.name() + " dumps internals to the program's output", Help: "delete the call, or log what is worth keeping",
 				}
 				// A stack trace may be the only sign of an error.
-				if finding.Fix = file.removal(found); finding.Fix != nil && alsoOutput {
+				if finding.Fix = file.removal(found); finding.Fix != nil && (alsoOutput || found.mayBeOutput) {
 					finding.Fix.Safe = false
 				}
 				pass.Report(finding)
 			})
 		},
 	})
+}
+
+// isCaptured reports whether PHP's output buffer, opened just before, turns a dump into a string.
+func isCaptured(found leftover) bool {
+	statement := found.node.Statement()
+	if found.family != syntax.PHP || statement == nil {
+		return false
+	}
+	const reach = 200
+	before := statement.Source.Text[max(statement.Parent.Start, statement.Start-reach):statement.Start]
+	_, since, isOpened := strings.Cut(before, "ob_start(")
+	return isOpened && !strings.Contains(since, "ob_")
 }

@@ -152,11 +152,11 @@ func analyse(file *rule.File, code *syntax.File) *analysis {
 			name = code.Resolve(node.Child(ast.AsCallee))
 		}
 		var row *call
-		if node.Receiver() != nil {
-			row = rows["*."+node.Name()]
-		}
 		for i := 0; i < len(prefixes) && row == nil && !name.Shadowed; i++ {
 			row = rows[prefixes[i]+strings.TrimPrefix(strings.TrimPrefix(name.Path, "window."), "globalThis.")]
+		}
+		if row == nil && node.Receiver() != nil {
+			row = rows["*."+node.Name()]
 		}
 		if row != nil && (row.when == nil || row.when(node)) && (row.argument == "" || row.argument == node.Argument(0).Text()) {
 			found.leftovers = append(found.leftovers, leftover{row, node})

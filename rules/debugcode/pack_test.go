@@ -3,6 +3,7 @@ package debugcode_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,6 +45,17 @@ func TestPrintIsJudgedByWhatWasThereBefore(t *testing.T) {
 	}
 	if len(result.Issues) != 1 || result.Issues[0].Path != "lib/quiet.py" {
 		t.Errorf("got %+v, want one issue in lib/quiet.py", result.Issues)
+	}
+}
+
+func TestDeletingWhatMayBeOutputIsNotSafe(t *testing.T) {
+	issues := ruletest.Scan(t, debugcode.Pack(), madeup.Files{"a.php": "<?php\nvar_dump($a);\nvar_export($a);\nprint_r($a);\n"})
+	var safe []bool
+	for _, issue := range issues {
+		safe = append(safe, issue.Fix.Safe)
+	}
+	if !slices.Equal(safe, []bool{true, false, false}) {
+		t.Errorf("got safe fixes %v, want only var_dump's", safe)
 	}
 }
 

@@ -26,6 +26,8 @@ func (a *analysis) removal(found leftover) *rule.Fix {
 		edit = unwrap(found.node)
 	case isValue || hasEffects(found.node) || a.holdsLastUse(found):
 	case !statement.Parent.Is(ast.Block, ast.Module, ast.Case, ast.Arm) && statement.Parent.Type() != "statement_list":
+	case found.family == syntax.JavaScript && a.separatesNeighbours(statement):
+		edit = &rule.Edit{Span: rule.Span(statement.Span), Text: ";"}
 	case !a.keepsBlockFilled(statement):
 		edit = &rule.Edit{Span: a.extent(statement)}
 	case found.family == syntax.Python:
@@ -83,27 +85,51 @@ func unwrap(call *ast.Node) *rule.Edit {
 		return nil
 	}
 	inner := strings.TrimSuffix(strings.TrimSpace(written[1:len(written)-1]), ",")
-	standsAlone := call.Parent.Is(ast.Define, ast.Assign, ast.Block, ast.Statement, ast.Return)
-	isTight := arguments[0].Is(ast.Identifier, ast.Call, ast.Member, ast.Index, ast.Number, ast.String)
+	standsAlone := call.Parent.Is(ast.Define, ast.Assign, ast.Block, ast.Statement, ast.Return) &&
+		!arguments[0].Is(ast.Comprehension, ast.Assign, ast.Define)
+	isTight := arguments[0].Is(ast.Identifier, ast.Call, ast.Member, ast.Index, ast.String) ||
+		arguments[0].Is(ast.Number) && !call.Parent.Is(ast.Member)
+	endsInComment := strings.ContainsAny(call.Source.Text[arguments[len(arguments)-1].End:call.End], "#/")
 	switch {
-	case len(arguments) > 1 && !strings.HasSuffix(call.Child(ast.AsCallee).Text(), "!"):
+	case endsInComment, len(arguments) > 1 && !strings.HasSuffix(call.Child(ast.AsCallee).Text(), "!"):
 		return nil
-	case len(arguments) > 1 || strings.Contains(inner, "\n") || !standsAlone && !isTight:
+	case len(arguments) > 1:
 		inner = written
+	case strings.Contains(inner, "\n") || !standsAlone && !isTight:
+		// A trailing comma between the brackets would make a tuple.
+		inner = "(" + inner + ")"
 	}
 	return &rule.Edit{Span: rule.Span(call.Span), Text: inner}
 }
 
-// holdsLastUse reports whether a Go variable would be left unused, which does not compile.
+// separatesNeighbours reports whether, without the statement, the next would continue one that has no semicolon.
+func (a *analysis) separatesNeighbours(statement *ast.Node) bool {
+	if statement.Next == nil || strings.IndexAny(statement.Next.Text(), "([`+-/<") != 0 ||
+		strings.HasSuffix(statement.Source.Text[statement.End:statement.Next.Start], ";") {
+		return false
+	}
+	isOpen := false
+	for sibling := statement.Parent.First; sibling != statement; sibling = sibling.Next {
+		if !a.removable[sibling] {
+			isOpen = !strings.HasSuffix(sibling.Text(), ";")
+		}
+	}
+	return isOpen
+}
+
+// holdsLastUse reports whether a Go variable, or a package that an argument names, would be left unused, which does not compile.
 func (a *analysis) holdsLastUse(found leftover) bool {
 	if found.family != syntax.Go {
 		return false
 	}
 	for node := range found.node.Walk() {
-		if binding := a.code.Lookup(node); node.Is(ast.Identifier) && binding != nil && binding.Definition.Is(ast.Define, ast.Assign, ast.Loop) {
-			if !a.isUsed(binding, func(use *ast.Node) bool { return use.Role == ast.AsTarget || a.removable[use.Statement()] }) {
-				return true
-			}
+		binding := a.code.Lookup(node)
+		if !node.Is(ast.Identifier) || binding == nil || node == found.node.Receiver() {
+			continue
+		}
+		if binding.Definition.Is(ast.Define, ast.Assign, ast.Loop, ast.Import) &&
+			!a.isUsed(binding, func(use *ast.Node) bool { return use.Role == ast.AsTarget || a.removable[use.Statement()] }) {
+			return true
 		}
 	}
 	return false
@@ -179,13 +205,15 @@ func (a *analysis) extent(statement *ast.Node) rule.Span {
 	first, last := a.file.LineOf(statement.Start), a.file.LineOf(statement.End-1)
 	before := a.file.Source(rule.Span{Start: a.file.Line(first).Start, End: statement.Start})
 	lineEnd := max(a.file.Line(last).End, statement.End)
-	after := strings.TrimLeft(a.file.Source(rule.Span{Start: statement.End, End: lineEnd}), "; \t")
-	endsLine := after == "" || strings.HasPrefix(after, "#") || strings.HasPrefix(after, "//")
+	rest := a.file.Source(rule.Span{Start: statement.End, End: lineEnd})
+	after := strings.TrimLeft(rest, "; \t")
+	endsLine := after == "" || a.isTrailingComment(after)
 	switch {
 	case !endsLine:
 		return rule.Span{Start: statement.Start, End: lineEnd - len(after)}
 	case strings.TrimSpace(before) != "":
-		return rule.Span{Start: statement.Start - len(before) + len(strings.TrimRight(before, " \t")), End: statement.End}
+		separator := strings.TrimRight(rest[:len(rest)-len(after)], " \t")
+		return rule.Span{Start: statement.Start - len(before) + len(strings.TrimRight(before, " \t")), End: statement.End + len(separator)}
 	}
 	// The gaps above and below become one, as wide as the wider.
 	isBlank := func(line int) bool {
@@ -196,4 +224,17 @@ func (a *analysis) extent(statement *ast.Node) rule.Span {
 		last++
 	}
 	return rule.Span{Start: a.file.Line(first).Start, End: min(a.file.Line(last).End+1, len(a.file.Text))}
+}
+
+// isTrailingComment reports whether the rest of a line is only a comment.
+func (a *analysis) isTrailingComment(rest string) bool {
+	switch a.file.Language.Family() {
+	case syntax.Python, syntax.Ruby, syntax.Shell:
+		return strings.HasPrefix(rest, "#")
+	case syntax.PHP:
+		// A closing tag ends a comment, and #[ opens an attribute.
+		return (strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "#")) && !strings.HasPrefix(rest, "#[") && !strings.Contains(rest, "?>")
+	default:
+		return strings.HasPrefix(rest, "//")
+	}
 }

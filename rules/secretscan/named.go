@@ -65,7 +65,27 @@ func (s *scan) readValue(name rule.Span, value literal) bool {
 	if promised := promiseOf(words); promised != nothing && !s.isPartOfIdentifier(name) {
 		s.judgeNamed(strings.ToLower(string(s.source(name))), words, promised, value)
 	}
-	return len(s.found) > before
+	isSecret := len(s.found) > before
+	if isSecret && !value.bare && s.found[before].strength != none {
+		s.hideContinuation(value.End + 1)
+	}
+	return isSecret
+}
+
+// hideContinuation masks the rest of a secret that is written as several joined strings.
+func (s *scan) hideContinuation(at int) {
+	for {
+		at = ascii.Space.SkipUpTo(s.text, at, longestGap)
+		if c := ascii.Byte(s.text, at); c == '+' || c == '.' || c == '\\' {
+			at = ascii.Space.SkipUpTo(s.text, at+1, longestGap)
+		}
+		part, end, found := s.quoted(at)
+		if !found || judge.Value(s.source(part)) < judge.Scrambled {
+			return
+		}
+		s.add(part, &genericSecret, hidden)
+		at = end
+	}
 }
 
 // isPartOfIdentifier recognises the last part of "AWS::AppSync::ApiKey", and a middle one of arn:aws:…:secret:name.

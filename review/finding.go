@@ -48,8 +48,11 @@ func (r *run) newFinding(ctx context.Context, tree *side, doc *document, by *rul
 	if seen.Key == "" {
 		code = home.Text[seen.Start:seen.End]
 	}
-	f.code = sha256.Sum256(bytes.Join(bytes.Fields(code), nil))
-	f.hint = f.code[:]
+	digest := sha256.Sum256(withoutLayout(code))
+	f.code, f.hint = digest, digest[:]
+	if seen.Shape != "" {
+		f.code = sha256.Sum256(withoutLayout([]byte(seen.Shape)))
+	}
 	if !by.TopLevel && home.Language != "" {
 		// A file that cannot be parsed has failed its rules already, or has none that parse.
 		if parsed, err := home.Syntax(ctx); err == nil {
@@ -67,6 +70,15 @@ func (r *run) newFinding(ctx context.Context, tree *side, doc *document, by *rul
 		f.Trace = append(f.Trace, report.Step{Location: stop.locate(step.Span), Message: step.Message, Excerpt: excerpt})
 	}
 	return f
+}
+
+// withoutLayout drops what formatters change: white space, the kind of quotes, trailing commas and a final semicolon.
+func withoutLayout(code []byte) []byte {
+	code = bytes.ReplaceAll(bytes.Join(bytes.Fields(code), nil), []byte("'"), []byte(`"`))
+	for _, closing := range []string{")", "]", "}"} {
+		code = bytes.ReplaceAll(code, []byte(","+closing), []byte(closing))
+	}
+	return bytes.TrimSuffix(code, []byte(";"))
 }
 
 func describe(doc *document, by *rule.Rule, seen rule.Finding, isSecret bool) *finding {

@@ -19,6 +19,10 @@ def ping():
 
 func TestOnlyWhatTheChangeIntroduced(t *testing.T) {
 	filler := strings.Repeat("total = total + 1\n", 20)
+	openView := strings.Replace(guardedView, "    host = shlex.quote(host)\n", "", 1)
+	edited := func(pairs ...string) []files {
+		return []files{{"view.py": strings.NewReplacer(pairs...).Replace(openView)}}
+	}
 	for name, c := range map[string]struct {
 		base    files
 		commits []files
@@ -35,8 +39,13 @@ func TestOnlyWhatTheChangeIntroduced(t *testing.T) {
 		"a twin below":           {files{"a.py": halt + filler}, []files{{"a.py": halt + filler + halt}}, []string{"debug-code a.py:22"}},
 		"line ends changed":      {files{"a.py": filler + halt}, []files{{"a.py": strings.ReplaceAll(filler+halt, "\n", "\r\n")}}, nil},
 		"added, then removed":    {nil, []files{{"a.py": halt}, {"a.py": "pass\n"}}, nil},
-		"a sanitiser deleted": {files{"view.py": guardedView}, []files{{"view.py": strings.Replace(guardedView, "    host = shlex.quote(host)\n", "", 1)}},
+		"a sanitiser deleted": {files{"view.py": guardedView}, []files{{"view.py": openView}},
 			[]string{"security view.py:7"}},
+		"a flow's variable renamed":    {files{"view.py": openView}, edited("host =", "target =", "+ host", "+ target"), nil},
+		"a flow reformatted":           {files{"view.py": openView}, edited(`"`, "'", "system(", "system(\n        ", "+ host)", "+ host,\n    )"), nil},
+		"a flow from other input":      {files{"view.py": openView}, edited("args", "form"), []string{"security view.py:7"}},
+		"a flow to another command":    {files{"view.py": openView}, edited(`"ping "`, `"rm "`), []string{"security view.py:7"}},
+		"a semicolon added":            {files{"a.js": "debugger\n"}, []files{{"a.js": "debugger;\n"}}, nil},
 		"a secret added, then removed": {nil, []files{{".env": "T=" + token}, {".env": deleted}}, []string{"secret-scan .env:1"}},
 		"an old secret moved":          {files{"a.txt": token}, []files{{"a.txt": "", "b.txt": "\n" + token}}, nil},
 		"imports that were unsorted":   {files{"a.py": "import sys\nimport os\n"}, []files{{"a.py": "import sys\nimport os\nimport abc\n"}}, nil},

@@ -39,9 +39,11 @@ type Finding struct {
 	Confidence report.Confidence
 	CWE        int
 	// Key is the code by which the finding is recognised on the base and in later pushes.
-	// It defaults to the text of Span. White space in it does not count.
+	// It defaults to the text of Span. Its layout does not count.
 	Key string
-	Fix *Fix
+	// Shape, if set, is a looser Key for the comparison with the base. The fingerprint stays with Key.
+	Shape string
+	Fix   *Fix
 	// Trace runs from source to sink.
 	Trace []Step
 }

@@ -2,6 +2,7 @@ package security
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -61,7 +62,7 @@ func (a *analyser) ruleFor(w weakness) *rule.Rule {
 			})
 			for _, found := range result.findings {
 				if found.Kind == w.kind {
-					pass.Report(w.describe(found, pass.File))
+					pass.Report(w.describe(pass.Context, found, pass.File))
 				}
 			}
 			if isFirst {
@@ -92,7 +93,7 @@ func (a *analyser) analyse(pass *rule.Pass) analysed {
 	return analysed{findings, err}
 }
 
-func (w weakness) describe(found taint.Finding, checked *rule.File) rule.Finding {
+func (w weakness) describe(ctx context.Context, found taint.Finding, checked *rule.File) rule.Finding {
 	finding := rule.Finding{Span: rule.Span(found.Node.Span), File: found.File, Message: w.subject, Help: w.help, Trace: found.Trace}
 	switch found.Certainty {
 	case taint.Proven:
@@ -108,6 +109,7 @@ func (w weakness) describe(found taint.Finding, checked *rule.File) rule.Finding
 	case found.Trace != nil:
 		source, sink := found.Trace[0], found.Trace[len(found.Trace)-1]
 		finding.Key = source.File.Source(source.Span) + "\x00" + sink.File.Source(sink.Span)
+		finding.Shape = source.File.Source(source.Span) + "\x00" + withoutVariables(ctx, sink)
 		finding.Message = fmt.Sprintf("request input from %s reaches %s", quoted(source.File.Source(source.Span)), w.subject)
 		if sink.File != found.File {
 			finding.Message += fmt.Sprintf(" at %s:%d", sink.File.Path, sink.File.LineOf(sink.Start))

@@ -33,6 +33,10 @@ func Run(ctx context.Context, request Request) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, isHistory := request.Target.(History); isHistory && !r.rules.detects {
+		r.closePacks(r.rules)
+		return nil, errors.New("history is scanned only for secrets, and no rule for them is on; add --rules secret-scan")
+	}
 	atHead := r.checkHead(func(string) bool { return true })
 	introduced := append(r.introduced(atHead), r.secretsInCommits(atHead)...)
 	if request.Agent != nil {

@@ -44,7 +44,7 @@ func (p Page) Markdown(r *report.Report) string {
 	}
 	for _, s := range r.Suppressed {
 		suppressed = append(suppressed, fmt.Sprintf("%s %s: %s",
-			markdown.Code(fmt.Sprintf("%s:%d", s.Path, s.Line)), markdown.Code(s.Rule), markdown.Text(s.Reason)))
+			markdown.Code(suppressedAt(s)), markdown.Code(s.Rule), markdown.Text(s.Reason)))
 	}
 	for _, s := range r.Skipped {
 		skipped = append(skipped, markdown.Code(s.Path)+": "+markdown.Text(s.Reason))

@@ -41,7 +41,7 @@ func Text(w io.Writer, r *report.Report, options Options) error {
 	}
 	t.skipped(r.Skipped)
 	for _, s := range r.Suppressed {
-		t.line("%s %s:%d %s: %s", t.paint(cyan, "suppressed:"), Printable(s.Path), s.Line, s.Rule, Printable(s.Reason))
+		t.line("%s %s %s: %s", t.paint(cyan, "suppressed:"), Printable(suppressedAt(s)), s.Rule, Printable(s.Reason))
 	}
 	t.secondReview(r.SecondReview)
 	for _, notice := range r.Notices {
@@ -128,6 +128,13 @@ func place(issue report.Issue) string {
 		return fmt.Sprintf("the message of commit %.12s", issue.Commit)
 	}
 	return fmt.Sprintf("%s in commit %.12s", at, issue.Commit)
+}
+
+func suppressedAt(s report.Suppression) string {
+	if s.Path == "" {
+		return "a commit message"
+	}
+	return fmt.Sprintf("%s:%d", s.Path, s.Line)
 }
 
 // frame returns the excerpt as it is shown, and the cells before and under the marker.

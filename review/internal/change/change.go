@@ -5,7 +5,9 @@ package change
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -97,6 +99,7 @@ func sortFiles(files []File) {
 }
 
 // Narrow limits what Wants accepts to paths given relative to the repository's Dir.
+// A path that names nothing is an error, since it would pass any change.
 func (c *Change) Narrow(paths []string) error {
 	if len(paths) == 0 {
 		return nil
@@ -113,10 +116,39 @@ func (c *Change) Narrow(paths []string) error {
 				return err
 			}
 			fromRoot = relative(root, given)
+			if folder, err := filepath.EvalSymlinks(filepath.Dir(given)); err == nil && !filepath.IsLocal(fromRoot) {
+				fromRoot = relative(root, filepath.Join(folder, filepath.Base(given)))
+			}
+		}
+		if !filepath.IsLocal(fromRoot) {
+			return fmt.Errorf("%s is outside the repository; use --repo, or `vetdiff scan`", given)
+		}
+		if !c.holds(fromRoot) && !c.isOnDisk(given) {
+			return fmt.Errorf("%s is no file or folder here; check its spelling, or name a branch with --base or --head", given)
 		}
 		c.wanted = append(c.wanted, fromRoot)
 	}
 	return nil
+}
+
+// holds reports whether the head has a path, or the change or one of its commits touched it.
+func (c *Change) holds(dir string) bool {
+	touches := func(files []File) bool {
+		return slices.ContainsFunc(files, func(f File) bool { return within(dir, f.Path) || within(dir, f.OldPath) })
+	}
+	if dir == "." || touches(c.Files) || slices.ContainsFunc(c.Commits, func(commit Commit) bool { return touches(commit.Files) }) {
+		return true
+	}
+	entries, _ := c.Head.List(path.Dir(dir))
+	return slices.ContainsFunc(entries, func(entry rule.Entry) bool { return entry.Name == path.Base(dir) })
+}
+
+func (c *Change) isOnDisk(given string) bool {
+	if !filepath.IsAbs(given) {
+		given = filepath.Join(c.repo.Dir, given)
+	}
+	_, err := os.Lstat(given)
+	return err == nil
 }
 
 // Wants reports whether issues at this path were asked for.

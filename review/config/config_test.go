@@ -21,6 +21,7 @@ var mistakes = map[string]string{
 	"rules: [a\n":                             "f:1:",
 	"rules: []\nrules: []":                    "f:2:",
 	"rules: []\n---\nexclude: [a]":            "f:3: a second YAML document",
+	"exclude:\n- !keep this":                  "f:2: in each entry of \"exclude\", YAML reads !keep as a tag",
 	"- a list":                                "f:1:",
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/sourcegraph/conc/panics"
 
 	"github.com/vetdiff/vetdiff/review/rule/nearest"
 )
@@ -23,7 +24,9 @@ func Decode(name string, saved []byte, into any) error {
 	if err := check(root, reflect.TypeOf(into), "the file"); err != nil {
 		return fmt.Errorf("%s:%w", name, err)
 	}
-	if err := yaml.NodeToValue(root, into); err != nil {
+	if crash := panics.Try(func() { err = yaml.NodeToValue(root, into) }); crash != nil {
+		return fmt.Errorf("%s: an alias or a tag stands for a value of the wrong kind", name)
+	} else if err != nil {
 		return located(name, err)
 	}
 	return nil
@@ -41,7 +44,9 @@ func check(node ast.Node, want reflect.Type, owner string) error {
 	switch typed := node.(type) {
 	case *ast.AnchorNode:
 		return check(typed.Value, want, owner)
-	case nil, *ast.AliasNode, *ast.NullNode, *ast.TagNode:
+	case *ast.TagNode:
+		return errorAt(node, "in %s, YAML reads %s as a tag; put it in quotes", owner, typed.Start.Value)
+	case nil, *ast.AliasNode, *ast.NullNode:
 		return nil
 	}
 	if parsed, ok := reflect.New(want).Interface().(encoding.TextUnmarshaler); ok {

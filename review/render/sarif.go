@@ -31,6 +31,9 @@ func SARIF(w io.Writer, r *report.Report, options Options) error {
 	for _, notice := range r.Notices {
 		notify("warning", notice)
 	}
+	if second := r.SecondReview; second != nil && second.Incomplete != "" {
+		notify("warning", "the model's review is incomplete: "+second.Incomplete)
+	}
 	for _, s := range r.Skipped {
 		notify("note", fmt.Sprintf("skipped %s: %s", s.Path, s.Reason))
 	}

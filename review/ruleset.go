@@ -106,8 +106,10 @@ func checkNames(names []string, known map[string]bool) error {
 	for _, name := range names {
 		_, found := known[name]
 		if listed, packFound := known[report.PackOf(name)]; !found && (listed || !packFound) {
-			return fmt.Errorf("unknown rule or pack %q; did you mean %q? `vetdiff rules` lists them",
-				name, nearest.Among(name, slices.Sorted(maps.Keys(known))))
+			if meant := nearest.Near(name, slices.Sorted(maps.Keys(known))); meant != "" {
+				return fmt.Errorf("unknown rule or pack %q; did you mean %q? `vetdiff rules` lists them", name, meant)
+			}
+			return fmt.Errorf("unknown rule or pack %q; `vetdiff rules` lists them", name)
 		}
 	}
 	return nil

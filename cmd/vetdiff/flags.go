@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -103,9 +102,6 @@ func (f *reviewFlags) review(cmd *cobra.Command, target review.Target, paths []s
 	request, err := f.request()
 	if err != nil {
 		return err
-	}
-	if request.Agent == nil && len(f.rules) == 1 && strings.EqualFold(f.rules[0], report.ModelPack) {
-		return errors.New("--rules llm checks nothing without a model; add --llm")
 	}
 	request.Target, request.Paths = target, paths
 	result, err := review.Run(cmd.Context(), request)

@@ -124,7 +124,7 @@ func (c *Change) Narrow(paths []string) error {
 			return fmt.Errorf("%s is outside the repository; use --repo, or `vetdiff scan`", given)
 		}
 		if !c.holds(fromRoot) && !c.isOnDisk(given) {
-			return fmt.Errorf("%s is no file or folder here; check its spelling, or name a branch with --base or --head", given)
+			return fmt.Errorf("%s does not exist; check its spelling, or name a branch with --base or --head", given)
 		}
 		c.wanted = append(c.wanted, fromRoot)
 	}

@@ -17,7 +17,7 @@ func (r *run) assemble(introduced []*finding) *report.Report {
 	result := new(r.account)
 	r.mu.Unlock()
 	result.Version, result.Compared = report.FormatVersion, r.change.Compared
-	result.FailOn, result.MaxComments = cmp.Or(r.request.FailOn, r.config.Threshold()), r.config.Comments()
+	result.FailOn, result.MaxComments = r.threshold(), r.config.Comments()
 	result.Issues, result.Suppressed = r.triage(introduced)
 	for _, file := range r.change.Files {
 		if r.change.Wants(file.Name()) {
@@ -32,6 +32,8 @@ func (r *run) assemble(introduced []*finding) *report.Report {
 	r.maskReport(result)
 	return result
 }
+
+func (r *run) threshold() report.Severity { return cmp.Or(r.request.FailOn, r.config.Threshold()) }
 
 // settled puts a list that was filled concurrently in a stable order, without repeats. It is never nil.
 func settled[T any](items []T, key func(T) string) []T {

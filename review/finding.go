@@ -13,6 +13,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/internal/mask"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
 // finding is an issue that no longer needs its file.
@@ -20,6 +21,8 @@ type finding struct {
 	report.Issue
 	identity
 	symbol string
+	// function holds the first and last line of the function around it, or zeros.
+	function [2]int
 	// hint is what the fingerprint may tell of the code.
 	hint []byte
 	// origin is the index of the changed file whose check found it.
@@ -57,6 +60,9 @@ func (r *run) newFinding(ctx context.Context, tree *side, doc *document, by *rul
 		// A file that cannot be parsed has failed its rules already, or has none that parse.
 		if parsed, err := home.Syntax(ctx); err == nil {
 			f.symbol = parsed.SymbolAt(seen.Start)
+			for around := parsed.NodeAt(seen.Start).Enclosing(ast.Function); around != nil; around = around.Enclosing(ast.Function) {
+				f.function = [2]int{home.LineOf(around.Start), home.LineOf(around.End)}
+			}
 		}
 	}
 	if seen.Fix != nil {

@@ -2,10 +2,13 @@ package review
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sort"
 
+	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/internal/change"
+	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 )
 
@@ -32,6 +35,11 @@ func (r *run) beyond(atHead []*finding, earlier *side, files []change.File) (fre
 			fresh = append(fresh, f)
 		}
 	}
+	if earlier == r.base && r.head.isSmall() {
+		maps.DeleteFunc(groups, func(_ identity, group []*finding) bool {
+			return !slices.ContainsFunc(group, func(f *finding) bool { return !r.isOldNote(f, lines) })
+		})
+	}
 	old := r.checkEarlier(groups, earlier, files)
 	for id, group := range groups {
 		excess := len(group) - len(old[id])
@@ -41,6 +49,17 @@ func (r *run) beyond(atHead []*finding, earlier *side, files []change.File) (fre
 		fresh = append(fresh, group[:max(excess, 0)]...)
 	}
 	return fresh
+}
+
+// isOldNote spares the base a parse for what most files have: a note of no flow, in a function that the change left alone.
+func (r *run) isOldNote(f *finding, lines addedLines) bool {
+	severity := r.config.SeverityOf(config.Subject{Rule: f.Rule, Path: f.Path}, f.Severity)
+	if severity != report.Note || r.threshold() == report.Note || f.Trace != nil || f.function[0] == 0 || r.fileOf(f.Path).OldPath != f.Path {
+		return false
+	}
+	return !slices.ContainsFunc(lines.of(f.Path), func(h change.Hunk) bool {
+		return h.NewLine <= f.function[1]+1 && h.NewLine+h.NewCount >= f.function[0]
+	})
 }
 
 // checkEarlier looks in the files' own earlier versions first. Only an issue
@@ -127,12 +146,15 @@ type addedLines struct {
 	hunks map[string][]change.Hunk
 }
 
-func (a addedLines) touches(f *finding) bool {
-	hunks, known := a.hunks[f.Path]
-	if !known {
-		hunks = a.hunksOf(a.fileOf(f.Path))
-		a.hunks[f.Path] = hunks
+func (a addedLines) of(path string) []change.Hunk {
+	if _, known := a.hunks[path]; !known {
+		a.hunks[path] = a.hunksOf(a.fileOf(path))
 	}
+	return a.hunks[path]
+}
+
+func (a addedLines) touches(f *finding) bool {
+	hunks := a.of(f.Path)
 	i := sort.Search(len(hunks), func(i int) bool { return hunks[i].NewLine+hunks[i].NewCount > f.Line })
 	for ; i < len(hunks) && hunks[i].NewLine <= f.EndLine; i++ {
 		if hunks[i].NewCount > 0 {

@@ -64,6 +64,21 @@ func TestOnlyWhatTheChangeIntroduced(t *testing.T) {
 	}
 }
 
+func TestNotesAreNewOrOldToo(t *testing.T) {
+	const quoting = "    name = shlex.quote(name)\n"
+	const old = "import os\nimport shlex\n\ndef old(name):\n    os.system('ls ' + name)\n\ndef safe(name):\n" + quoting + "    os.system('rm ' + name)\n"
+	for content, want := range map[string]int{
+		"# A heading.\n" + old:                                   0,
+		strings.Replace(old, quoting, "", 1):                     1,
+		old + "\ndef twin(name):\n    os.system('ls ' + name)\n": 1,
+	} {
+		result := mustRun(t, requestFor(branchOf(t, files{"test_a.py": old}, files{"test_a.py": content}), review.Branch{}))
+		if wantPlaces(t, result); len(result.Issues) != want {
+			t.Errorf("got %+v in\n%s", result.Issues, content)
+		}
+	}
+}
+
 func TestTheMergeBaseCountsAndNotTheTip(t *testing.T) {
 	repo := branchOf(t, files{"old.py": halt}, files{"new.py": "x = 1\n"})
 	repo.Git("checkout", "-q", "main")

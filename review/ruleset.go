@@ -71,7 +71,7 @@ func (r *run) openPacks(c *config.Config, setup rule.Setup) (_ *ruleSet, err err
 		set.packs = append(set.packs, on)
 	}
 	set.indexTriggers()
-	return set, checkNames(slices.Concat(picked, c.Rules, c.Mentioned()), known)
+	return set, checkNames(slices.Concat(picked, c.Rules, c.Mentioned()), known, c)
 }
 
 // pickedNames lists the packs and rules that are on. The packs are in dependency order.
@@ -102,15 +102,21 @@ func picksFrom(picked []string, pack rule.Pack) bool {
 	return slices.ContainsFunc(picked, func(name string) bool { return report.PackOf(name) == config.Normal(pack.Name) })
 }
 
-func checkNames(names []string, known map[string]bool) error {
+func checkNames(names []string, known map[string]bool, c *config.Config) error {
 	for _, name := range names {
 		_, found := known[name]
-		if listed, packFound := known[report.PackOf(name)]; !found && (listed || !packFound) {
-			if meant := nearest.Near(name, slices.Sorted(maps.Keys(known))); meant != "" {
-				return fmt.Errorf("unknown rule or pack %q; did you mean %q? `vetdiff rules` lists them", name, meant)
-			}
-			return fmt.Errorf("unknown rule or pack %q; `vetdiff rules` lists them", name)
+		if listed, packFound := known[report.PackOf(name)]; found || !listed && packFound {
+			continue
 		}
+		problem := fmt.Sprintf("unknown rule or pack %q;", name)
+		// A secret that was pasted there can be masked only in its own spelling.
+		if written := c.Written(name); written != "" {
+			problem = fmt.Sprintf("the settings name an unknown rule or pack %q;", written)
+		}
+		if meant := nearest.Near(name, slices.Sorted(maps.Keys(known))); meant != "" {
+			problem += fmt.Sprintf(" did you mean %q?", meant)
+		}
+		return fmt.Errorf("%s `vetdiff rules` lists them", problem)
 	}
 	return nil
 }

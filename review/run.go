@@ -95,7 +95,7 @@ func start(ctx context.Context, request Request, changed *change.Change) (*run, 
 		r.base = r.newSide(changed.Base, changed.Files, func(f change.File) string { return f.OldPath })
 	}
 	if err := r.loadSettings(); err != nil {
-		return nil, errors.New(r.masker.String(err.Error()))
+		return nil, err
 	}
 	return r, nil
 }

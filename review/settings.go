@@ -29,6 +29,11 @@ type settings struct {
 }
 
 func (r *run) loadSettings() (err error) {
+	defer func() {
+		if err != nil {
+			err = r.maskedError(err)
+		}
+	}()
 	governing := r.change.Head
 	if r.request.SettingsFrom == "" {
 		r.settings, err = r.readSettings(governing, r.masker)
@@ -86,18 +91,32 @@ func (r *run) readSettings(source change.Side, masker *mask.Masker) (*settings, 
 		return nil, err
 	}
 	s.origins = classify.ParseAttributes(attributes)
-	masker.Detectors = nil
-	for _, pack := range r.request.Packs {
-		if pack.Detectors != nil {
-			detectors, err := pack.Detectors(&s.config.Settings)
-			if err != nil {
-				return nil, err
-			}
-			masker.Detectors = append(masker.Detectors, detectors...)
-		}
+	if masker.Detectors, err = r.detectors(&s.config.Settings); err != nil {
+		return nil, err
 	}
 	s.rules, err = r.openPacks(s.config, rule.Setup{Settings: &s.config.Settings, Tree: r.newSide(source, nil, nil), Mask: masker.String})
 	return s, err
+}
+
+func (r *run) detectors(settings *rule.Settings) (all []rule.Detector, err error) {
+	for _, pack := range r.request.Packs {
+		if pack.Detectors != nil {
+			detectors, err := pack.Detectors(settings)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, detectors...)
+		}
+	}
+	return all, nil
+}
+
+// maskedError hides what an error quotes of the settings, even if they were too broken to yield detectors.
+func (r *run) maskedError(err error) error {
+	if r.masker.Detectors == nil {
+		r.masker.Detectors, _ = r.detectors(&rule.Settings{}) // Empty settings hold no mistake.
+	}
+	return errors.New(r.masker.String(err.Error()))
 }
 
 func (r *run) readConfig(source change.Side) (*config.Config, error) {

@@ -69,6 +69,15 @@ func TestBrokenSettings(t *testing.T) {
 	}
 }
 
+func TestASecretInTheSettingsIsNotEchoed(t *testing.T) {
+	for _, settings := range []string{"rules: [" + token + "]", "severity: {" + token + ": off}", token + ": 1", "fail-on: " + token} {
+		_, err := review.Run(t.Context(), scanOf(t, files{settingsFile: settings}))
+		if err == nil || strings.Contains(strings.ToLower(err.Error()), strings.ToLower(token[8:])) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
 func TestSuppressions(t *testing.T) {
 	change := files{"a.py": "breakpoint()  # vetdiff:ignore debug-code -- a debugger's own test\n" +
 		"# vetdiff:ignore debug-code/breakpoint -- above\nbreakpoint()\n" +

@@ -70,10 +70,15 @@ func (r *run) readDocument(filePath string, open opener, large func(io.Reader) e
 	return r.newDocument(filePath, text), nil
 }
 
+// isSmall reports whether all changed files stay in memory.
+func (s *side) isSmall() bool {
+	const files = 200
+	return len(s.changed) <= files
+}
+
 // release forgets a checked file, unless the change is small or a rule has asked for the file.
 func (s *side) release(filePath string) {
-	const smallChange = 200
-	if len(s.changed) > smallChange && !s.slot(filePath).shared.Load() {
+	if !s.isSmall() && !s.slot(filePath).shared.Load() {
 		s.slots.Delete(filePath)
 	}
 }

@@ -2,16 +2,12 @@ package mcp
 
 import (
 	"cmp"
-	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review"
 	"github.com/vetdiff/vetdiff/review/git"
 	"github.com/vetdiff/vetdiff/review/render"
-	"github.com/vetdiff/vetdiff/review/report"
 )
 
 type reviewInput struct {
@@ -49,11 +45,6 @@ func (c call) reviewCode(input reviewInput) (findings, error) {
 	if err != nil {
 		return findings{}, err
 	}
-	for i, given := range input.Paths {
-		if !isKnown(filepath.Join(dir, request.Paths[i]), top, result) {
-			return findings{}, fmt.Errorf("%s does not exist in %s; check its spelling", given, dir)
-		}
-	}
 	for i := range result.Issues {
 		if !isWhole {
 			// A flow may begin in a part of the repository that lies outside the roots.
@@ -62,14 +53,6 @@ func (c call) reviewCode(input reviewInput) (findings, error) {
 	}
 	found, _ := capped(result)
 	return found, nil
-}
-
-// isKnown reports whether a path exists, or did in the change. The review of any other would pass.
-func isKnown(path, top string, result *report.Report) bool {
-	covers := func(name string) bool { return name != "" && roots{path}.contain(filepath.Join(top, name)) }
-	_, err := os.Lstat(path)
-	return err == nil || slices.ContainsFunc(result.Files, func(f report.File) bool { return covers(f.Path) || covers(f.OldPath) }) ||
-		slices.ContainsFunc(result.Issues, func(i report.Issue) bool { return covers(i.Path) })
 }
 
 type scanInput struct {

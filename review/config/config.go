@@ -33,7 +33,8 @@ type Config struct {
 	rule.Settings     `yaml:",inline"`
 
 	// enforced is the operator's floor.
-	enforced *Config
+	enforced  *Config
+	spellings map[string]string
 }
 
 // Override gives some paths other severities.
@@ -76,7 +77,14 @@ func Normal(name string) string {
 	return name
 }
 
+// Written returns a pack's or rule's name as the file spells it, or nothing if the file lacks it.
+func (c *Config) Written(normal string) string { return c.spellings[normal] }
+
 func (c *Config) normalise() {
+	c.spellings = map[string]string{}
+	for _, name := range slices.Concat(c.Rules, c.Mentioned()) {
+		c.spellings[Normal(name)] = name
+	}
 	for i, name := range c.Rules {
 		c.Rules[i] = Normal(name)
 	}

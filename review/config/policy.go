@@ -20,6 +20,7 @@ func (c *Config) Under(defaults, enforced []byte) (*Config, error) {
 	if merged.enforced, err = Parse("the operator's enforced settings", enforced); err != nil {
 		return nil, err
 	}
+	maps.Copy(merged.spellings, c.spellings)
 	own := *c
 	// Allowances and sanitisers could be written to cover everything, so they do not count in an enforced pack.
 	requires := func(pack string) bool {

@@ -13,6 +13,8 @@ import (
 
 var (
 	testFunctions = []string{"it", "test", "describe", "context", "suite", "specify", "scenario", "feature"}
+	// A function of such a name from any other module is not a test.
+	testFrameworks = []string{"ginkgo", "jest", "jasmine"}
 	// Jasmine, RSpec and Ginkgo focus a test by a letter before its name.
 	focusedFunctions = []string{
 		"fit", "fdescribe", "fcontext", "fspecify", "fscenario",
@@ -67,7 +69,8 @@ func unfocus(code *syntax.File, call *ast.Node, inTest bool) (rule.Edit, bool) {
 	// Test files often extend their framework's function under the same name.
 	isTest := slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(testFunctions, part) }) && (!name.Shadowed || inTest)
 
-	if written := callee.Name(); slices.Contains(focusedFunctions, written) && !name.Shadowed && call.Argument(0).Is(ast.String, ast.Identifier) &&
+	if written := callee.Name(); slices.Contains(focusedFunctions, written) && !name.Shadowed && (!name.Imported || containsAny(name.Path, testFrameworks)) &&
+		call.Argument(0).Is(ast.String, ast.Identifier) &&
 		(callee.Is(ast.Identifier) || name.Imported) && (inTest || call.Argument(1).Is(ast.Function)) && (call.Argument(1) != nil || call.Child(ast.AsBody) != nil) {
 		start := callee.End - len(written)
 		return rule.Edit{Span: rule.Span{Start: start, End: start + 1}}, true

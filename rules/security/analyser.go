@@ -86,7 +86,10 @@ func (a *analyser) analyse(pass *rule.Pass) analysed {
 		return analysed{}
 	}
 	project := taint.Project{Tree: pass.Tree, Changed: pass.Changed, Table: a.tables.For, MaxFiles: taint.MaxFiles}
-	if !readsInput && !hasTeamWord {
+	switch {
+	case isTest(file):
+		project.MaxFiles = 0 // whatever a test leads to is only a note
+	case !readsInput && !hasTeamWord:
 		project.MaxFiles = 1 // for constants
 	}
 	findings, err := taint.Analyse(pass.Context, project, file)

@@ -87,9 +87,10 @@ func (a *analyser) analyse(pass *rule.Pass) analysed {
 	}
 	project := taint.Project{Tree: pass.Tree, Changed: pass.Changed, Table: a.tables.For, MaxFiles: taint.MaxFiles}
 	switch {
+	case readsInput, hasTeamWord:
 	case isTest(file):
-		project.MaxFiles = 0 // whatever a test leads to is only a note
-	case !readsInput && !hasTeamWord:
+		project.MaxFiles = 0 // constants could only settle a note
+	default:
 		project.MaxFiles = 1 // for constants
 	}
 	findings, err := taint.Analyse(pass.Context, project, file)

@@ -35,6 +35,11 @@ func (r *run) assemble(introduced []*finding) *report.Report {
 
 func (r *run) threshold() report.Severity { return cmp.Or(r.request.FailOn, r.config.Threshold()) }
 
+// severityOf is zero where the settings switch the finding's rule off.
+func (r *run) severityOf(f *finding) report.Severity {
+	return r.config.SeverityOf(config.Subject{Rule: f.Rule, Path: f.Path, Secret: f.Secret}, f.Severity)
+}
+
 // settled puts a list that was filled concurrently in a stable order, without repeats. It is never nil.
 func settled[T any](items []T, key func(T) string) []T {
 	items = append([]T{}, items...)
@@ -54,7 +59,7 @@ func (r *run) triage(found []*finding) (issues []report.Issue, suppressed []repo
 	}
 	for _, f := range found {
 		issue := f.Issue
-		issue.Severity = r.config.SeverityOf(config.Subject{Rule: f.Rule, Path: f.Path, Secret: f.Secret}, f.Severity)
+		issue.Severity = r.severityOf(f)
 		if issue.Severity == 0 || !r.change.Wants(f.Path) {
 			continue
 		}

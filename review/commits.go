@@ -5,9 +5,7 @@ import (
 	"crypto/sha256"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/internal/change"
-	"github.com/vetdiff/vetdiff/review/report"
 )
 
 const historyHelp = "History keeps it: rotate it, then rewrite the commit or dismiss this with `vetdiff ignore`"
@@ -63,11 +61,6 @@ func (r *run) secretsInCommits(atHead []*finding) (leaked []*finding) {
 		leaked = append(leaked, f)
 	}
 	return leaked
-}
-
-// severityOf is zero where the settings switch the secret's rule off.
-func (r *run) severityOf(secret *finding) report.Severity {
-	return r.config.SeverityOf(config.Subject{Rule: secret.Rule, Path: secret.Path, Secret: true}, secret.Severity)
 }
 
 // versions returns what the commits added, less what was checked at the head, and what

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/internal/change"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
@@ -53,8 +52,7 @@ func (r *run) beyond(atHead []*finding, earlier *side, files []change.File) (fre
 
 // isOldNote spares the base a parse for what most files have: a note of no flow, in a function that the change left alone.
 func (r *run) isOldNote(f *finding, lines addedLines) bool {
-	severity := r.config.SeverityOf(config.Subject{Rule: f.Rule, Path: f.Path}, f.Severity)
-	if severity != report.Note || r.threshold() == report.Note || f.Trace != nil || f.function[0] == 0 || r.fileOf(f.Path).OldPath != f.Path {
+	if r.severityOf(f) != report.Note || r.threshold() == report.Note || f.Trace != nil || f.function[0] == 0 || r.fileOf(f.Path).OldPath != f.Path {
 		return false
 	}
 	return !slices.ContainsFunc(lines.of(f.Path), func(h change.Hunk) bool {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 )
 
 func init() {
@@ -18,10 +17,7 @@ func (p project) pile(gitleaks, semgrepFlags []string) (contender, error) {
 	c.then = [][]string{{"ruff", "check", "--no-cache", "--no-fix", "--select", "I,T10,T20"}}
 	if all := p.inputs["semgrep-rules"]; all != "" {
 		rules := filepath.Join(p.dir, "pile-rules")
-		_, err := copyRules(all, rules, func(name string, _ []byte) bool {
-			folder, _, _ := strings.Cut(name, "/")
-			return strings.Contains(name, "/security/") && (folder == "go" || folder == "python" || folder == "typescript")
-		})
+		_, err := copyRules(all, rules, securityRulesOf("go", "python", "typescript"))
 		c.name, c.then = "gitleaks + Semgrep + ruff", append(c.then, append(semgrepScan(rules).args, semgrepFlags...))
 		return c, err
 	}

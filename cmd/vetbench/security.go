@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -33,11 +34,11 @@ func timeSecurity(b *bench) error {
 		contenders := []contender{b.ours("scan", "--rules", "security", "--format", "json"), peer("foxguard", "--format", "json", ".")}
 		if all := b.inputs["semgrep-rules"]; all != "" {
 			rules := filepath.Join(b.dir, language+"-rules")
-			isWanted := func(name string, _ []byte) bool {
-				folder, _, _ := strings.Cut(name, "/")
-				return strings.Contains(name, "/security/") && (folder == language || folder == "javascript" && language == "typescript")
+			folders := []string{language}
+			if language == "typescript" {
+				folders = append(folders, "javascript")
 			}
-			if _, err := copyRules(all, rules, isWanted); err != nil {
+			if _, err := copyRules(all, rules, securityRulesOf(folders...)); err != nil {
 				return err
 			}
 			contenders = append(contenders, semgrepScan(rules))
@@ -47,6 +48,14 @@ func timeSecurity(b *bench) error {
 		}
 	}
 	return nil
+}
+
+// securityRulesOf picks the security rules in some top folders of Semgrep's collection.
+func securityRulesOf(folders ...string) func(name string, text []byte) bool {
+	return func(name string, _ []byte) bool {
+		folder, _, _ := strings.Cut(name, "/")
+		return strings.Contains(name, "/security/") && slices.Contains(folders, folder)
+	}
 }
 
 // copyRules copies some of the rule files below one folder into another, and counts them.

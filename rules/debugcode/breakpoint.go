@@ -5,6 +5,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 func breakpointRule() *rule.Rule {
@@ -32,7 +33,7 @@ func breakpointRule() *rule.Rule {
 				switch {
 				case rule.IsFixture(pass.File.Path):
 					finding.Severity, finding.Confidence = report.Note, report.Low
-				case isGuardedBy(found.node, "debug", "pdb"), containsAny(found.node.Enclosing(ast.Function).Name(), []string{"Debugger", "debugger"}):
+				case isGuardedBy(found.node, "debug", "pdb"), substring.AnyIn(found.node.Enclosing(ast.Function).Name(), "Debugger", "debugger"):
 					finding.Severity, finding.Confidence = report.Warning, report.Medium
 				default:
 					finding.Fix = file.removal(found)

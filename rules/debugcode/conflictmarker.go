@@ -9,6 +9,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 const markerLength = 7
@@ -89,7 +90,7 @@ func isQuotedInTest(pass *rule.Pass, offset int) bool {
 		return false
 	}
 	if pass.File.Language == "" || rule.IsFixture(pass.File.Path) {
-		return containsAny(name, []string{"conflict", "merge"})
+		return substring.AnyIn(name, "conflict", "merge")
 	}
 	code, err := pass.File.Syntax(pass.Context)
 	return err == nil && code.NodeAt(offset).Is(ast.String, ast.Text)

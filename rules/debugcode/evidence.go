@@ -10,6 +10,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // What tells a program's output from a leftover print.
@@ -158,7 +159,7 @@ func isPartOfOutput(call *ast.Node) bool {
 func precedesExit(call *ast.Node) bool {
 	statement := call.Statement()
 	return statement != nil && statement.Next.Is(ast.Statement, ast.Call, ast.Throw) &&
-		containsAny(strings.ToLower(statement.Next.Text()), []string{"exit", "abort"})
+		substring.AnyIn(strings.ToLower(statement.Next.Text()), "exit", "abort")
 }
 
 // hasScratchLabel reports whether a call's first string is the kind that people type while debugging.

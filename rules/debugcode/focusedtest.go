@@ -9,6 +9,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 var (
@@ -69,7 +70,7 @@ func unfocus(code *syntax.File, call *ast.Node, inTest bool) (rule.Edit, bool) {
 	// Test files often extend their framework's function under the same name.
 	isTest := slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(testFunctions, part) }) && (!name.Shadowed || inTest)
 
-	if written := callee.Name(); slices.Contains(focusedFunctions, written) && !name.Shadowed && (!name.Imported || containsAny(name.Path, testFrameworks)) &&
+	if written := callee.Name(); slices.Contains(focusedFunctions, written) && !name.Shadowed && (!name.Imported || substring.AnyIn(name.Path, testFrameworks...)) &&
 		call.Argument(0).Is(ast.String, ast.Identifier) &&
 		(callee.Is(ast.Identifier) || name.Imported) && (inTest || call.Argument(1).Is(ast.Function)) && (call.Argument(1) != nil || call.Child(ast.AsBody) != nil) {
 		start := callee.End - len(written)

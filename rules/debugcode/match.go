@@ -9,6 +9,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // leftover is a call that a row of the table names.
@@ -182,13 +183,9 @@ func wholeStatement(call *ast.Node) *ast.Node {
 // isGuardedBy reports whether a condition around the node holds one of the words, in any letter case.
 func isGuardedBy(node *ast.Node, words ...string) bool {
 	for condition := range node.Conditions() {
-		if containsAny(strings.ToLower(condition.Text()), words) {
+		if substring.AnyIn(strings.ToLower(condition.Text()), words...) {
 			return true
 		}
 	}
 	return false
-}
-
-func containsAny(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -3,6 +3,7 @@ package importsort
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/importsort/convention"
@@ -71,7 +72,7 @@ func describe(statement, other *convention.Import) string {
 
 // sortedNames leaves a statement with a comment inside as it is, because that may belong to one of the names.
 func sortedNames(e entry, c *convention.Convention) []ast.ImportedName {
-	if c.Names == nil || len(e.Names) < 2 || mentions(e.Node.Text(), "#") {
+	if c.Names == nil || len(e.Names) < 2 || strings.Contains(e.Node.Text(), "#") {
 		return e.Names
 	}
 	return slices.SortedStableFunc(slices.Values(e.Names), c.Names)

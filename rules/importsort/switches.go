@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // switches are the comments that turn a sorter off and on again, or split its work.
@@ -31,10 +32,10 @@ func readSwitches(file *rule.File, code *syntax.File) (found switches) {
 	for _, comment := range code.Comments {
 		text, isOff := strings.ReplaceAll(comment.Text(), ": ", ":"), len(found.toggles)%2 == 1
 		switch {
-		case !isOff && mentions(text, "isort:off", "spotless:off", "formatter:off"), isOff && mentions(text, "isort:on", "spotless:on", "formatter:on"):
+		case !isOff && substring.AnyIn(text, "isort:off", "spotless:off", "formatter:off"), isOff && substring.AnyIn(text, "isort:on", "spotless:on", "formatter:on"):
 			found.toggles = append(found.toggles, comment.Start)
 			fallthrough
-		case mentions(text, "isort:split"):
+		case substring.AnyIn(text, "isort:split"):
 			found.cuts = append(found.cuts, comment.Start)
 		}
 	}

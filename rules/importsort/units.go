@@ -9,6 +9,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/importsort/convention"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // entry is an import statement with the comments and attributes that move with it.
@@ -130,8 +131,8 @@ func startsLine(file *rule.File, offset int) bool {
 func belowHeading(file *rule.File, e entry) int {
 	start := e.lines.Start
 	for line := range bytes.Lines(file.Text[start:file.Line(file.LineOf(e.Node.Start)).Start]) {
-		if mentions(string(line), "#[", "///", "next-line", "disable-next", "@ts-ignore", "@ts-expect", "nolint", "noinspection", "biome-ignore ", "vetdiff:ignore") &&
-			!mentions(string(line), "/// <") {
+		if substring.AnyIn(string(line), "#[", "///", "next-line", "disable-next", "@ts-ignore", "@ts-expect", "nolint", "noinspection", "biome-ignore ", "vetdiff:ignore") &&
+			!substring.AnyIn(string(line), "/// <") {
 			break
 		}
 		start += len(line)
@@ -143,9 +144,5 @@ func isPinned(file *rule.File, e entry, policy convention.Policy) bool {
 	lines := file.Source(e.lines)
 	// cgo reads the comment above its import.
 	isCgo := file.Language == syntax.Go && e.Module == "C"
-	return isCgo || mentions(lines, "isort: skip", "isort:skip", "prettier-ignore") || policy.Pinned != nil && policy.Pinned(e.Import, lines)
-}
-
-func mentions(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+	return isCgo || substring.AnyIn(lines, "isort: skip", "isort:skip", "prettier-ignore") || policy.Pinned != nil && policy.Pinned(e.Import, lines)
 }

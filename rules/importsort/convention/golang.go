@@ -77,7 +77,7 @@ func gci(s site, source string, settings setting.Value) Policy {
 		return kind
 	}
 	kinds := []string{"standard", "default", "prefix", "blank", "dot", "alias", "localmodule"}
-	if slices.ContainsFunc(sections, func(section string) bool { return !slices.Contains(kinds, kindOf(section)) }) {
+	if len(sections) == 0 || slices.ContainsFunc(sections, func(section string) bool { return !slices.Contains(kinds, kindOf(section)) }) {
 		return guess(gofmt())
 	}
 	if !settings.At("custom-order").Flag(false) {
@@ -93,9 +93,6 @@ func gci(s site, source string, settings setting.Value) Policy {
 		return slices.Index(sections, slices.MaxFunc(sections, func(a, b string) int {
 			return gciFit(kindOf(a), a, module, i) - gciFit(kindOf(b), b, module, i)
 		}))
-	}
-	if len(sections) == 0 {
-		return guess(gofmt())
 	}
 	return following(source, c.spaced())
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 const staticPrefix = "#"
@@ -81,17 +83,14 @@ func withinPackage(policy Policy) Policy {
 func java(s site) Policy {
 	for file := range s.files("pom.xml", "build.gradle", "build.gradle.kts") {
 		build := string(file.Text)
-		mentions := func(words ...string) bool {
-			return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(build, word) })
-		}
-		isFormatted := mentions("googleJavaFormat", "palantirJavaFormat", "fmt-maven-plugin") && !mentions("aosp", "AOSP")
-		paragraphs, isListed := spotlessOrder(s, build)
+		isFormatted := substring.AnyIn(build, "googleJavaFormat", "palantirJavaFormat", "fmt-maven-plugin") && !substring.AnyIn(build, "aosp", "AOSP")
+		paragraphs, isWrittenOut := spotlessOrder(s, build)
 		switch {
-		case isListed && !isFormatted && !mentions("wildcardsLast", "semanticSort"):
+		case isWrittenOut && !isFormatted && !substring.AnyIn(build, "wildcardsLast", "semanticSort"):
 			return following(file.Path, byPrefix("Spotless", paragraphs...))
-		case mentions("importOrder", "impsort", "checkstyle") && (!isFormatted || mentions("importOrder")):
+		case substring.AnyIn(build, "importOrder", "impsort", "checkstyle") && (!isFormatted || substring.AnyIn(build, "importOrder")):
 			return withinPackage(anyJava())
-		case isFormatted && mentions("<excludes>", "targetExclude"):
+		case isFormatted && substring.AnyIn(build, "<excludes>", "targetExclude"):
 			policy := guess(googleJava())
 			policy.Conventions[0].Gap = nil
 			return policy

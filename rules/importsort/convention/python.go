@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/importsort/setting"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // pythonSorter is ruff or isort with its options, which are spelled with underscores.
@@ -90,9 +91,7 @@ func unconfiguredPython(s site) Policy {
 	}
 	// With no sorter to overrule them, authors rely on the order of these.
 	policy.Pinned = func(statement *Import, lines string) bool {
-		lines = strings.ToLower(lines)
-		return statement.Wildcard || slices.ContainsFunc([]string{"f401", "unused-import", "side effect", "side-effect", "must be", "monkey"},
-			func(sign string) bool { return strings.Contains(lines, sign) })
+		return statement.Wildcard || substring.AnyIn(strings.ToLower(lines), "f401", "unused-import", "side effect", "side-effect", "must be", "monkey")
 	}
 	return policy
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 )
 
@@ -42,17 +43,13 @@ var (
 // IsPlaceholder reports whether the value says that it is made up, or follows a plain pattern.
 func IsPlaceholder(value []byte) bool {
 	lowered := strings.ToLower(string(value))
-	return containsAny(lowered, placeholderMarks) || patterned(value) ||
+	return substring.AnyIn(lowered, placeholderMarks...) || patterned(value) ||
 		slices.ContainsFunc(publishedSamples, func(start string) bool { return ascii.Is(value, 0, start) })
-}
-
-func containsAny(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // namesItself reports whether a word such as "password" or "admin" is in the value, even with digits for letters.
 func namesItself(lowered string) bool {
-	return containsAny(lowered, selfNames) || containsAny(strings.Map(unleet, lowered), selfNames[:3])
+	return substring.AnyIn(lowered, selfNames...) || substring.AnyIn(strings.Map(unleet, lowered), selfNames[:3]...)
 }
 
 func unleet(r rune) rune {
@@ -72,7 +69,7 @@ func isSlot(value []byte) bool {
 // looksLikeCode reports whether the value is a variable, a template, a format string or a pattern.
 func looksLikeCode(value []byte) bool {
 	first, last := value[0], value[len(value)-1]
-	if i := strings.IndexByte("(%@#", first); i >= 0 && last == ")%@#"[i] || containsAny(string(value), syntaxMarks) {
+	if i := strings.IndexByte("(%@#", first); i >= 0 && last == ")%@#"[i] || substring.AnyIn(string(value), syntaxMarks...) {
 		return true
 	}
 	// In "password=" + name + "&", code stands between quotes too.
@@ -98,7 +95,7 @@ func isNotation(value []byte) bool {
 	if slices.ContainsFunc(notations, func(start string) bool { return ascii.IsFolded(value, 0, start) }) {
 		return true
 	}
-	if containsAny(string(value), []string{"://", "a-z]", "A-Z]", "[a-z", "[A-Z", "0-9]", "[0-9", "(?:", `\x`, `\u`}) || isQuantity(value) || isMailAddress(value) {
+	if substring.AnyIn(string(value), "://", "a-z]", "A-Z]", "[a-z", "[A-Z", "0-9]", "[0-9", "(?:", `\x`, `\u`) || isQuantity(value) || isMailAddress(value) {
 		return true
 	}
 	if ascii.IsFolded(value, 0, "0x") && (len(value) <= 18 || len(value) == 42) && ascii.Hex.Holds(value[2:]) {

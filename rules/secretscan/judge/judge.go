@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 )
 
@@ -82,7 +83,7 @@ func gradeHumanMade(value []byte, seen ascii.Class, bits float64) Grade {
 	const policyLength = 13
 	lowered := strings.ToLower(string(value))
 	switch {
-	case containsAny(lowered, madeUpWords), namesItself(lowered) && (variety(seen) < 4 || len(value) < policyLength):
+	case substring.AnyIn(lowered, madeUpWords...), namesItself(lowered) && (variety(seen) < 4 || len(value) < policyLength):
 		return Harmless
 	case bits < 0:
 		return Scrambled

@@ -9,6 +9,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/internal/change"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 const maxIssuesPerFile = 10_000
@@ -59,7 +60,7 @@ func (c fileCheck) findings() (found []*finding) {
 		case errors.Is(err, errBinary):
 			c.passOver(err.Error())
 		case errors.Is(err, errTooLarge):
-			return c.passOverLarge(rule.NewFile(c.path, opening))
+			return c.passOverLarge(source.NewFile(c.path, opening))
 		case err != nil:
 			return err
 		default:
@@ -81,7 +82,7 @@ func (c fileCheck) passOver(reason string) {
 }
 
 // passOverLarge is content with the secret scan alone, unless the file is code that the team wrote.
-func (c fileCheck) passOverLarge(opening *rule.File) error {
+func (c fileCheck) passOverLarge(opening *source.File) error {
 	rules := slices.Concat(c.applicable(opening, func(*rule.Rule) bool { return true })...)
 	if c.wanted && opening.Language != "" && slices.ContainsFunc(rules, func(r *rule.Rule) bool { return !r.EveryFile }) {
 		return fmt.Errorf("%w for source code; list it under \"exclude\" in %s", errTooLarge, config.Names[0])

@@ -11,6 +11,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 var errOutOfTime = fmt.Errorf("the file took longer than the limit of %v", maxFileTime)
 
 // applicable returns each pack's rules for the file, and lists the file if it is spared some.
-func (c fileCheck) applicable(file *rule.File, fires func(*rule.Rule) bool) [][]*rule.Rule {
+func (c fileCheck) applicable(file *source.File, fires func(*rule.Rule) bool) [][]*rule.Rule {
 	byPack := make([][]*rule.Rule, len(c.rules.packs))
 	origin, originKnown, spared := "", false, ""
 	for i, pack := range c.rules.packs {
@@ -115,7 +116,7 @@ func (c fileCheck) runRule(ctx context.Context, each *rule.Rule, doc *document, 
 		File:    doc.File,
 		Tree:    c.side,
 		Changed: func(path string) bool { return c.side.changed[path] },
-		Before: func() *rule.File {
+		Before: func() *source.File {
 			if c.oldPath == "" {
 				return nil
 			}

@@ -9,11 +9,12 @@ import (
 	"github.com/vetdiff/vetdiff/review/internal/suppress"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // document is a masked file, or a window of a large one, with what the engine alone knows of it.
 type document struct {
-	*rule.File
+	*source.File
 	// shown is the text as people see it.
 	shown   []byte
 	secrets []mask.Secret
@@ -24,20 +25,20 @@ type document struct {
 
 func (r *run) newDocument(path string, raw []byte) *document {
 	masked := r.masker.Apply(path, raw)
-	return &document{File: rule.NewFile(path, masked.ForRules), shown: masked.ForPeople, secrets: masked.Secrets}
+	return &document{File: source.NewFile(path, masked.ForRules), shown: masked.ForPeople, secrets: masked.Secrets}
 }
 
-func (d *document) keepSecrets(starting rule.Span) {
+func (d *document) keepSecrets(starting source.Span) {
 	d.secrets = slices.DeleteFunc(d.secrets, func(s mask.Secret) bool { return s.Start < starting.Start || s.Start >= starting.End })
 }
 
 type commentsKey struct{}
 
 func (d *document) comments() *suppress.Comments {
-	return rule.Remember(&d.Memo, commentsKey{}, func() *suppress.Comments { return suppress.Read(d.File) })
+	return source.Remember(&d.Memo, commentsKey{}, func() *suppress.Comments { return suppress.Read(d.File) })
 }
 
-func (d *document) locate(span rule.Span) report.Location {
+func (d *document) locate(span source.Span) report.Location {
 	at := report.Location{Path: d.Path}
 	at.Line, at.Column = d.lineAndColumn(span.Start)
 	// A span that takes in its last line break still ends on that line.
@@ -65,7 +66,7 @@ func (d *document) charactersBetween(from, to int) int {
 	if to-from <= block {
 		return utf8.RuneCount(d.Text[from:to])
 	}
-	counts := rule.Remember(&d.Memo, blockCountsKey{}, func() []int {
+	counts := source.Remember(&d.Memo, blockCountsKey{}, func() []int {
 		counts := []int{0}
 		for chunk := range slices.Chunk(d.Text, block) {
 			counts = append(counts, counts[len(counts)-1]+characterStarts(chunk))

@@ -13,6 +13,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/internal/mask"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
@@ -39,7 +40,7 @@ type identity struct {
 }
 
 func (r *run) newFinding(ctx context.Context, tree *side, doc *document, by *rule.Rule, seen rule.Finding) *finding {
-	documentOf := func(file *rule.File) *document {
+	documentOf := func(file *source.File) *document {
 		if file == nil || file.Path == doc.Path {
 			return doc
 		}

@@ -17,7 +17,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/internal/change"
 	"github.com/vetdiff/vetdiff/review/internal/edit"
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 )
 
 // maxFixRounds bounds the reviews that overlapping fixes can call for.

@@ -10,7 +10,8 @@ import (
 	"github.com/vetdiff/vetdiff/review/internal/change"
 	"github.com/vetdiff/vetdiff/review/internal/classify"
 	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 )
 
 const (
@@ -76,7 +77,7 @@ func (r *run) readWindows(path string, content io.Reader, visit func(*document))
 		}
 		piece := r.newDocument(path, window)
 		piece.start = start
-		piece.keepSecrets(rule.Span{Start: own, End: end})
+		piece.keepSecrets(source.Span{Start: own, End: end})
 		if visit(piece); isLast {
 			return nil
 		}

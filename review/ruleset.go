@@ -7,9 +7,9 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/keyword"
+	"github.com/vetdiff/vetdiff/review/nearest"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/nearest"
 )
 
 // ruleSet is the rules that are switched on.

@@ -10,17 +10,17 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/internal/change"
 	"github.com/vetdiff/vetdiff/review/internal/classify"
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
-// side is one side of the change as rules see it: a rule.Tree of masked files.
+// side is one side of the change as rules see it: a source.Tree of masked files.
 type side struct {
 	run     *run
 	source  change.Side
 	changed map[string]bool
 	slots   sync.Map
-	memo    rule.Memo
+	memo    source.Memo
 }
 
 // slot is a file that has been or is being read.
@@ -93,7 +93,7 @@ func (s *side) document(filePath string) *document {
 	return found
 }
 
-func (s *side) File(filePath string) *rule.File {
+func (s *side) File(filePath string) *source.File {
 	if found := s.document(path.Clean(filePath)); found != nil {
 		return found.File
 	}
@@ -102,8 +102,8 @@ func (s *side) File(filePath string) *rule.File {
 
 type listingKey string
 
-func (s *side) List(dir string) []rule.Entry {
-	return rule.Remember(&s.memo, listingKey(path.Clean(dir)), func() []rule.Entry {
+func (s *side) List(dir string) []source.Entry {
+	return source.Remember(&s.memo, listingKey(path.Clean(dir)), func() []source.Entry {
 		entries, err := s.source.List(path.Clean(dir))
 		if err != nil {
 			s.run.fail(dir, "", err)
@@ -112,4 +112,4 @@ func (s *side) List(dir string) []rule.Entry {
 	})
 }
 
-func (s *side) Memo() *rule.Memo { return &s.memo }
+func (s *side) Memo() *source.Memo { return &s.memo }

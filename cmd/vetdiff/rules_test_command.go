@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vetdiff/vetdiff/review/render"
-	"github.com/vetdiff/vetdiff/review/rule/marks"
+	"github.com/vetdiff/vetdiff/review/source/marks"
 	"github.com/vetdiff/vetdiff/rules/custom"
 )
 

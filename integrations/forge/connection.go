@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/vetdiff/vetdiff/review/git"
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 )
 
 // Patience says how long a connection puts up with a forge in trouble.

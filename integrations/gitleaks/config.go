@@ -13,7 +13,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/ignorefile"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 	"github.com/vetdiff/vetdiff/rules/custom/secretformat"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/ignorefile"
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 )
 
 // finder returns the secrets that a commit added to a file.

@@ -11,6 +11,7 @@ import (
 	"github.com/vetdiff/vetdiff/review"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // Convert converts the gitleaks files in the request's folder, which is the repository's root.
@@ -46,13 +47,13 @@ func Convert(ctx context.Context, request review.Request) (*Conversion, error) {
 
 // finderFor reviews each commit, and the work tree, at most once.
 func finderFor(ctx context.Context, request review.Request) finder {
-	var reviews rule.Memo
+	var reviews source.Memo
 	type outcome struct {
 		result *report.Report
 		err    error
 	}
 	return func(commit, path string) ([]report.Issue, error) {
-		reviewed := rule.Remember(&reviews, commit, func() (o outcome) {
+		reviewed := source.Remember(&reviews, commit, func() (o outcome) {
 			request.Target = review.Files{}
 			if commit != "" {
 				if _, err := request.Repo.Output(ctx, "cat-file", "-e", commit+"^{commit}"); err != nil {

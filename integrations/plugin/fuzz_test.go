@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"testing"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // Whatever a plugin writes is refused, or gives spans inside the file and replies that are JSON.
@@ -17,7 +17,7 @@ func FuzzAnswer(f *testing.F) {
 	f.Fuzz(func(t *testing.T, output, text string) {
 		var sent bytes.Buffer
 		var answer struct{ Issues []issue }
-		file := rule.NewFile("a.py", []byte(text))
+		file := source.NewFile("a.py", []byte(text))
 		withoutPermissions := services{ctx: context.Background()}
 		err := newConversation(&sent, bytes.NewBufferString(output)).call("execute", nil, &answer, withoutPermissions.handle)
 		for line := range bytes.Lines(sent.Bytes()) {

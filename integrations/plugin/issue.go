@@ -10,6 +10,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // issue is a finding as the protocol writes it. Only the line and the message are required.
@@ -27,7 +28,7 @@ type issue struct {
 }
 
 // checkIssues also gives the first rule to the issues that name none.
-func checkIssues(issues []issue, rules []Rule, file *rule.File) error {
+func checkIssues(issues []issue, rules []Rule, file *source.File) error {
 	if issues == nil {
 		return errors.New(`its answer has no list of "issues"`)
 	}
@@ -46,7 +47,7 @@ func checkIssues(issues []issue, rules []Rule, file *rule.File) error {
 	return nil
 }
 
-func (i issue) finding(file *rule.File) rule.Finding {
+func (i issue) finding(file *source.File) rule.Finding {
 	const longest = 2000
 	oneLine := func(text string) string { return fmt.Sprintf("%.*s", longest, strings.Join(strings.Fields(text), " ")) }
 	found := rule.Finding{Span: file.SpanAt(i.Line, i.Column, i.EndLine, i.EndColumn), Message: oneLine(i.Message), Help: oneLine(i.Help), Severity: i.Severity}

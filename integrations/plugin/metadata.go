@@ -16,8 +16,8 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/rule/glob"
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
+	"github.com/vetdiff/vetdiff/review/source/glob"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 )
 
 const metadataFile = "metadata.json"

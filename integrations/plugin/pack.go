@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/glob"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/glob"
 )
 
 const defaultTimeLimit = 15 * time.Second
@@ -67,7 +68,7 @@ func (s *session) rule(declared Rule) *rule.Rule {
 		HeadOnly: len(s.DependsOn) > 0,
 		Check: func(pass *rule.Pass) error {
 			// One answer serves all the plugin's rules.
-			got := rule.Remember(&pass.File.Memo, s, func() (a answer) {
+			got := source.Remember(&pass.File.Memo, s, func() (a answer) {
 				a.issues, a.err = s.execute(pass)
 				return a
 			})

@@ -12,8 +12,9 @@ import (
 	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/git"
 	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/marks"
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/marks"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 )
 
 const fixturesFolder = "fixtures"
@@ -54,14 +55,14 @@ func (h Host) Test(ctx context.Context, p Plugin, others []rule.Pack) ([]marks.O
 	for _, failure := range result.Failures {
 		protocol.Problems = append(protocol.Problems, filepath.Join(fixturesFolder, failure.Path)+": "+failure.Message)
 	}
-	var fixtures []*rule.File
+	var fixtures []*source.File
 	for _, file := range result.Files {
 		saved, err := os.ReadFile(filepath.Join(dir, file.Path))
 		if err != nil {
 			return nil, err
 		}
 		if !slices.Contains(config.Names, file.Path) {
-			fixtures = append(fixtures, rule.NewFile(fixturesFolder+"/"+file.Path, textfile.Decode(saved)))
+			fixtures = append(fixtures, source.NewFile(fixturesFolder+"/"+file.Path, textfile.Decode(saved)))
 		}
 	}
 	lines := map[[2]string][]int{}
@@ -89,7 +90,7 @@ func (h Host) checkProtocol(ctx context.Context, p Plugin, setup rule.Setup) err
 	}
 	for _, text := range []string{"", "na\u00efve \U0001f642\u2028\f\r\"\\\nno last line break"} {
 		// An error is a proper answer too. Anything worse is kept in the session.
-		_, _ = s.execute(&rule.Pass{Context: ctx, File: rule.NewFile("sample", []byte(text)), Tree: setup.Tree})
+		_, _ = s.execute(&rule.Pass{Context: ctx, File: source.NewFile("sample", []byte(text)), Tree: setup.Tree})
 	}
 	if s.fatal == nil {
 		unknown := s.process.call(ctx, "no_such_method", struct{}{}, new(any), nil)

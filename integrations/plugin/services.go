@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 const maxRedirects = 10
@@ -20,7 +20,7 @@ const maxRedirects = 10
 type services struct {
 	ctx     context.Context
 	granted []Permission
-	tree    rule.Tree
+	tree    source.Tree
 }
 
 func (s services) handle(method string, params json.RawMessage) (any, error) {

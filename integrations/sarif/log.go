@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 )
 
 const maxLogBytes = 512 << 20

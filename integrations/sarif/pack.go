@@ -14,6 +14,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/git"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // PackName begins the ids of imported rules.
@@ -120,7 +121,7 @@ func names(stated string, pass *rule.Pass) bool {
 	return true
 }
 
-func (i imported) finding(file *rule.File) rule.Finding {
+func (i imported) finding(file *source.File) rule.Finding {
 	span := file.SpanAt(max(i.StartLine, 1), i.StartColumn, i.EndLine, i.EndColumn)
 	found := rule.Finding{Span: span, Message: cmp.Or(i.message, i.rule), Severity: i.severity, Key: i.rule + "\x00" + file.Source(span)}
 	if i.rule != "" && i.message != "" {

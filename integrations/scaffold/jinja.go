@@ -21,7 +21,7 @@ import (
 	"github.com/nikolalohinski/gonja/v2/tokens"
 	"github.com/sourcegraph/conc/panics"
 
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 )
 
 const (

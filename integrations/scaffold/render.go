@@ -14,8 +14,8 @@ import (
 
 	"github.com/goccy/go-yaml"
 
-	"github.com/vetdiff/vetdiff/review/rule/glob"
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
+	"github.com/vetdiff/vetdiff/review/source/glob"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 )
 
 // suffix keeps linters away from a template's file, and is dropped from its name.

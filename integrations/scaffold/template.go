@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule/yamlfile"
+	"github.com/vetdiff/vetdiff/review/data/yamlfile"
 )
 
 const (

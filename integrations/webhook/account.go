@@ -10,7 +10,7 @@ import (
 	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/integrations/forge/connect"
 	"github.com/vetdiff/vetdiff/integrations/forge/github"
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 )
 
 // connectAs returns the connector of the GitHub App or the token that the environment holds.

@@ -16,8 +16,8 @@ import (
 	"github.com/vetdiff/vetdiff/review"
 	"github.com/vetdiff/vetdiff/review/agent"
 	"github.com/vetdiff/vetdiff/review/config"
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
-	"github.com/vetdiff/vetdiff/review/rule/yamlfile"
+	"github.com/vetdiff/vetdiff/review/data/yamlfile"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 )
 
 // Mode says how much of a review reaches the request.

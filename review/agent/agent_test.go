@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 func prepared(t testing.TB, base, head string, hunks ...Hunk) *hotFile {
-	file := &hotFile{ChangedFile: ChangedFile{Base: rule.NewFile("a.txt", []byte(base)), Head: rule.NewFile("a.txt", []byte(head)), Hunks: hunks}}
+	file := &hotFile{ChangedFile: ChangedFile{Base: source.NewFile("a.txt", []byte(base)), Head: source.NewFile("a.txt", []byte(head)), Hunks: hunks}}
 	file.prepare(t.Context(), &Change{Mask: func(text string) string { return text }})
 	return file
 }
@@ -40,7 +40,7 @@ func TestLocate(t *testing.T) {
 func TestFileNamed(t *testing.T) {
 	var files []*hotFile
 	for _, path := range []string{"shop/a.py", "a.py", "shop/cart.py"} {
-		files = append(files, &hotFile{ChangedFile: ChangedFile{Head: rule.NewFile(path, nil)}})
+		files = append(files, &hotFile{ChangedFile: ChangedFile{Head: source.NewFile(path, nil)}})
 	}
 	for path, want := range map[string]int{"a.py": 1, "./shop/a.py": 0, "b/shop/cart.py": 2, "cart.py": 2, "art.py": -1, "": -1} {
 		if got := fileNamed(files, path); got != want {

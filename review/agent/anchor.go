@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // anchor recognises the code of a claim in a later push, wherever it has moved within its file.
@@ -28,18 +28,18 @@ func parseAnchor(text string) (a anchor, ok bool) {
 	return a, err == nil && 0 < a.lines && a.lines <= mostAnchorLines && (a.kind == "bug" || a.kind == "security")
 }
 
-func anchorAt(file *rule.File, first, last int) anchor {
+func anchorAt(file *source.File, first, last int) anchor {
 	a := anchor{lines: min(last-first+1, mostAnchorLines), firstLine: codeDigest(file, first, 1)}
 	a.whole = codeDigest(file, first, a.lines)
 	a.copies = a.copiesIn(file)
 	return a
 }
 
-func codeDigest(file *rule.File, first, lines int) string {
-	return digest(squeezed(file.Source(rule.Span{Start: file.Line(first).Start, End: file.Line(first + lines - 1).End})))[:10]
+func codeDigest(file *source.File, first, lines int) string {
+	return digest(squeezed(file.Source(source.Span{Start: file.Line(first).Start, End: file.Line(first + lines - 1).End})))[:10]
 }
 
-func (a anchor) copiesIn(file *rule.File) (copies int) {
+func (a anchor) copiesIn(file *source.File) (copies int) {
 	for line := range file.LineOf(len(file.Text)) {
 		if codeDigest(file, line+1, 1) == a.firstLine && codeDigest(file, line+1, a.lines) == a.whole {
 			copies++
@@ -52,7 +52,7 @@ func (a anchor) copiesIn(file *rule.File) (copies int) {
 func standing(change *Change, earlier []Earlier) (fingerprints []string) {
 	for _, issue := range earlier {
 		a, readable := parseAnchor(issue.Anchor)
-		holds := func(file *rule.File) bool { return file != nil && (!readable || a.copiesIn(file) >= a.copies) }
+		holds := func(file *source.File) bool { return file != nil && (!readable || a.copiesIn(file) >= a.copies) }
 		file := change.Tree.File(issue.Path)
 		// A file that is gone may have been renamed.
 		if holds(file) || file == nil && readable && slices.ContainsFunc(change.Files, func(f ChangedFile) bool { return holds(f.Head) }) {

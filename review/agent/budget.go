@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 const (
@@ -61,7 +61,7 @@ func (r *session) plannedCost(passes []pass) (total int) {
 // the cache, so that a rerun chooses the same files and has nothing left to send.
 func (r *session) choose(ranked []*hotFile) (chosen []*hotFile, overBudget int) {
 	for _, file := range ranked {
-		if file.Head.Language == "" && rule.RoleOf(file.Head.Path) == rule.Documentation {
+		if file.Head.Language == "" && source.RoleOf(file.Head.Path) == source.Documentation {
 			r.leaveOut(file.Head.Path, "documentation")
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // Reviewer gives a second opinion. It cannot fail the review: trouble goes into the opinion's account.
@@ -25,7 +26,7 @@ type Change struct {
 	// Files are the changed text files that were not skipped.
 	Files []ChangedFile
 	// Tree is the reviewed side.
-	Tree rule.Tree
+	Tree source.Tree
 	// Issues are what the rules found.
 	Issues []report.Issue
 	// Messages are the branch's commit messages, oldest first.
@@ -41,9 +42,9 @@ type Change struct {
 
 // ChangedFile is one file with its difference from the merge base.
 type ChangedFile struct {
-	Head *rule.File
+	Head *source.File
 	// Base is nil for a new file.
-	Base  *rule.File
+	Base  *source.File
 	Hunks []Hunk
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 const (
@@ -118,7 +119,7 @@ func (r *session) raise(c claim) {
 	indent := len(c.file.head[c.first-1]) - len(strings.TrimLeft(c.file.head[c.first-1], " \t"))
 	r.account.Anchors[report.Place{Path: head.Path, Line: c.first}] = place.String()
 	r.findings = append(r.findings, rule.Reported{Rule: by, Finding: rule.Finding{
-		Span: rule.Span{Start: line.Start + indent, End: head.Line(c.last).End}, File: head, Key: head.Source(line),
+		Span: source.Span{Start: line.Start + indent, End: head.Line(c.last).End}, File: head, Key: head.Source(line),
 		Message: "a model says: " + c.Problem, Help: c.Fix, Confidence: report.Low,
 	}})
 }

@@ -6,7 +6,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
@@ -17,7 +17,7 @@ const (
 )
 
 // linesOf returns a file's lines, with the secrets of other files masked too.
-func linesOf(change *Change, file *rule.File) []string {
+func linesOf(change *Change, file *source.File) []string {
 	if file == nil || len(file.Text) == 0 {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (f *hotFile) surroundings(ctx context.Context, hunk Hunk) (first, last int)
 }
 
 // definitions yields a file's nodes of some kinds. A file that cannot be parsed has none.
-func definitions(ctx context.Context, file *rule.File, kinds ...ast.Kind) iter.Seq[*ast.Node] {
+func definitions(ctx context.Context, file *source.File, kinds ...ast.Kind) iter.Seq[*ast.Node] {
 	if file.Language != "" {
 		if parsed, err := file.Syntax(ctx); err == nil {
 			return parsed.All(kinds...)

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // hotFile is a changed file on its way to the model.
@@ -88,7 +88,7 @@ func (f *hotFile) weigh(pastSubjects []string) {
 		reasons = append(reasons, "security-relevant code")
 	}
 	switch {
-	case rule.RoleOf(f.Head.Path) != rule.Product:
+	case source.RoleOf(f.Head.Path) != source.Product:
 		f.heat /= 8
 		reasons = append(reasons, "not product code")
 	case f.Head.Language == "":
@@ -99,7 +99,7 @@ func (f *hotFile) weigh(pastSubjects []string) {
 
 func (f *hotFile) changedWords() (lines int, words []string) {
 	const mostWords = 50_000
-	read := func(file *rule.File, first, count int) {
+	read := func(file *source.File, first, count int) {
 		for line := first; line < first+count && len(words) < mostWords; line++ {
 			words = append(words, wordsOf(file.Source(file.Line(line)))...)
 		}

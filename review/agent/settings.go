@@ -4,7 +4,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/vetdiff/vetdiff/review/rule/glob"
+	"github.com/vetdiff/vetdiff/review/source/glob"
 )
 
 // Settings is the `llm` section of .vetdiff.yml.

@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
@@ -135,7 +135,7 @@ func (t *toolbox) search(out *page, pattern, below string) {
 	if err != nil || len(pattern) > longestPattern {
 		expression = regexp.MustCompile(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "")))
 	}
-	t.walk(out, below, func(file *rule.File) {
+	t.walk(out, below, func(file *source.File) {
 		if !expression.Match(file.Text) {
 			return
 		}
@@ -149,7 +149,7 @@ func (t *toolbox) search(out *page, pattern, below string) {
 
 func (t *toolbox) define(out *page, name string) {
 	name = name[strings.LastIndexAny(name, ".:")+1:]
-	t.walk(out, ".", func(file *rule.File) {
+	t.walk(out, ".", func(file *source.File) {
 		if name == "" || !bytes.Contains(file.Text, []byte(name)) {
 			return
 		}

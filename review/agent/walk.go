@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // One search reads no more than this, so that a huge repository costs neither the review's time nor its memory.
@@ -14,16 +14,16 @@ const (
 	mostBytesSearched = 64 << 20
 )
 
-func (t *toolbox) entries(dir string) []rule.Entry {
-	return slices.DeleteFunc(slices.Clone(t.change.Tree.List(dir)), func(entry rule.Entry) bool {
+func (t *toolbox) entries(dir string) []source.Entry {
+	return slices.DeleteFunc(slices.Clone(t.change.Tree.List(dir)), func(entry source.Entry) bool {
 		return t.change.Settings.withholds(path.Join(dir, entry.Name))
 	})
 }
 
 // walk visits the text files at or below a path, those near the change first, until the page is full.
-func (t *toolbox) walk(out *page, root string, visit func(*rule.File)) {
+func (t *toolbox) walk(out *page, root string, visit func(*source.File)) {
 	files, size := 0, 0
-	for pending := []rule.Entry{{Name: root, IsDir: true}, {Name: root}}; len(pending) > 0 && !out.full; {
+	for pending := []source.Entry{{Name: root, IsDir: true}, {Name: root}}; len(pending) > 0 && !out.full; {
 		next := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 		if files >= mostFilesSearched || size > mostBytesSearched || t.ctx.Err() != nil {
@@ -40,8 +40,8 @@ func (t *toolbox) walk(out *page, root string, visit func(*rule.File)) {
 }
 
 // children returns a folder's entries with their whole paths, the one to visit first at the end.
-func (t *toolbox) children(dir string) []rule.Entry {
-	var near, far []rule.Entry
+func (t *toolbox) children(dir string) []source.Entry {
+	var near, far []source.Entry
 	for _, entry := range slices.Backward(t.entries(dir)) {
 		if entry.Name == "node_modules" || entry.Name == "vendor" {
 			continue

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/agent"
+	"github.com/vetdiff/vetdiff/review/data/yamlfile"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/glob"
-	"github.com/vetdiff/vetdiff/review/rule/yamlfile"
+	"github.com/vetdiff/vetdiff/review/source/glob"
 )
 
 // Names are the names that the file may have at the repository's root; the first that exists counts.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/rule/glob"
+	"github.com/vetdiff/vetdiff/review/source/glob"
 )
 
 // Level is a severity, or zero for a rule that is off.

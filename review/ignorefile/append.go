@@ -7,7 +7,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 )
 
 // Append adds entries to the file in a folder, in that file's encoding. Those that it has are left out.

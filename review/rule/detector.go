@@ -1,6 +1,9 @@
 package rule
 
-import "github.com/vetdiff/vetdiff/review/report"
+import (
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/source"
+)
 
 // Detector finds secrets. It alone sees unmasked text, and it answers only with positions.
 //
@@ -15,7 +18,7 @@ const MaxSecretReach = 64 << 10
 // Secret is where a credential stands. Where secrets overlap, the most severe is reported.
 type Secret struct {
 	// Span covers the value, which the engine masks and knows the secret by.
-	Span
+	source.Span
 	// Rule is the id of a rule of the detector's pack. If empty, the span is masked but not reported.
 	Rule       string
 	Severity   report.Severity

@@ -4,33 +4,31 @@ import (
 	"context"
 
 	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // Pass is one run of one rule on one file.
 type Pass struct {
 	// Context ends when the file's time is up.
 	Context context.Context
-	File    *File
+	File    *source.File
 	// Tree is the side that File belongs to: the head, or the merge base.
-	Tree Tree
+	Tree source.Tree
 	// Changed reports whether a path of Tree is part of the change, or of the scan.
 	Changed func(path string) bool
 	// Before returns the file as the merge base has it. It returns nil for a new file,
 	// in a scan, and when the rule is running on the base.
-	Before func() *File
+	Before func() *source.File
 	// Earlier holds this file's findings from the packs that this pack runs after.
 	Earlier []Reported
 	Report  func(Finding)
 }
 
-// Span is the bytes Start to End of a file's text, End excluded.
-type Span struct{ Start, End int }
-
 // Finding is what a rule saw.
 type Finding struct {
-	Span
+	source.Span
 	// File is set only if the finding stands in another changed file than the pass's.
-	File *File
+	File *source.File
 	// Message names the problem in one line; Help gives the remedy.
 	Message string
 	Help    string
@@ -63,13 +61,13 @@ type Fix struct {
 
 // Edit replaces a span. Edits of one fix do not overlap.
 type Edit struct {
-	Span
+	source.Span
 	Text string
 }
 
 // Step is one stop on a flow.
 type Step struct {
-	File *File
-	Span
+	File *source.File
+	source.Span
 	Message string
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 
 	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
@@ -40,6 +41,8 @@ type Rule struct {
 	// Check runs concurrently on many files. It is nil for a rule that a Detector reports.
 	// An error or a panic makes the review incomplete.
 	Check func(*Pass) error
+	// CheckChange is set in place of Check by a rule that looks at the whole change. It runs once, beside the others.
+	CheckChange func(*ChangePass) error
 }
 
 // Doc is the source of `vetdiff rules` and of the rule reference.
@@ -80,7 +83,7 @@ const (
 type Setup struct {
 	Settings *Settings
 	// Tree is where the settings came from: the target branch in a pipeline, else the reviewed tree.
-	Tree Tree
+	Tree source.Tree
 	// Mask hides the secrets in a text that is not a File's, before it leaves the process.
 	Mask func(string) string
 }

@@ -10,7 +10,7 @@
 //	for call := range code.All(ast.Call) {
 //		name := code.Resolve(call.Child(ast.AsCallee))
 //		if name.Path == "pdb.set_trace" && !name.Shadowed {
-//			pass.Report(rule.Finding{Span: rule.Span(call.Span)})
+//			pass.Report(rule.Finding{Span: source.Span(call.Span)})
 //		}
 //	}
 //

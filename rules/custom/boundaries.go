@@ -9,7 +9,8 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/glob"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/glob"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/internal/modules"
@@ -61,7 +62,7 @@ func checkBoundaries(pass *rule.Pass, boundaries []rule.Boundary) error {
 		for _, boundary := range boundaries {
 			if at := slices.IndexFunc(boundary.Forbid, func(forbidden string) bool { return covers(pass.File.Language, forbidden, names) }); at >= 0 {
 				pass.Report(rule.Finding{
-					Span: rule.Span(imported.Node.Span), Severity: boundary.Severity, Key: imported.Module,
+					Span: source.Span(imported.Node.Span), Severity: boundary.Severity, Key: imported.Module,
 					Message: fmt.Sprintf("files under %s may not import %s", strings.Join(boundary.Paths, ", "), boundary.Forbid[at]),
 					Help:    cmp.Or(boundary.Message, "move the code, or go through a module that is allowed"),
 				})

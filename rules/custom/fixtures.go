@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/marks"
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/marks"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 	"github.com/vetdiff/vetdiff/rules/custom/semgrep"
 )
 
@@ -42,7 +42,7 @@ func TestRules(ctx context.Context, dir string) (outcomes []marks.Outcome, err e
 	return outcomes, nil
 }
 
-func fixturesOf(ruleFile string) (fixtures []*rule.File, err error) {
+func fixturesOf(ruleFile string) (fixtures []*source.File, err error) {
 	dir, stem := filepath.Dir(ruleFile), strings.TrimSuffix(filepath.Base(ruleFile), filepath.Ext(ruleFile))
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -57,12 +57,12 @@ func fixturesOf(ruleFile string) (fixtures []*rule.File, err error) {
 		if err != nil {
 			return nil, err
 		}
-		fixtures = append(fixtures, rule.NewFile(filepath.ToSlash(filepath.Join(dir, name)), textfile.Decode(saved)))
+		fixtures = append(fixtures, source.NewFile(filepath.ToSlash(filepath.Join(dir, name)), textfile.Decode(saved)))
 	}
 	return fixtures, nil
 }
 
-func runFixture(ctx context.Context, outcome *marks.Outcome, each *semgrep.Rule, fixture *rule.File) error {
+func runFixture(ctx context.Context, outcome *marks.Outcome, each *semgrep.Rule, fixture *source.File) error {
 	var lines []int
 	if each.Covers(fixture.Language) {
 		findings, err := each.Find(ctx, fixture)

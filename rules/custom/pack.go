@@ -29,7 +29,7 @@ func Pack(operatorDirs ...string) rule.Pack {
 }
 
 func open(ctx context.Context, setup rule.Setup, operatorDirs []string) ([]*rule.Rule, error) {
-	var sources []source
+	var sources []ruleFile
 	for _, dir := range operatorDirs {
 		found, err := sourcesOnDisk(dir)
 		if err != nil {

@@ -12,12 +12,12 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/custom/semgrep"
 )
 
-// source is a rule file.
-type source struct {
+// ruleFile is a file of team rules.
+type ruleFile struct {
 	name  string
 	text  []byte
 	rules []*semgrep.Rule
@@ -30,7 +30,7 @@ func isRuleFile(name string) bool {
 	return (extension == ".yml" || extension == ".yaml") && !strings.HasSuffix(name, ".test"+extension)
 }
 
-func sourcesInTree(tree rule.Tree, dir string) (sources []source, err error) {
+func sourcesInTree(tree source.Tree, dir string) (sources []ruleFile, err error) {
 	for _, entry := range tree.List(dir) {
 		name := path.Join(dir, entry.Name)
 		if entry.IsDir {
@@ -44,13 +44,13 @@ func sourcesInTree(tree rule.Tree, dir string) (sources []source, err error) {
 			if file == nil {
 				return nil, fmt.Errorf("%s cannot be read as text", name)
 			}
-			sources = append(sources, source{name: name, text: file.Text})
+			sources = append(sources, ruleFile{name: name, text: file.Text})
 		}
 	}
 	return sources, nil
 }
 
-func sourcesOnDisk(dir string) (sources []source, err error) {
+func sourcesOnDisk(dir string) (sources []ruleFile, err error) {
 	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		// A mounted Kubernetes volume has a hidden second copy of each file.
 		if err == nil && entry.IsDir() && name != "." && entry.Name()[0] == '.' {
@@ -61,7 +61,7 @@ func sourcesOnDisk(dir string) (sources []source, err error) {
 		}
 		name = filepath.Join(dir, name)
 		text, err := os.ReadFile(name)
-		sources = append(sources, source{name: name, text: text})
+		sources = append(sources, ruleFile{name: name, text: text})
 		return err
 	})
 	if err != nil {
@@ -71,8 +71,8 @@ func sourcesOnDisk(dir string) (sources []source, err error) {
 }
 
 // compile fills in each source's rules.
-func compile(ctx context.Context, sources []source) error {
-	return errors.Join(iter.Map(sources, func(file *source) (err error) {
+func compile(ctx context.Context, sources []ruleFile) error {
+	return errors.Join(iter.Map(sources, func(file *ruleFile) (err error) {
 		file.rules, err = semgrep.Read(ctx, file.name, file.text)
 		return err
 	})...)

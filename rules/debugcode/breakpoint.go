@@ -3,6 +3,7 @@ package debugcode
 import (
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/internal/substring"
@@ -23,7 +24,7 @@ func breakpointRule() *rule.Rule {
 		AllowedBy: []string{"T100", "T10", "no-debugger", "noDebugger", "Lint/Debugger", "forgotten-debug-statement", "W1515", "dbg_macro", "forbidigo"},
 		Check: func(pass *rule.Pass) error {
 			return eachLeftover(pass, breakpoint, func(file *analysis, found leftover) {
-				finding := rule.Finding{Span: rule.Span(found.node.Span), Message: found.name() + " will halt this process", Help: "delete the call"}
+				finding := rule.Finding{Span: source.Span(found.node.Span), Message: found.name() + " will halt this process", Help: "delete the call"}
 				switch {
 				case found.returnsArgument:
 					finding.Message, finding.Help = found.name()+" writes to stderr in every build", "keep only the expression inside it"
@@ -31,7 +32,7 @@ func breakpointRule() *rule.Rule {
 					finding.Message, finding.Help = found.name()+" will pause the program under a debugger", "delete the statement"
 				}
 				switch {
-				case rule.IsFixture(pass.File.Path):
+				case source.IsFixture(pass.File.Path):
 					finding.Severity, finding.Confidence = report.Note, report.Low
 				case isGuardedBy(found.node, "debug", "pdb"), substring.AnyIn(found.node.Enclosing(ast.Function).Name(), "Debugger", "debugger"):
 					finding.Severity, finding.Confidence = report.Warning, report.Medium

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
@@ -46,18 +47,18 @@ func conflictMarkerRule() *rule.Rule {
 }
 
 type conflict struct {
-	rule.Span
+	source.Span
 	fenced bool
 }
 
 // conflicts returns the first marker of each conflict. In source code a lone marker counts too.
-func conflicts(file *rule.File) (found []conflict) {
-	isProse, isSource := rule.RoleOf(file.Path) == rule.Documentation, file.Language != ""
+func conflicts(file *source.File) (found []conflict) {
+	isProse, isSource := source.RoleOf(file.Path) == source.Documentation, file.Language != ""
 	var open *conflict
 	offset, fenced, divided := 0, false, false
 	for line := range bytes.Lines(file.Text) {
 		text := bytes.TrimRight(line, "\n")
-		here := conflict{rule.Span{Start: offset, End: offset + len(text)}, fenced}
+		here := conflict{source.Span{Start: offset, End: offset + len(text)}, fenced}
 		offset += len(line)
 		switch {
 		case isProse && open == nil && (bytes.HasPrefix(text, []byte("```")) || bytes.HasPrefix(text, []byte("~~~"))):
@@ -86,10 +87,10 @@ func isQuotedInTest(pass *rule.Pass, offset int) bool {
 	if slices.Contains([]string{".patch", ".diff", ".rej", ".txtar"}, path.Ext(name)) {
 		return true
 	}
-	if rule.RoleOf(pass.File.Path) != rule.Test {
+	if source.RoleOf(pass.File.Path) != source.Test {
 		return false
 	}
-	if pass.File.Language == "" || rule.IsFixture(pass.File.Path) {
+	if pass.File.Language == "" || source.IsFixture(pass.File.Path) {
 		return substring.AnyIn(name, "conflict", "merge")
 	}
 	code, err := pass.File.Syntax(pass.Context)

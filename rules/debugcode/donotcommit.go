@@ -9,6 +9,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/keyword"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 var stopPhrases = []string{
@@ -26,11 +27,11 @@ func doNotCommitRule() *rule.Rule {
 			Explanation: "A marker such as `DO NOT COMMIT`, `do not merge` or `@nocommit` is its author's reminder to undo something. Undo it.\n\n" +
 				"A sentence that only contains the words, such as \"do not commit the transaction yet\", is not a marker.",
 		},
-		Paths:    func(path string) bool { return rule.RoleOf(path) != rule.Documentation && !rule.IsFixture(path) },
+		Paths:    func(path string) bool { return source.RoleOf(path) != source.Documentation && !source.IsFixture(path) },
 		Triggers: stopPhrases,
 		Check: func(pass *rule.Pass) error {
 			for offset, word := range stopPhraseMatcher().All(pass.File.Text) {
-				phrase := rule.Span{Start: offset, End: offset + len(stopPhrases[word])}
+				phrase := source.Span{Start: offset, End: offset + len(stopPhrases[word])}
 				if !isMarker(pass.File, phrase) {
 					continue
 				}
@@ -46,11 +47,11 @@ func doNotCommitRule() *rule.Rule {
 }
 
 // isMarker reports whether the phrase opens a comment and is no part of a longer sentence.
-func isMarker(file *rule.File, phrase rule.Span) bool {
+func isMarker(file *source.File, phrase source.Span) bool {
 	const near = 200
 	line := file.Line(file.LineOf(phrase.Start))
-	before := file.Source(rule.Span{Start: max(line.Start, phrase.Start-near), End: phrase.Start})
-	after := strings.TrimSpace(file.Source(rule.Span{Start: phrase.End, End: min(line.End, phrase.End+near)}))
+	before := file.Source(source.Span{Start: max(line.Start, phrase.Start-near), End: phrase.Start})
+	after := strings.TrimSpace(file.Source(source.Span{Start: phrase.End, End: min(line.End, phrase.End+near)}))
 	opener := max(strings.LastIndexAny(before, "#/*;"), strings.LastIndex(before, "<!--"), strings.LastIndex(before, "-- "))
 	if opener < 0 || strings.HasSuffix(before, "-") {
 		return false

@@ -5,6 +5,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
@@ -20,17 +21,17 @@ func dumpRule() *rule.Rule {
 				"under a debugging switch, or in examples; nor is `printStackTrace()` in tests and command-line programs.",
 		},
 		AllowedBy: []string{"forbidigo", "Rails/Output", "Lint/Debugger", "AvoidPrintStackTrace", "CallToPrintStackTrace", "PrintStackTrace", "S1148", "no-debugging-utils"},
-		Paths:     func(path string) bool { return !rule.IsFixture(path) && rule.RoleOf(path) <= rule.Test },
+		Paths:     func(path string) bool { return !source.IsFixture(path) && source.RoleOf(path) <= source.Test },
 		Check: func(pass *rule.Pass) error {
 			return eachLeftover(pass, dump, func(file *analysis, found leftover) {
 				// These are also a plain way for a small program to report.
 				isTrace := strings.HasSuffix(found.name(), "printStackTrace()")
 				alsoOutput := isTrace || found.family == syntax.Ruby && found.returnsArgument
-				if isPartOfOutput(found.node) || isCaptured(found) || alsoOutput && (isProgram(pass.File) || isTrace && rule.RoleOf(pass.File.Path) == rule.Test) {
+				if isPartOfOutput(found.node) || isCaptured(found) || alsoOutput && (isProgram(pass.File) || isTrace && source.RoleOf(pass.File.Path) == source.Test) {
 					return
 				}
 				finding := rule.Finding{
-					Span: rule.Span(found.node.Span), Confidence: report.Medium,
+					Span: source.Span(found.node.Span), Confidence: report.Medium,
 					Message: found.name() + " dumps internals to the program's output", Help: "delete the call, or log what is worth keeping",
 				}
 				// A stack trace may be the only sign of an error.

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/internal/substring"
@@ -66,12 +67,12 @@ func holdsAny(text []byte, signs []string) bool {
 	return slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(text, []byte(sign)) })
 }
 
-func isProgram(file *rule.File) bool {
+func isProgram(file *source.File) bool {
 	return bytes.HasPrefix(file.Text, []byte("#!")) || isScriptPath(file.Path) || holdsAny(file.Text, programSigns[file.Language.Family()])
 }
 
 // printingLines returns the lines that look as if they print, without parsing.
-func printingLines(file *rule.File) (lines [][]byte) {
+func printingLines(file *source.File) (lines [][]byte) {
 	var signs []string
 	for _, row := range calls {
 		if row.kind == printing && row.family == file.Language.Family() {
@@ -118,7 +119,7 @@ func printsByHabit(pass *rule.Pass, prints int) bool {
 		return true
 	}
 	siblings := packageKey{path.Dir(pass.File.Path), path.Ext(pass.File.Path)}
-	return rule.Remember(pass.Tree.Memo(), siblings, func() bool { return siblings.print(pass) })
+	return source.Remember(pass.Tree.Memo(), siblings, func() bool { return siblings.print(pass) })
 }
 
 // packageKey stands for the files of one folder that have one extension.
@@ -130,7 +131,7 @@ func (k packageKey) print(pass *rule.Pass) bool {
 	read, printers := 0, 0
 	for _, entry := range pass.Tree.List(k.dir) {
 		sibling := path.Join(k.dir, entry.Name)
-		if read == filesToRead || path.Ext(sibling) != k.extension || pass.Changed(sibling) || rule.RoleOf(sibling) != rule.Product {
+		if read == filesToRead || path.Ext(sibling) != k.extension || pass.Changed(sibling) || source.RoleOf(sibling) != source.Product {
 			continue
 		}
 		if file := pass.Tree.File(sibling); file != nil && len(printingLines(file)) > 0 {

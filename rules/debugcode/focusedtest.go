@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/internal/substring"
@@ -37,7 +38,7 @@ func focusedTestRule() *rule.Rule {
 				"Remove the focus; `vetdiff fix` does so.",
 		},
 		Languages: syntax.Families(syntax.JavaScript, syntax.Ruby, syntax.Go, syntax.PHP),
-		Paths:     func(path string) bool { return !rule.IsFixture(path) },
+		Paths:     func(path string) bool { return !source.IsFixture(path) },
 		Triggers:  triggers,
 		AllowedBy: []string{"no-focused-tests", "no-focused-test", "no-only-tests", "no-exclusive-tests", "noFocusedTests", "RSpec/Focus", "ginkgolinter"},
 		Check: func(pass *rule.Pass) error {
@@ -49,9 +50,9 @@ func focusedTestRule() *rule.Rule {
 				return err
 			}
 			for call := range code.All(ast.Call) {
-				if edit, found := unfocus(code, call, rule.RoleOf(pass.File.Path) == rule.Test); found {
+				if edit, found := unfocus(code, call, source.RoleOf(pass.File.Path) == source.Test); found {
 					pass.Report(rule.Finding{
-						Span: rule.Span(call.Child(ast.AsCallee).Span), Key: call.Child(ast.AsCallee).Text() + call.Argument(0).Text(),
+						Span: source.Span(call.Child(ast.AsCallee).Span), Key: call.Child(ast.AsCallee).Text() + call.Argument(0).Text(),
 						Message: "this focused test switches the others off", Help: "remove the focus",
 						Fix: &rule.Fix{Safe: true, Edits: []rule.Edit{edit}},
 					})
@@ -74,23 +75,23 @@ func unfocus(code *syntax.File, call *ast.Node, inTest bool) (rule.Edit, bool) {
 		call.Argument(0).Is(ast.String, ast.Identifier) &&
 		(callee.Is(ast.Identifier) || name.Imported) && (inTest || call.Argument(1).Is(ast.Function)) && (call.Argument(1) != nil || call.Child(ast.AsBody) != nil) {
 		start := callee.End - len(written)
-		return rule.Edit{Span: rule.Span{Start: start, End: start + 1}}, true
+		return rule.Edit{Span: source.Span{Start: start, End: start + 1}}, true
 	}
 	if !isTest {
 		return rule.Edit{}, false
 	}
 	if code.Language == syntax.PHP && call.Receiver().Is(ast.Call) && callee.Name() == "only" && hasNoArguments(call) {
-		return rule.Edit{Span: rule.Span{Start: call.Receiver().End, End: call.End}}, true
+		return rule.Edit{Span: source.Span{Start: call.Receiver().End, End: call.End}}, true
 	}
 	for member := callee; member.Is(ast.Member); member = member.Child(ast.AsObject) {
 		if member.Name() == "only" && code.Language.Family() == syntax.JavaScript {
-			return rule.Edit{Span: rule.Span{Start: member.Child(ast.AsObject).End, End: member.End}}, true
+			return rule.Edit{Span: source.Span{Start: member.Child(ast.AsObject).End, End: member.End}}, true
 		}
 	}
 	var previous *ast.Node
 	for argument := range call.All(ast.AsArgument) {
 		if text := strings.Join(strings.Fields(argument.Text()), ""); previous != nil && code.Language == syntax.Ruby && (text == "focus:true" || text == ":focus") {
-			return rule.Edit{Span: rule.Span{Start: previous.End, End: argument.End}}, true
+			return rule.Edit{Span: source.Span{Start: previous.End, End: argument.End}}, true
 		}
 		previous = argument
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/keyword"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/internal/substring"
@@ -73,7 +74,7 @@ func isWordByte(c byte) bool {
 
 // mentions reports whether the text holds every word of a name of that kind. An alias has to
 // spell them out too, so a file without them need not be parsed.
-func mentions(file *rule.File, of kind) bool {
+func mentions(file *source.File, of kind) bool {
 	family, lacking := file.Language.Family(), map[string]bool{}
 	lacks := func(word string) bool {
 		if _, known := lacking[word]; !known {
@@ -103,12 +104,12 @@ func hasWord(text []byte, word string) bool {
 
 // analysis is what the table finds in one file.
 type analysis struct {
-	file      *rule.File
+	file      *source.File
 	code      *syntax.File
 	leftovers []leftover
 	// removable holds the statements that are nothing but a leftover.
 	removable map[*ast.Node]bool
-	imports   rule.Memo
+	imports   source.Memo
 }
 
 type analysisKey struct{}
@@ -122,7 +123,7 @@ func eachLeftover(pass *rule.Pass, of kind, visit func(*analysis, leftover)) err
 	if err != nil {
 		return err
 	}
-	found := rule.Remember(&pass.File.Memo, analysisKey{}, func() *analysis { return analyse(pass.File, code) })
+	found := source.Remember(&pass.File.Memo, analysisKey{}, func() *analysis { return analyse(pass.File, code) })
 	for _, each := range found.leftovers {
 		if each.kind == of && pass.Context.Err() == nil {
 			visit(found, each)
@@ -131,7 +132,7 @@ func eachLeftover(pass *rule.Pass, of kind, visit func(*analysis, leftover)) err
 	return nil
 }
 
-func analyse(file *rule.File, code *syntax.File) *analysis {
+func analyse(file *source.File, code *syntax.File) *analysis {
 	rows := map[string]*call{}
 	for i, row := range calls {
 		if row.family == file.Language.Family() {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
@@ -27,7 +28,7 @@ func printRule() *rule.Rule {
 			"T201", "T203", "T20", "T001", "no-console", "noConsole", "noConsoleLog", "forbidigo", "print_stdout",
 			"Rails/Output", "SystemPrintln", "S106", "bad-builtin",
 		},
-		Paths: func(path string) bool { return rule.RoleOf(path) == rule.Product && !isScriptPath(path) },
+		Paths: func(path string) bool { return source.RoleOf(path) == source.Product && !isScriptPath(path) },
 		Check: checkPrints,
 	})
 }
@@ -44,7 +45,7 @@ func checkPrints(pass *rule.Pass) error {
 	}
 	return eachLeftover(pass, printing, func(file *analysis, found leftover) {
 		finding := rule.Finding{
-			Span: rule.Span(found.node.Span), Confidence: report.High,
+			Span: source.Span(found.node.Span), Confidence: report.High,
 			Message: found.name() + " looks left over from debugging", Help: "delete it, or use a logger",
 		}
 		if !hasScratchLabel([]byte(found.node.Text())) {

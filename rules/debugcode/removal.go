@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
@@ -27,11 +28,11 @@ func (a *analysis) removal(found leftover) *rule.Fix {
 	case isValue || hasEffects(found.node) || a.holdsLastUse(found):
 	case !statement.Parent.Is(ast.Block, ast.Module, ast.Case, ast.Arm) && statement.Parent.Type() != "statement_list":
 	case found.family == syntax.JavaScript && a.separatesNeighbours(statement):
-		edit = &rule.Edit{Span: rule.Span(statement.Span), Text: ";"}
+		edit = &rule.Edit{Span: source.Span(statement.Span), Text: ";"}
 	case !a.keepsBlockFilled(statement):
 		edit = &rule.Edit{Span: a.extent(statement)}
 	case found.family == syntax.Python:
-		edit = &rule.Edit{Span: rule.Span(statement.Span), Text: "pass"}
+		edit = &rule.Edit{Span: source.Span(statement.Span), Text: "pass"}
 	}
 	if edit == nil {
 		return nil
@@ -99,7 +100,7 @@ func unwrap(call *ast.Node) *rule.Edit {
 		// A trailing comma between the brackets would make a tuple.
 		inner = "(" + inner + ")"
 	}
-	return &rule.Edit{Span: rule.Span(call.Span), Text: inner}
+	return &rule.Edit{Span: source.Span(call.Span), Text: inner}
 }
 
 // separatesNeighbours reports whether, without the statement, the next would continue one that has no semicolon.
@@ -165,7 +166,7 @@ var rubyDebuggers = []string{"pry", "pry-byebug", "pry-remote", "byebug", "debug
 
 // importOnlyFor returns the import statement that serves nothing but this call, or nil.
 func (a *analysis) importOnlyFor(found leftover) *ast.Node {
-	return rule.Remember(&a.imports, found.node, func() *ast.Node { return a.findImportOnlyFor(found) })
+	return source.Remember(&a.imports, found.node, func() *ast.Node { return a.findImportOnlyFor(found) })
 }
 
 func (a *analysis) findImportOnlyFor(found leftover) *ast.Node {
@@ -201,19 +202,19 @@ func (a *analysis) findImportOnlyFor(found leftover) *ast.Node {
 }
 
 // extent is what goes with a statement: its lines if it has them to itself, or else the separator after it.
-func (a *analysis) extent(statement *ast.Node) rule.Span {
+func (a *analysis) extent(statement *ast.Node) source.Span {
 	first, last := a.file.LineOf(statement.Start), a.file.LineOf(statement.End-1)
-	before := a.file.Source(rule.Span{Start: a.file.Line(first).Start, End: statement.Start})
+	before := a.file.Source(source.Span{Start: a.file.Line(first).Start, End: statement.Start})
 	lineEnd := max(a.file.Line(last).End, statement.End)
-	rest := a.file.Source(rule.Span{Start: statement.End, End: lineEnd})
+	rest := a.file.Source(source.Span{Start: statement.End, End: lineEnd})
 	after := strings.TrimLeft(rest, "; \t")
 	endsLine := after == "" || a.isTrailingComment(after)
 	switch {
 	case !endsLine:
-		return rule.Span{Start: statement.Start, End: lineEnd - len(after)}
+		return source.Span{Start: statement.Start, End: lineEnd - len(after)}
 	case strings.TrimSpace(before) != "":
 		separator := strings.TrimRight(rest[:len(rest)-len(after)], " \t")
-		return rule.Span{Start: statement.Start - len(before) + len(strings.TrimRight(before, " \t")), End: statement.End + len(separator)}
+		return source.Span{Start: statement.Start - len(before) + len(strings.TrimRight(before, " \t")), End: statement.End + len(separator)}
 	}
 	// The gaps above and below become one, as wide as the wider.
 	isBlank := func(line int) bool {
@@ -223,7 +224,7 @@ func (a *analysis) extent(statement *ast.Node) rule.Span {
 	for above := first - 1; isBlank(above) && isBlank(last+1); above-- {
 		last++
 	}
-	return rule.Span{Start: a.file.Line(first).Start, End: min(a.file.Line(last).End+1, len(a.file.Text))}
+	return source.Span{Start: a.file.Line(first).Start, End: min(a.file.Line(last).End+1, len(a.file.Text))}
 }
 
 // isTrailingComment reports whether the rest of a line is only a comment.

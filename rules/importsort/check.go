@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/importsort/convention"
 )
 
 func check(pass *rule.Pass, finder convention.Finder) error {
 	before := pass.Before()
-	if rule.IsFixture(pass.File.Path) || before != nil && importLines(before) == importLines(pass.File) {
+	if source.IsFixture(pass.File.Path) || before != nil && importLines(before) == importLines(pass.File) {
 		return nil
 	}
 	policy := finder.Policy(pass.Context, pass.Tree, pass.File)
@@ -43,14 +44,14 @@ func check(pass *rule.Pass, finder convention.Finder) error {
 		help += " under " + policy.Source
 	}
 	pass.Report(rule.Finding{
-		Span: rule.Span(first.first.at.Node.Span), Message: "imports are out of order: " + first.first.message,
+		Span: source.Span(first.first.at.Node.Span), Message: "imports are out of order: " + first.first.message,
 		Help: help, Key: first.first.message, Fix: fix,
 	})
 	return nil
 }
 
 // findDisorders also reports whether the text that was read has no syntax error.
-func findDisorders(pass *rule.Pass, file *rule.File, policy convention.Policy) (disorders []disorder, isSound bool, err error) {
+func findDisorders(pass *rule.Pass, file *source.File, policy convention.Policy) (disorders []disorder, isSound bool, err error) {
 	var code *syntax.File
 	if policy.Nested && hasNestedImports(file) {
 		code, err = file.Syntax(pass.Context)
@@ -88,7 +89,7 @@ func startsImport(line []byte) bool {
 
 // importLines returns the lines that may be imports, and a little around them. If a change leaves
 // them as they were, nothing needs to be parsed.
-func importLines(file *rule.File) string {
+func importLines(file *source.File) string {
 	var text strings.Builder
 	depth, reach := 0, 0
 	for line := range bytes.Lines(file.Text) {
@@ -107,7 +108,7 @@ func importLines(file *rule.File) string {
 }
 
 // hasNestedImports reports whether two indented imports may stand together, or one may list several names.
-func hasNestedImports(file *rule.File) bool {
+func hasNestedImports(file *source.File) bool {
 	afterImport := false
 	for line := range bytes.Lines(file.Text) {
 		trimmed := bytes.TrimSpace(line)

@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
 // rewrite returns the edit that puts a unit in order. Its text starts and ends as the unit's lines do.
-func rewrite(file *rule.File, d disorder) rule.Edit {
+func rewrite(file *source.File, d disorder) rule.Edit {
 	sorted := d.sorted()
 	var text strings.Builder
 	for i, e := range sorted {
@@ -32,7 +33,7 @@ func rewrite(file *rule.File, d disorder) rule.Edit {
 		}
 		text.Write(file.Text[from:e.lines.End])
 	}
-	return rule.Edit{Span: rule.Span{Start: d.unit[0].lines.Start, End: d.unit[len(d.unit)-1].lines.End}, Text: text.String()}
+	return rule.Edit{Span: source.Span{Start: d.unit[0].lines.Start, End: d.unit[len(d.unit)-1].lines.End}, Text: text.String()}
 }
 
 // sorted compares statements as they will be written, with their names in order.
@@ -45,7 +46,7 @@ func (d disorder) sorted() unit {
 }
 
 // keepsMeaning is false if two imports may define one name, because in Python the later one wins.
-func keepsMeaning(file *rule.File, u unit) bool {
+func keepsMeaning(file *source.File, u unit) bool {
 	if file.Language != syntax.Python {
 		return true
 	}

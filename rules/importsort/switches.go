@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
@@ -23,7 +23,7 @@ var skipMarks = map[syntax.Language][]string{
 	syntax.Rust:   {"#![rustfmt::skip]", "#![cfg_attr(rustfmt, rustfmt_skip)]"},
 }
 
-func readSwitches(file *rule.File, code *syntax.File) (found switches) {
+func readSwitches(file *source.File, code *syntax.File) (found switches) {
 	for _, mark := range skipMarks[file.Language] {
 		if bytes.Contains(file.Text, []byte(mark)) {
 			return switches{toggles: []int{-1}}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/importsort/convention"
@@ -16,7 +16,7 @@ import (
 type entry struct {
 	*convention.Import
 	// lines are whole, without the last line break.
-	lines rule.Span
+	lines source.Span
 	// blankAbove and commentAbove tell what parts it from the entry before.
 	blankAbove, commentAbove bool
 }
@@ -25,7 +25,7 @@ type entry struct {
 type unit []entry
 
 // units cuts a file's imports into what the policy's sorter would order.
-func units(file *rule.File, code *syntax.File, policy convention.Policy) (all []unit) {
+func units(file *source.File, code *syntax.File, policy convention.Policy) (all []unit) {
 	switches := readSwitches(file, code)
 	var current unit
 	var previous *ast.Node
@@ -74,12 +74,12 @@ func units(file *rule.File, code *syntax.File, policy convention.Policy) (all []
 	return all
 }
 
-func readEntry(file *rule.File, code *syntax.File, statement *convention.Import, start int) (e entry) {
+func readEntry(file *source.File, code *syntax.File, statement *convention.Import, start int) (e entry) {
 	first := file.LineOf(start)
 	for comment := commentEndingOn(file, code, first-1); comment != nil; comment = commentEndingOn(file, code, first-1) {
 		first, e.commentAbove = file.LineOf(comment.Start), true
 	}
-	e.Import, e.lines = statement, rule.Span{Start: file.Line(first).Start, End: file.Line(file.LineOf(statement.Node.End - 1)).End}
+	e.Import, e.lines = statement, source.Span{Start: file.Line(first).Start, End: file.Line(file.LineOf(statement.Node.End - 1)).End}
 	e.blankAbove = first > 1 && strings.TrimSpace(file.Source(file.Line(first-1))) == ""
 	return e
 }
@@ -100,7 +100,7 @@ func withAttributes(node, earlier *ast.Node) (start int, follows bool) {
 }
 
 // commentEndingOn returns the comment that ends on a line and has its lines to itself, or nil.
-func commentEndingOn(file *rule.File, code *syntax.File, number int) *ast.Node {
+func commentEndingOn(file *source.File, code *syntax.File, number int) *ast.Node {
 	line := file.Line(number)
 	at, _ := slices.BinarySearchFunc(code.Comments, line.End, func(comment *ast.Node, offset int) int { return comment.Start - offset })
 	if number < 1 || at == 0 {
@@ -114,21 +114,21 @@ func commentEndingOn(file *rule.File, code *syntax.File, number int) *ast.Node {
 }
 
 // standsAlone reports whether a node shares its lines with nothing but a comment at the end.
-func standsAlone(file *rule.File, node *ast.Node) bool {
+func standsAlone(file *source.File, node *ast.Node) bool {
 	lastLine := file.Line(file.LineOf(node.End - 1))
 	after := bytes.TrimLeft(file.Text[min(node.End, lastLine.End):lastLine.End], " \t;")
 	return startsLine(file, node.Start) && (len(after) == 0 || bytes.HasPrefix(after, []byte("#")) || bytes.HasPrefix(after, []byte("//")) ||
 		bytes.HasPrefix(after, []byte("/*")) && bytes.Index(after, []byte("*/")) == len(after)-2)
 }
 
-func startsLine(file *rule.File, offset int) bool {
+func startsLine(file *source.File, offset int) bool {
 	before := bytes.TrimRight(file.Text[:offset], " \t")
 	return len(before) == 0 || before[len(before)-1] == '\n'
 }
 
 // belowHeading returns where an entry starts that opens a paragraph. A comment there speaks of the
 // whole paragraph, or file, and stays, unless it tells a tool about the next line.
-func belowHeading(file *rule.File, e entry) int {
+func belowHeading(file *source.File, e entry) int {
 	start := e.lines.Start
 	for line := range bytes.Lines(file.Text[start:file.Line(file.LineOf(e.Node.Start)).Start]) {
 		if substring.AnyIn(string(line), "#[", "///", "next-line", "disable-next", "@ts-ignore", "@ts-expect", "nolint", "noinspection", "biome-ignore ", "vetdiff:ignore") &&
@@ -140,7 +140,7 @@ func belowHeading(file *rule.File, e entry) int {
 	return start
 }
 
-func isPinned(file *rule.File, e entry, policy convention.Policy) bool {
+func isPinned(file *source.File, e entry, policy convention.Policy) bool {
 	lines := file.Source(e.lines)
 	// cgo reads the comment above its import.
 	isCgo := file.Language == syntax.Go && e.Module == "C"

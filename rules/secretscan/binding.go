@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 )
 
@@ -16,7 +16,7 @@ const longestGap = 120
 var operators = []string{"===", "!==", "||=", "??=", "==", "!=", ":=", "=>", "?=", "?:", "||", "??", "<-", "or ", "=", ":"}
 
 // valueOf finds the literal that a name is bound to, in any of the ways that languages and formats have.
-func (s *scan) valueOf(name rule.Span) (literal, bool) {
+func (s *scan) valueOf(name source.Span) (literal, bool) {
 	text, at := s.text, name.End
 	if ascii.Is(text, name.Start-2, "${") && ascii.Byte(text, at) == ':' {
 		return s.substitutionDefault(at + 1)
@@ -63,7 +63,7 @@ func (s *scan) valueOf(name rule.Span) (literal, bool) {
 }
 
 // nextArgument reads the item after a flag in a list of arguments.
-func (s *scan) nextArgument(flag rule.Span, at int) (literal, bool) {
+func (s *scan) nextArgument(flag source.Span, at int) (literal, bool) {
 	if !ascii.Is(s.text, flag.Start, "--") {
 		return literal{}, false
 	}
@@ -181,7 +181,7 @@ func (s *scan) pairedValue(at int) (literal, bool) {
 }
 
 // defaultArgument reads the value in put("NAME", value), and the default of a look-up such as getenv("NAME", value).
-func (s *scan) defaultArgument(name rule.Span, at int) (literal, bool) {
+func (s *scan) defaultArgument(name source.Span, at int) (literal, bool) {
 	if ascii.Byte(s.text, ascii.Space.SkipBack(s.text, name.Start-1, longestGap)-1) != '(' {
 		return literal{}, false
 	}
@@ -199,7 +199,7 @@ func (s *scan) defaultArgument(name rule.Span, at int) (literal, bool) {
 }
 
 // setterArgument reads the value in setPassword(value), and passes over calls that look one up.
-func (s *scan) setterArgument(name rule.Span, at int) (literal, bool) {
+func (s *scan) setterArgument(name source.Span, at int) (literal, bool) {
 	value, found := s.expression(at)
 	if !found {
 		return value, false
@@ -213,7 +213,7 @@ func (s *scan) setterArgument(name rule.Span, at int) (literal, bool) {
 }
 
 // unmarkedValue reads a value that only space separates from its name: after a flag or a directive, or in SQL.
-func (s *scan) unmarkedValue(name rule.Span, at int) (literal, bool) {
+func (s *scan) unmarkedValue(name source.Span, at int) (literal, bool) {
 	if at == name.End {
 		return literal{}, false
 	}

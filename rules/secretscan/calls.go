@@ -3,7 +3,7 @@ package secretscan
 import (
 	"slices"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 	"github.com/vetdiff/vetdiff/rules/secretscan/judge"
 )
@@ -65,7 +65,7 @@ func (s *scan) arguments(at int) []int {
 }
 
 // readLoginCall reads calls that take a user and then a password, such as login("ann", "…") and auth=("ann", "…").
-func (s *scan) readLoginCall(name rule.Span) bool {
+func (s *scan) readLoginCall(name source.Span) bool {
 	at := name.End
 	if ascii.Is(s.text, at, "=(") {
 		at++

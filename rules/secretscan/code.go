@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 )
 
@@ -27,7 +27,7 @@ func isConfiguration(filePath string) bool {
 // isProductFile also takes a file for sample data or a manual if any word of its name says so.
 func isProductFile(filePath string) bool {
 	name := path.Base(filePath)
-	return rule.RoleOf(filePath) == rule.Product && name != "METADATA" && name != "PKG-INFO" &&
+	return source.RoleOf(filePath) == source.Product && name != "METADATA" && name != "PKG-INFO" &&
 		!slices.ContainsFunc(wordsOf([]byte(name)), func(word string) bool {
 			return listed(" test tests example examples sample fake mock dummy fixture fixtures readme ", word)
 		}) && extensionOf(name) != "pod"

@@ -9,6 +9,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/keyword"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/provider"
 )
 
@@ -43,7 +44,7 @@ const (
 
 // candidate is a possible secret, of either a generic kind or a provider's format.
 type candidate struct {
-	rule.Span
+	source.Span
 	strength strength
 	kind     *kind
 	issued
@@ -54,20 +55,20 @@ type issued struct {
 	format   *provider.Format
 }
 
-func (s *scan) add(span rule.Span, k *kind, evidence strength) {
+func (s *scan) add(span source.Span, k *kind, evidence strength) {
 	if evidence != none {
 		s.found = append(s.found, candidate{Span: span, strength: evidence, kind: k})
 	}
 }
 
 // veto keeps a value that is public on purpose from being taken for a generic secret.
-func (s *scan) veto(span rule.Span, k *kind) {
+func (s *scan) veto(span source.Span, k *kind) {
 	s.found = append(s.found, candidate{Span: span, kind: k})
 }
 
-func (s *scan) source(span rule.Span) []byte { return s.text[span.Start:span.End] }
+func (s *scan) source(span source.Span) []byte { return s.text[span.Start:span.End] }
 
-func between(start, end int) rule.Span { return rule.Span{Start: start, End: end} }
+func between(start, end int) source.Span { return source.Span{Start: start, End: end} }
 
 // lexer reads the text around one keyword hit.
 type lexer struct {
@@ -146,7 +147,7 @@ func (s *scan) settled() []candidate {
 			}
 		}
 		kept = append(kept, best)
-		for _, margin := range []rule.Span{between(whole.Start, best.Start), between(best.End, whole.End)} {
+		for _, margin := range []source.Span{between(whole.Start, best.Start), between(best.End, whole.End)} {
 			if best.strength != none && len(bytes.TrimSpace(s.source(margin))) > 0 {
 				kept = append(kept, candidate{Span: margin, strength: hidden})
 			}

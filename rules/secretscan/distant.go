@@ -3,7 +3,7 @@ package secretscan
 import (
 	"bytes"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 	"github.com/vetdiff/vetdiff/rules/secretscan/judge"
 )
@@ -12,7 +12,7 @@ import (
 const distantReach = 200
 
 // readDistantValue finds a value that does not follow its name at once: a fallback, or a field of the name's declaration.
-func (s *scan) readDistantValue(name rule.Span) {
+func (s *scan) readDistantValue(name source.Span) {
 	// Most names are the bare "key" or a longer one of its kind, too vague for this.
 	if name.End-name.Start <= len("keys") && ascii.IsFolded(s.text, name.Start, "key") {
 		return
@@ -79,7 +79,7 @@ func (s *scan) isOperand(end int) bool {
 
 // declaredField reads the "default" or "value" among the fields that follow a name, as in Terraform's variables,
 // CloudFormation's parameters, struct tags, flags and attributes. It stops where the next declaration may start.
-func (s *scan) declaredField(name rule.Span) (literal, bool) {
+func (s *scan) declaredField(name source.Span) (literal, bool) {
 	text := s.text[:min(len(s.text), name.End+distantReach)]
 	for at := name.End; at < len(text); {
 		switch c := text[at]; {
@@ -105,7 +105,7 @@ func (s *scan) declaredField(name rule.Span) (literal, bool) {
 }
 
 // leavesBlock reports whether the line after a break is indented less than the name's, or as much if the name opened a block.
-func (s *scan) leavesBlock(name rule.Span, lineBreak int) bool {
+func (s *scan) leavesBlock(name source.Span, lineBreak int) bool {
 	lineStart := (^ascii.LineBreak).SkipBack(s.text, name.Start, distantReach)
 	own := ascii.Blank.Skip(s.text[:name.Start], lineStart) - lineStart
 	next := ascii.Blank.SkipUpTo(s.text, lineBreak+1, longestGap) - lineBreak - 1

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 	"github.com/vetdiff/vetdiff/rules/secretscan/judge"
 )
@@ -16,7 +16,7 @@ func (s *scan) readBasic(at int) {
 }
 
 // addBasic judges base64 of user:password, and reports whether the value has that form.
-func (s *scan) addBasic(span rule.Span) bool {
+func (s *scan) addBasic(span source.Span) bool {
 	if span.End-span.Start < 8 || !(ascii.Base64 | ascii.Equals).Holds(s.source(span)) {
 		return false
 	}

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 )
 
@@ -12,7 +12,7 @@ const longestValue = 16 << 10
 
 // literal is a value without its quotes.
 type literal struct {
-	rule.Span
+	source.Span
 	// bare values have no quotes, so in code they are expressions.
 	bare bool
 	// inSentence marks a bare value that more words follow.
@@ -22,7 +22,7 @@ type literal struct {
 }
 
 // quoted reads the string that starts at a position, and returns its content and its end.
-func (s *scan) quoted(at int) (content rule.Span, end int, found bool) {
+func (s *scan) quoted(at int) (content source.Span, end int, found bool) {
 	if !ascii.Quote.At(s.text, at) {
 		return content, at, false
 	}
@@ -137,7 +137,7 @@ func onlyWraps(callee []byte) bool {
 }
 
 // withoutScheme drops the first word of an Authorization header's value.
-func (s *scan) withoutScheme(span rule.Span) rule.Span {
+func (s *scan) withoutScheme(span source.Span) source.Span {
 	if rest := s.afterScheme(span.Start); rest < span.End {
 		span.Start = rest
 	}

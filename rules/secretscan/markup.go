@@ -1,12 +1,12 @@
 package secretscan
 
 import (
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 )
 
 // markedUpValue reads the value of a name that is an element's tag, its last attribute, or the text of the element before.
-func (s *scan) markedUpValue(name rule.Span) (literal, bool) {
+func (s *scan) markedUpValue(name source.Span) (literal, bool) {
 	at := ascii.Quote.SkipUpTo(s.text, name.End, 1)
 	switch {
 	case ascii.Is(s.text, at, "</key>"), ascii.Is(s.text, at, "</name>"):
@@ -19,7 +19,7 @@ func (s *scan) markedUpValue(name rule.Span) (literal, bool) {
 	return s.elementText(at)
 }
 
-func (s *scan) isTag(name rule.Span) bool {
+func (s *scan) isTag(name source.Span) bool {
 	start := name.Start
 	if ascii.Byte(s.text, start-1) == ':' {
 		start = ascii.Word.SkipBack(s.text, start-1, longestName)
@@ -45,7 +45,7 @@ func (s *scan) elementText(at int) (literal, bool) {
 }
 
 // afterAttributes reads the text of an element whose tag or whose "name" is the name, and which has further attributes.
-func (s *scan) afterAttributes(name rule.Span) (literal, bool) {
+func (s *scan) afterAttributes(name source.Span) (literal, bool) {
 	if !s.isTag(name) && !ascii.Is(s.text, name.Start-len(` name="`), ` name="`) {
 		return literal{}, false
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 	"github.com/vetdiff/vetdiff/rules/secretscan/judge"
 )
@@ -57,7 +57,7 @@ func (s *scan) readNamed(at int) {
 }
 
 // readValue judges a name's value, and reports whether it is a secret.
-func (s *scan) readValue(name rule.Span, value literal) bool {
+func (s *scan) readValue(name source.Span, value literal) bool {
 	if value.End-value.Start < judge.Shortest || judge.Plain(s.source(value.Span)) && s.text[value.Start] != '{' && !s.holdsCredentials {
 		return false
 	}
@@ -89,7 +89,7 @@ func (s *scan) hideContinuation(at int) {
 }
 
 // isPartOfIdentifier recognises the last part of "AWS::AppSync::ApiKey", and a middle one of arn:aws:…:secret:name.
-func (s *scan) isPartOfIdentifier(name rule.Span) bool {
+func (s *scan) isPartOfIdentifier(name source.Span) bool {
 	if ascii.Is(s.text, name.Start-2, "::") {
 		return ascii.Quote.At(s.text, name.End)
 	}
@@ -172,7 +172,7 @@ func secretStrength(value []byte, grade judge.Grade, promised promise) strength 
 }
 
 // readSerialised looks for generated values in an object that is written into a secret's string.
-func (s *scan) readSerialised(object rule.Span) {
+func (s *scan) readSerialised(object source.Span) {
 	for at := object.Start; at < object.End; at++ {
 		field := between(at, ascii.Base64URL.Skip(s.text[:object.End], at))
 		if field.End-at >= 20 && ascii.Quote.At(s.text, at-1) && judge.Value(s.source(field)) == judge.Random {
@@ -182,7 +182,7 @@ func (s *scan) readSerialised(object rule.Span) {
 	}
 }
 
-func (s *scan) addPassword(span rule.Span, k *kind) {
+func (s *scan) addPassword(span source.Span, k *kind) {
 	s.add(span, k, passwordStrength(s.source(span), judge.Value(s.source(span))))
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 	"github.com/vetdiff/vetdiff/rules/secretscan/judge"
 )
@@ -43,7 +44,7 @@ func (s *scan) readPEM(at int) {
 }
 
 // keyBody finds the lines of base64 that follow a position, and counts their characters.
-func (s *scan) keyBody(at int) (body rule.Span, length int) {
+func (s *scan) keyBody(at int) (body source.Span, length int) {
 	text := s.text[:min(len(s.text), at+rule.MaxSecretReach/2)]
 	// tail is the end of the last run of any length, which belongs to the key if the END line comes next.
 	tail := 0

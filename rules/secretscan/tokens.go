@@ -3,7 +3,7 @@ package secretscan
 import (
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 	"github.com/vetdiff/vetdiff/rules/secretscan/judge"
 	"github.com/vetdiff/vetdiff/rules/secretscan/provider"
@@ -70,7 +70,7 @@ func (s *scan) readToken(a *anchoredShape, at int) {
 	}
 }
 
-func (s *scan) addToken(row issued, span rule.Span, body []byte, inData bool) {
+func (s *scan) addToken(row issued, span source.Span, body []byte, inData bool) {
 	evidence := none
 	switch format := row.format; {
 	case format.Evidence == provider.Public || !judge.Generated(body):
@@ -97,7 +97,7 @@ func (s *scan) addToken(row issued, span rule.Span, body []byte, inData bool) {
 }
 
 // insideEncodedData reports whether a match is part of a longer run of base64, where any short prefix comes up by chance.
-func (s *scan) insideEncodedData(span rule.Span) bool {
+func (s *scan) insideEncodedData(span source.Span) bool {
 	const reach = 24
 	alphabet := ascii.Base64
 	if !alphabet.Holds(s.source(span)) {
@@ -109,7 +109,7 @@ func (s *scan) insideEncodedData(span rule.Span) bool {
 }
 
 // partner finds the secret half of a pair: the first after its identifier, or else the last before it.
-func (s *scan) partner(id rule.Span, shape provider.Shape) (partner rule.Span, found bool) {
+func (s *scan) partner(id source.Span, shape provider.Shape) (partner source.Span, found bool) {
 	for at := max(0, id.Start-partnerReach); at < min(len(s.text), id.End+partnerReach); at++ {
 		if at == id.Start || !ascii.StartsWord(s.text, at) || ascii.PlusSlash.At(s.text, at-1) || ascii.Byte(s.text, at-1) == '\\' {
 			continue

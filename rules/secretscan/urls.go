@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 	"github.com/vetdiff/vetdiff/rules/secretscan/judge"
 )
@@ -64,7 +64,7 @@ func (s *scan) continuesPassword(start, host, slash int) bool {
 		ascii.Byte(s.text, (ascii.Base64|ascii.Equals).SkipUpTo(s.text, slash, longestName)) == '@'
 }
 
-func (s *scan) addURLPassword(span rule.Span, host string) {
+func (s *scan) addURLPassword(span source.Span, host string) {
 	value := s.source(span)
 	if decoded, err := url.PathUnescape(string(value)); err == nil {
 		value = []byte(decoded)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 	"github.com/vetdiff/vetdiff/rules/security/taint"
@@ -56,7 +57,7 @@ func (a *analyser) ruleFor(w weakness) *rule.Rule {
 		Doc: rule.Doc{Summary: w.summary, Explanation: w.why + "\n\nRemedy: " + w.help + "."},
 		Check: func(pass *rule.Pass) error {
 			isFirst := false
-			result := rule.Remember(&pass.File.Memo, analysisKey{a, pass.Tree}, func() analysed {
+			result := source.Remember(&pass.File.Memo, analysisKey{a, pass.Tree}, func() analysed {
 				isFirst = true
 				return a.analyse(pass)
 			})
@@ -75,7 +76,7 @@ func (a *analyser) ruleFor(w weakness) *rule.Rule {
 
 type analysisKey struct {
 	analyser *analyser
-	tree     rule.Tree
+	tree     source.Tree
 }
 
 func (a *analyser) analyse(pass *rule.Pass) analysed {
@@ -97,8 +98,8 @@ func (a *analyser) analyse(pass *rule.Pass) analysed {
 	return analysed{findings, err}
 }
 
-func (w weakness) describe(ctx context.Context, found taint.Finding, checked *rule.File) rule.Finding {
-	finding := rule.Finding{Span: rule.Span(found.Node.Span), File: found.File, Message: w.subject, Help: w.help, Trace: found.Trace}
+func (w weakness) describe(ctx context.Context, found taint.Finding, checked *source.File) rule.Finding {
+	finding := rule.Finding{Span: source.Span(found.Node.Span), File: found.File, Message: w.subject, Help: w.help, Trace: found.Trace}
 	switch found.Certainty {
 	case taint.Proven:
 		finding.Severity, finding.Confidence = report.Error, report.High
@@ -124,13 +125,13 @@ func (w weakness) describe(ctx context.Context, found taint.Finding, checked *ru
 	isMigration := found.Unknown && strings.Contains(path.Dir(found.File.Path), "migrat")
 	if isTest(checked) || isTest(found.File) || isMigration {
 		finding.Severity = report.Note
-	} else if rule.RoleOf(found.File.Path) != rule.Product {
+	} else if source.RoleOf(found.File.Path) != source.Product {
 		finding.Severity = min(finding.Severity, report.Warning)
 	}
 	return finding
 }
 
-func isTest(file *rule.File) bool { return rule.RoleOf(file.Path) == rule.Test }
+func isTest(file *source.File) bool { return source.RoleOf(file.Path) == source.Test }
 
 // quoted shows a short piece of code on one line.
 func quoted(code string) string {

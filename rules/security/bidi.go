@@ -5,6 +5,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
@@ -28,7 +29,7 @@ func bidiControl() *rule.Rule {
 						severity = report.Note
 					}
 					pass.Report(rule.Finding{
-						Span: rule.Span{Start: offset + first, End: offset + first + len("\u202e")}, Severity: severity, Key: string(line),
+						Span: source.Span{Start: offset + first, End: offset + first + len("\u202e")}, Severity: severity, Key: string(line),
 						Message: "an invisible control character makes this line read differently from how it runs", Help: "delete it, or write it as an escape",
 					})
 				}

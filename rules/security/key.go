@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
@@ -29,9 +30,9 @@ func withoutVariables(ctx context.Context, sink rule.Step) string {
 			continue
 		}
 		if binding := code.Lookup(node); binding != nil && binding.Target != nil && binding.Import == "" {
-			blanked.WriteString(sink.File.Source(rule.Span{Start: at, End: node.Start}) + "_")
+			blanked.WriteString(sink.File.Source(source.Span{Start: at, End: node.Start}) + "_")
 			at = node.End
 		}
 	}
-	return blanked.String() + sink.File.Source(rule.Span{Start: at, End: span.End})
+	return blanked.String() + sink.File.Source(source.Span{Start: at, End: span.End})
 }

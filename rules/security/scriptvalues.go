@@ -8,6 +8,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
 
@@ -25,7 +26,7 @@ var (
 // checkScriptValues reports the variables of a Jinja or Django template that stand in a script as code.
 func checkScriptValues(pass *rule.Pass) {
 	text := pass.File.Text
-	if !bytes.Contains(text, []byte("{{")) || rule.RoleOf(pass.File.Path) != rule.Product || !strings.Contains("/"+pass.File.Path, "/templates/") {
+	if !bytes.Contains(text, []byte("{{")) || source.RoleOf(pass.File.Path) != source.Product || !strings.Contains("/"+pass.File.Path, "/templates/") {
 		return
 	}
 	inScript := false
@@ -37,7 +38,7 @@ func checkScriptValues(pass *rule.Pass) {
 			inScript = tag[1] != '/' && (!bytes.Contains(tag, []byte("type=")) || catalog.ContainsAny(string(tag), "javascript module"))
 		case inScript && !harmlessName().Match(text[match[2]:match[3]]) && !isQuoted(pass.File, match[0]):
 			pass.Report(rule.Finding{
-				Span: rule.Span{Start: match[0], End: match[1]}, Confidence: report.Medium,
+				Span: source.Span{Start: match[0], End: match[1]}, Confidence: report.Medium,
 				Message: "this becomes code in a script, where escaping for HTML does not help",
 				Help:    "write it with the filter tojson, or with json_script in Django",
 			})
@@ -45,7 +46,7 @@ func checkScriptValues(pass *rule.Pass) {
 	}
 }
 
-func isQuoted(file *rule.File, offset int) bool {
+func isQuoted(file *source.File, offset int) bool {
 	const longestLine = 500
 	before := file.Text[max(file.Line(file.LineOf(offset)).Start, offset-longestLine):offset]
 	return bytes.Count(before, []byte(`"`))%2 == 1 || bytes.Count(before, []byte("'"))%2 == 1 || bytes.Count(before, []byte("`"))%2 == 1

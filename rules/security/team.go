@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/nearest"
 	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/nearest"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )

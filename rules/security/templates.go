@@ -10,6 +10,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
 
@@ -71,7 +72,7 @@ func unescapedTemplate() *rule.Rule {
 				for _, match := range form.pattern().FindAllSubmatchIndex(pass.File.Text, -1) {
 					if severity := unescapedSeverity(pass.File, string(pass.File.Text[match[2]:match[3]])); severity != 0 {
 						pass.Report(rule.Finding{
-							Span: rule.Span{Start: match[0], End: match[1]}, Severity: severity, Confidence: report.Medium,
+							Span: source.Span{Start: match[0], End: match[1]}, Severity: severity, Confidence: report.Medium,
 							Message: "this is written into the page without escaping", Help: "let the template escape it, or clean it with an HTML sanitiser first",
 						})
 					}
@@ -85,13 +86,13 @@ func unescapedTemplate() *rule.Rule {
 	}
 }
 
-func unescapedSeverity(file *rule.File, expression string) report.Severity {
+func unescapedSeverity(file *source.File, expression string) report.Severity {
 	expression = strings.ToLower(strings.TrimSpace(expression))
 	switch {
 	case strings.HasPrefix(expression, `"`), strings.HasPrefix(expression, "'"), expression == "body",
 		catalog.ContainsAny(expression, "escape sanitiz sanitis purif bleach tojson csrf include( form. _( __( trans( trans_choice( lang( links( (e("), strings.HasPrefix(expression, "e("):
 		return 0
-	case rule.RoleOf(file.Path) != rule.Product, catalog.ContainsAny(expression, "html svg icon markup render help_text field widget template ("), expression == "content":
+	case source.RoleOf(file.Path) != source.Product, catalog.ContainsAny(expression, "html svg icon markup render help_text field widget template ("), expression == "content":
 		return report.Note
 	}
 	return report.Warning

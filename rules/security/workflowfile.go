@@ -7,20 +7,20 @@ import (
 
 	"github.com/goccy/go-yaml/ast"
 
-	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/yamlfile"
+	"github.com/vetdiff/vetdiff/review/data/yamlfile"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // workflow is a parsed workflow or composite action.
 type workflow struct {
-	file *rule.File
+	file *source.File
 	root ast.Node
 	// anchored holds the entries whose values have an anchor, by its name.
 	anchored map[string]*ast.MappingValueNode
 }
 
 // readWorkflow fails only for a file that a runner reads. One in a deeper folder may be a template for other projects.
-func readWorkflow(file *rule.File) (workflow, error) {
+func readWorkflow(file *source.File) (workflow, error) {
 	root, err := yamlfile.Parse(file.Path, file.Text)
 	if !strings.HasPrefix(file.Path, ".") && strings.Contains(file.Path, "/") {
 		err = nil
@@ -111,7 +111,7 @@ func steps(job ast.Node) iter.Seq[ast.Node] {
 }
 
 // spanOf returns an entry's text: from its key to the last line that is indented under it.
-func (w workflow) spanOf(entry *ast.MappingValueNode) rule.Span {
+func (w workflow) spanOf(entry *ast.MappingValueNode) source.Span {
 	at := entry.Key.GetToken().Position
 	span := w.file.Line(at.Line)
 	span.Start = min(span.Start+at.Column-1, span.End)

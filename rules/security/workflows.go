@@ -12,6 +12,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
 
@@ -126,8 +127,8 @@ func isUntrusted(expression []byte, scopes []ast.Node) bool {
 	return untrustedContext().Match(expression)
 }
 
-func (w workflow) untrustedExpressions(script *ast.MappingValueNode, scopes ...ast.Node) iter.Seq[rule.Span] {
-	return func(yield func(rule.Span) bool) {
+func (w workflow) untrustedExpressions(script *ast.MappingValueNode, scopes ...ast.Node) iter.Seq[source.Span] {
+	return func(yield func(source.Span) bool) {
 		if script == nil {
 			return
 		}
@@ -144,7 +145,7 @@ func (w workflow) untrustedExpressions(script *ast.MappingValueNode, scopes ...a
 			if _, chosen, chooses := bytes.Cut(expression, []byte("&&")); isTest && chooses {
 				expression, isTest = chosen, catalog.ContainsAny(string(chosen), comparisons)
 			}
-			if !isTest && isUntrusted(expression, scopes) && !yield(rule.Span{Start: start, End: rest.Start}) {
+			if !isTest && isUntrusted(expression, scopes) && !yield(source.Span{Start: start, End: rest.Start}) {
 				return
 			}
 		}

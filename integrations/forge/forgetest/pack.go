@@ -5,6 +5,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // Pack has one rule, which blocks each line with "halt(" and offers to delete it.
@@ -16,8 +17,8 @@ func Pack() rule.Pack {
 			for line := range bytes.Lines(pass.File.Text) {
 				if call := bytes.TrimSpace(line); bytes.Contains(call, []byte("halt(")) {
 					pass.Report(rule.Finding{
-						Span: rule.Span{Start: start, End: start + len(bytes.TrimRight(line, "\n"))}, Message: string(call) + " stops the program", Help: "delete it",
-						Fix: &rule.Fix{Safe: true, Edits: []rule.Edit{{Span: rule.Span{Start: start, End: start + len(line)}}}},
+						Span: source.Span{Start: start, End: start + len(bytes.TrimRight(line, "\n"))}, Message: string(call) + " stops the program", Help: "delete it",
+						Fix: &rule.Fix{Safe: true, Edits: []rule.Edit{{Span: source.Span{Start: start, End: start + len(line)}}}},
 					})
 				}
 				start += len(line)

@@ -16,7 +16,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/git"
 	"github.com/vetdiff/vetdiff/review/internal/objects"
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // Change is a set of files to review. It must be closed.
@@ -65,7 +65,7 @@ type Side interface {
 	// Read returns fs.ErrNotExist unless the path is a regular file.
 	Read(path string, consume Consumer) error
 	// List returns nothing unless the path is a folder.
-	List(dir string) ([]rule.Entry, error)
+	List(dir string) ([]source.Entry, error)
 }
 
 // Close releases the git process.
@@ -140,7 +140,7 @@ func (c *Change) holds(dir string) bool {
 		return true
 	}
 	entries, _ := c.Head.List(path.Dir(dir))
-	return slices.ContainsFunc(entries, func(entry rule.Entry) bool { return entry.Name == path.Base(dir) })
+	return slices.ContainsFunc(entries, func(entry source.Entry) bool { return entry.Name == path.Base(dir) })
 }
 
 func (c *Change) isOnDisk(given string) bool {

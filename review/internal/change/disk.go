@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // disk is a folder on disk. A path exists only if listings lead to it, so no link is followed.
@@ -97,7 +97,7 @@ func (d *disk) Read(filePath string, consume Consumer) error {
 	return consume(info.Size(), file)
 }
 
-func (d *disk) List(dir string) ([]rule.Entry, error) {
+func (d *disk) List(dir string) ([]source.Entry, error) {
 	types, err := d.folder(dir)
 	isDir := map[string]bool{}
 	for name, mode := range types {

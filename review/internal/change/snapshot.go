@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/vetdiff/vetdiff/review/internal/objects"
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // snapshot is a commit's tree with some files replaced. The index and the work tree are
@@ -82,7 +82,7 @@ func readBlob(store *objects.Store, id string, consume Consumer) error {
 	return store.Stream(id, func(header objects.Header, content io.Reader) error { return consume(header.Size, content) })
 }
 
-func (s *snapshot) List(dir string) ([]rule.Entry, error) {
+func (s *snapshot) List(dir string) ([]source.Entry, error) {
 	committed, err := s.folder(dir)
 	isDir := map[string]bool{}
 	for name, entry := range committed {
@@ -94,10 +94,10 @@ func (s *snapshot) List(dir string) ([]rule.Entry, error) {
 	return sortedEntries(isDir), err
 }
 
-func sortedEntries(isDir map[string]bool) []rule.Entry {
-	entries := make([]rule.Entry, 0, len(isDir))
+func sortedEntries(isDir map[string]bool) []source.Entry {
+	entries := make([]source.Entry, 0, len(isDir))
 	for _, name := range slices.Sorted(maps.Keys(isDir)) {
-		entries = append(entries, rule.Entry{Name: name, IsDir: isDir[name]})
+		entries = append(entries, source.Entry{Name: name, IsDir: isDir[name]})
 	}
 	return entries
 }

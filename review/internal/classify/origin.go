@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule/glob"
+	"github.com/vetdiff/vetdiff/review/source/glob"
 )
 
 // The reasons why nobody on the team wrote a file as it stands.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/rule/textfile"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 )
 
 // Compatible returns, in file order, the edits of as many fixes as touch no line twice.

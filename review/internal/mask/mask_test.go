@@ -5,10 +5,11 @@ import (
 	"testing"
 
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // finding is a Masker that takes these spans of the file "a" for secrets.
-func finding(spans ...rule.Span) *Masker {
+func finding(spans ...source.Span) *Masker {
 	return &Masker{Detectors: []rule.Detector{func(path string, _ []byte) (secrets []rule.Secret) {
 		for _, span := range spans {
 			if path == "a" {
@@ -27,14 +28,14 @@ func TestWhatCodeNeedsStays(t *testing.T) {
 		"k9{name}q2{Zk9}":    "**{name}*******",
 		"{nothing_but_this}": "******************",
 	} {
-		if got := finding(rule.Span{End: len(value)}).Apply("a", []byte(value)).ForPeople; string(got) != want {
+		if got := finding(source.Span{End: len(value)}).Apply("a", []byte(value)).ForPeople; string(got) != want {
 			t.Errorf("%q is masked as %q, want %q", value, got, want)
 		}
 	}
 }
 
 func TestCopiesAreHiddenUnlessTheyArePlainWords(t *testing.T) {
-	m := finding(rule.Span{End: 8}, rule.Span{Start: 9, End: 17})
+	m := finding(source.Span{End: 8}, source.Span{Start: 9, End: 17})
 	text := m.Apply("a", []byte("k9q2Zx71 postgres k9q2Zx71 postgres"))
 	if string(text.ForRules) != "XXXXXXXX XXXXXXXX XXXXXXXX postgres" || m.String("use k9q2Zx71") != "use ********" {
 		t.Errorf("got %q and %q", text.ForRules, m.String("use k9q2Zx71"))
@@ -44,7 +45,7 @@ func TestCopiesAreHiddenUnlessTheyArePlainWords(t *testing.T) {
 func FuzzMaskingKeepsTheLayout(f *testing.F) {
 	f.Add([]byte("a = \"k9q2Zx71\\\n${b}\" k9q2Zx71"), uint8(5), uint8(8), uint8(9), uint8(12))
 	f.Fuzz(func(t *testing.T, raw []byte, start, length, otherStart, otherLength uint8) {
-		spans := []rule.Span{{Start: int(start), End: int(start) + int(length)}, {Start: int(otherStart), End: int(otherStart) + int(otherLength)}}
+		spans := []source.Span{{Start: int(start), End: int(start) + int(length)}, {Start: int(otherStart), End: int(otherStart) + int(otherLength)}}
 		if length == 0 || otherLength == 0 || max(spans[0].End, spans[1].End) > len(raw) {
 			return
 		}

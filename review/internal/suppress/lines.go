@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 var (
@@ -62,7 +62,7 @@ func hasAnyPrefix(text string, prefixes []string) bool {
 }
 
 // endOfItem returns the last line of what the attribute on a line stands above.
-func endOfItem(file *rule.File, attribute int) int {
+func endOfItem(file *source.File, attribute int) int {
 	const longestItem, mostAttributes = 2000, 100
 	depth, _ := indentOf(file, attribute)
 	started := false
@@ -79,7 +79,7 @@ func endOfItem(file *rule.File, attribute int) int {
 	return attribute + longestItem
 }
 
-func indentOf(file *rule.File, number int) (int, []byte) {
+func indentOf(file *source.File, number int) (int, []byte) {
 	span := file.Line(number)
 	text := bytes.TrimLeft(file.Text[span.Start:span.End], " \t")
 	return span.End - span.Start - len(text), text

@@ -12,6 +12,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/keyword"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // Comments are the suppressions of one file.
@@ -19,7 +20,7 @@ type Comments struct {
 	byLine map[int][]*directive
 	// wide holds those that cover more than a line, in order of their first.
 	wide   []*directive
-	byRule rule.Memo
+	byRule source.Memo
 }
 
 type directive struct {
@@ -42,7 +43,7 @@ var markers = sync.OnceValues(func() (*keyword.Matcher, []string) {
 })
 
 // Read finds the suppressions in a file.
-func Read(file *rule.File) *Comments {
+func Read(file *source.File) *Comments {
 	comments := &Comments{byLine: map[int][]*directive{}}
 	open := map[string][]*directive{}
 	covered := 0
@@ -76,7 +77,7 @@ func Read(file *rule.File) *Comments {
 	return comments
 }
 
-func readDirective(file *rule.File, offset int, style *dialect) *directive {
+func readDirective(file *source.File, offset int, style *dialect) *directive {
 	// A long line is read only near the marker.
 	const context = 2000
 	number := file.LineOf(offset)
@@ -123,7 +124,7 @@ func splitArguments(text string) (names []string, reason string) {
 
 // Dismiss returns the reason if a comment dismisses a rule's issue on the lines first to last.
 func (c *Comments) Dismiss(r *rule.Rule, isSecret bool, first, last int) (reason string, dismissed bool) {
-	reaching := rule.Remember(&c.byRule, r, func() []*directive { return c.reaching(r, isSecret) })
+	reaching := source.Remember(&c.byRule, r, func() []*directive { return c.reaching(r, isSecret) })
 	begun := sort.Search(len(reaching), func(i int) bool { return reaching[i].first > last })
 	for _, d := range slices.Concat(c.byLine[first], c.byLine[last], reaching[max(begun-1, 0):begun]) {
 		if d.first > last || d.last < first || !d.dismisses(r, isSecret) {

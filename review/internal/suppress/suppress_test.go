@@ -6,6 +6,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/internal/suppress"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 var (
@@ -37,7 +38,7 @@ var texts = map[string]string{
 }
 
 func dismissed(text string) string {
-	file := rule.NewFile("a", []byte(text))
+	file := source.NewFile("a", []byte(text))
 	comments, line := suppress.Read(file), file.LineOf(max(strings.Index(text, "ISSUE"), 0))
 	var names []string
 	if _, yes := comments.Dismiss(printRule, false, line, line); yes {

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Span is the bytes Start to End of the text, End excluded. It converts to rule.Span.
+// Span is the bytes Start to End of the text, End excluded. It converts to source.Span.
 type Span struct{ Start, End int }
 
 // Contains reports whether the other span lies within this one.

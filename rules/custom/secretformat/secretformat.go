@@ -14,6 +14,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/keyword"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/allowlist"
 )
 
@@ -128,14 +129,14 @@ func (f *format) find(text []byte) (secrets []rule.Secret) {
 	return secrets
 }
 
-func (f *format) secretIn(groups []int) rule.Span {
+func (f *format) secretIn(groups []int) source.Span {
 	chosen := f.Group
 	for group := 1; chosen == 0 && 2*group < len(groups); group++ {
 		if groups[2*group] < groups[2*group+1] {
 			chosen = group
 		}
 	}
-	return rule.Span{Start: groups[2*chosen], End: groups[2*chosen+1]}
+	return source.Span{Start: groups[2*chosen], End: groups[2*chosen+1]}
 }
 
 func entropy(value []byte) (bits float64) {

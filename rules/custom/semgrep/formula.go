@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/custom/pattern"
 )
@@ -39,7 +39,7 @@ type variableTest struct {
 // search is one rule's work in one file.
 type search struct {
 	pattern.Budget
-	file *rule.File
+	file *source.File
 }
 
 type (
@@ -48,7 +48,7 @@ type (
 )
 
 func (s *search) has(word string) bool {
-	return rule.Remember(&s.file.Memo, wordKey(word), func() bool { return bytes.Contains(s.file.Text, []byte(word)) })
+	return source.Remember(&s.file.Memo, wordKey(word), func() bool { return bytes.Contains(s.file.Text, []byte(word)) })
 }
 
 // isPossible tells from the file's words alone whether the formula can match.
@@ -102,7 +102,7 @@ func (s *search) find(f *formula) (all []found) {
 			s.Err = err
 			return nil
 		}
-		target := rule.Remember(&s.file.Memo, targetKey{}, func() *pattern.Target { return pattern.NewTarget(code) })
+		target := source.Remember(&s.file.Memo, targetKey{}, func() *pattern.Target { return pattern.NewTarget(code) })
 		for _, match := range f.code.Find(target, &s.Budget) {
 			all = append(all, found{Match: match})
 		}
@@ -146,7 +146,7 @@ func (s *search) findText(regex *regexp.Regexp) (all []found) {
 				if name == "" {
 					name = strconv.Itoa(i)
 				}
-				match.Bindings = match.Bindings.With("$"+name, s.file.Source(rule.Span(span)), span)
+				match.Bindings = match.Bindings.With("$"+name, s.file.Source(source.Span(span)), span)
 			}
 		}
 		all = append(all, found{Match: match})

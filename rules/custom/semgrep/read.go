@@ -12,9 +12,9 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/vetdiff/vetdiff/review/data/yamlfile"
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/rule/glob"
-	"github.com/vetdiff/vetdiff/review/rule/yamlfile"
+	"github.com/vetdiff/vetdiff/review/source/glob"
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/custom/semgrep"
 )
@@ -58,7 +58,7 @@ func TestTooManyMatchesAreAnError(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := rules[0].Find(t.Context(), rule.NewFile("a.py", []byte(strings.Repeat("a", 100_000)))); err == nil || !strings.Contains(err.Error(), "limit") {
+	if _, err := rules[0].Find(t.Context(), source.NewFile("a.py", []byte(strings.Repeat("a", 100_000)))); err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -76,7 +76,7 @@ func FuzzRead(f *testing.F) {
 			if !each.Covers(syntax.Python) {
 				continue
 			}
-			file := rule.NewFile("a.py", []byte("def g(a):\n    return f(a, 1)\n"))
+			file := source.NewFile("a.py", []byte("def g(a):\n    return f(a, 1)\n"))
 			findings, _ := each.Find(t.Context(), file)
 			for _, found := range findings {
 				if found.Start > found.End || found.End > len(file.Text) {

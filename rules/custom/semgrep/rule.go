@@ -9,7 +9,8 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/glob"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/glob"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/custom/pattern"
 )
@@ -64,11 +65,11 @@ func (r *Rule) ForEngine(skips func(path string) bool) *rule.Rule {
 }
 
 // Find returns the rule's matches in a file of a language that it covers, whatever the file's path.
-func (r *Rule) Find(ctx context.Context, file *rule.File) (findings []rule.Finding, err error) {
+func (r *Rule) Find(ctx context.Context, file *source.File) (findings []rule.Finding, err error) {
 	s := search{Budget: pattern.Budget{Context: ctx}, file: file}
-	seen := map[rule.Span]bool{}
+	seen := map[source.Span]bool{}
 	for _, match := range s.find(r.formulaFor(file.Language)) {
-		span := rule.Span(match.Span)
+		span := source.Span(match.Span)
 		if seen[span] {
 			continue
 		}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/glob"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/glob"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/importsort/setting"
 )
@@ -56,8 +56,8 @@ func findESLint(s site) Policy {
 type layersKey struct{}
 
 // eslintLayers returns the objects that set rules or ignore files. Later ones win.
-func eslintLayers(s site, file *rule.File) []setting.Value {
-	return rule.Remember(&file.Memo, layersKey{}, func() (layers []setting.Value) {
+func eslintLayers(s site, file *source.File) []setting.Value {
+	return source.Remember(&file.Memo, layersKey{}, func() (layers []setting.Value) {
 		if file.Language == "" {
 			config := s.read(file)
 			config = config.At("eslintConfig").Or(config)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule/glob"
+	"github.com/vetdiff/vetdiff/review/source/glob"
 	"github.com/vetdiff/vetdiff/rules/importsort/setting"
 )
 

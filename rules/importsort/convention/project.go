@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/importsort/setting"
 	"github.com/vetdiff/vetdiff/rules/internal/modules"
@@ -19,7 +20,7 @@ import (
 // site is a file in its tree, from where configuration is looked for.
 type site struct {
 	ctx  context.Context
-	tree rule.Tree
+	tree source.Tree
 	path string
 }
 
@@ -87,15 +88,15 @@ func NewFinder(named rule.ImportSortSettings) (Finder, error) {
 }
 
 // Policy reads the configuration that is nearest to a file.
-func (f Finder) Policy(ctx context.Context, tree rule.Tree, file *rule.File) Policy {
+func (f Finder) Policy(ctx context.Context, tree source.Tree, file *source.File) Policy {
 	return f[file.Language.Family()](site{ctx, tree, file.Path})
 }
 
 type filesKey struct{ dir, names string }
 
 // files yields the files with some names in the folders above, nearest first.
-func (s site) files(names ...string) iter.Seq[*rule.File] {
-	return slices.Values(rule.Remember(s.tree.Memo(), filesKey{path.Dir(s.path), strings.Join(names, " ")}, func() (files []*rule.File) {
+func (s site) files(names ...string) iter.Seq[*source.File] {
+	return slices.Values(source.Remember(s.tree.Memo(), filesKey{path.Dir(s.path), strings.Join(names, " ")}, func() (files []*source.File) {
 		for dir := range modules.Ancestors(s.path) {
 			for _, name := range names {
 				if file := s.file(path.Join(dir, name)); file != nil {
@@ -107,14 +108,14 @@ func (s site) files(names ...string) iter.Seq[*rule.File] {
 	}))
 }
 
-func (s site) file(name string) *rule.File {
+func (s site) file(name string) *source.File {
 	if modules.FirstFile(s.tree, name) == "" {
 		return nil
 	}
 	return s.tree.File(name)
 }
 
-func (s site) read(file *rule.File) setting.Value { return setting.Read(s.ctx, file) }
+func (s site) read(file *source.File) setting.Value { return setting.Read(s.ctx, file) }
 
 // below returns the file's path from the folder of a configuration file.
 func (s site) below(config string) string { return strings.TrimPrefix(s.path, path.Dir(config)+"/") }
@@ -123,7 +124,7 @@ type regexpKey string
 
 // regexp compiles another tool's expression. It is nil for syntax that Go lacks, such as look-ahead.
 func (s site) regexp(pattern string) *regexp.Regexp {
-	return rule.Remember(s.tree.Memo(), regexpKey(pattern), func() *regexp.Regexp {
+	return source.Remember(s.tree.Memo(), regexpKey(pattern), func() *regexp.Regexp {
 		if verbose, found := strings.CutPrefix(strings.TrimSpace(pattern), "(?x)"); found {
 			pattern = ""
 			for line := range strings.Lines(verbose) {

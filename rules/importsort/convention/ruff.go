@@ -8,8 +8,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/glob"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/glob"
 	"github.com/vetdiff/vetdiff/rules/importsort/setting"
 )
 
@@ -54,7 +54,7 @@ func findRuff(s site) *pythonSorter {
 }
 
 // ruffChain returns a configuration and those that it extends, or nil if the file holds none.
-func ruffChain(s site, file *rule.File) (chain []ruffFile) {
+func ruffChain(s site, file *source.File) (chain []ruffFile) {
 	const longestChain = 8
 	for file != nil && len(chain) < longestChain {
 		isProject := path.Base(file.Path) == "pyproject.toml"

@@ -9,8 +9,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"gopkg.in/ini.v1"
 
-	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/yamlfile"
+	"github.com/vetdiff/vetdiff/review/data/yamlfile"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/internal/modules"
 )
@@ -18,11 +18,11 @@ import (
 type valueKey struct{}
 
 // Read returns a TOML, YAML, JSON or INI file, by its name. A nil file is a missing value.
-func Read(ctx context.Context, file *rule.File) Value {
+func Read(ctx context.Context, file *source.File) Value {
 	if file == nil {
 		return Value{}
 	}
-	return rule.Remember(&file.Memo, valueKey{}, func() Value {
+	return source.Remember(&file.Memo, valueKey{}, func() Value {
 		if len(file.Text) <= yamlfile.MaxBytes {
 			if data, err := decode(ctx, file); err == nil {
 				return Value{data}
@@ -32,7 +32,7 @@ func Read(ctx context.Context, file *rule.File) Value {
 	})
 }
 
-func decode(ctx context.Context, file *rule.File) (data any, err error) {
+func decode(ctx context.Context, file *source.File) (data any, err error) {
 	switch path.Ext(file.Path) {
 	case ".toml":
 		err = toml.Unmarshal(file.Text, &data)

@@ -4,12 +4,12 @@ import (
 	"path"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // GoPackage finds a package's folder.
-func GoPackage(tree rule.Tree, from, importPath string) string {
-	within := func(goMod *rule.File) string {
+func GoPackage(tree source.Tree, from, importPath string) string {
+	within := func(goMod *source.File) string {
 		if goMod == nil {
 			return ""
 		}
@@ -43,8 +43,8 @@ type (
 )
 
 // GoFilesDeclaring lists the files of a package that may declare a name or a method. It parses none of them.
-func GoFilesDeclaring(tree rule.Tree, dir string, isMethod bool, name string) []string {
-	return rule.Remember(tree.Memo(), declarationsKey(dir), func() map[declaration][]string {
+func GoFilesDeclaring(tree source.Tree, dir string, isMethod bool, name string) []string {
+	return source.Remember(tree.Memo(), declarationsKey(dir), func() map[declaration][]string {
 		files := map[declaration][]string{}
 		for _, e := range tree.List(dir) {
 			if e.IsDir || !strings.HasSuffix(e.Name, ".go") || strings.HasSuffix(e.Name, "_test.go") {

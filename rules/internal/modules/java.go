@@ -4,11 +4,11 @@ import (
 	"path"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // JavaClass finds the file of a class, given with its package, from a file of the package ownPackage.
-func JavaClass(tree rule.Tree, from, ownPackage, class string) string {
+func JavaClass(tree source.Tree, from, ownPackage, class string) string {
 	name := strings.ReplaceAll(class, ".", "/") + ".java"
 	if strings.TrimSuffix(class, "."+path.Base(strings.TrimSuffix(name, ".java"))) == ownPackage || !strings.Contains(class, ".") {
 		return Beside(tree, from, path.Base(name))
@@ -30,7 +30,7 @@ func JavaClass(tree rule.Tree, from, ownPackage, class string) string {
 }
 
 // JavaResource finds a file on the class path.
-func JavaResource(tree rule.Tree, from, name string) string {
+func JavaResource(tree source.Tree, from, name string) string {
 	for dir := range Ancestors(from) {
 		if found := FirstFile(tree, path.Join(dir, name), path.Join(dir, "resources", name)); found != "" {
 			return found

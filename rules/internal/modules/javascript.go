@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
@@ -17,11 +17,11 @@ type (
 
 // Object reads a JSON file as JavaScript, because tsconfig.json may have comments and trailing commas.
 // It returns nil for a file that is missing or unreadable: its imports then stay unresolved.
-func Object(ctx context.Context, file *rule.File) *ast.Node {
+func Object(ctx context.Context, file *source.File) *ast.Node {
 	if file == nil {
 		return nil
 	}
-	return rule.Remember(&file.Memo, jsonKey{}, func() *ast.Node {
+	return source.Remember(&file.Memo, jsonKey{}, func() *ast.Node {
 		code, err := syntax.Parse(ctx, syntax.JavaScript, append([]byte("settings ="), file.Text...))
 		if err != nil {
 			return nil
@@ -36,7 +36,7 @@ func text(node *ast.Node) string {
 }
 
 // JavaScript finds a module by a relative path, a tsconfig alias or the name of a workspace package.
-func JavaScript(ctx context.Context, tree rule.Tree, from, specifier string) string {
+func JavaScript(ctx context.Context, tree source.Tree, from, specifier string) string {
 	if strings.HasPrefix(specifier, ".") {
 		return script(tree, path.Join(path.Dir(from), specifier))
 	}
@@ -58,7 +58,7 @@ func JavaScript(ctx context.Context, tree rule.Tree, from, specifier string) str
 	return inWorkspace(ctx, tree, specifier)
 }
 
-func script(tree rule.Tree, base string) string {
+func script(tree source.Tree, base string) string {
 	// TypeScript is imported by the name that it is compiled to.
 	stem := strings.TrimSuffix(base, ".js")
 	for _, start := range []string{stem, base + "/index"} {
@@ -72,7 +72,7 @@ func script(tree rule.Tree, base string) string {
 	return FirstFile(tree, base)
 }
 
-func aliased(ctx context.Context, tree rule.Tree, config *rule.File, specifier string) string {
+func aliased(ctx context.Context, tree source.Tree, config *source.File, specifier string) string {
 	options := Object(ctx, config).Keyword("compilerOptions")
 	root := path.Join(path.Dir(config.Path), text(options.Keyword("baseUrl")))
 	for alias := range options.Keyword("paths").All(ast.AsElement) {
@@ -93,9 +93,9 @@ func aliased(ctx context.Context, tree rule.Tree, config *rule.File, specifier s
 	return script(tree, path.Join(root, specifier))
 }
 
-func inWorkspace(ctx context.Context, tree rule.Tree, specifier string) string {
-	packages := rule.Remember(tree.Memo(), packagesKey{}, func() map[string]*rule.File {
-		byName := map[string]*rule.File{}
+func inWorkspace(ctx context.Context, tree source.Tree, specifier string) string {
+	packages := source.Remember(tree.Memo(), packagesKey{}, func() map[string]*source.File {
+		byName := map[string]*source.File{}
 		for _, dir := range projects(tree, "package.json") {
 			manifest := tree.File(path.Join(dir, "package.json"))
 			if name := text(Object(ctx, manifest).Keyword("name")); name != "" && byName[name] == nil {

@@ -8,38 +8,38 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // projectDepth is how far below the root the projects of a monorepo are looked for.
 const projectDepth = 3
 
-func entry(tree rule.Tree, name string) (rule.Entry, bool) {
+func entry(tree source.Tree, name string) (source.Entry, bool) {
 	if name == "." {
-		return rule.Entry{IsDir: true}, true
+		return source.Entry{IsDir: true}, true
 	}
 	if strings.HasPrefix(name, "../") || name == ".." || path.IsAbs(name) {
-		return rule.Entry{}, false
+		return source.Entry{}, false
 	}
 	if parent, found := entry(tree, path.Dir(name)); !found || !parent.IsDir {
-		return rule.Entry{}, false
+		return source.Entry{}, false
 	}
 	entries := tree.List(path.Dir(name))
-	at, found := slices.BinarySearchFunc(entries, path.Base(name), func(e rule.Entry, base string) int { return strings.Compare(e.Name, base) })
+	at, found := slices.BinarySearchFunc(entries, path.Base(name), func(e source.Entry, base string) int { return strings.Compare(e.Name, base) })
 	if !found {
-		return rule.Entry{}, false
+		return source.Entry{}, false
 	}
 	return entries[at], true
 }
 
 // IsDir reports whether a path is a folder.
-func IsDir(tree rule.Tree, name string) bool {
+func IsDir(tree source.Tree, name string) bool {
 	e, found := entry(tree, name)
 	return found && e.IsDir
 }
 
 // FirstFile returns the first of some paths that is a file.
-func FirstFile(tree rule.Tree, names ...string) string {
+func FirstFile(tree source.Tree, names ...string) string {
 	for _, name := range names {
 		if e, found := entry(tree, name); found && !e.IsDir {
 			return name
@@ -49,7 +49,7 @@ func FirstFile(tree rule.Tree, names ...string) string {
 }
 
 // Beside returns the file at a path relative to another file.
-func Beside(tree rule.Tree, from, name string) string {
+func Beside(tree source.Tree, from, name string) string {
 	return FirstFile(tree, path.Join(path.Dir(from), name))
 }
 
@@ -62,7 +62,7 @@ func Ancestors(file string) iter.Seq[string] {
 }
 
 // Nearest finds a file with one of some names in the folders above another.
-func Nearest(tree rule.Tree, from string, names ...string) *rule.File {
+func Nearest(tree source.Tree, from string, names ...string) *source.File {
 	for dir := range Ancestors(from) {
 		for _, name := range names {
 			if found := FirstFile(tree, path.Join(dir, name)); found != "" {
@@ -76,8 +76,8 @@ func Nearest(tree rule.Tree, from string, names ...string) *rule.File {
 type projectsKey struct{ markers string }
 
 // projects lists the folders that hold one of some marker files, such as "pom.xml".
-func projects(tree rule.Tree, markers ...string) []string {
-	return rule.Remember(tree.Memo(), projectsKey{strings.Join(markers, " ")}, func() (dirs []string) {
+func projects(tree source.Tree, markers ...string) []string {
+	return source.Remember(tree.Memo(), projectsKey{strings.Join(markers, " ")}, func() (dirs []string) {
 		level := []string{"."}
 		for range projectDepth + 1 {
 			var below []string

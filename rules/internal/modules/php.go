@@ -5,12 +5,12 @@ import (
 	"path"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
 // PHPClass finds the file of a class, written with dots, by the PSR-4 table of composer.json.
-func PHPClass(ctx context.Context, tree rule.Tree, from, class string) string {
+func PHPClass(ctx context.Context, tree source.Tree, from, class string) string {
 	if !strings.Contains(class, ".") {
 		return Beside(tree, from, class+".php")
 	}

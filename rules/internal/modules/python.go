@@ -4,11 +4,11 @@ import (
 	"path"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // Python finds a module's file, or the folder of a package that has no __init__.py.
-func Python(tree rule.Tree, from, module string) string {
+func Python(tree source.Tree, from, module string) string {
 	name := strings.TrimLeft(module, ".")
 	below := func(root string) string {
 		base := path.Join(root, strings.ReplaceAll(name, ".", "/"))

@@ -11,7 +11,8 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/review/rule/glob"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/glob"
 )
 
 // lineReach bounds how much of a very long line is matched, on each side of the secret.
@@ -98,7 +99,7 @@ func met(patterns []*regexp.Regexp, text []byte) bool {
 	return len(patterns) == 0 || slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern.Match(text) })
 }
 
-func lineOf(text []byte, span rule.Span) []byte {
+func lineOf(text []byte, span source.Span) []byte {
 	start := max(0, span.Start-lineReach)
 	start += bytes.LastIndexByte(text[start:span.Start], '\n') + 1
 	rest, _, _ := bytes.Cut(text[span.End:min(len(text), span.End+lineReach)], []byte("\n"))

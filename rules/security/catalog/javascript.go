@@ -33,7 +33,7 @@ func javascriptInputs() []Row {
 		rename("location", "{window,document,globalThis}.location"),
 		rename("@http", "{axios,got,ky}.{create,extend}()"),
 		rename("child_process.exec", "util.promisify()").when(func(s Site) bool { return s.Fact("0").Name == "child_process.exec" }),
-		source("@request.{query,body,payload} @request.json() @context.query"),
+		sources("@request.{query,body,payload} @request.json() @context.query"),
 		textSource("@request.{params,cookies,headers,files,file} @request.{get,header,param,text,formData,on}() @context.{params,searchParams,querystring,headers,cookies}"),
 		ownAddress("@request.{originalUrl,url,path,nextUrl} location.href document.{URL,documentURI}"),
 		textSource("location.{hash,search} document.referrer window.name {next/navigation,react-router,react-router-dom}.{useSearchParams,useParams}()"),

@@ -15,7 +15,7 @@ var ruby = knowledge{
 	},
 	rows: func() []Row {
 		return []Row{
-			source("{params,cookies}"),
+			sources("{params,cookies}"),
 			sink(Command, "0", "{system,exec,spawn,`} {Kernel,IO,Open3}.{system,exec,popen,popen3,capture2,capture2e,capture3}").when(not(either(present("1"), givenCollection))),
 			sink(Code, "0", "{eval,instance_eval} *.instance_eval"),
 			sink(Code, "receiver", "*.constantize").doubt(always),

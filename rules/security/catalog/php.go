@@ -21,15 +21,15 @@ func phpInputs() []Row {
 	return []Row{
 		rename(Request, "{Request,FormRequest,ServerRequestInterface}() App.Http.Requests*.*() request() ~$request"),
 		rename("@session", "$_SESSION"),
-		source("{$_GET,$_POST,$_REQUEST,$_COOKIE} {@request,Request,Input}.{input,get,query,post,all,only,except,cookie,header,json,string,getContent,getQueryParams,getParsedBody}() " +
+		sources("{$_GET,$_POST,$_REQUEST,$_COOKIE} {@request,Request,Input}.{input,get,query,post,all,only,except,cookie,header,json,string,getContent,getQueryParams,getParsedBody}() " +
 			"@request.{query,request,cookies,headers}"),
-		source("@request.*").when(func(s Site) bool {
+		sources("@request.*").when(func(s Site) bool {
 			return s.Node.Is(ast.Member) && s.Node.Role != ast.AsCallee && !oneOf(s.Node.Name(), "attributes server")
 		}),
 		textSource("$_SERVER.{QUERY_STRING,REQUEST_URI,PHP_SELF,PATH_INFO,HTTP_REFERER,HTTP_USER_AGENT,HTTP_X_FORWARDED_FOR} $_FILES.*.name *.getClientOriginalName()"),
 		textSource("filter_input()").when(not(has("2", "_int _float _bool special_chars"))),
 		textSource("file_get_contents()").when(is("0", "php://input")),
-		source("request()").when(present("0")),
+		sources("request()").when(present("0")),
 	}
 }
 

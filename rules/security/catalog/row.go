@@ -106,7 +106,7 @@ type Row struct {
 func rename(name, patterns string) Row { return Row{Effect: Rename, Name: name, Patterns: patterns} }
 
 // source is input that may be a parsed object, and textSource input that is always text.
-func source(patterns string) Row     { return Row{Effect: Source, Patterns: patterns} }
+func sources(patterns string) Row    { return Row{Effect: Source, Patterns: patterns} }
 func textSource(patterns string) Row { return Row{Effect: Source, Kinds: NoSQL, Patterns: patterns} }
 
 // ownAddress is the address that was requested. Redirecting to the whole of it is harmless.

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/vetdiff/vetdiff/review/keyword"
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
@@ -67,13 +67,13 @@ func Concerns(language syntax.Language, text []byte) (readsInput, matters bool) 
 type Tables struct {
 	// Team holds a team's own rows, which count first in every language.
 	Team  []Row
-	built rule.Memo
+	built source.Memo
 }
 
 // For returns a language's table.
 func (t *Tables) For(language syntax.Language) *Table {
 	k := knowledgeOf(language)
-	return rule.Remember(&t.built, k, func() *Table { return newTable(k.family, slices.Concat(t.Team, k.rows(), commonRows())) })
+	return source.Remember(&t.built, k, func() *Table { return newTable(k.family, slices.Concat(t.Team, k.rows(), commonRows())) })
 }
 
 func newTable(family syntax.Language, rows []Row) *Table {

@@ -11,7 +11,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
@@ -34,7 +34,7 @@ const (
 
 // Project is what the analysis of a file needs around it.
 type Project struct {
-	Tree rule.Tree
+	Tree source.Tree
 	// Changed reports whether a finding may stand in a file.
 	Changed func(path string) bool
 	Table   func(syntax.Language) *catalog.Table
@@ -65,7 +65,7 @@ type analysis struct {
 
 // unit is a parsed file.
 type unit struct {
-	file  *rule.File
+	file  *source.File
 	code  *syntax.File
 	table *catalog.Table
 	// family is that of the file's language.
@@ -78,7 +78,7 @@ type unit struct {
 }
 
 // Analyse returns the weaknesses in a file, and those in other files that its input reaches.
-func Analyse(ctx context.Context, project Project, file *rule.File) ([]Finding, error) {
+func Analyse(ctx context.Context, project Project, file *source.File) ([]Finding, error) {
 	a := &analysis{
 		Project: project, ctx: ctx, units: map[string]*unit{}, outer: map[outerKey]*value{},
 		summaries: map[summaryKey]*value{}, started: map[*ast.Node]bool{}, harmless: map[*ast.Node]bool{},
@@ -90,7 +90,7 @@ func Analyse(ctx context.Context, project Project, file *rule.File) ([]Finding, 
 	return a.results(), a.err
 }
 
-func (a *analysis) open(file *rule.File) (*unit, error) {
+func (a *analysis) open(file *source.File) (*unit, error) {
 	code, err := file.Syntax(a.ctx)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
@@ -23,7 +24,7 @@ type Finding struct {
 	Kind      catalog.Kinds
 	Certainty Certainty
 	// File and Node are the sink or, if its file is not part of the change, the call that leads there.
-	File *rule.File
+	File *source.File
 	Node *ast.Node
 	// Unknown says that the value is not known to be input, nor to be harmless.
 	Unknown bool
@@ -34,12 +35,12 @@ type Finding struct {
 const mostSteps = 12
 
 func (f *frame) reportFlow(sink *ast.Node, kind catalog.Kinds, fl flow, certainty Certainty) {
-	trace := []rule.Step{{File: f.file, Span: rule.Span(sink.Span), Message: "it is used here"}}
+	trace := []rule.Step{{File: f.file, Span: source.Span(sink.Span), Message: "it is used here"}}
 	touchesHome := f.unit == f.home || f.hasInput
 	for at := fl.last; at != nil; at = at.before {
 		touchesHome = touchesHome || at.unit == f.home
 		if at.before == nil || len(trace) < mostSteps-1 && !at.repeatsLine() {
-			trace = append(trace, rule.Step{File: at.unit.file, Span: rule.Span(at.node.Span), Message: at.describe()})
+			trace = append(trace, rule.Step{File: at.unit.file, Span: source.Span(at.node.Span), Message: at.describe()})
 		}
 	}
 	if !touchesHome {
@@ -77,7 +78,7 @@ func (a *analysis) results() []Finding {
 	type place struct {
 		node   *ast.Node
 		kind   catalog.Kinds
-		source rule.Span
+		source source.Span
 	}
 	var kept []Finding
 	at := map[place]int{}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/internal/modules"
@@ -27,7 +27,7 @@ type resourcesKey struct{}
 
 // resources lists the properties files that the code names.
 func (u *unit) resources() []string {
-	return rule.Remember(&u.file.Memo, resourcesKey{}, func() (names []string) {
+	return source.Remember(&u.file.Memo, resourcesKey{}, func() (names []string) {
 		for literal := range u.code.All(ast.String) {
 			name, _ := literal.StringValue()
 			if literal.Parent.Is(ast.Call) && literal.Parent.Name() == "getBundle" {
@@ -54,7 +54,7 @@ func (f *frame) injected(declaration *ast.Node) *value {
 }
 
 // resource returns a file on the class path, or nil.
-func (f *frame) resource(from *unit, name string) *rule.File {
+func (f *frame) resource(from *unit, name string) *source.File {
 	if found := modules.JavaResource(f.Tree, from.file.Path, name); found != "" {
 		return f.Tree.File(found)
 	}

@@ -8,21 +8,21 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 	"github.com/vetdiff/vetdiff/rules/security/taint"
 )
 
 // loneFile is a tree with nothing to import.
-type loneFile struct{ memo rule.Memo }
+type loneFile struct{ memo source.Memo }
 
-func (*loneFile) File(string) *rule.File   { return nil }
-func (*loneFile) List(string) []rule.Entry { return nil }
-func (l *loneFile) Memo() *rule.Memo       { return &l.memo }
+func (*loneFile) File(string) *source.File   { return nil }
+func (*loneFile) List(string) []source.Entry { return nil }
+func (l *loneFile) Memo() *source.Memo       { return &l.memo }
 
 var tables catalog.Tables
 
-func analyse(t *testing.T, file *rule.File) ([]taint.Finding, error) {
+func analyse(t *testing.T, file *source.File) ([]taint.Finding, error) {
 	t.Helper()
 	return taint.Analyse(t.Context(), taint.Project{Tree: &loneFile{}, Changed: func(string) bool { return true }, Table: tables.For}, file)
 }
@@ -42,7 +42,7 @@ func TestCostlyShapesStayWithinTheBudget(t *testing.T) {
 		"definitions":  definitions.String() + "def g():\n    return d0\ng()\n",
 		"nesting":      "a = " + strings.Repeat("[", 3000) + "a" + strings.Repeat("]", 3000) + "\n",
 	} {
-		findings, err := analyse(t, rule.NewFile("a.py", []byte(head+body+"os.system(a)\n")))
+		findings, err := analyse(t, source.NewFile("a.py", []byte(head+body+"os.system(a)\n")))
 		if err != nil || len(findings) != 1 || findings[0].Certainty != taint.Proven {
 			t.Errorf("%s: got %+v, %v; want the one flow", name, findings, err)
 		}
@@ -62,7 +62,7 @@ func FuzzAnalyse(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, path string, text []byte) {
-		file := rule.NewFile(path, text)
+		file := source.NewFile(path, text)
 		if file.Language == "" {
 			return
 		}

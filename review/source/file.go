@@ -1,4 +1,5 @@
-package rule
+// Package source holds what is reviewed: a masked file, places in it, its role, and the tree that it belongs to.
+package source
 
 import (
 	"bytes"
@@ -8,6 +9,9 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
+
+// Span is the bytes Start to End of a file's text, End excluded.
+type Span struct{ Start, End int }
 
 // File is a text file as rules see it: with "\n" line ends, no byte-order mark, and the
 // bytes of each secret replaced by "X". The text is UTF-8, or a legacy encoding left as it was.

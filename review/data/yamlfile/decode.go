@@ -12,7 +12,7 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/sourcegraph/conc/panics"
 
-	"github.com/vetdiff/vetdiff/review/rule/nearest"
+	"github.com/vetdiff/vetdiff/review/nearest"
 )
 
 // Decode fills a struct by its json tags. An unknown key is an error that names the nearest valid one.

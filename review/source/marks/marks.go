@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 )
 
 // Outcome is how one rule did on its fixtures.
@@ -25,7 +25,7 @@ type mark struct {
 }
 
 // marksOf reads the comments. One that stands alone speaks of the next line of code, and any other of its own.
-func marksOf(fixture *rule.File) (marks []mark) {
+func marksOf(fixture *source.File) (marks []mark) {
 	waiting := 0
 	for index, line := range strings.Split(string(fixture.Text), "\n") {
 		isAlone := false
@@ -50,7 +50,7 @@ func marksOf(fixture *rule.File) (marks []mark) {
 }
 
 // Compare adds a fixture, and the lines on which the rule matched, to the outcome.
-func (o *Outcome) Compare(fixture *rule.File, lines []int) {
+func (o *Outcome) Compare(fixture *source.File, lines []int) {
 	slices.Sort(lines)
 	surplus := slices.Compact(slices.Clone(lines))
 	for _, m := range marksOf(fixture) {
@@ -70,7 +70,7 @@ func (o *Outcome) Compare(fixture *rule.File, lines []int) {
 }
 
 // Stray fails the comments that name none of the owner's rules, which would otherwise test nothing.
-func Stray(owner string, ids []string, fixtures []*rule.File) (outcomes []Outcome) {
+func Stray(owner string, ids []string, fixtures []*source.File) (outcomes []Outcome) {
 	for _, fixture := range fixtures {
 		for _, m := range marksOf(fixture) {
 			if !slices.Contains(ids, m.id) {

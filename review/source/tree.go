@@ -1,4 +1,4 @@
-package rule
+package source
 
 // Tree is a lazy, memoised view of one side of the change. It is safe for concurrent use.
 // A read that fails looks like a missing file here, and makes the review incomplete.

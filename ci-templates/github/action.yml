@@ -21,6 +21,7 @@ runs:
         echo "hash=$(find . -name .git -prune -o -type f -print0 | sort -z | xargs -0 cat | git hash-object --stdin)" >> "$GITHUB_OUTPUT"
 
     # Caches are saved in steps of their own, because a job that blocks saves none at its end.
+    # Under pull_request_target they can only be read.
     - id: binary
       uses: actions/cache/restore@v4
       with:
@@ -36,7 +37,7 @@ runs:
       shell: bash
       working-directory: ${{ steps.source.outputs.root }}
       run: go build -trimpath -buildvcs=false -ldflags='-s -w' -o "$RUNNER_TEMP/vetdiff-bin/" ./cmd/vetdiff
-    - if: steps.binary.outputs.cache-hit != 'true'
+    - if: steps.binary.outputs.cache-hit != 'true' && github.event_name != 'pull_request_target'
       uses: actions/cache/save@v4
       with:
         path: ${{ runner.temp }}/vetdiff-bin
@@ -58,7 +59,7 @@ runs:
       run: |
         read -r -a args <<< "${VETDIFF_ARGS//$'\n'/ }"
         "$RUNNER_TEMP/vetdiff-bin/vetdiff" ci "${args[@]}"
-    - if: ${{ !cancelled() && contains(inputs.args, '--llm') }}
+    - if: ${{ !cancelled() && contains(inputs.args, '--llm') && github.event_name != 'pull_request_target' }}
       uses: actions/cache/save@v4
       with:
         path: ${{ runner.temp }}/vetdiff-cache

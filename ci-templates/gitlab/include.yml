@@ -36,3 +36,24 @@ vetdiff:
     when: always
     reports:
       codequality: gl-code-quality-report.json
+
+# GitLab shows a request's Code Quality report only beside one from its target branch.
+# vetdiff reports only what a request introduced, so that one is empty.
+vetdiff-baseline:
+  stage: $[[ inputs.stage ]]
+  image:
+    name: $[[ inputs.image ]]
+    entrypoint: [""]
+  inherit:
+    default: [tags]
+  needs: []
+  rules:
+    - if: $CI_COMMIT_BRANCH && $CI_COMMIT_REF_PROTECTED == "true"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  variables:
+    GIT_STRATEGY: none
+  script:
+    - echo '[]' > gl-code-quality-report.json
+  artifacts:
+    reports:
+      codequality: gl-code-quality-report.json

@@ -5,3 +5,8 @@ include:
     file: ci-templates/gitlab/include.yml
     inputs:
       image: registry.example.com/vetdiff:latest
+
+# GitLab starts merge request pipelines only for a rule in .gitlab-ci.yml itself.
+vetdiff:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"

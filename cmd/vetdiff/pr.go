@@ -8,6 +8,7 @@ import (
 	"github.com/vetdiff/vetdiff/integrations/ci"
 	"github.com/vetdiff/vetdiff/integrations/forge/connect"
 	"github.com/vetdiff/vetdiff/review/render"
+	"github.com/vetdiff/vetdiff/review/report"
 )
 
 func init() { register(newPRCommand) }
@@ -69,6 +70,9 @@ func presentJob(cmd *cobra.Command, flags *reviewFlags, result ci.Result) error 
 	}
 	if result.PostErr != nil {
 		return result.PostErr
+	}
+	if result.Held && err == nil {
+		return exitCode(report.ExitBlocked)
 	}
 	return err
 }

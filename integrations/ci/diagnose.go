@@ -49,7 +49,7 @@ func Diagnose(ctx context.Context, env connect.Env, clone git.Repo) (string, err
 	if err != nil {
 		return "", err
 	}
-	access, err := connection.Access(ctx, job.Repo)
+	access, err := connection.Admin.Access(ctx, job.Repo)
 	switch {
 	case forge.HasStatus(err, http.StatusUnauthorized):
 		return "", fmt.Errorf("%s does not accept the token, which may have expired: %w", job.Server.URL, err)

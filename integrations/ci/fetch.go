@@ -35,6 +35,7 @@ func (r *run) fetch(ctx context.Context, dir string) (history, error) {
 		remote.User, remote.Token = "gitlab-ci-token", r.JobToken
 	}
 	remotes, lastKnown := []git.Remote{remote}, r.Base
+	var fork git.Remote
 	if checkout := (git.Repo{Dir: r.Checkout}); r.Checkout != "" && repo.Borrow(ctx, checkout) == nil {
 		if origin, err := checkout.Origin(ctx); err == nil && r.isOurs(origin.URL) {
 			origin.CAFile = remote.CAFile
@@ -42,6 +43,8 @@ func (r *run) fetch(ctx context.Context, dir string) (history, error) {
 			if ids, err := checkout.CommitIDs(ctx, "refs/remotes/origin/"+r.Target); err == nil {
 				lastKnown = cmp.Or(lastKnown, ids[0])
 			}
+		} else if err == nil {
+			fork, fork.CAFile = origin, remote.CAFile
 		}
 	}
 
@@ -52,6 +55,10 @@ func (r *run) fetch(ctx context.Context, dir string) (history, error) {
 			return h, nil
 		}
 		failures = append(failures, err)
+	}
+	if r.Target != "" && lastKnown != "" && fork.URL != "" {
+		// A fork's job may be barred from a private parent. The fork can still supply commits that we name by their ids.
+		failures = append(failures, repo.Deepen(ctx, fork, lastKnown, r.Head))
 	}
 	if r.Target != "" && lastKnown != "" && repo.IsWhole(ctx, lastKnown, r.Head) {
 		r.Log(fmt.Sprintf("could not fetch %s, so comparing with its commit %.10s: %v", r.Target, lastKnown, failures[0]))

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
-	"github.com/vetdiff/vetdiff/review/report"
 )
 
 func (r *run) post(ctx context.Context, result *Result) {
@@ -17,7 +16,7 @@ func (r *run) post(ctx context.Context, result *Result) {
 	request := forge.PullRequest{Ref: r.Ref, Head: r.Head, Target: r.Target}
 	outcome, err := forge.Outcome{}, r.threadsErr
 	if err == nil {
-		outcome, err = r.connection.Publish(ctx, request, result.Report)
+		outcome, err = r.connection.Publish(ctx, forge.Findings{Request: request, Report: result.Report})
 	}
 	switch {
 	case errors.Is(err, forge.ErrStale):
@@ -31,15 +30,20 @@ func (r *run) post(ctx context.Context, result *Result) {
 	default:
 		result.Posted = true
 		r.Log(fmt.Sprintf("%s: %s", r.Server.RequestURL(r.Ref), outcome))
-		result.PostErr = r.setStatus(ctx, request, result.Report)
+		result.PostErr = r.setStatus(ctx, request, result)
 	}
 }
 
-func (r *run) setStatus(ctx context.Context, request forge.PullRequest, found *report.Report) error {
+func (r *run) setStatus(ctx context.Context, request forge.PullRequest, result *Result) error {
 	if r.NoStatus {
 		return nil
 	}
-	err := r.connection.PublishStatus(ctx, request, forge.StatusOf(found))
+	own := forge.StatusOf(result.Report)
+	status, err := r.connection.PublishVerdict(ctx, request, forge.Verdict{Status: own})
+	if status.State != own.State {
+		r.Log(status.Description)
+		result.Held = r.IsCheck
+	}
 	if forge.Denied(err) && r.IsCheck {
 		r.Log("the token may not set a commit status, so this job's result is the only check")
 	} else if err != nil {

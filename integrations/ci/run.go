@@ -36,6 +36,9 @@ type Result struct {
 	Unposted string
 	// PostErr is set if there was a token, and posting failed.
 	PostErr error
+	// Held says that the job must fail although its report passes. Its result shows on the commit,
+	// where it would also unblock another request that has the same head.
+	Held bool
 }
 
 type run struct {

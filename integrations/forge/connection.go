@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/vetdiff/vetdiff/review/git"
@@ -82,17 +83,40 @@ func sameOrigin(a, b *url.URL) bool { return a.Scheme == b.Scheme && a.Host == b
 
 // Dial connects as the token's account.
 func (d *Dialer) Dial(account string, token Token) (*Connection, error) {
-	client, err := d.Server.NewClient(d.Server, d.HTTP(account, token))
-	return &Connection{Client: client, Server: d.Server, token: token, firstRetry: d.Patience.FirstRetry}, err
+	api, err := d.Server.NewClient(d.Server, d.HTTP(account, token))
+	return &Connection{Client: api, Admin: api, Server: d.Server, token: token, firstRetry: d.Patience.FirstRetry}, err
 }
 
 // Connection is one account on one server.
 type Connection struct {
 	Client
+	Admin  Admin
 	Server Server
 
 	token      Token
 	firstRetry time.Duration
+}
+
+// errHollow is a successful answer that lacks its content, as Gitea sends when it fails to load a request.
+var errHollow = &Error{Status: http.StatusBadGateway, Message: "the forge's answer names no repository or request"}
+
+func (c *Connection) hollow(request PullRequest) bool {
+	return request.Number <= 0 || !c.Server.ValidRepo(request.Repo)
+}
+
+// PullRequest reads a request, and refuses an answer that does not say which request it is.
+func (c *Connection) PullRequest(ctx context.Context, ref Ref) (PullRequest, error) {
+	request, err := c.Client.PullRequest(ctx, ref)
+	if err == nil && c.hollow(request) {
+		return PullRequest{}, errHollow
+	}
+	return request, err
+}
+
+// OpenPullRequests leaves out the entries that the forge failed to load.
+func (c *Connection) OpenPullRequests(ctx context.Context, repo string) ([]PullRequest, error) {
+	requests, err := c.Client.OpenPullRequests(ctx, repo)
+	return slices.DeleteFunc(requests, c.hollow), err
 }
 
 // Remote says how git reaches a repository.

@@ -13,6 +13,9 @@ import (
 // ErrStale says that nothing more was posted, because the request is no longer what was reviewed.
 var ErrStale = errors.New("the request has moved on or been closed since it was read")
 
+// ErrForkOutOfReach says that no status can decide the merge, because GitLab looks for one only in the fork.
+var ErrForkOutOfReach = errors.New("the request's pipeline is in a fork, where the token may not set a status")
+
 // Error is a forge's refusal or failure.
 type Error struct {
 	Status  int

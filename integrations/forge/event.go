@@ -16,6 +16,28 @@ type Event struct {
 	Head, Target string
 	// AskedBy is set if that user asked for a rerun.
 	AskedBy *User
+	// Branch is set if that branch was pushed to.
+	Branch string
+	// PipelineOn is the commit of a branch's pipeline, which may now decide the merge of requests with that head.
+	PipelineOn string
+	// Queued is set if the request has entered a merge queue.
+	Queued *MergeGroup
+}
+
+// MergeGroup is a commit that GitHub's merge queue made, and on which it waits for a status.
+type MergeGroup struct {
+	// Branch holds Head. Base is what the queue holds before this request, on its way into Target.
+	Branch, Head, Base, Target string
+}
+
+const branchPrefix = "refs/heads/"
+
+// PushEvent is the event of a push to a ref. It is empty for a ref that is no branch.
+func PushEvent(repo, ref string) Event {
+	if branch, isBranch := strings.CutPrefix(ref, branchPrefix); isBranch {
+		return Event{Ref: Ref{Repo: repo}, Branch: branch}
+	}
+	return Event{}
 }
 
 // AsksForReview reports whether a comment is the command `/vetdiff review`. Ours never are.

@@ -8,6 +8,8 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+
+	"github.com/vetdiff/vetdiff/review/report"
 )
 
 // Ref names a pull or merge request.
@@ -56,6 +58,7 @@ type Review struct {
 // NewThread is a comment on the lines StartLine to Line of a file's new side.
 type NewThread struct {
 	Fingerprint     string
+	Severity        report.Severity
 	Path            string
 	StartLine, Line int
 	Body            string
@@ -83,6 +86,7 @@ type Status struct {
 // Client is what a review needs of a forge.
 type Client interface {
 	PullRequest(context.Context, Ref) (PullRequest, error)
+	OpenPullRequests(ctx context.Context, repo string) ([]PullRequest, error)
 	// Diff returns the forge's own diff, which decides where a comment can stand.
 	Diff(context.Context, PullRequest) (*Diff, error)
 	// Comments returns our own account's published comments, oldest first.
@@ -93,15 +97,23 @@ type Client interface {
 	SetResolved(ctx context.Context, ref Ref, comment Comment, resolved bool) error
 	// SetStatus writes the status of the request's head, unless it is so already.
 	SetStatus(context.Context, PullRequest, Status) error
+	CanWrite(ctx context.Context, repo string, user User) (bool, error)
+}
 
+// Admin is what setting vetdiff up needs of a forge. No review uses it.
+type Admin interface {
 	// Access says who we are, and what the token is known to lack for reviewing the repository.
 	Access(ctx context.Context, repo string) (Access, error)
-	OpenPullRequests(ctx context.Context, repo string) ([]PullRequest, error)
-	CanWrite(ctx context.Context, repo string, user User) (bool, error)
 	// Repositories lists those of a group or organisation that are not archived.
 	Repositories(ctx context.Context, group string) ([]string, error)
 	// SetWebhook adds the webhook, or updates the one that has its address.
 	SetWebhook(ctx context.Context, repo string, hook Webhook) (added bool, err error)
+}
+
+// API is all that a forge's folder implements.
+type API interface {
+	Client
+	Admin
 }
 
 // Access is what a token may do.

@@ -2,8 +2,10 @@ package forge
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 )
@@ -38,9 +40,11 @@ type HubPayload struct {
 	MergeGroup struct {
 		BaseSHA string `json:"base_sha"`
 		HeadSHA string `json:"head_sha"`
+		BaseRef string `json:"base_ref"`
+		HeadRef string `json:"head_ref"`
 	} `json:"merge_group"`
-	Before  string
-	Deleted bool
+	Ref, Before string
+	Deleted     bool
 }
 
 type hubUser struct {
@@ -50,7 +54,7 @@ type hubUser struct {
 
 // ParseHubEvent reads a delivery from GitHub or Gitea, sent as JSON or as a form.
 func ParseHubEvent(name string, header http.Header, body []byte) (Event, error) {
-	if !slices.Contains([]string{"ping", "pull_request", "issue_comment"}, name) {
+	if !slices.Contains([]string{"ping", "pull_request", "issue_comment", "push", "merge_group"}, name) {
 		return Event{}, nil
 	}
 	if strings.HasPrefix(header.Get("Content-Type"), "application/x-www-form-urlencoded") && !json.Valid(body) {
@@ -71,6 +75,10 @@ func ParseHubEvent(name string, header http.Header, body []byte) (Event, error) 
 	case "pull_request opened", "pull_request reopened", "pull_request edited", "pull_request ready_for_review",
 		"pull_request synchronize", "pull_request synchronized":
 		return Event{Ref: Ref{repo, pull.Number}, Head: pull.Head.SHA, Target: pull.Base.Ref}, nil
+	case "push ":
+		return PushEvent(repo, p.Ref), nil
+	case "merge_group checks_requested":
+		return p.queued()
 	case "pull_request closed":
 		return Event{Ref: Ref{repo, pull.Number}}, nil
 	case "issue_comment created":
@@ -79,4 +87,15 @@ func ParseHubEvent(name string, header http.Header, body []byte) (Event, error) 
 		}
 	}
 	return Event{}, nil
+}
+
+// queued takes the request's number from the group's branch, which is named gh-readonly-queue/TARGET/pr-NUMBER-COMMIT.
+func (p HubPayload) queued() (Event, error) {
+	group := p.MergeGroup
+	event := Event{Ref: Ref{Repo: p.Repository.FullName}, Head: group.HeadSHA, Queued: &MergeGroup{
+		Branch: strings.TrimPrefix(group.HeadRef, branchPrefix), Head: group.HeadSHA,
+		Target: strings.TrimPrefix(group.BaseRef, branchPrefix), Base: group.BaseSHA,
+	}}
+	_, err := fmt.Sscanf(path.Base(group.HeadRef), "pr-%d-", &event.Number)
+	return event, err
 }

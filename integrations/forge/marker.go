@@ -2,8 +2,10 @@ package forge
 
 import (
 	"net/url"
-	"slices"
+	"regexp"
 	"strings"
+
+	"github.com/vetdiff/vetdiff/review/report"
 )
 
 // A marker is a hidden line that ends each of our comments. It is all the state that we keep.
@@ -40,9 +42,11 @@ const (
 	fixed     standing = "fixed"
 	dismissed standing = "dismissed"
 	removed   standing = "removed"
+	// duplicate is the later of two threads that jobs opened at the same moment.
+	duplicate standing = "duplicate"
 )
 
-func (s standing) closed() bool { return s == fixed || s == dismissed }
+func (s standing) closed() bool { return s == fixed || s == dismissed || s == duplicate }
 
 // banner is the line that a thread begins with.
 func (s standing) banner() string {
@@ -50,9 +54,11 @@ func (s standing) banner() string {
 	case fixed:
 		return "Fixed: the request no longer has this issue."
 	case dismissed:
-		return "Dismissed: the request suppresses this issue."
+		return "Dismissed: the summary says by whom and why."
 	case removed:
 		return "Secret removed; still rotate it, because it was pushed."
+	case duplicate:
+		return "Duplicate: an earlier thread has this issue."
 	default:
 		return ""
 	}
@@ -61,13 +67,14 @@ func (s standing) banner() string {
 // Thread is one of our inline comments, with what its marker says.
 type Thread struct {
 	Comment
-	// Stem is that of the issue's fingerprint.
+	// Stem is that of the issue's fingerprint. It is groupStem for a thread that lists many issues of its rule.
 	Stem, Rule, Path string
 
 	secret   bool
 	standing standing
 	// anchor recognises the code that a model quoted.
 	anchor string
+	twin   report.Twin
 }
 
 func (t Thread) marker() string {
@@ -78,53 +85,67 @@ func (t Thread) marker() string {
 	if t.anchor != "" {
 		fields.Set("anchor", t.anchor)
 	}
+	if t.twin.Family != "" {
+		fields.Set("twin", t.twin.Family+"."+t.twin.Above+"."+t.twin.Below)
+	}
 	return writeMarker(fields)
 }
 
-// restated returns the comment with another banner and marker. The rest may hold a person's edits, and stays.
-func (t Thread) restated(now standing, path string) string {
+// A closed thread's text stands between these.
+const (
+	foldStart = "<details><summary>What was reported</summary>\n\n"
+	foldEnd   = "</details>\n\n"
+)
+
+// restated returns the comment with the banner and marker of next. The rest may hold a person's edits, and stays.
+func (t Thread) restated(next Thread) string {
 	text, _, after := readMarker(t.Body)
-	text = strings.TrimLeft(strings.TrimPrefix(text, t.standing.banner()), "\r\n")
-	if now != open {
-		text = now.banner() + "\n\n" + text
+	if t.standing != open {
+		text = withoutBanner(text, t.standing)
 	}
-	t.standing, t.Path = now, path
-	return text + t.marker() + after
+	if next.Stem != t.Stem {
+		text = regexp.MustCompile(regexp.QuoteMeta(t.Stem)+`(-\d+)?`).ReplaceAllLiteralString(text, next.Stem)
+	}
+	if next.standing.closed() {
+		text = foldStart + text + foldEnd
+	}
+	if next.standing != open {
+		text = next.standing.banner() + "\n\n" + text
+	}
+	return text + next.marker() + after
 }
 
-// Threads picks the threads out of our account's comments.
+// withoutBanner undoes restated. It goes by a banner's first word, since releases word the rest differently.
+func withoutBanner(text string, was standing) string {
+	// A browser saves an edited comment with CRLF.
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if word, _, _ := strings.Cut(was.banner(), " "); word != "" && strings.HasPrefix(text, word) {
+		_, text, _ = strings.Cut(text, "\n\n")
+	}
+	if inner, folded := strings.CutPrefix(text, foldStart); folded {
+		if end := strings.LastIndex(inner, foldEnd); end >= 0 {
+			return inner[:end] + inner[end+len(foldEnd):]
+		}
+	}
+	return text
+}
+
+// Threads picks the threads out of our account's comments, but for those that were folded as duplicates.
 func Threads(comments []Comment) []Thread {
 	var threads []Thread
 	for _, comment := range comments {
-		if _, fields, _ := readMarker(comment.Body); comment.Thread != "" && fields.Has("issue") {
-			threads = append(threads, Thread{
-				Comment: comment, Stem: fields.Get("issue"), Rule: fields.Get("rule"), Path: fields.Get("path"),
-				secret: fields.Has("secret"), standing: standing(fields.Get("is")), anchor: fields.Get("anchor"),
-			})
+		_, fields, _ := readMarker(comment.Body)
+		if comment.Thread == "" || !fields.Has("issue") || standing(fields.Get("is")) == duplicate {
+			continue
 		}
+		thread := Thread{
+			Comment: comment, Stem: fields.Get("issue"), Rule: fields.Get("rule"), Path: fields.Get("path"),
+			secret: fields.Has("secret"), standing: standing(fields.Get("is")), anchor: fields.Get("anchor"),
+		}
+		if parts := strings.Split(fields.Get("twin"), "."); len(parts) == 3 {
+			thread.twin = report.Twin{Family: parts[0], Above: parts[1], Below: parts[2]}
+		}
+		threads = append(threads, thread)
 	}
 	return threads
-}
-
-// summary is our comment on the request as a whole.
-type summary struct {
-	Comment
-	head string
-	// refused holds the issues whose threads the forge would not take at that head.
-	refused []string
-	// addition is what a person wrote below it.
-	addition string
-}
-
-func (s summary) marker() string {
-	return writeMarker(url.Values{"summary": {s.head}, "refused": slices.Compact(slices.Sorted(slices.Values(s.refused)))})
-}
-
-func findSummary(comments []Comment) (summary, bool) {
-	for _, comment := range comments {
-		if _, fields, after := readMarker(comment.Body); fields.Has("summary") {
-			return summary{comment, fields.Get("summary"), fields["refused"], after}, true
-		}
-	}
-	return summary{}, false
 }

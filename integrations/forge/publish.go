@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/vetdiff/vetdiff/review/report"
 )
@@ -27,8 +28,8 @@ func (o Outcome) String() string {
 
 // Publish brings the request's comments in line with the report of its head. It goes in passes,
 // each of which reads the comments afresh, so a write whose answer was lost is never repeated.
-func (c *Connection) Publish(ctx context.Context, request PullRequest, r *report.Report) (Outcome, error) {
-	p := publication{forge: c, Situation: Situation{Server: c.Server, Request: request, Report: r}}
+func (c *Connection) Publish(ctx context.Context, findings Findings) (Outcome, error) {
+	p := publication{forge: c, Situation: Situation{Server: c.Server, Findings: findings}}
 	err := c.Retry(ctx, func() error {
 		for {
 			if done, err := p.pass(ctx); done || err != nil {
@@ -70,6 +71,12 @@ func (p *publication) pass(ctx context.Context) (done bool, err error) {
 		return false, planErr
 	}
 	if len(plan.Threads) > 0 {
+		// A page lists comments by age, so a new summary goes first. It gets its links in the last pass.
+		if plan.Summary != nil && plan.Summary.Comment.ID == 0 {
+			if err := p.summarise(ctx, *plan.Summary); err != nil {
+				return false, err
+			}
+		}
 		return false, p.openThreads(ctx, plan.Threads)
 	}
 	for _, update := range plan.Updates {
@@ -81,11 +88,15 @@ func (p *publication) pass(ctx context.Context) (done bool, err error) {
 	if plan.Summary == nil {
 		return true, nil
 	}
+	return true, p.summarise(ctx, *plan.Summary)
+}
+
+func (p *publication) summarise(ctx context.Context, summary Update) error {
 	p.outcome.Summarised = true
-	if plan.Summary.Comment.ID == 0 {
-		return true, p.forge.PostComment(ctx, p.Request.Ref, plan.Summary.Body)
+	if summary.Comment.ID == 0 {
+		return p.forge.PostComment(ctx, p.Request.Ref, summary.Body)
 	}
-	return true, p.forge.EditComment(ctx, p.Request.Ref, plan.Summary.Comment, plan.Summary.Body)
+	return p.forge.EditComment(ctx, p.Request.Ref, summary.Comment, summary.Body)
 }
 
 func (p *publication) plan(ctx context.Context) (plan Plan, err error) {
@@ -118,17 +129,21 @@ func (p *publication) checkCurrent(ctx context.Context) error {
 	return err
 }
 
+// openThreads posts a review for each severity, worst first, because forges order a review's threads by file.
 func (p *publication) openThreads(ctx context.Context, threads []NewThread) error {
-	body := fmt.Sprintf("vetdiff found %d new issues.", len(threads))
-	if len(threads) == 1 {
-		body = "vetdiff found a new issue."
-	}
-	err := p.forge.PostReview(ctx, p.Request, Review{Body: body, Threads: threads, Diff: p.Diff})
-	if err != nil && !Rejected(err) {
-		return err
-	}
-	for _, thread := range threads {
-		p.Sent = append(p.Sent, thread.Fingerprint)
+	for _, severity := range []report.Severity{report.Error, report.Warning, report.Note} {
+		alike := slices.DeleteFunc(slices.Clone(threads), func(thread NewThread) bool { return thread.Severity != severity })
+		if len(alike) == 0 {
+			continue
+		}
+		body := fmt.Sprintf("New %ss from vetdiff:", severity)
+		err := p.forge.PostReview(ctx, p.Request, Review{Body: body, Threads: alike, Diff: p.Diff})
+		if err != nil && !Rejected(err) {
+			return err
+		}
+		for _, thread := range alike {
+			p.Sent = append(p.Sent, thread.Fingerprint)
+		}
 	}
 	return nil
 }

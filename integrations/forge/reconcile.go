@@ -1,7 +1,6 @@
 package forge
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -9,14 +8,18 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
-// maxSummaryBytes is below GitHub's 65,536 characters, the smallest limit of the forges.
-const maxSummaryBytes = 65_000
+// Findings is a finished review of a request.
+type Findings struct {
+	Request PullRequest
+	Report  *report.Report
+	// ReportOnly says that the verdict stops no merge.
+	ReportOnly bool
+}
 
 // Situation is all that a plan depends on.
 type Situation struct {
+	Findings
 	Server   Server
-	Request  PullRequest
-	Report   *report.Report
 	Comments []Comment
 	// Diff may be nil at first, because most reruns need none.
 	Diff *Diff
@@ -44,74 +47,81 @@ type Update struct {
 	Resolved bool
 }
 
-// Reconcile plans one thread for each issue, and one summary.
+// Reconcile plans one thread for each issue, or for many warnings of one style rule, and one summary.
 func Reconcile(s Situation) Plan {
 	var plan Plan
-	last, summarised := findSummary(s.Comments)
+	var last summary
+	for i, each := range summaries(s.Comments) {
+		if i == 0 {
+			last = each
+		} else {
+			plan.Updates = append(plan.Updates, each.superseded())
+		}
+	}
 	if last.head != s.Request.Head {
 		last.refused = nil
 	}
 
-	earlier := Threads(s.Comments)
-	threads, judge := map[string]Thread{}, newJudge(s.Report, earlier)
-	for _, thread := range earlier {
-		if issue, present := judge.issues[thread.place()]; present {
-			threads[issue.Fingerprint] = thread
-		}
-		if now, path := judge.standing(thread); now != thread.standing || path != thread.Path {
-			// Only a thread that we closed is ours to open again.
-			keptResolved := thread.ResolvedByOthers || thread.Resolved && !thread.standing.closed()
-			plan.Updates = append(plan.Updates, Update{thread.Comment, thread.restated(now, path), now.closed() || keptResolved})
-		}
-	}
-
-	refused := slices.DeleteFunc(slices.Concat(s.Sent, last.refused), func(fingerprint string) bool { return threads[fingerprint].ID != 0 })
-	shown := render.Shown(s.Report, render.Options{})
-	var waiting []report.Issue
+	earlier, shown := Threads(s.Comments), render.Shown(s.Report, render.Options{})
+	threads := plan.followIssues(s.Report, earlier)
+	unthreaded := slices.DeleteFunc(slices.Clone(shown), func(issue report.Issue) bool {
+		return threads[issue.Fingerprint].ID != 0 || issue.Commit != ""
+	})
 	room := s.Report.MaxComments
 	for _, issue := range shown {
-		if _, has := threads[issue.Fingerprint]; has || slices.Contains(refused, issue.Fingerprint) {
+		if threads[issue.Fingerprint].ID != 0 {
 			room--
-		} else if issue.Commit == "" {
-			waiting = append(waiting, issue)
 		}
 	}
+	room -= plan.followGroups(s, earlier, unthreaded, threads)
+
+	refused := slices.DeleteFunc(slices.Concat(s.Sent, last.refused), func(fingerprint string) bool {
+		return threads[fingerprint].ID != 0
+	})
+	waiting := slices.DeleteFunc(grouped(unthreaded), func(issues []report.Issue) bool {
+		if slices.ContainsFunc(issues, func(issue report.Issue) bool { return slices.Contains(refused, issue.Fingerprint) }) {
+			room--
+			return true
+		}
+		return threads[issues[0].Fingerprint].ID != 0
+	})
 	plan.NeedsDiff = s.Diff == nil && room > 0 && len(waiting) > 0
-	for _, issue := range waiting {
+	for _, issues := range waiting {
 		if s.Diff == nil || len(plan.Threads) >= room {
 			break
 		}
-		if thread, ok := s.newThread(issue); ok {
+		if thread, ok := s.threadFor(issues); ok {
 			plan.Threads = append(plan.Threads, thread)
 		}
 	}
 
-	if summarised || len(earlier) > 0 || len(shown) > 0 || needsSaying(s.Report) {
-		body := s.summary(threads, summary{head: s.Request.Head, refused: refused, addition: last.addition})
-		if !sameText(body, last.Body) {
+	if last.ID != 0 || len(earlier) > 0 || len(shown) > 0 || needsSaying(s.Report) {
+		if body := s.summaryText(threads, summary{refused: refused, addition: last.addition}); !sameText(body, last.Body) {
 			plan.Summary = &Update{Comment: last.Comment, Body: body}
 		}
 	}
 	return plan
 }
 
-// needsSaying reports whether a report without issues is still worth a comment.
-func needsSaying(r *report.Report) bool {
-	return len(r.Suppressed)+len(r.Failures)+len(r.Notices) > 0 || r.SecondReview != nil && r.SecondReview.Incomplete != ""
+// followIssues updates the threads of single issues, and returns those whose issue is present, by its fingerprint.
+func (p *Plan) followIssues(r *report.Report, earlier []Thread) map[string]Thread {
+	earlier = slices.DeleteFunc(slices.Clone(earlier), Thread.isGroup)
+	threads, judge := map[string]Thread{}, newJudge(r, earlier)
+	for _, thread := range earlier {
+		if issue, present := judge.issues[thread.ID]; present {
+			threads[issue.Fingerprint] = thread
+		}
+		if next := judge.next(thread); next.standing != thread.standing || next.place() != thread.place() {
+			p.restate(thread, next.standing, thread.restated(next))
+		}
+	}
+	return threads
 }
 
-func (s Situation) summary(threads map[string]Thread, next summary) string {
-	end := "\n" + next.marker() + next.addition
-	page := render.Page{Limit: maxSummaryBytes - len(end), Link: func(issue report.Issue) (string, bool) {
-		if thread, has := threads[issue.Fingerprint]; has {
-			return thread.URL, true
-		}
-		if issue.Path == "" {
-			return "", false
-		}
-		return s.Server.LineURL(s.Request.Repo, cmp.Or(issue.Commit, s.Request.Head), issue.Path, issue.Line), false
-	}}
-	return page.Markdown(s.Report) + end
+func (p *Plan) restate(thread Thread, now standing, body string) {
+	// Only a thread that we closed is ours to open again.
+	keptResolved := thread.ResolvedByOthers || thread.Resolved && !thread.standing.closed()
+	p.Updates = append(p.Updates, Update{thread.Comment, body, now.closed() || keptResolved})
 }
 
 // sameText ignores what forges change when they store a comment.

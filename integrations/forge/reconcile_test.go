@@ -40,7 +40,7 @@ func (p *page) apply(r *report.Report) (writes int) {
 		diff.AddPatch("", file.Path, "@@ -0,0 +1,5 @@\n+1\n+2\n+3\n+4\n+5\n@@ -15,2 +20,3 @@\n a\n+b\n c\n")
 	}
 	for {
-		plan := Reconcile(Situation{Server: Server{Kind: &Kind{Suggestions: p.style}}, Report: r, Comments: p.comments, Diff: diff})
+		plan := Reconcile(Situation{Server: Server{Kind: &Kind{Suggestions: p.style}}, Findings: Findings{Report: r}, Comments: p.comments, Diff: diff})
 		for _, thread := range plan.Threads {
 			p.comments = append(p.comments, Comment{ID: int64(len(p.comments) + 1), Thread: "t", Body: thread.Body})
 		}
@@ -234,9 +234,11 @@ func FuzzMarker(f *testing.F) {
 		if len(read) != 1 || read[0].place() != written.place() {
 			t.Fatalf("read %+v", read)
 		}
-		closed := Threads([]Comment{{Thread: "t", Body: read[0].restated(fixed, path)}})[0]
-		if !strings.HasPrefix(closed.Body, "Fixed") || closed.restated(open, path) != body {
-			t.Errorf("closing and reopening changed the comment: %q", closed.restated(open, path))
+		closing := written
+		closing.standing = fixed
+		closed := Threads([]Comment{{Thread: "t", Body: read[0].restated(closing)}})[0]
+		if !strings.HasPrefix(closed.Body, "Fixed") || closed.restated(written) != strings.ReplaceAll(strings.TrimSuffix(body, addition), "\r\n", "\n")+addition {
+			t.Errorf("closing and reopening changed the comment: %q", closed.restated(written))
 		}
 	})
 }

@@ -29,10 +29,12 @@ type Kind struct {
 	// GitUser goes with a token when git asks for a name.
 	GitUser     string
 	Suggestions SuggestionStyle
+	// StatusInPipeline says that a status belongs to one pipeline, so each new pipeline needs it again.
+	StatusInPipeline bool
 
 	// WriteLimits returns the limits that the server is known to have.
 	WriteLimits func(Server) []Limit
-	NewClient   func(Server, *http.Client) (Client, error)
+	NewClient   func(Server, *http.Client) (API, error)
 	// Verify reports whether a delivery is signed with the secret.
 	Verify func(header http.Header, body []byte, secret string, now time.Time) bool
 	// ParseEvent reads a verified delivery.

@@ -30,12 +30,14 @@ type judge struct {
 	// files holds the change's files by their old paths, and above those, by their present ones.
 	files      map[string]report.File
 	suppressed map[place]bool
-	// issues holds the present issue of each thread's place.
-	issues map[place]report.Issue
+	// issues holds the present issue of each thread, by its comment's id.
+	issues map[int64]report.Issue
+	// duplicates holds the ids of threads that repeat an earlier one.
+	duplicates map[int64]bool
 }
 
 func newJudge(r *report.Report, threads []Thread) judge {
-	j := judge{r, map[string]report.File{}, map[place]bool{}, map[place]report.Issue{}}
+	j := judge{r, map[string]report.File{}, map[place]bool{}, map[int64]report.Issue{}, duplicatesAmong(threads)}
 	for _, file := range r.Files {
 		j.files[file.OldPath] = file
 	}
@@ -45,33 +47,71 @@ func newJudge(r *report.Report, threads []Thread) judge {
 	for _, s := range r.Suppressed {
 		j.suppressed[place{report.Stem(s.Fingerprint), s.Path}] = true
 	}
-	j.pair(threads)
+	j.pair(slices.DeleteFunc(slices.Clone(threads), func(t Thread) bool { return j.duplicates[t.ID] }))
 	return j
 }
 
-// pair gives each thread its issue. Several files may hold the same one, so the surest pairs go first.
+// duplicatesAmong finds the open threads that say the same of the same code as an earlier open one.
+func duplicatesAmong(threads []Thread) map[int64]bool {
+	type subject struct {
+		place
+		twin report.Twin
+	}
+	duplicates, seen := map[int64]bool{}, map[subject]bool{}
+	for _, thread := range threads {
+		if about := (subject{thread.place(), thread.twin}); !thread.standing.closed() {
+			duplicates[thread.ID], seen[about] = seen[about], true
+		}
+	}
+	return duplicates
+}
+
+// pair gives each thread its issue. Several files, or lines of one file, may hold the same one,
+// so the surest pairs go first, and open threads before closed ones.
 func (j judge) pair(threads []Thread) {
 	// A model may word the same issue anew, so its issues are found by the quoted lines too.
-	byCode, taken := map[string][]report.Issue{}, map[string]bool{}
+	byCode, byFamily, taken := map[string][]report.Issue{}, map[place][]report.Issue{}, map[string]bool{}
 	for _, issue := range j.report.Issues {
 		for _, code := range []string{report.Stem(issue.Fingerprint), j.report.SecondReview.AnchorOf(issue)} {
 			if code != "" {
 				byCode[code] = append(byCode[code], issue)
 			}
 		}
+		if family := (place{issue.Twin.Family, issue.Path}); family.stem != "" && issue.Commit == "" {
+			byFamily[family] = append(byFamily[family], issue)
+		}
 	}
-	for _, belongs := range []func(Thread, report.Issue) bool{
-		func(t Thread, issue report.Issue) bool { return issue.Path == t.Path && issue.Commit == "" },
-		func(t Thread, issue report.Issue) bool {
-			return issue.Path == j.files[t.Path].Path && issue.Commit == ""
-		},
-		func(t Thread, issue report.Issue) bool { return issue.Commit == "" && j.mayHaveMoved(t) },
-		func(t Thread, issue report.Issue) bool { return issue.Commit != "" && !j.isSuppressed(t) },
+	withCode := func(t Thread) []report.Issue { return slices.Concat(byCode[t.Stem], byCode[t.anchor]) }
+	twins := func(t Thread) []report.Issue { return byFamily[place{t.twin.Family, t.Path}] }
+	sameStem := func(t Thread, issue report.Issue) bool { return t.Stem == report.Stem(issue.Fingerprint) }
+	oneNeighbour := func(t Thread, issue report.Issue) bool {
+		return t.twin.Above == issue.Twin.Above || t.twin.Below == issue.Twin.Below
+	}
+	inFile := func(issue report.Issue, path string) bool { return issue.Path == path && issue.Commit == "" }
+	for _, step := range []struct {
+		candidates func(Thread) []report.Issue
+		belongs    func(Thread, report.Issue) bool
+	}{
+		// Deleting one of two identical lines hands its fingerprint to the other, so their neighbours decide.
+		{twins, func(t Thread, issue report.Issue) bool { return t.twin == issue.Twin && sameStem(t, issue) }},
+		{twins, func(t Thread, issue report.Issue) bool { return t.twin == issue.Twin }},
+		{twins, func(t Thread, issue report.Issue) bool { return oneNeighbour(t, issue) && sameStem(t, issue) }},
+		{twins, oneNeighbour},
+		{withCode, func(t Thread, issue report.Issue) bool { return inFile(issue, t.Path) }},
+		{withCode, func(t Thread, issue report.Issue) bool { return inFile(issue, j.files[t.Path].Path) }},
+		{withCode, func(t Thread, issue report.Issue) bool { return issue.Commit == "" && j.mayHaveMoved(t) }},
+		{withCode, func(t Thread, issue report.Issue) bool { return issue.Commit != "" && !j.isSuppressed(t) }},
 	} {
-		for _, thread := range threads {
-			for _, issue := range slices.Concat(byCode[thread.Stem], byCode[thread.anchor]) {
-				if _, paired := j.issues[thread.place()]; !paired && !taken[issue.Fingerprint] && belongs(thread, issue) {
-					j.issues[thread.place()], taken[issue.Fingerprint] = issue, true
+		for _, closed := range []bool{false, true} {
+			for _, thread := range threads {
+				if _, paired := j.issues[thread.ID]; paired || thread.standing.closed() != closed {
+					continue
+				}
+				for _, issue := range step.candidates(thread) {
+					if !taken[issue.Fingerprint] && step.belongs(thread, issue) {
+						j.issues[thread.ID], taken[issue.Fingerprint] = issue, true
+						break
+					}
 				}
 			}
 		}
@@ -88,22 +128,28 @@ func (j judge) isSuppressed(thread Thread) bool {
 	return j.suppressed[thread.place()] || j.suppressed[place{thread.Stem, j.files[thread.Path].Path}]
 }
 
-// standing returns what has become of the thread's issue, and its file's present path.
-func (j judge) standing(thread Thread) (standing, string) {
-	issue, present := j.issues[thread.place()]
+// next returns the thread as it should be now.
+func (j judge) next(thread Thread) Thread {
+	issue, present := j.issues[thread.ID]
 	switch {
+	case j.duplicates[thread.ID]:
+		thread.standing = duplicate
 	case present && issue.Commit == "":
-		return open, issue.Path
+		thread.standing, thread.Path, thread.twin = open, issue.Path, issue.Twin
+		if issue.Pack() != report.ModelPack {
+			thread.Stem = report.Stem(issue.Fingerprint)
+		}
 	case present:
-		return removed, thread.Path
+		thread.standing = removed
 	case j.isSuppressed(thread):
-		return dismissed, thread.Path
+		thread.standing = dismissed
 	case thread.standing.closed() || !j.gone(thread):
-		return thread.standing, thread.Path
 	case thread.secret:
-		return removed, thread.Path
+		thread.standing = removed
+	default:
+		thread.standing = fixed
 	}
-	return fixed, thread.Path
+	return thread
 }
 
 // gone reports whether the report's silence about an issue means that the issue is no more.

@@ -11,7 +11,7 @@ import (
 // maxStatusDescription is GitHub's limit, in characters.
 const maxStatusDescription = 140
 
-// PublishStatus sets the commit status of the request's head.
+// PublishStatus sets the commit status of the request's head, whatever other requests share it.
 func (c *Connection) PublishStatus(ctx context.Context, request PullRequest, status Status) error {
 	status.Description = fmt.Sprintf("%.*s", maxStatusDescription, statusText(status.Description))
 	return c.Retry(ctx, func() error { return c.SetStatus(ctx, request, status) })
@@ -31,7 +31,7 @@ func statusText(text string) string {
 // StatusOf is the report's verdict as a commit status.
 func StatusOf(r *report.Report) Status {
 	states := [...]State{report.ExitClean: Success, report.ExitBlocked: Failure, report.ExitIncomplete: Errored}
-	description := r.Summary
+	description := render.Tally(r)
 	if r.SecondReview != nil && r.SecondReview.Incomplete != "" {
 		description += "; the second review is incomplete"
 	}

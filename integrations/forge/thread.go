@@ -2,8 +2,10 @@ package forge
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/ignorefile"
 	"github.com/vetdiff/vetdiff/review/render"
 	"github.com/vetdiff/vetdiff/review/render/markdown"
 	"github.com/vetdiff/vetdiff/review/report"
@@ -36,8 +38,8 @@ func (s Situation) newThread(issue report.Issue) (NewThread, bool) {
 	if line == 0 {
 		return NewThread{}, false
 	}
-	thread := NewThread{Fingerprint: issue.Fingerprint, Path: issue.Path, StartLine: line, Line: line}
-	parts := []string{fmt.Sprintf("**%s:** %s", render.Level(issue), prose(issue.Message))}
+	thread := NewThread{Fingerprint: issue.Fingerprint, Severity: issue.Severity, Path: issue.Path, StartLine: line, Line: line}
+	parts := []string{fmt.Sprintf("**%s:** %s", render.Level(issue), prose(render.Message(issue)))}
 	if issue.Help != "" {
 		parts = append(parts, "**help:** "+prose(issue.Help))
 	}
@@ -51,14 +53,47 @@ func (s Situation) newThread(issue report.Issue) (NewThread, bool) {
 		}
 		parts = append(parts, fix)
 	}
-	dismissal := markdown.Code(fmt.Sprintf(`vetdiff ignore %s --reason "..."`, issue.Fingerprint))
+	if explanation := s.explanation(issue); explanation != "" {
+		parts = append(parts, folded("Why this matters", explanation))
+	}
 	marker := Thread{
 		Stem: report.Stem(issue.Fingerprint), Rule: issue.Rule, Path: issue.Path,
-		secret: issue.Secret, standing: open, anchor: s.Report.SecondReview.AnchorOf(issue),
+		secret: issue.Secret, standing: open, anchor: s.Report.SecondReview.AnchorOf(issue), twin: issue.Twin,
 	}.marker()
-	parts = append(parts, fmt.Sprintf("Rule %s. If this is intended: %s", markdown.Code(issue.Rule), dismissal), marker)
+	parts = append(parts, s.footer(issue), marker)
 	thread.Body = strings.Join(parts, "\n\n")
 	return thread, true
+}
+
+// footer names the rule and its weakness, and the way to dismiss the issue that works under the request's policy.
+func (s Situation) footer(issue report.Issue) string {
+	rule := markdown.Code(issue.Rule)
+	if issue.CWE != 0 {
+		rule += ", " + markdown.Link(fmt.Sprint("CWE-", issue.CWE), render.WeaknessURL(issue.CWE))
+	}
+	advice := markdown.Code(render.IgnoreCommand(issue))
+	if s.Report.ForbidsSuppressions {
+		entry := markdown.Code(ignorefile.For(issue, "REASON").String())
+		advice = fmt.Sprintf("a maintainer can add %s to `%s` on the target branch.", entry, ignorefile.Name)
+	}
+	return fmt.Sprintf("Rule %s. If this is intended: %s", rule, advice)
+}
+
+// explanation is the rule's own account of a security issue. Only the built-in packs' Markdown is trusted.
+func (s Situation) explanation(issue report.Issue) string {
+	text := strings.TrimSpace(render.RuleOf(s.Report, issue).Explanation)
+	if issue.CWE == 0 || text == "" {
+		return ""
+	}
+	if !slices.Contains([]string{"security", "secret-scan", "infra", "dependencies"}, issue.Pack()) {
+		return "Explanation: " + prose(text)
+	}
+	// GitLab would take a line that starts with a slash for a quick action.
+	return strings.ReplaceAll(text, "\n/", "\n /")
+}
+
+func folded(title, text string) string {
+	return fmt.Sprintf("<details><summary>%s</summary>\n\n%s\n\n</details>", title, strings.TrimSpace(text))
 }
 
 func prose(text string) string { return markdown.Text(fmt.Sprintf("%.1500s", text)) }

@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -21,7 +22,9 @@ func connectAs(env connect.Env, dialer *forge.Dialer) (connector, error) {
 		if token == "" {
 			return nil, env.NoToken(dialer.Server)
 		}
-		connection, err := dialer.Dial("token", forge.FixedToken(token))
+		// The name goes into the shared ledger, where a new token must not inherit the last one's rate limit.
+		account := fmt.Sprintf("token %.4x", sha256.Sum256([]byte(token)))
+		connection, err := dialer.Dial(account, forge.FixedToken(token))
 		return func(context.Context, string) (*forge.Connection, error) { return connection, nil }, err
 	}
 	if id == "" || key == "" || dialer.Server.Kind != github.Kind {

@@ -1,14 +1,20 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
+	"github.com/vetdiff/vetdiff/integrations/webhook/clones"
 	"github.com/vetdiff/vetdiff/integrations/webhook/store"
+	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/git"
+	"github.com/vetdiff/vetdiff/review/ignorefile"
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
@@ -32,6 +38,8 @@ type attempt struct {
 
 	connection *forge.Connection
 	request    forge.PullRequest
+	// reviewed starts as the lease's, and is what the turn's end stores.
+	reviewed store.Reviewed
 	// report is nil if there was nothing to review.
 	report *report.Report
 	// stale says that the request moved on before the report could be posted.
@@ -56,22 +64,28 @@ func (a *attempt) run(ctx context.Context) (err error) {
 	if a.connection, err = a.connect(ctx, a.lease.Repo); err != nil {
 		return err
 	}
+	if store.IsQueueEntry(a.lease.Ref) {
+		return a.reviewMergeGroup(ctx)
+	}
 	if a.request, err = a.connection.PullRequest(ctx, a.lease.Ref); err != nil {
 		return fmt.Errorf("reading the request: %w", err)
 	}
 	switch {
 	case key(a.request.Ref) != a.lease.Ref:
 		// The repository was renamed. Working under its old name could put two workers on one request.
-		return a.askNow(ctx, wish{Ref: key(a.request.Ref), Version: a.version()})
+		a.reviewed = store.Reviewed{}
+		return a.askNow(ctx, wish{Ref: key(a.request.Ref), Version: a.version(), urgency: a.urgency()})
 	case !a.request.Open:
+		a.reviewed = store.Reviewed{}
 		a.clones.Forget(ctx, a.request.Ref)
-		return nil
-	case !a.lease.Forced && (!a.Policy.reviews(a.request) || a.version() == a.lease.Reviewed):
 		return nil
 	case !git.IsCommitID(a.request.Head):
 		return errors.New("the forge shows no head commit yet")
 	}
-	if a.report, err = a.review(ctx); err != nil {
+	if err := a.withdrawStatus(ctx); err != nil || !a.lease.Forced && !a.Policy.reviews(a.request) {
+		return err
+	}
+	if err := a.review(ctx, fmt.Sprintf(a.server.HeadRef, a.request.Number), ""); err != nil {
 		return err
 	}
 	err = a.post(ctx)
@@ -81,25 +95,96 @@ func (a *attempt) run(ctx context.Context) (err error) {
 	return err
 }
 
-func (a *attempt) review(ctx context.Context) (*report.Report, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, a.Timing.ReviewLimit, fmt.Errorf("%w of %s", errTooSlow, a.Timing.ReviewLimit))
+func (a *attempt) urgency() store.Urgency {
+	if a.lease.Forced {
+		return store.Forced
+	}
+	return store.IfChanged
+}
+
+// reviewMergeGroup gives the commit of a merge queue its status. There is no request to comment on.
+func (a *attempt) reviewMergeGroup(ctx context.Context) error {
+	group, err := a.store.MergeGroup(ctx, a.lease.Ref)
+	if err != nil {
+		return err
+	}
+	a.request = forge.PullRequest{Ref: a.lease.Ref, Head: group.Head, Target: group.Target}
+	defer a.clones.Forget(ctx, a.request.Ref)
+	err = a.review(ctx, "refs/heads/"+group.Branch, group.Base)
+	if errors.Is(err, clones.ErrRefGone) {
+		// The queue has dropped the entry, or made it anew.
+		return nil
+	}
+	if err != nil || a.report == nil || a.mode() == Silent {
+		return err
+	}
+	return a.setStatus(ctx, forge.StatusOf(a.report))
+}
+
+// review fetches the request, and reviews it since base, or else the target, unless nothing that matters has changed.
+func (a *attempt) review(ctx context.Context, headRef, base string) error {
+	limit := a.Timing.ReviewLimit
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w of %s", errTooSlow, limit))
 	defer cancel()
+	err := a.reviewInClone(ctx, headRef, base)
+	if errors.Is(err, clones.ErrDamaged) {
+		a.Log.Warn("cloning again", "repository", a.request.Repo, "error", err)
+		err = a.reviewInClone(ctx, headRef, base)
+	}
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+func (a *attempt) reviewInClone(ctx context.Context, headRef, base string) error {
 	remote, err := a.connection.Remote(ctx, a.request.Repo)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	fetched, err := a.clones.Fetch(ctx, remote, a.request, fmt.Sprintf(a.server.HeadRef, a.request.Number))
-	if err != nil && ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	} else if err != nil {
-		return nil, err
+	fetched, err := a.clones.Fetch(ctx, remote, a.request, headRef)
+	if err != nil {
+		return err
 	}
 	defer fetched.Done()
-	order := Order{Dir: fetched.Dir, Base: fetched.Base, Head: a.request.Head, Policy: a.Policy.settings, RuleFolders: a.Policy.RuleFolders}
-	if a.Policy.LLM.allows(a.request) {
-		return a.reviewWithModel(ctx, order)
+	footing := footingOf(ctx, fetched.Repo, fetched.Base, a.request.Head)
+	if !a.lease.Forced && footing != "" && a.version() == a.reviewed.Version && footing == a.reviewed.Footing {
+		a.reviewed.Tip = fetched.Base
+		return nil
 	}
-	return reviewInChild(ctx, a.ReviewCommand, order)
+	order := Order{
+		Dir: fetched.Dir, Base: cmp.Or(base, fetched.Base), Head: a.request.Head, SettingsFrom: fetched.Base,
+		Policy: a.Policy.settings, RuleFolders: a.Policy.RuleFolders,
+	}
+	var found *report.Report
+	if base == "" && a.Policy.LLM.allows(a.request) {
+		found, err = a.reviewWithModel(ctx, order)
+	} else {
+		found, err = reviewInChild(ctx, a.ReviewCommand, order)
+	}
+	if err != nil || len(found.Failures) > 0 {
+		err = cmp.Or(fetched.Check(ctx, fetched.Base, a.request.Head), err)
+	}
+	if err == nil {
+		a.report, a.reviewed.Version = found, a.version()
+		a.reviewed.Target, a.reviewed.Tip, a.reviewed.Footing = a.request.Target, fetched.Base, footing
+	}
+	return err
+}
+
+// footingOf digests what a verdict takes from the target: the merge bases, and the settings at the tip.
+// It is empty if git cannot tell.
+func footingOf(ctx context.Context, clone git.Repo, tip, head string) string {
+	bases, err := clone.Output(ctx, "merge-base", "--all", tip, head)
+	if err != nil {
+		return ""
+	}
+	governing := slices.Concat(config.Names, []string{ignorefile.Name, ".vetdiff", ".gitattributes"})
+	settings, err := clone.Output(ctx, append([]string{"ls-tree", tip, "--"}, governing...)...)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(bases+"\n"+settings)))
 }
 
 // reviewWithModel reserves the review's whole budget first, so that reviews at the same time cannot overspend the day's.
@@ -131,40 +216,4 @@ func (a *attempt) reviewWithModel(ctx context.Context, order Order) (*report.Rep
 	}
 	a.metrics.tokens.Add(int64(used))
 	return found, a.store.ReturnTokens(ctx, a.started, spending.ReviewTokens-used)
-}
-
-func (a *attempt) post(ctx context.Context) error {
-	if a.Policy.Mode == Silent {
-		return nil
-	}
-	if a.Policy.Mode == ReportOnly && a.report.ExitCode() != report.ExitClean {
-		a.report.Notices = append(a.report.Notices, "vetdiff only reports here, so this result does not stop a merge")
-	}
-	if _, err := a.connection.Publish(ctx, a.request, a.report); err != nil {
-		return fmt.Errorf("posting the review: %w", err)
-	}
-	if err := a.setStatus(ctx, forge.StatusOf(a.report)); err != nil {
-		return fmt.Errorf("setting the commit status: %w", err)
-	}
-	return nil
-}
-
-func (a *attempt) setStatus(ctx context.Context, status forge.Status) error {
-	if a.Policy.Mode == ReportOnly {
-		status = forge.Status{State: forge.Success, Description: "report only: " + status.Description}
-	}
-	return a.connection.PublishStatus(ctx, a.request, status)
-}
-
-// showFailure tells the request that we gave up, if the forge can be told anything.
-func (a *attempt) showFailure(ctx context.Context, failure error) {
-	if a.request.Head == "" {
-		a.request = forge.PullRequest{Ref: a.lease.Ref, Head: a.lease.WantedHead}
-	}
-	if a.Policy.Mode == Silent || a.connection == nil || a.request.Head == "" {
-		return
-	}
-	if err := a.setStatus(ctx, forge.Status{State: forge.Errored, Description: "could not review: " + cause(failure)}); err != nil {
-		a.Log.Warn("the failure could not be shown on the commit", "request", a.lease.Ref, "error", err)
-	}
 }

@@ -26,6 +26,7 @@ var errCrashed = errors.New("the review crashed")
 // Order is one review, for a process of its own.
 type Order struct {
 	Dir, Base, Head string
+	SettingsFrom    string
 	Policy          review.Policy
 	RuleFolders     []string
 	// ModelTokens is the budget of the second review, or 0 for none.
@@ -85,7 +86,7 @@ func RunOrder(ctx context.Context, stdin io.Reader, stdout io.Writer, equip func
 	request, err := equip(order)
 	if err == nil {
 		request.Repo, request.Target = git.OpenBare(order.Dir), review.Branch{Base: order.Base, Head: order.Head}
-		request.SettingsFrom, request.Policy = order.Base, order.Policy
+		request.SettingsFrom, request.Policy = order.SettingsFrom, order.Policy
 		found, err = review.Run(ctx, request)
 	}
 	if ctx.Err() != nil {

@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"net/http"
@@ -13,35 +14,46 @@ import (
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/integrations/webhook/store"
+	"github.com/vetdiff/vetdiff/review/git"
 )
 
 const (
 	retention = 90 * 24 * time.Hour
 	// failureRest is how many catch-ups pass over a head whose review was given up.
 	failureRest = 4
+	// A command is tried again at growing intervals, for this long.
+	commandLife        = 24 * time.Hour
+	longestCommandWait = time.Minute
 )
 
-// obey handles `/vetdiff review`.
+// obey handles `/vetdiff review`. It waits out a forge in trouble, or a token that has expired, so that no command is lost.
 func (s *service) obey(ctx context.Context, job *river.Job[commandJob]) error {
 	ref, user := job.Args.Ref, job.Args.User
+	var allowed bool
 	connection, err := s.connect(ctx, ref.Repo)
-	if err != nil {
-		return err
+	if err == nil {
+		allowed, err = connection.CanWrite(ctx, ref.Repo, user)
 	}
-	allowed, err := connection.CanWrite(ctx, ref.Repo, user)
-	if limited, mustRest := errors.AsType[*forge.RateLimitError](err); mustRest {
-		return river.JobSnooze(max(time.Until(limited.Until), s.Timing.FirstRetry))
-	} else if err != nil && !forge.Denied(err) {
-		return err
+	if waited := time.Since(job.CreatedAt); err != nil && waited < commandLife {
+		s.Log.Warn("a command is put off", "request", ref, "error", err)
+		return river.JobSnooze(min(max(waited, s.Timing.FirstRetry), longestCommandWait))
 	}
 	s.Log.Info("rerun asked for", "request", ref, "user", user.Name, "allowed", allowed)
 	if !allowed {
-		return nil
+		return err
 	}
-	return s.askNow(ctx, wish{Ref: ref, force: true})
+	return s.askNow(ctx, wish{Ref: ref, urgency: store.Forced})
 }
 
-// catchUp finds the open requests whose delivery never came, and prunes old records.
+// retryTroubled does not wait out the failures from before a start, which may have come with a new token.
+func (s *service) retryTroubled(ctx context.Context) error {
+	return s.store.InTx(ctx, func(tx *sql.Tx, q store.Queries) error {
+		troubled, err := q.Troubled(ctx)
+		return errors.Join(err, s.askEach(ctx, tx, q, troubled, wish{urgency: store.AtOnce, priority: unhurried}))
+	})
+}
+
+// catchUp finds the open requests whose delivery never came or whose target has moved, and prunes old records.
 func (s *service) catchUp(ctx context.Context, _ *river.Job[catchUpJob]) error {
 	if err := s.store.Prune(ctx, time.Now().Add(-retention)); err != nil {
 		return err
@@ -81,16 +93,35 @@ func (s *service) catchUpOn(ctx context.Context, repo string) error {
 		return fmt.Errorf("listing the open requests: %w", err)
 	}
 	rows, err := s.store.RequestsOf(ctx, repo)
+	if err != nil || len(open)+len(rows) == 0 {
+		return err
+	}
+	remote, err := connection.Remote(ctx, repo)
+	if err != nil {
+		return err
+	}
+	// If the branches cannot be listed, every target counts as moved, and the reviews show why.
+	tips, _ := git.Repo{Dir: s.Data}.RemoteRefs(ctx, remote, "refs/heads/*")
 	known := map[int]store.Request{}
 	for _, row := range rows {
 		known[row.Number] = row
 	}
 	for _, request := range open {
 		row, version := known[request.Number], s.Policy.version(request.Head, request.Target)
+		delete(known, request.Number)
 		resting := row.Failure != "" && time.Since(row.AskedAt) < failureRest*s.Timing.CatchUp
-		inHand := row.WantedHead == request.Head && (row.Owed || resting)
-		if err == nil && s.Policy.reviews(request) && !inHand && row.Reviewed != version {
-			err = s.askNow(ctx, wish{Ref: key(request.Ref), Version: version, priority: unhurried})
+		switch inHand := row.WantedHead == request.Head && (row.Owed || resting); {
+		case inHand || !s.Policy.reviews(request) && !s.Policy.withdraws(row.Reviewed.Status):
+		case row.Reviewed.Version != version:
+			err = errors.Join(err, s.askNow(ctx, wish{Ref: key(request.Ref), Version: version, priority: unhurried}))
+		case row.Reviewed.Tip != tips["refs/heads/"+request.Target]:
+			err = errors.Join(err, s.askNow(ctx, wish{Ref: key(request.Ref), priority: unhurried}))
+		}
+	}
+	// What is left was closed unseen, and may still hold up a request with the same head.
+	for _, row := range known {
+		if row.Number > 0 && row.Reviewed.Target != "" && !row.Owed {
+			err = errors.Join(err, s.askNow(ctx, wish{Ref: row.Ref, priority: unhurried}))
 		}
 	}
 	return err

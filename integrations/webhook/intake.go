@@ -67,7 +67,7 @@ func (s *service) take(ctx context.Context, header http.Header, stream io.Reader
 		return receipt{http.StatusBadRequest, "malformed", "the body is not the JSON of that event"}
 	case event.Repo == "":
 		return receipt{http.StatusOK, "ignored", "ignored: not an event that starts a review"}
-	case !s.server.ValidRepo(event.Repo) || event.Number < 0 || event.Head != "" && !git.IsCommitID(event.Head) || strings.Contains(event.Target, "\x00"):
+	case !s.wellFormed(event):
 		return receipt{http.StatusBadRequest, "malformed", "the event names no valid repository, request or commit"}
 	case !s.Policy.Allows(event.Repo):
 		return receipt{http.StatusOK, "ignored", "ignored: the repository is not on the allow-list"}
@@ -79,17 +79,38 @@ func (s *service) take(ctx context.Context, header http.Header, stream io.Reader
 	return receipt{http.StatusAccepted, "stored", "stored"}
 }
 
+func (s *service) wellFormed(event forge.Event) bool {
+	if group := event.Queued; group != nil && (event.Number == 0 || !git.IsCommitID(group.Head) ||
+		!git.IsCommitID(group.Base) || strings.ContainsAny(group.Branch+group.Target, "\x00:*")) {
+		return false
+	}
+	return s.server.ValidRepo(event.Repo) && event.Number >= 0 && (event.Head == "" || git.IsCommitID(event.Head)) &&
+		!strings.Contains(event.Target+event.Branch+event.PipelineOn, "\x00")
+}
+
+// keep stores what the event calls for, in one transaction.
 func (s *service) keep(ctx context.Context, event forge.Event) error {
 	event.Ref = key(event.Ref)
 	return s.store.InTx(ctx, func(tx *sql.Tx, q store.Queries) error {
-		if err := q.AddRepository(ctx, event.Repo); err != nil || event.Number == 0 {
+		err := q.AddRepository(ctx, event.Repo)
+		var concerned []store.Request
+		switch {
+		case err != nil:
 			return err
-		}
-		if event.AskedBy != nil {
-			_, err := s.queue.InsertTx(ctx, tx, commandJob{event.Ref, *event.AskedBy}, nil)
+		case event.AskedBy != nil:
+			_, err = s.queue.InsertTx(ctx, tx, commandJob{event.Ref, *event.AskedBy}, nil)
 			return err
+		case event.Queued != nil:
+			entry := wish{Ref: store.InQueue(event.Ref), Version: s.Policy.version(event.Head, event.Queued.Target)}
+			return errors.Join(s.ask(ctx, tx, q, entry), q.SetMergeGroup(ctx, entry.Ref, *event.Queued))
+		case event.Number != 0:
+			return s.ask(ctx, tx, q, wish{Ref: event.Ref, Version: s.Policy.version(event.Head, event.Target)})
+		case event.Branch != "":
+			concerned, err = q.Targeting(ctx, event.Repo, event.Branch)
+		case event.PipelineOn != "":
+			concerned, err = q.WithHead(ctx, event.Repo, event.PipelineOn)
 		}
-		return s.ask(ctx, tx, q, wish{Ref: event.Ref, Version: s.Policy.version(event.Head, event.Target)})
+		return errors.Join(err, s.askEach(ctx, tx, q, concerned, wish{priority: unhurried}))
 	})
 }
 

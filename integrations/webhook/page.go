@@ -54,7 +54,12 @@ func (s *service) showStatus(w http.ResponseWriter, r *http.Request) {
 
 	var html bytes.Buffer
 	errs[4] = template.Must(template.New("status").Funcs(template.FuncMap{
-		"link": s.server.RequestURL,
+		"link": func(key forge.Ref) string {
+			if store.IsQueueEntry(key) {
+				key = store.InQueue(key)
+			}
+			return s.server.RequestURL(key)
+		},
 		"ago":  func(then time.Time) string { return time.Since(then).Round(time.Second).String() + " ago" },
 		"took": func(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', 2, 64) + " s" },
 	}).Parse(pageSource)).Execute(&html, page)
@@ -70,11 +75,11 @@ func (s *service) retry(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, smallBody)
 	number, _ := strconv.Atoi(r.PostFormValue("number"))
 	ref := key(forge.Ref{Repo: r.PostFormValue("repo"), Number: number})
-	if number <= 0 || !s.server.ValidRepo(ref.Repo) {
+	if number == 0 || !s.server.ValidRepo(ref.Repo) {
 		answer(w, http.StatusBadRequest, "the form names no request")
 		return
 	}
-	if err := s.askNow(r.Context(), wish{Ref: ref, force: true}); err != nil {
+	if err := s.askNow(r.Context(), wish{Ref: ref, urgency: store.Forced}); err != nil {
 		answer(w, http.StatusInternalServerError, cause(err))
 		return
 	}

@@ -132,6 +132,11 @@ func (p Policy) reviews(request forge.PullRequest) bool {
 	return request.Open && (p.Drafts || !request.Draft)
 }
 
+// withdraws reports whether a status that we posted stops a merge although the mode no longer may.
+func (p Policy) withdraws(posted forge.Status) bool {
+	return p.Mode != Enforce && posted.State != "" && posted.State != forge.Success
+}
+
 func (s Spending) allows(request forge.PullRequest) bool {
 	return s.DailyTokens > 0 && (s.Forks || !request.Fork) && listed(s.Repositories, request.Repo) && listed(s.Authors, request.Author)
 }

@@ -82,16 +82,27 @@ func (warningsOnly) Enabled(_ context.Context, level slog.Level) bool { return l
 type wish struct {
 	forge.Ref
 	store.Version
-	force    bool
+	urgency  store.Urgency
 	priority int
 }
 
 func (s *service) ask(ctx context.Context, tx *sql.Tx, q store.Queries, w wish) error {
-	turn, needsJob, err := q.Ask(ctx, w.Ref, w.Version, w.force)
+	turn, needsJob, err := q.Ask(ctx, w.Ref, w.Version, w.urgency)
 	if needsJob {
 		_, err = s.enqueue(ctx, tx, turn, river.InsertOpts{Priority: w.priority})
 	}
 	return err
+}
+
+// askEach makes the same wish for each of the requests.
+func (s *service) askEach(ctx context.Context, tx *sql.Tx, q store.Queries, requests []store.Request, w wish) error {
+	for _, request := range requests {
+		w.Ref = request.Ref
+		if err := s.ask(ctx, tx, q, w); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *service) askNow(ctx context.Context, w wish) error {

@@ -22,7 +22,7 @@ func (r Registration) Run(ctx context.Context, group string) error {
 	if !r.Connection.Server.ValidRepo(group + "/x") {
 		return fmt.Errorf("%q is not the path of a group or organisation", group)
 	}
-	repos, err := r.Connection.Repositories(ctx, group)
+	repos, err := r.Connection.Admin.Repositories(ctx, group)
 	if err != nil {
 		return fmt.Errorf("listing the repositories of %s: %w", group, err)
 	}
@@ -53,7 +53,7 @@ func (r Registration) register(ctx context.Context, repo string) (outcome string
 	}
 	var added bool
 	err := r.Connection.Retry(ctx, func() (err error) {
-		added, err = r.Connection.SetWebhook(ctx, repo, r.Webhook)
+		added, err = r.Connection.Admin.SetWebhook(ctx, repo, r.Webhook)
 		return err
 	})
 	if added {

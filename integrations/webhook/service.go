@@ -148,6 +148,9 @@ func (s *service) run(ctx context.Context, listener net.Listener) error {
 	if _, err := s.queue.Insert(ctx, catchUpJob{}, nil); err != nil {
 		return fmt.Errorf("starting the queue: %w", err)
 	}
+	if err := s.retryTroubled(ctx); err != nil {
+		return fmt.Errorf("starting the queue: %w", err)
+	}
 	if err := s.queue.Start(ctx); err != nil {
 		return fmt.Errorf("starting the queue: %w", err)
 	}

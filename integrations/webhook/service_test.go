@@ -77,7 +77,7 @@ func TestIntake(t *testing.T) {
 		r := newRig(t, fake, "repositories: [team]").start()
 		ref, head := r.open("feature", files{"a.txt": "halt(1)\n"})
 		r.deliver(fake.Pushed("another secret", ref, head), 401)
-		r.deliver(fake.Signed(secret, "push", map[string]any{"commits": strings.Repeat("x", 1<<20)}), 200)
+		r.deliver(fake.Signed(secret, "release", map[string]any{"commits": strings.Repeat("x", 1<<20)}), 200)
 		r.deliver(fake.Commented(secret, ref, forgetest.Bot, "### vetdiff: blocked\n/vetdiff review"), 200)
 		r.deliver(fake.Pushed(secret, forge.Ref{Repo: "others/shop", Number: 1}, head), 200)
 		r.deliver(fake.Pushed(secret, forge.Ref{Repo: "team/../shop", Number: 1}, head), 400)

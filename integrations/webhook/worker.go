@@ -1,11 +1,13 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,7 +32,7 @@ func (s *service) work(ctx context.Context, job *river.Job[reviewJob]) error {
 		return err
 	}
 	held, release := s.hold(ctx, lease)
-	a := &attempt{service: s, lease: lease, started: time.Now()}
+	a := &attempt{service: s, lease: lease, reviewed: lease.Reviewed, started: time.Now()}
 	err = a.run(held)
 
 	limited, mustRest := errors.AsType[*forge.RateLimitError](err)
@@ -67,8 +69,10 @@ func cause(err error) string {
 	if call, ok := errors.AsType[*url.Error](err); ok {
 		text = strings.Replace(text, call.Error(), call.Err.Error(), 1)
 	}
-	return fmt.Sprintf("%.1000s", render.Printable(text))
+	return storable(text)
 }
+
+func storable(text string) string { return fmt.Sprintf("%.1000s", render.Printable(text)) }
 
 // hold renews the lease until release is called. The context ends before the lease could run out.
 func (s *service) hold(ctx context.Context, lease store.Lease) (held context.Context, release func()) {
@@ -96,20 +100,19 @@ func (s *service) hold(ctx context.Context, lease store.Lease) (held context.Con
 
 // settle ends the turn, with the review that was made or the failure that we give up on.
 func (a *attempt) settle(ctx context.Context, failure error) error {
-	end, took := store.Settlement{Reviewed: a.lease.Reviewed}, time.Since(a.started)
+	end, took := store.Settlement{Reviewed: a.reviewed}, time.Since(a.started)
 	record := store.Review{Ref: a.lease.Ref, Head: a.request.Head, Duration: took}
 	var next river.InsertOpts
 	switch {
 	case failure != nil:
 		// The request may now show a part of this review, so no version counts as reviewed.
-		end = store.Settlement{Failure: cause(failure)}
+		end = store.Settlement{Reviewed: store.Reviewed{Status: a.reviewed.Status}, Failure: cause(failure)}
 		record.Verdict, record.Summary = failed, end.Failure
 		a.Log.Error("review failed", "request", a.lease.Ref, "error", failure)
 	case a.stale:
-		end = store.Settlement{Again: true}
+		end = store.Settlement{Reviewed: store.Reviewed{Status: a.reviewed.Status}, Again: true}
 	case a.report != nil:
-		end.Reviewed = a.version()
-		record.Verdict, record.Summary = verdicts[a.report.ExitCode()], fmt.Sprintf("%.1000s", render.Printable(a.report.Summary))
+		record.Verdict, record.Summary = verdicts[a.report.ExitCode()], storable(render.Tally(a.report))
 		a.Log.Info("reviewed", "request", a.lease.Ref, "head", a.request.Head, "verdict", record.Verdict, "seconds", took.Seconds())
 	}
 	if failure == nil && !a.stale && a.forgeMayLag() {
@@ -124,6 +127,9 @@ func (a *attempt) settle(ctx context.Context, failure error) error {
 		if err == nil && owed {
 			_, err = a.enqueue(ctx, tx, turn, next)
 		}
+		if err == nil && failure == nil {
+			err = a.releaseOthers(ctx, tx, q)
+		}
 		return err
 	})
 	if err == nil && record.Verdict != "" {
@@ -131,4 +137,16 @@ func (a *attempt) settle(ctx context.Context, failure error) error {
 		a.metrics.duration.observe(took)
 	}
 	return err
+}
+
+// releaseOthers reviews again the requests that shared a head with this one, if it held them up and has now left.
+func (a *attempt) releaseOthers(ctx context.Context, tx *sql.Tx, q store.Queries) error {
+	before := a.lease.Reviewed
+	head := cmp.Or(before.Head, a.request.Head)
+	if before.Status.State == "" || before.Status.State == forge.Success || a.request.Open && a.request.Head == head {
+		return nil
+	}
+	others, err := q.WithHead(ctx, a.lease.Repo, head)
+	others = slices.DeleteFunc(others, func(other store.Request) bool { return other.Ref == a.lease.Ref })
+	return errors.Join(err, a.askEach(ctx, tx, q, others, wish{urgency: store.Forced}))
 }

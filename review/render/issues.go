@@ -49,6 +49,7 @@ func problemAndHelp(issue report.Issue) string {
 
 func requiredPath(path string) string { return cmp.Or(path, commitMessagePath) }
 
-func weaknessURL(cwe int) string {
+// WeaknessURL is the page that describes a CWE.
+func WeaknessURL(cwe int) string {
 	return fmt.Sprintf("https://cwe.mitre.org/data/definitions/%d.html", cwe)
 }

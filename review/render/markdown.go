@@ -23,6 +23,8 @@ type Page struct {
 	Limit int
 	// Cost shows the model's tokens. They differ on a rerun, which must leave a comment as it is.
 	Cost bool
+	// ReportOnly says that the verdict stops no merge.
+	ReportOnly bool
 	// Link, if set, gives an issue's address, and whether the issue is explained there.
 	Link func(report.Issue) (address string, explained bool)
 }
@@ -32,19 +34,23 @@ const pageReserve = 2000
 
 // Markdown returns the page.
 func (p Page) Markdown(r *report.Report) string {
-	var failures, notices, issues, suppressed, skipped, hot []string
+	var failures, notices, loosened, suppressed, onTarget, skipped, hot []string
 	for _, f := range r.Failures {
 		failures = append(failures, "Failed: "+markdown.Text(Failure(f)))
 	}
 	for _, notice := range r.Notices {
 		notices = append(notices, "Notice: "+markdown.Text(notice))
 	}
-	for _, issue := range Shown(r, p.Options) {
-		issues = append(issues, p.issue(issue))
+	for _, loosening := range r.Loosened {
+		loosened = append(loosened, markdown.Text(loosening))
 	}
 	for _, s := range r.Suppressed {
-		suppressed = append(suppressed, fmt.Sprintf("%s %s: %s",
-			markdown.Code(suppressedAt(s)), markdown.Code(s.Rule), markdown.Text(s.Reason)))
+		item := fmt.Sprintf("%s %s: %s", markdown.Code(suppressedAt(s)), markdown.Code(s.Rule), markdown.Text(s.Reason))
+		if s.OnTarget {
+			onTarget = append(onTarget, item)
+		} else {
+			suppressed = append(suppressed, item)
+		}
 	}
 	for _, s := range r.Skipped {
 		skipped = append(skipped, markdown.Code(s.Path)+": "+markdown.Text(s.Reason))
@@ -69,15 +75,28 @@ func (p Page) Markdown(r *report.Report) string {
 		return list
 	}
 	top := fit(failures, 8) + fit(notices, 8)
-	bottom := section("Suppressions added", len(suppressed), true, fit(suppressed, 3)) +
+	bottom := section("What this change loosens for later reviews", len(loosened), true, fit(loosened, 4)) +
+		section("Suppressions added", len(suppressed), true, fit(suppressed, 3)) +
+		section("Dismissed by the target branch's ignore file", len(onTarget), false, fit(onTarget, 8)) +
 		section("Files skipped", len(skipped), false, fit(skipped, 8)) +
 		section("Files ranked for the second review", len(hot), false, fit(hot, 8))
-	return strings.TrimSpace(p.verdict(r)+top+fit(issues, 1)+bottom) + "\n"
+	return strings.TrimSpace(p.verdict(r)+top+fit(p.issues(r), 1)+bottom) + "\n"
 }
 
 func (p Page) verdict(r *report.Report) string {
-	title := [...]string{report.ExitClean: "nothing blocks", report.ExitBlocked: "blocked", report.ExitIncomplete: "the review is incomplete"}
-	text := fmt.Sprintf("### vetdiff: %s\n\n**Result:** %s", title[r.ExitCode()], markdown.Text(fmt.Sprintf("%.200s", r.Summary)))
+	title := "nothing blocks"
+	switch code := r.ExitCode(); {
+	case code == report.ExitIncomplete:
+		title = "the review is incomplete"
+	case code == report.ExitBlocked && p.ReportOnly:
+		title = "issues found (report only)"
+	case code == report.ExitBlocked:
+		title = "blocked"
+	case len(r.Loosened) > 0:
+		title = "nothing blocks, but the checks are loosened"
+	}
+	result := strings.TrimPrefix(Tally(r), "incomplete: ")
+	text := fmt.Sprintf("### vetdiff: %s\n\n**Result:** %s", title, markdown.Text(fmt.Sprintf("%.300s", result)))
 	if r.Compared.Head != "" {
 		text += fmt.Sprintf(" (commit %.10s)", r.Compared.Head)
 	}
@@ -87,15 +106,45 @@ func (p Page) verdict(r *report.Report) string {
 			text += fmt.Sprintf(", %d tokens", second.Tokens)
 		}
 	}
+	if p.ReportOnly && r.ExitCode() != report.ExitClean {
+		text += "\n\nvetdiff only reports here, so this result does not stop a merge."
+	}
 	return text + "\n\n"
 }
 
-func (p Page) issue(issue report.Issue) string {
-	var address string
-	var explained bool
-	if p.Link != nil {
-		address, explained = p.Link(issue)
+// issues lists each issue, but those that one thread explains together only once.
+func (p Page) issues(r *report.Report) (items []string) {
+	shown, sharing := Shown(r, p.Options), map[string]int{}
+	for _, issue := range shown {
+		if address, explained := p.link(issue); explained && address != "" {
+			sharing[address]++
+		}
 	}
+	listed := map[string]bool{}
+	for _, issue := range shown {
+		switch address, _ := p.link(issue); {
+		case sharing[address] < 2:
+			items = append(items, p.issue(issue))
+		case !listed[address]:
+			listed[address] = true
+			places := markdown.Link(report.Counted(sharing[address], "place"), address)
+			items = append(items, fmt.Sprintf("**%s** in %s: %s (%s)",
+				Level(issue), places, markdown.Text(RuleSummary(r, issue)), markdown.Code(issue.Rule)))
+		}
+	}
+	return items
+}
+
+func (p Page) link(issue report.Issue) (address string, explained bool) {
+	if p.Link == nil {
+		return "", false
+	}
+	return p.Link(issue)
+}
+
+func (p Page) issue(issue report.Issue) string {
+	address, explained := p.link(issue)
+	issue.Message = Message(issue)
 	where := "a commit message"
 	if issue.Path != "" {
 		where = markdown.Code(fmt.Sprintf("%s:%d", issue.Path, issue.Line))
@@ -109,14 +158,6 @@ func (p Page) issue(issue report.Issue) string {
 		item += "\\\n  Code: " + markdown.Code(code) + ", fingerprint " + markdown.Code(issue.Fingerprint)
 	}
 	return item
-}
-
-// Level is the issue's severity, and says so if a model raised it.
-func Level(issue report.Issue) string {
-	if issue.Pack() == report.ModelPack {
-		return issue.Severity.String() + " from a model"
-	}
-	return issue.Severity.String()
 }
 
 func listWithin(items []string, room int) string {

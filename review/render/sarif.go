@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/render/markdown"
@@ -50,10 +49,7 @@ func SARIF(w io.Writer, r *report.Report, options Options) error {
 }
 
 func sarifRule(r *report.Report, issue report.Issue) object {
-	rule := report.Rule{Severity: issue.Severity}
-	if i := slices.IndexFunc(r.Rules, func(rule report.Rule) bool { return rule.ID == issue.Rule }); i >= 0 {
-		rule = r.Rules[i]
-	}
+	rule := RuleOf(r, issue)
 	summary := cmp.Or(rule.Summary, issue.Rule)
 	explanation := cmp.Or(rule.Explanation, summary)
 	described := object{
@@ -74,13 +70,15 @@ func sarifRule(r *report.Report, issue report.Issue) object {
 }
 
 func sarifResult(issue report.Issue, ruleIndex int) object {
+	// GitHub matches alerts by primaryLocationLineHash alone, and cannot compute it without a checkout.
+	fingerprints := object{"vetdiff/v1": issue.Fingerprint, "primaryLocationLineHash": report.Stem(issue.Fingerprint) + ":1"}
 	result := object{
 		"ruleId":              issue.Rule,
 		"ruleIndex":           ruleIndex,
 		"level":               issue.Severity,
 		"message":             sarifMessage(problemAndHelp(issue)),
 		"locations":           []object{sarifLocation(issue.Location)},
-		"partialFingerprints": object{"vetdiff/v1": issue.Fingerprint},
+		"partialFingerprints": fingerprints,
 		"properties":          object{"confidence": issue.Confidence},
 	}
 	if len(issue.Trace) > 0 {

@@ -37,11 +37,18 @@ func Text(w io.Writer, r *report.Report, options Options) error {
 			hidden++
 			continue
 		}
-		t.issue(issue, r.Blocks(issue))
+		t.issue(issue, r.Blocks(issue) && !r.ForbidsSuppressions)
 	}
 	t.skipped(r.Skipped)
 	for _, s := range r.Suppressed {
-		t.line("%s %s %s: %s", t.paint(cyan, "suppressed:"), Printable(suppressedAt(s)), s.Rule, Printable(s.Reason))
+		label := "suppressed:"
+		if s.OnTarget {
+			label = "suppressed by the target branch:"
+		}
+		t.line("%s %s %s: %s", t.paint(cyan, label), Printable(suppressedAt(s)), s.Rule, Printable(s.Reason))
+	}
+	for _, loosening := range r.Loosened {
+		t.line("%s %s", t.paint(yellow, "loosened:"), Printable(loosening))
 	}
 	t.secondReview(r.SecondReview)
 	for _, notice := range r.Notices {
@@ -78,7 +85,7 @@ func (t terminal) paint(color, text string) string {
 	return "\x1b[" + color + "m" + text + "\x1b[0m"
 }
 
-func (t terminal) issue(issue report.Issue, blocks bool) {
+func (t terminal) issue(issue report.Issue, offerIgnore bool) {
 	color := severityColors[issue.Severity]
 	number := strconv.Itoa(issue.Line)
 	margin := strings.Repeat(" ", len(number))
@@ -100,8 +107,8 @@ func (t terminal) issue(issue report.Issue, blocks bool) {
 		t.line("%s %s run `vetdiff fix`", equals, t.paint(bold, "fix:"))
 		t.fixedLines(margin, issue.Fix)
 	}
-	if blocks {
-		t.line("%s if it is intended: vetdiff ignore %s --reason \"...\"", equals, issue.Fingerprint)
+	if offerIgnore {
+		t.line("%s if it is intended: %s", equals, Printable(IgnoreCommand(issue)))
 	}
 	t.line("")
 }

@@ -36,6 +36,16 @@ type Issue struct {
 	Commit string `json:"commit,omitempty"`
 	Fix    *Fix   `json:"fix,omitempty"`
 	Trace  []Step `json:"trace,omitempty"`
+	// Twin tells the issue from identical ones near it, whose fingerprints shift when one is deleted.
+	Twin Twin `json:"-"`
+}
+
+// Twin holds short digests of masked text. It is empty where the engine could not tell.
+type Twin struct {
+	// Family is shared by the issues whose fingerprints differ only by their ordinal.
+	Family string
+	// Above and Below stand for the nearest lines that are neither blank nor the same as the issue's.
+	Above, Below string
 }
 
 // Pack is the part of the rule's id before the slash.

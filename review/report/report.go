@@ -30,6 +30,8 @@ type Report struct {
 	// Notices are facts about the run that its reader must see.
 	Notices      []string      `json:"notices,omitempty"`
 	SecondReview *SecondReview `json:"llm,omitempty"`
+	// Loosened says in words how the change weakens the reviews that follow its merge.
+	Loosened []string `json:"loosened,omitempty"`
 
 	// Files are the files of the change, deleted ones included.
 	Files []File `json:"-"`
@@ -37,6 +39,8 @@ type Report struct {
 	Rules []Rule `json:"-"`
 	// MaxComments is the team's cap on inline comments.
 	MaxComments int `json:"-"`
+	// ForbidsSuppressions says that the change cannot dismiss its own issues, so advice must not suggest it.
+	ForbidsSuppressions bool `json:"-"`
 }
 
 // Comparison says what was reviewed.
@@ -70,6 +74,8 @@ type Rule struct {
 type Skipped struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`
+	// Source says that the file is code in a language that the rules know.
+	Source bool `json:"source,omitempty"`
 }
 
 // Suppression is an issue that a comment or an ignore entry dismissed.
@@ -79,6 +85,8 @@ type Suppression struct {
 	Line        int    `json:"line"`
 	Fingerprint string `json:"fingerprint"`
 	Reason      string `json:"reason"`
+	// OnTarget says that the entry is on the target branch, so the change did not add it.
+	OnTarget bool `json:"on_target,omitempty"`
 }
 
 // Failure is work that could not be done. An empty Path stands for every file,

@@ -63,6 +63,9 @@ func (f *Fake) answer(c call, handle func(call) any) any {
 		}
 	}
 	c.repo = strings.ToLower(cmp.Or(c.PathValue("project"), strings.Trim(c.PathValue("owner")+"/"+c.PathValue("name"), "/")))
+	if c.repo == forkID {
+		return handle(c)
+	}
 	if c.repo != "" && f.hooks[c.repo] == nil {
 		return notFound
 	}

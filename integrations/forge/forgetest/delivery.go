@@ -32,6 +32,37 @@ func (f *Fake) Pushed(secret string, ref forge.Ref, head string) Delivery {
 	})
 }
 
+// PushedBranch is the delivery of a push to a branch of Repo.
+func (f *Fake) PushedBranch(secret, branch string) Delivery {
+	if f.server.Kind == gitlab.Kind {
+		return f.Signed(secret, "Push Hook", object{"project": object{"path_with_namespace": Repo}, "ref": "refs/heads/" + branch})
+	}
+	return f.Signed(secret, "push", object{"repository": object{"full_name": Repo}, "ref": "refs/heads/" + branch})
+}
+
+// PipelineRan is GitLab's delivery for a pipeline in Repo. That of a branch has no request, and so the number 0.
+func (f *Fake) PipelineRan(secret, commit string, number int) Delivery {
+	payload := object{
+		"project": object{"path_with_namespace": Repo}, "merge_request": nil,
+		"object_attributes": object{"id": 31, "iid": 77, "sha": commit, "status": "running"},
+	}
+	if number != 0 {
+		payload["merge_request"] = object{"iid": number}
+	}
+	return f.Signed(secret, "Pipeline Hook", payload)
+}
+
+// Queued is GitHub's delivery for a merge group in Repo.
+func (f *Fake) Queued(secret string, group forge.MergeGroup) Delivery {
+	return f.Signed(secret, "merge_group", object{
+		"action": "checks_requested", "repository": object{"full_name": Repo},
+		"merge_group": object{
+			"head_sha": group.Head, "head_ref": "refs/heads/" + group.Branch,
+			"base_sha": group.Base, "base_ref": "refs/heads/" + group.Target,
+		},
+	})
+}
+
 // Commented is the delivery of a comment on a request.
 func (f *Fake) Commented(secret string, ref forge.Ref, user, text string) Delivery {
 	if f.server.Kind == gitlab.Kind {

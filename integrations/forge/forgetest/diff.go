@@ -23,7 +23,7 @@ func (f *Fake) diff(p *pull) *fakeDiff {
 		return p.diff
 	}
 	dir := f.GitDir(p.Repo)
-	listing, _ := runGit(dir, "diff", "-M", "-z", "--raw", "--patch", "main..."+p.head)
+	listing, _ := runGit(dir, "diff", "-M", "-z", "--raw", "--patch", p.target+"..."+p.head)
 	raw, patches, _ := strings.Cut(listing, "\x00\x00")
 	fields := strings.Split(raw, "\x00")
 	p.diff = &fakeDiff{}
@@ -48,8 +48,8 @@ func (f *Fake) diff(p *pull) *fakeDiff {
 func (f *Fake) commits(p *pull) *fakeDiff {
 	diff := f.diff(p)
 	if diff.base == "" {
-		base, _ := runGit(f.GitDir(p.Repo), "merge-base", "main", p.head)
-		start, _ := runGit(f.GitDir(p.Repo), "rev-parse", "main")
+		base, _ := runGit(f.GitDir(p.Repo), "merge-base", p.target, p.head)
+		start, _ := runGit(f.GitDir(p.Repo), "rev-parse", p.target)
 		diff.base, diff.start = strings.TrimSpace(base), strings.TrimSpace(start)
 	}
 	return diff

@@ -20,6 +20,9 @@ import (
 // pathPrefix makes every test one of a self-hosted server that is not at its host's root.
 const pathPrefix = "/code"
 
+// ForkJobToken is the CI_JOB_TOKEN of a fork's pipeline, which can fetch any repository but the private Repo.
+const ForkJobToken = "job-in-a-fork"
+
 // Fake is GitHub or GitLab. It refuses what their documentation says they refuse.
 type Fake struct {
 	t      T
@@ -28,16 +31,17 @@ type Fake struct {
 	root   string
 	token  string
 
-	mu       sync.Mutex
-	options  Options
-	app      *app
-	tokens   map[string]bool
-	pulls    map[forge.Ref]*pull
-	statuses map[string]forge.Status
-	hooks    map[string][]object
-	lastID   int64
-	written  []time.Time
-	refusals []string
+	mu        sync.Mutex
+	options   Options
+	app       *app
+	tokens    map[string]bool
+	pulls     map[forge.Ref]*pull
+	statuses  map[string]forge.Status
+	pipelines []*Pipeline
+	hooks     map[string][]object
+	lastID    int64
+	written   []time.Time
+	refusals  []string
 }
 
 // Options are what a test may change about a fake.
@@ -54,11 +58,16 @@ type Options struct {
 	HiddenPath string
 	// Drafts and Forks mark every request as one.
 	Drafts, Forks bool
+	// ForkIsClosed keeps the token from writing to GitLab's fork.
+	ForkIsClosed bool
 }
 
 type pull struct {
 	forge.Ref
 	branch, head string
+	target       string
+	// headPipeline is GitLab's, which a push leaves as it is.
+	headPipeline *Pipeline
 	closed       bool
 	notes        []*note
 	reviews      int
@@ -131,6 +140,7 @@ func (f *Fake) Push(work *Work, branch string) {
 		if f.branchOf(number) == branch {
 			f.SetHead(forge.Ref{Repo: Repo, Number: number}, work.Git("rev-parse", branch))
 		}
+		f.change(forge.Ref{Repo: Repo, Number: number}, func(p *pull) { p.diff = nil })
 	}
 }
 
@@ -144,13 +154,16 @@ func (f *Fake) branchOf(number int) string {
 }
 
 // Open implements Host.
-func (f *Fake) Open(branch string) forge.Ref {
+func (f *Fake) Open(branch string) forge.Ref { return f.OpenInto(branch, "main") }
+
+// OpenInto implements Host.
+func (f *Fake) OpenInto(branch, target string) forge.Ref {
 	ref := forge.Ref{Repo: Repo, Number: 1}
 	for f.branchOf(ref.Number) != "" {
 		ref.Number++
 	}
 	f.SetHead(ref, (&Work{f.t, f.GitDir(Repo)}).Git("rev-parse", branch))
-	f.change(ref, func(p *pull) { p.branch = branch })
+	f.change(ref, func(p *pull) { p.branch, p.target = branch, target })
 	return ref
 }
 
@@ -163,7 +176,7 @@ func (f *Fake) SetHead(ref forge.Ref, commit string) {
 	check(f.t, os.WriteFile(staged, []byte(commit+"\n"), 0o600))
 	check(f.t, os.Rename(staged, path))
 	if f.pulls[ref] == nil {
-		f.pulls[ref] = &pull{Ref: ref, branch: fmt.Sprint("request-", ref.Number)}
+		f.pulls[ref] = &pull{Ref: ref, branch: fmt.Sprint("request-", ref.Number), target: "main"}
 	}
 	f.pulls[ref].head, f.pulls[ref].diff = commit, nil
 }
@@ -174,7 +187,7 @@ func (f *Fake) change(ref forge.Ref, change func(*pull)) {
 	change(f.pulls[ref])
 }
 
-// Close closes a request.
+// Close implements Host.
 func (f *Fake) Close(ref forge.Ref) { f.change(ref, func(p *pull) { p.closed = true }) }
 
 // Say implements Host.
@@ -213,8 +226,22 @@ func (f *Fake) note(id string) *note {
 
 // View implements Host.
 func (f *Fake) View(ref forge.Ref) (view View) {
-	f.change(ref, func(p *pull) { view = p.view(); view.Status = f.statuses[p.head] })
+	f.change(ref, func(p *pull) { view = p.view(); view.Status = f.statusOf(p) })
 	return view
+}
+
+func (f *Fake) statusOf(p *pull) forge.Status {
+	if f.server.StatusInPipeline {
+		return p.gatingStatus()
+	}
+	return f.statuses[p.head]
+}
+
+// StatusOn returns GitHub's status of any commit.
+func (f *Fake) StatusOn(commit string) forge.Status {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.statuses[commit]
 }
 
 func (p *pull) view() View {
@@ -236,6 +263,11 @@ func (f *Fake) serveGit(w http.ResponseWriter, r *http.Request) {
 	known := f.tokens[token] && len(r.Header.Values("Authorization")) == 1
 	f.mu.Unlock()
 	git, err := exec.LookPath("git")
+	if token == ForkJobToken && strings.HasPrefix(r.URL.Path, "/"+Repo+".git") {
+		http.Error(w, "the fork is not on this project's allowlist", http.StatusForbidden)
+		return
+	}
+	known = known || token == ForkJobToken
 	if !known || err != nil {
 		w.Header().Set("WWW-Authenticate", `Basic realm="git"`)
 		http.Error(w, "who are you?", http.StatusUnauthorized)

@@ -92,9 +92,17 @@ func (g *Gitea) Push(work *Work, branch string) {
 }
 
 // Open implements Host.
-func (g *Gitea) Open(branch string) forge.Ref {
+func (g *Gitea) Open(branch string) forge.Ref { return g.OpenInto(branch, "main") }
+
+// Close implements Host.
+func (g *Gitea) Close(ref forge.Ref) {
+	g.Call("PATCH", fmt.Sprintf("/repos/%s/pulls/%d", ref.Repo, ref.Number), object{"state": "closed"}, nil)
+}
+
+// OpenInto implements Host.
+func (g *Gitea) OpenInto(branch, target string) forge.Ref {
 	ref := forge.Ref{Repo: Repo}
-	g.Call("POST", "/repos/"+Repo+"/pulls", object{"title": branch, "head": branch, "base": "main"}, &ref)
+	g.Call("POST", "/repos/"+Repo+"/pulls", object{"title": branch, "head": branch, "base": target}, &ref)
 	g.pulls[branch] = ref.Number
 	return ref
 }

@@ -62,7 +62,7 @@ func (f *Fake) gitHubPull(p *pull) object {
 		"draft":  f.options.Drafts,
 		"user":   object{"login": Person},
 		"head":   object{"sha": p.head, "ref": p.branch, "repo": object{"id": f.sourceRepoID()}},
-		"base":   object{"ref": "main", "repo": object{"id": 1, "full_name": p.Repo}},
+		"base":   object{"ref": p.target, "repo": object{"id": 1, "full_name": p.Repo}},
 	}
 }
 
@@ -105,7 +105,7 @@ func (f *Fake) gitHubReview(c call) any {
 	// A review of an earlier commit is checked against that commit's diff.
 	reviewed := c.pull
 	if review.Commit != c.pull.head {
-		reviewed = &pull{Ref: c.pull.Ref, head: review.Commit}
+		reviewed = &pull{Ref: c.pull.Ref, head: review.Commit, target: c.pull.target}
 	}
 	diff := f.diff(reviewed)
 	for _, comment := range review.Comments {

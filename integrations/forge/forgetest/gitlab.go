@@ -5,9 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/integrations/forge/gitlab"
 )
 
@@ -54,12 +52,8 @@ func gitLabRoutes(f *Fake, mux *http.ServeMux) {
 		c.pull.notes = slices.DeleteFunc(c.pull.notes, func(n *note) bool { return n == draft })
 		return object{}
 	})
-	route("GET", "/repository/commits/{commit}/statuses", func(c call) any {
-		if status, set := f.statuses[c.PathValue("commit")]; set {
-			return []object{{"status": strings.Replace(string(status.State), "failure", "failed", 1), "description": status.Description}}
-		}
-		return []object{}
-	})
+	route("GET", "/repository/commits/{commit}", f.gitLabCommit)
+	route("GET", "/repository/commits/{commit}/statuses", f.gitLabStatuses)
 	route("POST", "/statuses/{commit}", f.gitLabStatus)
 	route("GET", "/members/all/{user}", func(c call) any {
 		if user := c.PathValue("user"); user != "1" && user != "2" {
@@ -81,7 +75,7 @@ func gitLabRoutes(f *Fake, mux *http.ServeMux) {
 
 func (f *Fake) gitLabMerge(p *pull) object {
 	return object{
-		"iid": p.Number, "sha": p.head, "source_branch": p.branch, "target_branch": "main",
+		"iid": p.Number, "sha": p.head, "source_branch": p.branch, "target_branch": p.target, "head_pipeline": p.headPipeline.describe(),
 		"state": map[bool]string{false: "opened", true: "closed"}[p.closed], "draft": f.options.Drafts,
 		"project_id": 1, "target_project_id": 1, "source_project_id": f.sourceRepoID(),
 		"author": gitLabUser(Person), "references": object{"full": fmt.Sprintf("%s!%d", p.Repo, p.Number)}, "diff_refs": nil,
@@ -102,13 +96,4 @@ func (f *Fake) gitLabDiffs(c call) any {
 		files = append(files, object{"old_path": file.oldPath, "new_path": file.newPath, "diff": file.patch})
 	}
 	return c.page(files[:min(len(files), gitLabMaxFiles)], gitLabPage)
-}
-
-func (f *Fake) gitLabStatus(c call) any {
-	var status struct{ State, Name, Description, Ref string }
-	if !c.read(&status) || status.State != "success" && status.State != "failed" || len(status.Description) > 255 {
-		return badRequest("not a status")
-	}
-	f.statuses[c.PathValue("commit")] = forge.Status{State: forge.State(strings.Replace(status.State, "failed", "failure", 1)), Description: status.Description}
-	return object{}
 }

@@ -37,6 +37,9 @@ type Host interface {
 	Push(work *Work, branch string)
 	// Open makes a request to merge the branch into main.
 	Open(branch string) forge.Ref
+	// OpenInto makes one to merge it into another branch.
+	OpenInto(branch, target string) forge.Ref
+	Close(forge.Ref)
 	// Say comments as the person.
 	Say(ref forge.Ref, body string)
 	View(forge.Ref) View
@@ -46,7 +49,7 @@ type Host interface {
 type View struct {
 	Threads, Comments []Note
 	Reviews           int
-	// Status is that of the head.
+	// Status is the one that decides the merge.
 	Status forge.Status
 }
 

@@ -40,37 +40,6 @@ func (c *client) Access(ctx context.Context, repo string) (access forge.Access, 
 	return access, err
 }
 
-func (c *client) OpenPullRequests(ctx context.Context, repo string) (requests []forge.PullRequest, _ error) {
-	owner, name := forge.Split(repo)
-	pulls, err := allPages(func(page sdk.ListOptions) ([]*sdk.PullRequest, *sdk.Response, error) {
-		return c.api(ctx).ListRepoPullRequests(owner, name, sdk.ListPullRequestsOptions{ListOptions: page, State: sdk.StateOpen})
-	})
-	for _, pull := range pulls {
-		requests = append(requests, pullRequest(pull))
-	}
-	return requests, err
-}
-
-// CanWrite falls back on who can be assigned, because only a repository's
-// administrators may ask for another user's permission.
-func (c *client) CanWrite(ctx context.Context, repo string, user forge.User) (bool, error) {
-	owner, name := forge.Split(repo)
-	level, _, err := c.api(ctx).CollaboratorPermission(owner, name, user.Name)
-	if err == nil && level != nil {
-		return level.Permission != sdk.AccessModeRead && level.Permission != sdk.AccessModeNone, nil
-	}
-	if !forge.Denied(err) {
-		return false, err
-	}
-	writers, _, err := c.api(ctx).GetAssignees(owner, name)
-	for _, writer := range writers {
-		if writer.ID == user.ID {
-			return true, nil
-		}
-	}
-	return false, err
-}
-
 func (c *client) Repositories(ctx context.Context, organisation string) (names []string, _ error) {
 	repos, err := allPages(func(page sdk.ListOptions) ([]*sdk.Repository, *sdk.Response, error) {
 		return c.api(ctx).ListOrgRepos(organisation, sdk.ListOrgReposOptions{ListOptions: page})
@@ -95,7 +64,7 @@ func (c *client) SetWebhook(ctx context.Context, repo string, webhook forge.Webh
 	_, _, err = c.api(ctx).CreateRepoHook(owner, name, sdk.CreateHookOption{
 		Type:   sdk.HookTypeGitea,
 		Active: true,
-		Events: []string{"pull_request_only", "pull_request_sync", "pull_request_comment"},
+		Events: []string{"push", "pull_request_only", "pull_request_sync", "pull_request_comment"},
 		Config: map[string]string{"url": webhook.URL, "secret": webhook.Secret, "content_type": "json"},
 	})
 	added = true

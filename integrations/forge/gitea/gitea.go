@@ -27,7 +27,7 @@ var Kind = &forge.Kind{
 	HeadRef:       "refs/pull/%d/head",
 	GitUser:       "vetdiff",
 	Suggestions:   forge.SuggestInWords,
-	NewClient: func(server forge.Server, caller *http.Client) (forge.Client, error) {
+	NewClient: func(server forge.Server, caller *http.Client) (forge.API, error) {
 		return &client{server: server, caller: caller}, nil
 	},
 	Verify: func(header http.Header, body []byte, secret string, _ time.Time) bool {
@@ -88,6 +88,9 @@ func (c *client) PullRequest(ctx context.Context, ref forge.Ref) (forge.PullRequ
 }
 
 func pullRequest(pull *sdk.PullRequest) forge.PullRequest {
+	if pull == nil {
+		return forge.PullRequest{}
+	}
 	request := forge.PullRequest{Base: pull.MergeBase, Open: pull.State == sdk.StateOpen, Draft: pull.Draft}
 	request.Number = int(pull.Index)
 	if pull.Base != nil && pull.Head != nil && pull.Base.Repository != nil {
@@ -125,4 +128,35 @@ func (c *client) SetStatus(ctx context.Context, request forge.PullRequest, statu
 	}
 	_, _, err = c.api(ctx).CreateStatus(owner, name, request.Head, wanted)
 	return err
+}
+
+func (c *client) OpenPullRequests(ctx context.Context, repo string) (requests []forge.PullRequest, _ error) {
+	owner, name := forge.Split(repo)
+	pulls, err := allPages(func(page sdk.ListOptions) ([]*sdk.PullRequest, *sdk.Response, error) {
+		return c.api(ctx).ListRepoPullRequests(owner, name, sdk.ListPullRequestsOptions{ListOptions: page, State: sdk.StateOpen})
+	})
+	for _, pull := range pulls {
+		requests = append(requests, pullRequest(pull))
+	}
+	return requests, err
+}
+
+// CanWrite falls back on who can be assigned, because only a repository's
+// administrators may ask for another user's permission.
+func (c *client) CanWrite(ctx context.Context, repo string, user forge.User) (bool, error) {
+	owner, name := forge.Split(repo)
+	level, _, err := c.api(ctx).CollaboratorPermission(owner, name, user.Name)
+	if err == nil && level != nil && level.Permission != "" {
+		return level.Permission != sdk.AccessModeRead && level.Permission != sdk.AccessModeNone, nil
+	}
+	if err != nil && !forge.Denied(err) {
+		return false, err
+	}
+	writers, _, err := c.api(ctx).GetAssignees(owner, name)
+	for _, writer := range writers {
+		if writer.ID == user.ID {
+			return true, nil
+		}
+	}
+	return false, err
 }

@@ -2,7 +2,6 @@ package github
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"strings"
 
@@ -38,26 +37,6 @@ func (c *client) Access(ctx context.Context, repo string) (forge.Access, error) 
 	return access, nil
 }
 
-func (c *client) OpenPullRequests(ctx context.Context, repo string) (requests []forge.PullRequest, _ error) {
-	owner, name := forge.Split(repo)
-	pulls, err := allPages(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
-		return c.api.PullRequests.List(ctx, owner, name, &gh.PullRequestListOptions{State: "open", ListOptions: page})
-	})
-	for _, pull := range pulls {
-		requests = append(requests, pullRequest(pull))
-	}
-	return requests, err
-}
-
-func (c *client) CanWrite(ctx context.Context, repo string, user forge.User) (bool, error) {
-	owner, name := forge.Split(repo)
-	if strings.ContainsAny(user.Name, "/?#%") {
-		return false, fmt.Errorf("%q is not a user's name", user.Name)
-	}
-	level, _, err := c.api.Repositories.GetPermissionLevel(ctx, owner, name, user.Name)
-	return level.GetPermission() == "admin" || level.GetPermission() == "write", err
-}
-
 func (c *client) Repositories(ctx context.Context, organisation string) (names []string, _ error) {
 	repos, err := allPages(func(page gh.ListOptions) ([]*gh.Repository, *gh.Response, error) {
 		return c.api.Repositories.ListByOrg(ctx, organisation, &gh.RepositoryListByOrgOptions{ListOptions: page})
@@ -80,7 +59,7 @@ func (c *client) SetWebhook(ctx context.Context, repo string, webhook forge.Webh
 	}
 	wanted := &gh.Hook{
 		Active: new(true),
-		Events: []string{"pull_request", "issue_comment"},
+		Events: []string{"pull_request", "issue_comment", "push", "merge_group"},
 		Config: &gh.HookConfig{URL: &webhook.URL, Secret: &webhook.Secret, ContentType: new("json")},
 	}
 	for _, hook := range hooks {

@@ -4,6 +4,7 @@ package github
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -34,7 +35,7 @@ var Kind = &forge.Kind{
 	GitUser:       "x-access-token",
 	Suggestions:   forge.SuggestByRange,
 	WriteLimits:   writeLimits,
-	NewClient:     func(server forge.Server, caller *http.Client) (forge.Client, error) { return newClient(server, caller) },
+	NewClient:     func(server forge.Server, caller *http.Client) (forge.API, error) { return newClient(server, caller) },
 	Verify:        verify,
 	ParseEvent:    parseEvent,
 }
@@ -159,4 +160,24 @@ func (c *client) SetStatus(ctx context.Context, request forge.PullRequest, statu
 	_, _, err = c.api.Repositories.CreateStatus(ctx, owner, name, request.Head,
 		&gh.RepoStatus{Context: new(forge.StatusName), State: new(string(status.State)), Description: &status.Description})
 	return err
+}
+
+func (c *client) OpenPullRequests(ctx context.Context, repo string) (requests []forge.PullRequest, _ error) {
+	owner, name := forge.Split(repo)
+	pulls, err := allPages(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
+		return c.api.PullRequests.List(ctx, owner, name, &gh.PullRequestListOptions{State: "open", ListOptions: page})
+	})
+	for _, pull := range pulls {
+		requests = append(requests, pullRequest(pull))
+	}
+	return requests, err
+}
+
+func (c *client) CanWrite(ctx context.Context, repo string, user forge.User) (bool, error) {
+	owner, name := forge.Split(repo)
+	if strings.ContainsAny(user.Name, "/?#%") {
+		return false, fmt.Errorf("%q is not a user's name", user.Name)
+	}
+	level, _, err := c.api.Repositories.GetPermissionLevel(ctx, owner, name, user.Name)
+	return level.GetPermission() == "admin" || level.GetPermission() == "write", err
 }

@@ -32,6 +32,12 @@ func TestPublishedExamples(t *testing.T) {
 			_ = json.Unmarshal(body, &said)
 			event, err := parseEvent(http.Header{"X-Github-Event": {kind.Name}}, body)
 			starts := kind.Name == "pull_request" && slices.Contains([]string{"opened", "reopened", "edited", "ready_for_review", "synchronize"}, said.Action)
+			if kind.Name == "merge_group" && said.Action == "checks_requested" {
+				if starts = true; event.Queued == nil || !git.IsCommitID(event.Queued.Base) {
+					t.Fatalf("merge_group: got %+v, %v", event, err)
+				}
+				event.Target = event.Queued.Target
+			}
 			if err != nil || starts != (event.Number > 0 && Kind.ValidRepo(event.Repo) && git.IsCommitID(event.Head) && event.Target != "") {
 				t.Errorf("%s %s: got %+v, %v", kind.Name, said.Action, event, err)
 			}

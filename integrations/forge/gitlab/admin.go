@@ -33,25 +33,6 @@ func (c *client) Access(ctx context.Context, repo string) (forge.Access, error) 
 	return access, err
 }
 
-func (c *client) OpenPullRequests(ctx context.Context, repo string) (requests []forge.PullRequest, _ error) {
-	merges, err := allPages(func(page gl.ListOptions) ([]*gl.MergeRequest, *gl.Response, error) {
-		options := &gl.ListProjectMergeRequestsOptions{ListOptions: page, State: new("opened")}
-		return c.api.MergeRequests.ListProjectMergeRequests(repo, options, gl.WithContext(ctx))
-	})
-	for _, merge := range merges {
-		requests = append(requests, pullRequest(repo, merge))
-	}
-	return requests, err
-}
-
-func (c *client) CanWrite(ctx context.Context, repo string, user forge.User) (bool, error) {
-	member, _, err := c.api.ProjectMembers.GetInheritedProjectMember(repo, int(user.ID), gl.WithContext(ctx))
-	if forge.HasStatus(err, http.StatusNotFound) {
-		return false, nil
-	}
-	return err == nil && member.AccessLevel >= gl.DeveloperPermissions, err
-}
-
 func (c *client) Repositories(ctx context.Context, group string) (names []string, _ error) {
 	projects, err := allPages(func(page gl.ListOptions) ([]*gl.Project, *gl.Response, error) {
 		options := &gl.ListGroupProjectsOptions{ListOptions: page, IncludeSubGroups: new(true), WithShared: new(false), Archived: new(false)}
@@ -80,7 +61,10 @@ func (c *client) SetWebhook(ctx context.Context, repo string, webhook forge.Webh
 	if strings.HasPrefix(webhook.Secret, signingPrefix) {
 		secretField = "signing_token"
 	}
-	wanted := map[string]any{"url": webhook.URL, secretField: webhook.Secret, "merge_requests_events": true, "note_events": true, "push_events": false}
+	wanted := map[string]any{
+		"url": webhook.URL, secretField: webhook.Secret,
+		"merge_requests_events": true, "note_events": true, "push_events": true, "pipeline_events": true,
+	}
 	request, err := c.api.NewRequest(method, path, wanted, []gl.RequestOptionFunc{gl.WithContext(ctx)})
 	if err != nil {
 		return false, err

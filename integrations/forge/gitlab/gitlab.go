@@ -24,20 +24,21 @@ const (
 
 // Kind is GitLab.
 var Kind = &forge.Kind{
-	Name:          "gitlab",
-	PublicURL:     publicURL,
-	TokenVariable: "GITLAB_TOKEN",
-	Permissions:   "the api scope and the Developer role",
-	RequestPath:   "/-/merge_requests/",
-	FilePath:      "/-/blob/",
-	NestedGroups:  true,
-	HeadRef:       "refs/merge-requests/%d/head",
-	GitUser:       "oauth2",
-	Suggestions:   forge.SuggestByOffset,
-	WriteLimits:   writeLimits,
-	NewClient:     newClient,
-	Verify:        verify,
-	ParseEvent:    parseEvent,
+	Name:             "gitlab",
+	PublicURL:        publicURL,
+	TokenVariable:    "GITLAB_TOKEN",
+	Permissions:      "the api scope and the Developer role",
+	RequestPath:      "/-/merge_requests/",
+	FilePath:         "/-/blob/",
+	NestedGroups:     true,
+	HeadRef:          "refs/merge-requests/%d/head",
+	GitUser:          "oauth2",
+	Suggestions:      forge.SuggestByOffset,
+	StatusInPipeline: true,
+	WriteLimits:      writeLimits,
+	NewClient:        newClient,
+	Verify:           verify,
+	ParseEvent:       parseEvent,
 }
 
 func writeLimits(server forge.Server) []forge.Limit {
@@ -58,7 +59,7 @@ type unlimited struct{}
 
 func (unlimited) Wait(context.Context) error { return nil }
 
-func newClient(server forge.Server, caller *http.Client) (forge.Client, error) {
+func newClient(server forge.Server, caller *http.Client) (forge.API, error) {
 	// The library's own retries would send a POST again after a 502.
 	//nolint:staticcheck // As above, the library is the project's choice.
 	api, err := gl.NewClient("", gl.WithBaseURL(cmp.Or(server.API, server.URL)), gl.WithHTTPClient(caller),
@@ -136,34 +137,21 @@ func (c *client) Diff(ctx context.Context, request forge.PullRequest) (*forge.Di
 	return diff, err
 }
 
-func (c *client) SetStatus(ctx context.Context, request forge.PullRequest, status forge.Status) error {
-	wanted := &gl.SetCommitStatusOptions{State: gl.Failed, Name: new(forge.StatusName), Description: &status.Description}
-	if status.State == forge.Success {
-		wanted.State = gl.Success
+func (c *client) OpenPullRequests(ctx context.Context, repo string) (requests []forge.PullRequest, _ error) {
+	merges, err := allPages(func(page gl.ListOptions) ([]*gl.MergeRequest, *gl.Response, error) {
+		options := &gl.ListProjectMergeRequestsOptions{ListOptions: page, State: new("opened")}
+		return c.api.MergeRequests.ListProjectMergeRequests(repo, options, gl.WithContext(ctx))
+	})
+	for _, merge := range merges {
+		requests = append(requests, pullRequest(repo, merge))
 	}
-	// Without a pipeline's id, the status could start a pipeline that displaces the request's own.
-	merge, _, err := c.api.MergeRequests.GetMergeRequest(request.Repo, request.Number, nil, gl.WithContext(ctx))
-	if err != nil {
-		return err
+	return requests, err
+}
+
+func (c *client) CanWrite(ctx context.Context, repo string, user forge.User) (bool, error) {
+	member, _, err := c.api.ProjectMembers.GetInheritedProjectMember(repo, int(user.ID), gl.WithContext(ctx))
+	if forge.HasStatus(err, http.StatusNotFound) {
+		return false, nil
 	}
-	commit := request.Head
-	if pipeline := merge.HeadPipeline; pipeline != nil && pipeline.ProjectID == merge.ProjectID && merge.SHA == request.Head &&
-		(pipeline.SHA == request.Head || strings.HasSuffix(pipeline.Ref, fmt.Sprintf("/%d/merge", request.Number))) {
-		commit, wanted.PipelineID = pipeline.SHA, &pipeline.ID
-	} else if request.Fork {
-		wanted.Ref = new(fmt.Sprintf(c.server.HeadRef, request.Number))
-	} else {
-		wanted.Ref = &merge.SourceBranch
-	}
-	latest, _, err := c.api.Commits.GetCommitStatuses(request.Repo, commit, &gl.GetCommitStatusesOptions{Name: wanted.Name}, gl.WithContext(ctx))
-	if err != nil {
-		return err
-	}
-	for _, ours := range latest {
-		if ours.Status == string(wanted.State) && ours.Description == status.Description {
-			return nil
-		}
-	}
-	_, _, err = c.api.Commits.SetCommitStatus(request.Repo, commit, wanted, gl.WithContext(ctx))
-	return err
+	return err == nil && member.AccessLevel >= gl.DeveloperPermissions, err
 }

@@ -41,6 +41,7 @@ func verify(header http.Header, body []byte, secret string, now time.Time) bool 
 }
 
 type payload struct {
+	Ref     string
 	Project struct {
 		Path string `json:"path_with_namespace"`
 	}
@@ -52,6 +53,7 @@ type payload struct {
 		IID        int
 		Action     string
 		Note       string
+		SHA        string
 		Target     string              `json:"target_branch"`
 		LastCommit struct{ ID string } `json:"last_commit"`
 	} `json:"object_attributes"`
@@ -60,7 +62,7 @@ type payload struct {
 
 func parseEvent(header http.Header, body []byte) (forge.Event, error) {
 	name := header.Get("X-Gitlab-Event")
-	if name != "Merge Request Hook" && name != "Note Hook" {
+	if !slices.Contains([]string{"Merge Request Hook", "Note Hook", "Push Hook", "Pipeline Hook"}, name) {
 		return forge.Event{}, nil
 	}
 	var p payload
@@ -68,7 +70,12 @@ func parseEvent(header http.Header, body []byte) (forge.Event, error) {
 		return forge.Event{}, err
 	}
 	about := p.Attributes
-	if name == "Note Hook" {
+	switch name {
+	case "Push Hook":
+		return forge.PushEvent(p.Project.Path, p.Ref), nil
+	case "Pipeline Hook":
+		return forge.Event{Ref: forge.Ref{Repo: p.Project.Path, Number: p.MergeRequest.IID}, PipelineOn: about.SHA}, nil
+	case "Note Hook":
 		if p.MergeRequest.IID == 0 || about.Action == "update" || !forge.AsksForReview(about.Note) {
 			return forge.Event{}, nil
 		}

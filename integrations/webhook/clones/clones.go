@@ -7,6 +7,7 @@ package clones
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,6 +20,9 @@ import (
 	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/review/git"
 )
+
+// ErrRefGone says that the forge has no ref for the head.
+var ErrRefGone = errors.New("the head's ref is gone")
 
 // Cache is a folder of clones.
 type Cache struct {
@@ -40,10 +44,9 @@ type clone struct {
 
 	changed  atomic.Bool
 	lastUsed atomic.Int64
-	// failures counts fetches that failed in a row.
-	failures atomic.Int32
-	// bytes belongs to Tidy.
-	bytes int64
+	// damaged clones are removed before their next use.
+	damaged atomic.Bool
+	bytes   atomic.Int64
 }
 
 // Open takes over the clones in an absolute folder. Capacity is in bytes.
@@ -78,10 +81,12 @@ func (c *Cache) of(repo string) *clone {
 
 // Fetched is a clone that holds a request. It stays until Done is called.
 type Fetched struct {
-	Dir string
+	git.Repo
 	// Base is the tip of the target branch.
 	Base string
 	Done func()
+
+	clone *clone
 }
 
 func refsOf(number int) (head, target string) {
@@ -91,6 +96,9 @@ func refsOf(number int) (head, target string) {
 // Fetch brings in the request's head, found under headRef, and its target. The caller must be the request's only worker.
 func (c *Cache) Fetch(ctx context.Context, remote git.Remote, request forge.PullRequest, headRef string) (Fetched, error) {
 	cl := c.of(request.Repo)
+	if err := cl.removeIfDamaged(); err != nil {
+		return Fetched{}, err
+	}
 	cl.use.RLock()
 	// A clone that is never idle must still count against the cap.
 	defer cl.changed.Store(true)
@@ -104,10 +112,13 @@ func (c *Cache) Fetch(ctx context.Context, remote git.Remote, request forge.Pull
 	}
 	base, err := cl.fetch(ctx, remote, request, headRef)
 	if err != nil {
+		if !isRemoteFault(err) {
+			err = errors.Join(cl.check(ctx, []string{"--all"}), err)
+		}
 		done()
 		return Fetched{}, err
 	}
-	return Fetched{cl.Dir, base, done}, nil
+	return Fetched{cl.Repo, base, done, cl}, nil
 }
 
 func (cl *clone) fetch(ctx context.Context, remote git.Remote, request forge.PullRequest, headRef string) (base string, _ error) {
@@ -118,7 +129,6 @@ func (cl *clone) fetch(ctx context.Context, remote git.Remote, request forge.Pul
 		defer cl.first.Unlock()
 		// On a clone that exists, this changes nothing.
 		if _, err := git.InitBare(ctx, cl.Dir, request.Head); err != nil {
-			cl.failures.Add(1)
 			return "", err
 		}
 	}
@@ -128,13 +138,12 @@ func (cl *clone) fetch(ctx context.Context, remote git.Remote, request forge.Pul
 		_ = os.Remove(filepath.Join(cl.Dir, ref+".lock"))
 	}
 	if err := cl.Fetch(ctx, remote, nil, "+"+headRef+":"+head, "+refs/heads/"+request.Target+":"+target); err != nil {
-		if ctx.Err() == nil && !isRemoteFault(err) {
-			cl.failures.Add(1)
+		if strings.Contains(err.Error(), "couldn't find remote ref "+headRef) {
+			return "", fmt.Errorf("%w: %w", ErrRefGone, err)
 		}
 		return "", err
 	}
 	cl.filled.Store(true)
-	cl.failures.Store(0)
 	ids, err := cl.CommitIDs(ctx, target, request.Head)
 	if err != nil {
 		return "", fmt.Errorf("%s does not hold commit %.10s yet: %w", headRef, request.Head, err)

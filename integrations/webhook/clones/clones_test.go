@@ -2,6 +2,7 @@ package clones
 
 import (
 	"crypto/rand"
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -41,11 +42,9 @@ func TestEvictionAndRepair(t *testing.T) {
 	inUse.Done()
 	use("a/old").Done()
 
-	for range brokenAfter {
-		request := forge.PullRequest{Ref: forge.Ref{Repo: "a/old", Number: 2}, Head: head, Target: "deleted"}
-		if _, err := cache.Fetch(t.Context(), git.Remote{URL: work.Dir}, request, "refs/heads/main"); err == nil {
-			t.Fatal("a deleted branch was fetched")
-		}
+	request := forge.PullRequest{Ref: forge.Ref{Repo: "a/old", Number: 2}, Head: head, Target: "deleted"}
+	if _, err := cache.Fetch(t.Context(), git.Remote{URL: work.Dir}, request, "refs/heads/main"); err == nil || errors.Is(err, ErrDamaged) {
+		t.Fatalf("fetching a deleted branch: %v", err)
 	}
 	if err := cache.Tidy(t.Context()); err != nil || !exists(old) {
 		t.Fatalf("a deleted branch cost the clone: %v", err)
@@ -54,13 +53,8 @@ func TestEvictionAndRepair(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(old.Dir, "config"), []byte("[cut off"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for range brokenAfter {
-		if _, err := fetch("a/old"); err == nil {
-			t.Fatal("a broken clone served")
-		}
-	}
-	if err := cache.Tidy(t.Context()); err != nil {
-		t.Fatal(err)
+	if _, err := fetch("a/old"); !errors.Is(err, ErrDamaged) {
+		t.Fatalf("a broken clone: %v", err)
 	}
 	use("a/old").Done()
 }

@@ -15,8 +15,6 @@ import (
 )
 
 const (
-	// brokenAfter is how many fetches may fail in a row before the clone itself is suspected.
-	brokenAfter = 4
 	// Past these counts of files, packing pays.
 	maxLooseObjects = 2000
 	maxPacks        = 50
@@ -39,12 +37,12 @@ func (c *Cache) Tidy(ctx context.Context) (err error) {
 		if cl.changed.Swap(false) && cl.measure() {
 			err = errors.Join(err, cl.whenIdle(func() error { return cl.pack(ctx) }))
 		}
-		total += cl.bytes
+		total += cl.bytes.Load()
 	}
 	for _, cl := range all {
-		if before := cl.bytes; total > c.capacity && before > 0 || cl.failures.Load() >= brokenAfter {
+		if before := cl.bytes.Load(); total > c.capacity && before > 0 {
 			err = errors.Join(err, cl.whenIdle(cl.remove))
-			total -= before - cl.bytes
+			total -= before - cl.bytes.Load()
 		}
 	}
 	c.bytes.Store(total)
@@ -63,12 +61,12 @@ func (cl *clone) whenIdle(work func() error) error {
 // measure notes the clone's size, and reports whether it has too many files.
 func (cl *clone) measure() (scattered bool) {
 	var files, packs int
-	cl.bytes = 0
+	var bytes int64
 	// Files come and go during a fetch, so errors are passed over.
 	_ = filepath.WalkDir(cl.Dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			if info, err := entry.Info(); err == nil {
-				cl.bytes += max(info.Size(), blockSize)
+				bytes += max(info.Size(), blockSize)
 			}
 			if files++; strings.HasSuffix(path, ".pack") {
 				packs++
@@ -76,6 +74,7 @@ func (cl *clone) measure() (scattered bool) {
 		}
 		return nil
 	})
+	cl.bytes.Store(bytes)
 	return files > maxLooseObjects || packs > maxPacks
 }
 
@@ -91,8 +90,8 @@ func (cl *clone) pack(ctx context.Context) error {
 
 func (cl *clone) remove() error {
 	cl.filled.Store(false)
-	cl.failures.Store(0)
-	cl.bytes = 0
+	cl.damaged.Store(false)
+	cl.bytes.Store(0)
 	// A kill halfway must not leave refs whose objects are gone.
 	return errors.Join(os.RemoveAll(filepath.Join(cl.Dir, "refs")), os.RemoveAll(filepath.Join(cl.Dir, "packed-refs")), os.RemoveAll(cl.Dir))
 }

@@ -40,7 +40,14 @@ CREATE TABLE vetdiff_reviews (
 );
 CREATE INDEX vetdiff_reviews_finished ON vetdiff_reviews (finished_at);
 CREATE TABLE vetdiff_bookings (name TEXT PRIMARY KEY, booked_until BIGINT NOT NULL);
-CREATE TABLE vetdiff_spending (day TEXT PRIMARY KEY, tokens BIGINT NOT NULL);`,
+CREATE TABLE vetdiff_spending (day TEXT PRIMARY KEY, tokens BIGINT NOT NULL);`, `
+ALTER TABLE vetdiff_requests ADD COLUMN target TEXT NOT NULL DEFAULT '';
+ALTER TABLE vetdiff_requests ADD COLUMN target_tip TEXT NOT NULL DEFAULT '';
+ALTER TABLE vetdiff_requests ADD COLUMN footing TEXT NOT NULL DEFAULT '';
+ALTER TABLE vetdiff_requests ADD COLUMN status_state TEXT NOT NULL DEFAULT '';
+ALTER TABLE vetdiff_requests ADD COLUMN status_text TEXT NOT NULL DEFAULT '';
+ALTER TABLE vetdiff_requests ADD COLUMN merge_group TEXT NOT NULL DEFAULT '';
+DELETE FROM vetdiff_requests WHERE repo = '';`,
 	}
 }
 

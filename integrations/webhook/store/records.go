@@ -33,17 +33,17 @@ func (q Queries) RecentReviews(ctx context.Context, limit int) ([]Review, error)
 type Request struct {
 	forge.Ref
 	WantedHead    string
-	Reviewed      Version
+	Reviewed      Reviewed
 	Owed, Running bool
 	Failure       string
 	AskedAt       time.Time
 }
 
-func (q Queries) requests(ctx context.Context, which string, argument any) ([]Request, error) {
+func (q Queries) requests(ctx context.Context, which string, arguments ...any) ([]Request, error) {
 	return list(ctx, q, func(r *Request) []any {
-		return []any{&r.Repo, &r.Number, &r.WantedHead, &r.Reviewed.Head, &r.Reviewed.Basis, &r.Owed, &r.Running, &r.Failure, moment{&r.AskedAt}}
-	}, `SELECT repo, number, wanted_head, reviewed_head, reviewed_basis, asked > answered, lease_until > $1, failure, asked_at
-FROM vetdiff_requests WHERE `+which, now(), argument)
+		return append([]any{&r.Repo, &r.Number, &r.WantedHead, &r.Owed, &r.Running, &r.Failure, moment{&r.AskedAt}}, r.Reviewed.fields()...)
+	}, `SELECT repo, number, wanted_head, asked > answered, lease_until > $1, failure, asked_at, `+reviewedColumns+`
+FROM vetdiff_requests WHERE `+which, append([]any{now()}, arguments...)...)
 }
 
 // Queue returns the requests that are owed a review, running ones first.
@@ -59,6 +59,27 @@ func (q Queries) Failures(ctx context.Context, limit int) ([]Request, error) {
 // RequestsOf returns all that are known of a repository.
 func (q Queries) RequestsOf(ctx context.Context, repo string) ([]Request, error) {
 	return q.requests(ctx, `repo = $2`, repo)
+}
+
+// Troubled returns the requests whose last attempt failed, whether or not another is planned.
+func (q Queries) Troubled(ctx context.Context) ([]Request, error) {
+	return q.requests(ctx, `failure <> ''`)
+}
+
+// Targeting returns the open requests that may lead into the branch. One in its first review has no target yet.
+func (q Queries) Targeting(ctx context.Context, repo, branch string) ([]Request, error) {
+	return q.requests(ctx, `repo = $2 AND number > 0 AND (target = $3 OR lease_until > $1)`, repo, branch)
+}
+
+// WithHead returns the open requests that were last reviewed at the commit.
+func (q Queries) WithHead(ctx context.Context, repo, head string) ([]Request, error) {
+	return q.requests(ctx, `repo = $2 AND number > 0 AND reviewed_head = $3`, repo, head)
+}
+
+// Unreviewed returns the numbers of a repository's requests whose review failed.
+func (q Queries) Unreviewed(ctx context.Context, repo string) ([]int, error) {
+	return list(ctx, q, func(number *int) []any { return []any{number} },
+		`SELECT number FROM vetdiff_requests WHERE repo = $1 AND failure <> '' AND reviewed_head = ''`, repo)
 }
 
 // Owed counts the requests that are owed a review.

@@ -21,27 +21,55 @@ type Turn struct {
 // Version is what a review depends on. Basis stands for all of that but the head.
 type Version struct{ Head, Basis string }
 
+// Reviewed is what the last review of a request saw and left.
+type Reviewed struct {
+	Version
+	// Target is the branch, and Tip its commit when it was last fetched.
+	Target, Tip string
+	// Footing digests all that the verdict takes from the target. Most moves of the tip leave it as it is.
+	Footing string
+	// Status is the request's own verdict as it was posted, if it was.
+	Status forge.Status
+}
+
+const reviewedColumns = `reviewed_head, reviewed_basis, target, target_tip, footing, status_state, status_text`
+
+func (r *Reviewed) fields() []any {
+	return []any{&r.Head, &r.Basis, &r.Target, &r.Tip, &r.Footing, &r.Status.State, &r.Status.Description}
+}
+
+// Urgency says how much an Ask insists.
+type Urgency int
+
+// The urgencies.
+const (
+	// IfChanged asks for a review only if something that it depends on has changed.
+	IfChanged Urgency = iota
+	// Forced asks for a review whatever was reviewed before.
+	Forced
+	// AtOnce is IfChanged without the wait for a job that was put off.
+	AtOnce
+)
+
 // Ask notes that a request may need a review, and returns its turn. A request is owed one while asked exceeds
 // answered. Nothing is owed for a version that was reviewed, unless it is forced. The turn needs a job only if
 // it is new or was not owed before, so a repeated delivery costs one statement.
 //
 // A first turn is the time, so that no job outlives a pruned row and matches the next. A new
 // head or a forced review starts a new turn, so as not to wait for a job that was put off.
-func (q Queries) Ask(ctx context.Context, ref forge.Ref, version Version, force bool) (_ Turn, needsJob bool, _ error) {
-	const newTurn = `r.lease_until < $6 AND ($5 = 1 OR r.wanted_head <> $3)`
-	turn, forced := Turn{Ref: ref}, 0
-	if force {
-		forced = 1
-	}
+func (q Queries) Ask(ctx context.Context, ref forge.Ref, version Version, urgency Urgency) (_ Turn, needsJob bool, _ error) {
+	const newTurn = `r.lease_until < $6 AND ($5 > 0 OR $3 <> '' AND r.wanted_head <> $3)`
+	turn := Turn{Ref: ref}
 	_, err := found(q.db.QueryRowContext(ctx, `
-INSERT INTO vetdiff_requests AS r (repo, number, wanted_head, forced, asked_at, checked_at, turn) VALUES ($1, $2, $3, $5, $6, $6, $6)
+INSERT INTO vetdiff_requests AS r (repo, number, wanted_head, forced, asked_at, checked_at, turn) 
+VALUES ($1, $2, $3, $5 % 2, $6, $6, $6)
 ON CONFLICT (repo, number) DO UPDATE SET
-  asked = r.asked + 1, asked_at = $6, wanted_head = $3,
+  asked = r.asked + 1, asked_at = $6, wanted_head = CASE WHEN $3 = '' THEN r.wanted_head ELSE $3 END,
   forced = CASE WHEN $5 = 1 THEN r.asked + 1 ELSE r.forced END,
   turn = CASE WHEN `+newTurn+` THEN r.turn + 1 ELSE r.turn END,
   checked_at = CASE WHEN `+newTurn+` THEN $6 ELSE r.checked_at END
-WHERE $5 = 1 OR $3 = '' OR r.asked > r.answered OR r.reviewed_head <> $3 OR r.reviewed_basis <> $4
-RETURNING turn, asked = answered + 1 OR checked_at = $6`, ref.Repo, ref.Number, version.Head, version.Basis, forced, now()).Scan(&turn.Turn, &needsJob))
+WHERE $5 > 0 OR $3 = '' OR r.asked > r.answered OR r.reviewed_head <> $3 OR r.reviewed_basis <> $4
+RETURNING turn, asked = answered + 1 OR checked_at = $6`, ref.Repo, ref.Number, version.Head, version.Basis, int(urgency), now()).Scan(&turn.Turn, &needsJob))
 	return turn, needsJob, err
 }
 
@@ -50,7 +78,7 @@ type Lease struct {
 	Turn
 	WantedHead string
 	AskedAt    time.Time
-	Reviewed   Version
+	Reviewed   Reviewed
 	Forced     bool
 
 	holder string
@@ -63,9 +91,9 @@ func (q Queries) Claim(ctx context.Context, turn Turn, length time.Duration) (Le
 	claimed, err := found(q.db.QueryRowContext(ctx, `
 UPDATE vetdiff_requests SET lease_holder = $4, lease_until = $6
 WHERE repo = $1 AND number = $2 AND turn = $3 AND asked > answered AND lease_until < $5
-RETURNING asked, asked_at, wanted_head, reviewed_head, reviewed_basis, forced > answered`,
+RETURNING asked, asked_at, wanted_head, forced > answered, `+reviewedColumns,
 		turn.Repo, turn.Number, turn.Turn, lease.holder, now(), now()+length.Milliseconds(),
-	).Scan(&lease.asked, moment{&lease.AskedAt}, &lease.WantedHead, &lease.Reviewed.Head, &lease.Reviewed.Basis, &lease.Forced))
+	).Scan(append([]any{&lease.asked, moment{&lease.AskedAt}, &lease.WantedHead, &lease.Forced}, lease.Reviewed.fields()...)...))
 	return lease, claimed, err
 }
 
@@ -83,7 +111,7 @@ func (q Queries) Release(ctx context.Context, lease Lease, failure string) error
 
 // Settlement is how a turn ended.
 type Settlement struct {
-	Reviewed Version
+	Reviewed Reviewed
 	// Failure is set if the review was given up.
 	Failure string
 	// Again keeps a look at the request owed.
@@ -97,8 +125,8 @@ func (q Queries) Settle(ctx context.Context, lease Lease, s Settlement) (next Tu
 		again = 1
 	}
 	return q.underLease(ctx, lease, `lease_holder = '', lease_until = 0, turn = turn + 1, checked_at = $4,
-  answered = $5, asked = asked + $6, reviewed_head = $7, reviewed_basis = $8, failure = $9`,
-		now(), lease.asked, again, s.Reviewed.Head, s.Reviewed.Basis, s.Failure)
+  answered = $5, asked = asked + $6, failure = $7, (`+reviewedColumns+`) = ($8, $9, $10, $11, $12, $13, $14)`,
+		append([]any{now(), lease.asked, again, s.Failure}, s.Reviewed.fields()...)...)
 }
 
 func (q Queries) underLease(ctx context.Context, lease Lease, changes string, args ...any) (turn Turn, owed bool, _ error) {

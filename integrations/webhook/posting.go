@@ -1,0 +1,80 @@
+package webhook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/vetdiff/vetdiff/integrations/forge"
+	"github.com/vetdiff/vetdiff/integrations/webhook/store"
+)
+
+func (a *attempt) mode() Mode { return a.Policy.Mode }
+
+// post writes the report. Without a new one it repeats the last status where a new pipeline may lack it.
+func (a *attempt) post(ctx context.Context) error {
+	switch {
+	case a.mode() == Silent:
+		return nil
+	case a.report == nil && a.server.StatusInPipeline && a.reviewed.Status.State != "":
+		return a.publishStatus(ctx, a.reviewed.Status)
+	case a.report == nil:
+		return nil
+	}
+	findings := forge.Findings{Request: a.request, Report: a.report, ReportOnly: a.mode() == ReportOnly}
+	if _, err := a.connection.Publish(ctx, findings); err != nil {
+		return fmt.Errorf("posting the review: %w", err)
+	}
+	return a.setStatus(ctx, forge.StatusOf(a.report))
+}
+
+func (a *attempt) setStatus(ctx context.Context, status forge.Status) error {
+	if a.mode() == ReportOnly {
+		status = forge.Status{State: forge.Success, Description: "report only: " + status.Description}
+	}
+	return a.publishStatus(ctx, status)
+}
+
+func (a *attempt) publishStatus(ctx context.Context, status forge.Status) (err error) {
+	// A write that fails may have happened, so a red status is remembered first and a green one last.
+	if status.Description = storable(status.Description); status.State != forge.Success {
+		a.reviewed.Status = status
+	}
+	if a.mode() == Enforce && !store.IsQueueEntry(a.lease.Ref) {
+		verdict := forge.Verdict{Status: status}
+		if verdict.Unreviewed, err = a.store.Unreviewed(ctx, a.lease.Repo); err == nil {
+			_, err = a.connection.PublishVerdict(ctx, a.request, verdict)
+		}
+	} else {
+		err = a.connection.PublishStatus(ctx, a.request, status)
+	}
+	if errors.Is(err, forge.ErrForkOutOfReach) {
+		a.Log.Warn("the request has no status", "request", a.lease.Ref, "error", err)
+	} else if err != nil {
+		return fmt.Errorf("setting the commit status: %w", err)
+	}
+	a.reviewed.Status = status
+	return nil
+}
+
+// withdrawStatus clears a status that enforce mode left red. It is all that silent mode ever writes.
+func (a *attempt) withdrawStatus(ctx context.Context) error {
+	if !a.Policy.withdraws(a.reviewed.Status) {
+		return nil
+	}
+	return a.publishStatus(ctx, forge.Status{State: forge.Success, Description: "vetdiff no longer stops merges here"})
+}
+
+// showFailure tells the request that we gave up, if the forge can be told anything.
+func (a *attempt) showFailure(ctx context.Context, failure error) {
+	if a.request.Head == "" {
+		a.request = forge.PullRequest{Ref: a.lease.Ref, Head: a.lease.WantedHead}
+	}
+	if a.mode() == Silent || a.connection == nil || a.request.Head == "" {
+		return
+	}
+	status := forge.Status{State: forge.Errored, Description: "could not review: " + cause(failure)}
+	if err := a.setStatus(ctx, status); err != nil {
+		a.Log.Warn("the failure could not be shown on the commit", "request", a.lease.Ref, "error", err)
+	}
+}

@@ -44,3 +44,14 @@ func TestGitLabFilesAgainstTheSchema(t *testing.T) {
 		}
 	}
 }
+
+func TestGitLabFilesStartThePipelinesThatGitLabNeeds(t *testing.T) {
+	for path, rule := range map[string]string{
+		"gitlab/workflow.yml": `$CI_PIPELINE_SOURCE == "merge_request_event"`,
+		"gitlab/include.yml":  `$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH`,
+	} {
+		if text, err := os.ReadFile(path); !bytes.Contains(text, []byte("- if: "+rule)) {
+			t.Errorf("%s lacks the rule %s: %v", path, rule, err)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,30 +16,38 @@ func init() {
 	register(func() *cobra.Command { return &cobra.Command{Use: "hook", Short: "Install or remove the git hooks"} })
 	registerUnder("hook", newHookInstallCommand)
 	registerUnder("hook", newHookUninstallCommand)
+	registerUnder("hook", newPreCommitCommand)
 	registerUnder("hook", newPrePushCommand)
+}
+
+func addHookFlags(cmd *cobra.Command) *hook.Options {
+	options := &hook.Options{}
+	cmd.Flags().StringVar(&options.Repo.Dir, "repo", "", "work in this `folder` instead of the current one")
+	cmd.Flags().BoolVar(&options.Global, "global", false, "change hooks that a global core.hooksPath gives all repositories")
+	return options
 }
 
 func newHookInstallCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "install", Short: "Review each commit before it is made", Args: cobra.NoArgs}
-	repo := cmd.Flags().String("repo", "", "work in this `folder` instead of the current one")
+	options := addHookFlags(cmd)
 	prePush := cmd.Flags().Bool("pre-push", false, "review each push too")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		kinds := []hook.Kind{hook.PreCommit}
 		if *prePush {
 			kinds = append(kinds, hook.PrePush)
 		}
-		return installHooks(cmd, git.Repo{Dir: *repo}, kinds...)
+		return installHooks(cmd, *options, kinds...)
 	}
 	return cmd
 }
 
-func installHooks(cmd *cobra.Command, repo git.Repo, kinds ...hook.Kind) error {
+func installHooks(cmd *cobra.Command, options hook.Options, kinds ...hook.Kind) error {
 	binary, err := os.Executable()
 	if err != nil {
 		return err
 	}
 	for _, kind := range kinds {
-		outcome, err := hook.Install(cmd.Context(), repo, kind, binary)
+		outcome, err := hook.Install(cmd.Context(), options, kind, binary)
 		if err != nil {
 			return err
 		}
@@ -49,7 +58,7 @@ func installHooks(cmd *cobra.Command, repo git.Repo, kinds ...hook.Kind) error {
 
 func newHookUninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "uninstall", Short: "Remove the hooks, and leave any others as they were", Args: cobra.NoArgs}
-	repo := cmd.Flags().String("repo", "", "work in this `folder` instead of the current one")
+	options := addHookFlags(cmd)
 	prePush := cmd.Flags().Bool("pre-push", false, "remove only the pre-push hook")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		kinds := []hook.Kind{hook.PrePush}
@@ -57,13 +66,42 @@ func newHookUninstallCommand() *cobra.Command {
 			kinds = append(kinds, hook.PreCommit)
 		}
 		for _, kind := range kinds {
-			outcome, err := hook.Uninstall(cmd.Context(), git.Repo{Dir: *repo}, kind)
+			outcome, err := hook.Uninstall(cmd.Context(), *options, kind)
 			if err != nil {
 				return err
 			}
 			cmd.PrintErrln(render.Printable(outcome))
 		}
 		return nil
+	}
+	return cmd
+}
+
+func newPreCommitCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "pre-commit [FILE...]",
+		Short: "Review what the pre-commit framework asks for: the staged changes, a range of commits, or whole files",
+		// The framework puts no "--" before the files, and one of them may be named like a flag.
+		DisableFlagParsing: true,
+	}
+	flags := addReviewFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, arguments []string) error {
+		for i, argument := range arguments {
+			if _, err := os.Lstat(argument); err == nil && strings.HasPrefix(argument, "-") {
+				arguments[i] = "./" + argument
+			}
+		}
+		if err := cmd.Flags().Parse(arguments); err != nil {
+			return err
+		}
+		if cmd.Flags().Changed("help") {
+			return cmd.Help()
+		}
+		target, paths, err := hook.FrameworkTarget(cmd.Context(), git.Repo{Dir: flags.repo}, os.Getenv, cmd.Flags().Args())
+		if err != nil {
+			return err
+		}
+		return flags.review(cmd, target, paths)
 	}
 	return cmd
 }

@@ -56,7 +56,7 @@ func newInitCommand() *cobra.Command {
 		if err := writeSettings(cmd, root); err != nil {
 			return err
 		}
-		return errors.Join(installHooks(cmd, repo, hook.PreCommit), writePipeline(cmd, root, pipeline))
+		return errors.Join(installHooks(cmd, hook.Options{Repo: repo}, hook.PreCommit), writePipeline(cmd, root, pipeline))
 	}
 	return cmd
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/vetdiff/vetdiff/review/git"
 )
@@ -66,26 +67,41 @@ func (h hookFile) write(script string) error {
 	return os.Rename(temporary, h.path)
 }
 
-func (h hookFile) hasKept() bool {
-	_, err := os.Lstat(h.path + keptSuffix)
-	return err == nil
+// ownLines returns the script without the blocks that Install writes.
+func (h hookFile) ownLines() (script string, installed bool) {
+	script, installed = reviewMarkers.cutFrom(h.script)
+	script, _ = earlierMarkers.cutFrom(script)
+	return script, installed
+}
+
+// Options say where a hook is installed or removed.
+type Options struct {
+	Repo git.Repo
+	// Global allows a change to hooks that a global core.hooksPath shares with other repositories.
+	Global bool
 }
 
 // Install makes the hook run binary, keeping what it ran before, and says what it did.
 // Where another tool manages the hooks, it changes nothing and says what to add.
-func Install(ctx context.Context, repo git.Repo, kind Kind, binary string) (outcome string, err error) {
-	hook, err := find(ctx, repo, kind)
+func Install(ctx context.Context, options Options, kind Kind, binary string) (outcome string, err error) {
+	hook, err := find(ctx, options.Repo, kind)
 	if err != nil {
 		return "", err
 	}
-	if advice := managerAdvice(ctx, repo, hook, kind); advice != "" {
-		return advice, nil
+	if advice, err := managerAdvice(ctx, options.Repo, hook, kind); advice != "" || err != nil {
+		return advice, err
 	}
-	earlier, installed := withoutBlock(hook.script)
+	script, installed := hook.ownLines()
+	if !installed && !options.Global && isShared(ctx, options.Repo) {
+		return "", fmt.Errorf("a global core.hooksPath gives all your repositories the hooks in %s, so nothing was changed\n"+
+			"to review the commits of them all, run `vetdiff hook install --global`\n"+
+			"to give this one its own hooks in place of those, run `git config core.hooksPath .git/hooks` first",
+			filepath.Dir(hook.path))
+	}
 	outcome = "installed " + hook.path
 	switch {
 	case hook.info == nil:
-		earlier = shebang
+		script = shebang
 	case installed:
 	case hook.isEditable():
 		outcome += "; the rest of that hook runs after the review"
@@ -95,27 +111,44 @@ func Install(ctx context.Context, repo git.Repo, kind Kind, binary string) (outc
 		if err := os.Rename(hook.path, hook.path+keptSuffix); err != nil {
 			return "", err
 		}
-		earlier, outcome = shebang, outcome+"; the earlier hook runs after the review, as "+string(kind)+keptSuffix
+		script, outcome = shebang, outcome+"; the earlier hook runs after the review, from "+string(kind)+keptSuffix
 	}
-	return outcome, hook.write(withBlock(earlier, block(kind, binary, hook.hasKept())))
+	if hook.hasKept() {
+		script = withBlock(script, earlierBlock(kind))
+	}
+	defer hook.updateMirror()
+	return outcome, hook.write(withBlock(script, reviewBlock(kind, binary, hook.aliases())))
 }
 
-// Uninstall leaves the hook as it was before Install, and says what it did.
-func Uninstall(ctx context.Context, repo git.Repo, kind Kind) (outcome string, err error) {
-	hook, err := find(ctx, repo, kind)
+// Uninstall leaves the hook as it was before Install, with any lines that were added since, and says what it did.
+func Uninstall(ctx context.Context, options Options, kind Kind) (outcome string, err error) {
+	hook, err := find(ctx, options.Repo, kind)
 	if err != nil {
 		return "", err
 	}
-	earlier, installed := withoutBlock(hook.script)
-	switch {
+	script, installed := hook.ownLines()
+	switch hasOwnLines := strings.TrimSpace(script) != strings.TrimSpace(shebang); {
 	case !installed:
 		return fmt.Sprintf("the %s hook was not installed", kind), nil
-	case earlier != shebang:
-		err = hook.write(earlier)
+	case !options.Global && isShared(ctx, options.Repo):
+		return "", fmt.Errorf("a global core.hooksPath gives all your repositories %s, so nothing was changed\n"+
+			"to remove vetdiff from them all, run `vetdiff hook uninstall --global`", hook.path)
+	case hasOwnLines && hook.hasKept():
+		err = hook.write(withBlock(script, earlierBlock(kind)))
+	case hasOwnLines:
+		err = hook.write(script)
 	case hook.hasKept():
 		err = os.Rename(hook.path+keptSuffix, hook.path)
 	default:
 		err = os.Remove(hook.path)
 	}
+	hook.updateMirror()
 	return "removed vetdiff from " + hook.path, err
+}
+
+// isShared reports whether the hooks' folder is one that the user's or the system's settings name for every repository.
+func isShared(ctx context.Context, repo git.Repo) bool {
+	setting, _ := repo.Output(ctx, "config", "--show-scope", "--type=path", "core.hooksPath")
+	scope, dir, _ := strings.Cut(setting, "\t")
+	return (scope == "global" || scope == "system") && !filepath.IsLocal(dir)
 }

@@ -22,6 +22,8 @@ func Pushed(ctx context.Context, repo git.Repo, input io.Reader) (branches []rev
 		if len(fields) == 0 {
 			continue
 		}
+		// The local ref comes as it was typed, and may hold spaces: HEAD@{1 day ago}.
+		fields = fields[max(0, len(fields)-4):]
 		if len(fields) != 4 || !isObjectID(fields[1]) || !isObjectID(fields[3]) {
 			return nil, fmt.Errorf("expected git's pre-push input, `LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID`, not %q", line)
 		}

@@ -78,6 +78,11 @@ func OptionsFromEnvironment(getenv func(string) string) (options agent.Options, 
 	default:
 		return options, fmt.Errorf("VETDIFF_LLM_TOOLS is %q, not on or off", value)
 	}
+	// Servers that need no key are often given a well-known one, such as "ollama" or "sk-no-key-required".
+	const fewestCharacters = 13
+	key := []byte(getenv("VETDIFF_LLM_KEY"))
+	slices.Sort(key)
+	options.SecretIdentity = len(key) >= 24 && len(slices.Compact(key)) >= fewestCharacters
 	if dir := getenv("VETDIFF_CACHE_DIR"); dir != "" {
 		options.CacheDir = filepath.Join(dir, "llm")
 	} else if dir, err := os.UserCacheDir(); err == nil {

@@ -84,7 +84,7 @@ func (j *jinja) render(text string, values map[string]any) (string, error) {
 func (j *jinja) brief(err error) error {
 	message := strings.ReplaceAll(err.Error(), " '"+j.current+"'", "")
 	for _, each := range j.sources {
-		message = strings.ReplaceAll(message, " '"+string(textfile.Decode(each.content))+"'", "")
+		message = strings.ReplaceAll(message, " '"+string(textfile.Decode(each.Content))+"'", "")
 	}
 	return errors.New(strings.TrimPrefix(message, "unable to execute template: "))
 }
@@ -169,7 +169,7 @@ func (j *jinja) Read(name string) (io.Reader, error) {
 	if !found {
 		return nil, fmt.Errorf("the template has no file %q", name)
 	}
-	return bytes.NewReader(textfile.Decode(included.content)), j.step()
+	return bytes.NewReader(textfile.Decode(included.Content)), j.step()
 }
 
 func (j *jinja) Resolve(name string) (string, error) { return path.Clean(name), nil }

@@ -40,6 +40,13 @@ func (t Template) Render(ctx context.Context, given map[string]any) (files []Fil
 	if err != nil {
 		return nil, err
 	}
+	if t.IsTeams {
+		return renderInChild(ctx, order{t.Manifest, sources, given})
+	}
+	return t.renderSources(ctx, sources, given)
+}
+
+func (t Template) renderSources(ctx context.Context, sources map[string]source, given map[string]any) (files []File, err error) {
 	engine := newJinja(ctx, sources)
 	values, err := t.values(engine, given)
 	if err != nil {
@@ -74,11 +81,11 @@ func (t Template) renderFile(engine *jinja, name string, from source, values map
 		}
 		parts = append(parts, part)
 	}
-	file := File{Path: path.Clean(strings.Join(parts, "/")), Content: from.content, Executable: from.executable}
+	file := File{Path: path.Clean(strings.Join(parts, "/")), Content: from.Content, Executable: from.Executable}
 	if !filepath.IsLocal(file.Path) || file.Path == "." || strings.ContainsAny(file.Path, "\\\n\x00") {
 		return File{}, fmt.Errorf("its path comes to %q, which is not a file inside the output folder", file.Path)
 	}
-	if text := textfile.Decode(from.content); !glob.Any(t.Verbatim, name) && bytes.IndexByte(text, 0) < 0 {
+	if text := textfile.Decode(from.Content); !glob.Any(t.Verbatim, name) && bytes.IndexByte(text, 0) < 0 {
 		content, err := engine.render(string(text), values)
 		file.Content = []byte(content)
 		return file, err

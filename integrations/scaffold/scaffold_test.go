@@ -61,13 +61,16 @@ func TestATeamsTemplate(t *testing.T) {
 
 func TestFaultyTemplatesAreRefused(t *testing.T) {
 	for text, words := range map[string]string{
-		"{{ absent }}":                                    `"absent"`,
-		"private {% if %}":                                "failed to parse",
-		"{% include '../../../outside' %}":                "has no file",
-		"{% include 'a' %}":                               "nested too deeply",
-		"{% extends 'a' %}":                               "nested too deeply",
-		"{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}": "nested too deeply",
-		"{% for i in range(10000000000) %}{% endfor %}":   "limit of 100000",
+		"{{ absent }}":                     `"absent"`,
+		"private {% if %}":                 "failed to parse",
+		"{% include '../../../outside' %}": "has no file",
+		"{% include 'a' %}":                "nested too deeply",
+		`{{ "a" * 10000000000 }}`:          "limit of 512 MB",
+		`{{ "a" | center(10000000000) }}`:  "limit of 512 MB",
+		`{% set s = "a" %}` + strings.Repeat("{% set s = s ~ s %}", 40): "limit of 512 MB",
+		"{% extends 'a' %}": "nested too deeply",
+		"{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}":                              "nested too deeply",
+		"{% for i in range(10000000000) %}{% endfor %}":                                "limit of 100000",
 		"{% for i in range(9999) %}{% for j in range(9999) %}{% endfor %}{% endfor %}": "limit of 100000",
 		"{% for i in range(9999) %}" + strings.Repeat("x", 9999) + "{% endfor %}":      "limit of 32 MB",
 	} {

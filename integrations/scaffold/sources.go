@@ -15,8 +15,8 @@ const maxBytes = 32 << 20
 var errTooLarge = fmt.Errorf("the files are larger than the limit of %d MB", maxBytes>>20)
 
 type source struct {
-	content    []byte
-	executable bool
+	Content    []byte
+	Executable bool
 }
 
 func readSources(files fs.FS, dir string) (map[string]source, error) {
@@ -57,7 +57,7 @@ func pipelineTemplates() map[string]Template {
 				// The first line says where to copy the file, and Actions' own ${{ }} is not Jinja's.
 				_, text, _ = bytes.Cut(text, []byte("\n"))
 				jinja := strings.NewReplacer("{{", `{{ "{{" }}`, citemplates.Source, "{{ source }}", citemplates.Image, "{{ image }}").Replace(string(text))
-				return map[string]source{path: {content: []byte(jinja)}}, err
+				return map[string]source{path: {Content: []byte(jinja)}}, err
 			},
 		}
 	}

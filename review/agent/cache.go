@@ -35,6 +35,39 @@ func (r *session) entryName(file *hotFile) string {
 		r.system(findingPrompt), r.system(confirmingPrompt), file.excerpt)) + cacheSuffix
 }
 
+// trustedCacheDir returns the cache's folder, or "" if a change could bring its own entries: where the folder lies in
+// a checkout, and no secret key goes into the entries' names.
+func (o Options) trustedCacheDir() string {
+	if o.CacheDir == "" || o.SecretIdentity {
+		return o.CacheDir
+	}
+	dir, err := filepath.Abs(o.CacheDir)
+	if err != nil {
+		return ""
+	}
+	// A link that a change commits may lead out of the checkout, and one that the operator made may lead into it.
+	for _, above := range ancestors(dir) {
+		resolved, _ := filepath.EvalSymlinks(above)
+		if resolved != "" && slices.ContainsFunc(ancestors(resolved), isCheckout) {
+			return ""
+		}
+	}
+	return o.CacheDir
+}
+
+// ancestors lists a folder and those above it.
+func ancestors(dir string) []string {
+	if parent := filepath.Dir(dir); parent != dir {
+		return append(ancestors(parent), dir)
+	}
+	return []string{dir}
+}
+
+func isCheckout(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
+}
+
 // reuse raises a file's cached claims, and reports whether the cache had its result.
 func (r *session) reuse(file *hotFile) bool {
 	if r.options.CacheDir == "" {

@@ -39,6 +39,8 @@ type Options struct {
 	// WithoutTools asks for an answer in one request, for models that cannot call tools.
 	WithoutTools bool
 	CacheDir     string
+	// SecretIdentity says that the model's Identity holds a key which the author of a change cannot guess.
+	SecretIdentity bool
 	// DryRun, if set, receives the first request of each pass, and nothing is sent.
 	DryRun io.Writer
 	// Earlier are the model's issues that still have an open thread.

@@ -23,6 +23,9 @@ type Secret struct {
 	Rule       string
 	Severity   report.Severity
 	Confidence report.Confidence
+	// Plain marks a value that stands under a credential's name, but is too plain to report. It has no Rule.
+	// People and models do not see it, but rules do, because it may be what they look for.
+	Plain bool
 	// Message and Help never quote the value.
 	Message string
 	Help    string

@@ -42,7 +42,7 @@ func (p *secretParameter) read(s *scan, at int) {
 	case p.promised == aPassword:
 		s.addPassword(value.Span, &password)
 	default:
-		s.add(value.Span, &genericSecret, secretStrength(s.source(value.Span), judge.Value(s.source(value.Span)), p.promised))
+		s.addOrHide(value.Span, &genericSecret, secretStrength(s.source(value.Span), judge.Value(s.source(value.Span)), p.promised))
 	}
 }
 

@@ -18,6 +18,8 @@ type scan struct {
 	path  string
 	text  []byte
 	found []candidate
+	// plain holds the values under credentials' names that are not reported.
+	plain []source.Span
 	// inCode reports whether a position is in a program and outside its strings and comments.
 	inCode func(at int) bool
 	// Lexers note how far they have read, so that no stretch is read over and over.
@@ -25,6 +27,7 @@ type scan struct {
 	hasEntities                                                 bool
 	// holdsCredentials marks a file that exists for them, where even a plain word is a password.
 	holdsCredentials bool
+	hasLineValues    bool
 }
 
 // strength is how sure the evidence is. With the file's role, it sets the severity.
@@ -106,18 +109,28 @@ var loadIndex = sync.OnceValue(func() *index {
 
 func detect(path string, text []byte) []rule.Secret {
 	s := &scan{path: path, text: text, inCode: codeFinder(path, text), holdsCredentials: holdsCredentials(path)}
+	s.hasLineValues = hasLineValues(path)
 	s.readKeywords()
 	s.readBase64()
 	s.readEscapedLines()
 	s.readCredentialFile()
+	var secrets []rule.Secret
+	for _, value := range s.plain {
+		secrets = append(secrets, rule.Secret{Span: between(value.Start, s.trueEnd(value)), Plain: true})
+	}
 	if len(s.found) == 0 {
-		return nil
+		return secrets
 	}
 	inProduct := isProductFile(path)
-	var secrets []rule.Secret
 	for _, c := range s.settled() {
 		if c.strength != none {
 			secrets = append(secrets, c.secret(inProduct))
+		}
+		if c.strength == none || c.kind == &privateKey {
+			continue
+		}
+		if end := s.trueEnd(c.Span); end > c.End {
+			secrets = append(secrets, rule.Secret{Span: between(c.Start, end)})
 		}
 	}
 	return secrets

@@ -34,6 +34,9 @@ func summary(path, text string) (reported, masked string) {
 	var found []string
 	hidden := []byte(text)
 	for _, secret := range detect(path, []byte(text)) {
+		if secret.Plain {
+			continue
+		}
 		copy(hidden[secret.Start:secret.End], bytes.Repeat([]byte("X"), len(text)))
 		if secret.Rule != "" {
 			found = append(found, strings.TrimPrefix(secret.Rule, "secret-scan/")+" "+secret.Severity.String())

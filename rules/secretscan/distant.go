@@ -5,7 +5,6 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
-	"github.com/vetdiff/vetdiff/rules/secretscan/judge"
 )
 
 // distantReach is how far a value may stand from its name.
@@ -30,7 +29,7 @@ func (s *scan) readDistantValue(name source.Span) {
 	if !found {
 		value, found = s.afterAttributes(name)
 	}
-	if found && !judge.Plain(s.source(value.Span)) && promiseOf(wordsOf(s.source(name))) > perhaps {
+	if found && promiseOf(wordsOf(s.source(name))) > perhaps {
 		s.readValue(name, value)
 	}
 }

@@ -40,6 +40,9 @@ func (s *scan) readEscapedLines() {
 			c.Span = between(start+line.original(c.Start), start+line.original(c.End))
 			s.found = append(s.found, c)
 		}
+		for _, value := range inner.plain {
+			s.plain = append(s.plain, between(start+line.original(value.Start), start+line.original(value.End)))
+		}
 	}
 }
 

@@ -31,9 +31,9 @@ func (s *scan) quoted(at int) (content source.Span, end int, found bool) {
 		// The text may start on the next line and end before a line of its own.
 		if at += 2; ascii.LineBreak.At(s.text, at+1) {
 			start := ascii.Space.SkipUpTo(s.text, at+1, longestGap)
-			content = between(start, (ascii.Visible&^ascii.Quote).SkipUpTo(s.text, start, longestValue))
-			end = ascii.Space.SkipUpTo(s.text, content.End, longestGap)
-			return content, end + 1, ascii.Byte(s.text, end) == quote && content.End > start
+			end = start + bytes.Index(s.text[start:min(len(s.text), start+longestCommand)], []byte{quote, quote, quote})
+			content = between(start, ascii.Space.SkipBack(s.text, end, longestGap))
+			return content, max(at, end+1), content.End > start
 		}
 	}
 	for end = at + 1; end < min(len(s.text), at+longestValue) && s.text[end] != '\n'; end++ {

@@ -38,9 +38,10 @@ func (s *scan) elementText(at int) (literal, bool) {
 		at, closing = at+len("<![CDATA["), "]]>"
 	}
 	end := at
-	for end < at+longestValue && ascii.Visible.At(s.text, end) && s.text[end] != '<' && !ascii.Is(s.text, end, closing) {
+	for end < at+longestValue && (^ascii.LineBreak).At(s.text, end) && s.text[end] != '<' && !ascii.Is(s.text, end, closing) {
 		end++
 	}
+	end = max(at, ascii.Blank.SkipBack(s.text, end, longestGap))
 	return literal{Span: between(at, end)}, ascii.Is(s.text, ascii.Space.SkipUpTo(s.text, end, longestGap), closing)
 }
 

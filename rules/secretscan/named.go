@@ -51,14 +51,26 @@ func (s *scan) readNamed(at int) {
 		for value, found = s.nextInList(value); found && s.readValue(name, value); {
 			value, found = s.nextInList(value)
 		}
-	} else if !found || value.bare {
+		return
+	}
+	before := len(s.found)
+	if !found || value.bare {
 		s.readDistantValue(name)
+	}
+	if whole, isSetting := s.wholeSetting(name); isSetting && len(s.found) == before && (!found || value.bare && whole.End > value.End) {
+		// A mark early in a value, such as a quote, leaves too little before it to judge.
+		if bytes.ContainsAny(s.source(whole.Span), " \t") {
+			s.notePlain(name, whole)
+		} else {
+			s.readValue(name, whole)
+		}
 	}
 }
 
 // readValue judges a name's value, and reports whether it is a secret.
 func (s *scan) readValue(name source.Span, value literal) bool {
 	if value.End-value.Start < judge.Shortest || judge.Plain(s.source(value.Span)) && s.text[value.Start] != '{' && !s.holdsCredentials {
+		s.notePlain(name, value)
 		return false
 	}
 	words, before := wordsOf(s.source(name)), len(s.found)
@@ -68,6 +80,9 @@ func (s *scan) readValue(name source.Span, value literal) bool {
 	isSecret := len(s.found) > before
 	if isSecret && !value.bare && s.found[before].strength != none {
 		s.hideContinuation(value.End + 1)
+	}
+	if !isSecret {
+		s.notePlain(name, value)
 	}
 	return isSecret
 }
@@ -183,7 +198,15 @@ func (s *scan) readSerialised(object source.Span) {
 }
 
 func (s *scan) addPassword(span source.Span, k *kind) {
-	s.add(span, k, passwordStrength(s.source(span), judge.Value(s.source(span))))
+	s.addOrHide(span, k, passwordStrength(s.source(span), judge.Value(s.source(span))))
+}
+
+// addOrHide takes a value whose place says that it is a credential.
+func (s *scan) addOrHide(span source.Span, k *kind, evidence strength) {
+	if value := (literal{Span: span}); evidence == none && s.isData(value) && !s.spansCode(value) {
+		s.plain = append(s.plain, span)
+	}
+	s.add(span, k, evidence)
 }
 
 // isTranslation recognises message catalogues, where "password" is followed by a foreign word.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
@@ -36,7 +37,7 @@ func (s *scan) readDSN(at int) {
 
 func (s *scan) readAuthority(start int, separator byte) {
 	split, host := 0, 0
-	for at := start; at < start+longestAuthority && urlCharacters.At(s.text, at); at++ {
+	for at := start; at < start+longestAuthority && s.continuesAuthority(at, split > 0 && host == 0); at++ {
 		c := s.text[at]
 		if c == separator && split == 0 {
 			split = at + 1
@@ -58,6 +59,12 @@ func (s *scan) readAuthority(start int, separator byte) {
 	s.addURLPassword(secret, string(s.text[host:nameCharacters.SkipUpTo(s.text, host, 256)]))
 }
 
+// continuesAuthority also lets a password hold letters beyond ASCII, and a quote between two letters or digits.
+func (s *scan) continuesAuthority(at int, inPassword bool) bool {
+	return urlCharacters.At(s.text, at) || inPassword && (ascii.Byte(s.text, at) >= utf8.RuneSelf ||
+		ascii.Quote.At(s.text, at) && (ascii.Alnum|ascii.Foreign).At(s.text, at-1) && ascii.Alnum.At(s.text, at+1))
+}
+
 // continuesPassword reports whether a slash is one that base64 brought into a password. After a port it starts the path.
 func (s *scan) continuesPassword(start, host, slash int) bool {
 	return start > 0 && host == 0 && ascii.Base64.Holds(s.text[start:slash]) && !ascii.Digit.Holds(s.text[start:slash]) &&
@@ -77,7 +84,7 @@ func (s *scan) addURLPassword(span source.Span, host string) {
 	case grade == judge.Words:
 		evidence = weak
 	}
-	s.add(span, &urlPassword, evidence)
+	s.addOrHide(span, &urlPassword, evidence)
 }
 
 func isLocalOrExample(host string) bool {

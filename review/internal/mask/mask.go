@@ -28,6 +28,7 @@ type Masker struct {
 
 // Text is a text in which secrets are hidden. Both forms are as long as the original.
 type Text struct {
+	// ForPeople also hides the plain values under credentials' names.
 	ForRules, ForPeople []byte
 	// Secrets are the ones to report, in order. They do not overlap.
 	Secrets []Secret
@@ -48,12 +49,17 @@ func (m *Masker) Apply(path string, raw []byte) Text {
 	if len(found) == 0 {
 		return Text{ForRules: raw, ForPeople: raw}
 	}
-	text := Text{ForRules: bytes.Clone(raw), ForPeople: bytes.Clone(raw)}
+	text := Text{ForRules: raw, ForPeople: bytes.Clone(raw)}
+	if slices.ContainsFunc(found, func(secret rule.Secret) bool { return !secret.Plain }) {
+		text.ForRules = bytes.Clone(raw)
+	}
 	copies := map[string]string{}
 	for _, secret := range found {
 		value := raw[secret.Start:secret.End]
-		hide(text.ForPeople[secret.Start:secret.End], value, forPeople)
-		hide(text.ForRules[secret.Start:secret.End], value, forRules)
+		if hide(text.ForPeople, raw, secret.Span, forPeople); secret.Plain {
+			continue
+		}
+		hide(text.ForRules, raw, secret.Span, forRules)
 		if isDistinctive(value) {
 			original, masked := string(value), string(text.ForPeople[secret.Start:secret.End])
 			copies[original] = masked
@@ -64,7 +70,7 @@ func (m *Masker) Apply(path string, raw []byte) Text {
 		}
 	}
 	if len(copies) > 0 {
-		text.hideCopies(replacerFor(copies))
+		text.hideCopies(raw, replacerFor(copies))
 	}
 	for _, secret := range strongest(found) {
 		text.Secrets = append(text.Secrets, Secret{secret, digest(raw[secret.Start:secret.End])})
@@ -72,10 +78,24 @@ func (m *Masker) Apply(path string, raw []byte) Text {
 	return text
 }
 
+// ForModels returns the text that a model may read: it hides all that people's form does, with the filler of rules.
+func ForModels(rules, people []byte) []byte {
+	if bytes.Equal(rules, people) {
+		return rules
+	}
+	text := bytes.Clone(rules)
+	for i, c := range people {
+		if c != rules[i] {
+			text[i] = forRules
+		}
+	}
+	return text
+}
+
 // hideCopies hides the same values where nothing around them gave them away.
-func (t Text) hideCopies(replacer *strings.Replacer) {
-	for i, c := range []byte(replacer.Replace(string(t.ForPeople))) {
-		if c != t.ForPeople[i] {
+func (t Text) hideCopies(raw []byte, replacer *strings.Replacer) {
+	for i, c := range []byte(replacer.Replace(string(raw))) {
+		if c != raw[i] {
 			t.ForPeople[i], t.ForRules[i] = forPeople, forRules
 		}
 	}

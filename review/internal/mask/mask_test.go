@@ -2,6 +2,7 @@ package mask
 
 import (
 	"bytes"
+	"slices"
 	"testing"
 
 	"github.com/vetdiff/vetdiff/review/rule"
@@ -23,7 +24,8 @@ func finding(spans ...source.Span) *Masker {
 func TestWhatCodeNeedsStays(t *testing.T) {
 	for value, want := range map[string]string{
 		"k9${HOST}q2":        "**${HOST}**",
-		`k9\"q\2`:            `**\"***`,
+		`k9\"q\2`:            "*******",
+		"k9'q`2":             "******",
 		"k9\" +\n  \"q2":     "**\" +\n  \"**",
 		"k9{name}q2{Zk9}":    "**{name}*******",
 		"{nothing_but_this}": "******************",
@@ -31,6 +33,23 @@ func TestWhatCodeNeedsStays(t *testing.T) {
 		if got := finding(source.Span{End: len(value)}).Apply("a", []byte(value)).ForPeople; string(got) != want {
 			t.Errorf("%q is masked as %q, want %q", value, got, want)
 		}
+	}
+}
+
+func TestAQuoteThatOpensAStringStays(t *testing.T) {
+	if got := finding(source.Span{End: 8}).Apply("a", []byte(`key="k9q", x`)).ForRules; string(got) != `XXXX"XXX", x` {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyRulesSeeAPlainValue(t *testing.T) {
+	m := &Masker{Detectors: []rule.Detector{func(string, []byte) []rule.Secret {
+		return []rule.Secret{{Span: source.Span{Start: 3, End: 9}, Plain: true}}
+	}}}
+	text := m.Apply("a", []byte("pw=admin1 admin1"))
+	got := []string{string(text.ForRules), string(text.ForPeople), string(ForModels(text.ForRules, text.ForPeople))}
+	if !slices.Equal(got, []string{"pw=admin1 admin1", "pw=****** admin1", "pw=XXXXXX admin1"}) || len(text.Secrets) > 0 {
+		t.Errorf("got %q and %v", got, text.Secrets)
 	}
 }
 

@@ -77,7 +77,7 @@ func (l List) Around(detect rule.Detector) rule.Detector {
 	return func(path string, text []byte) []rule.Secret {
 		secrets := detect(path, text)
 		for i, secret := range secrets {
-			if slices.ContainsFunc(l, func(e entry) bool { return e.allows(path, text, secret) }) {
+			if !secret.Plain && slices.ContainsFunc(l, func(e entry) bool { return e.allows(path, text, secret) }) {
 				secrets[i] = rule.Secret{Span: secret.Span}
 			}
 		}

@@ -66,6 +66,19 @@ func isSlot(value []byte) bool {
 	return i >= 0 && last == ">}]"[i] || ascii.Is(value, 0, "${") || ascii.Is(value, 0, "$(") || ascii.Is(value, 0, "__") && last == '_'
 }
 
+// IsReference reports whether the whole value only stands for another: a variable, a gap in a template or a format,
+// or the code between two strings.
+func IsReference(value []byte) bool {
+	if value = bytes.Trim(value, " \t\"'`\\"); len(value) == 0 {
+		return true
+	}
+	first, last := value[0], value[len(value)-1]
+	isVariable := first == '$' && (ascii.Word | ascii.Dot | ascii.Hyphen).Holds(value[1:]) && !ascii.Digit.At(value, len(value)-1)
+	isFormat := first == '%' && (len(value) == 2 || ascii.Is(value, 0, "%(") || last == '%') || len(value) == 2 && first == '$'
+	isCode := strings.IndexByte(",);", first) >= 0 || (first == '+' || first == '.') && (last == first || last == ')')
+	return isSlot(value) || isVariable || isFormat || isCode || ascii.Is(value, 0, "#{")
+}
+
 // looksLikeCode reports whether the value is a variable, a template, a format string or a pattern.
 func looksLikeCode(value []byte) bool {
 	first, last := value[0], value[len(value)-1]

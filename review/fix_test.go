@@ -37,7 +37,7 @@ func TestHowAFileIsSavedChangesNothingAndIsKept(t *testing.T) {
 		return imports + "\nKEY = '" + token + "'\n\ndef größe():\n    é = 1\n" + leftover + "    return é\n"
 	}
 	before, after := code("import sys\nimport os\n", "    breakpoint()\n"), code("import os\nimport sys\n", "")
-	const settings = "severity:\n  import-sort: error\n"
+	const settings = "severity:\n  import-sort: error\nimport-sort:\n  python: isort\n"
 	want := mustRun(t, requestFor(branchOf(t, files{settingsFile: settings}, files{"A.PY": before}), review.Branch{}))
 	wantPlaces(t, want, "import-sort A.PY:2", "secret-scan A.PY:4", "debug-code A.PY:8")
 	for name, save := range savings {

@@ -33,10 +33,12 @@ func check(pass *rule.Pass, finder convention.Finder) error {
 			return nil
 		}
 	}
-	fix := &rule.Fix{Safe: isSound}
+	// Where importing runs code, only the project's own sorter can vouch for another order.
+	runsCode := slices.Contains([]syntax.Language{syntax.Python, syntax.JavaScript}, pass.File.Language.Family())
+	fix := &rule.Fix{Safe: isSound && (!runsCode || policy.Source != "" && !policy.Unenforced)}
 	for _, d := range disorders {
 		fix.Edits = append(fix.Edits, rewrite(pass.File, d))
-		fix.Safe = fix.Safe && keepsMeaning(pass.File, d.unit)
+		fix.Safe = fix.Safe && keepsMeaning(pass.File, d.unit) && (!runsCode || d.isCertain())
 	}
 	first := disorders[0]
 	help := "sort them as " + first.Name + " does"

@@ -45,6 +45,11 @@ func (d disorder) sorted() unit {
 	})
 }
 
+// isCertain is false if the sorter may put one of the imports elsewhere than the fix does.
+func (d disorder) isCertain() bool {
+	return d.Unsure == nil || !slices.ContainsFunc(d.unit, func(e entry) bool { return d.Unsure(e.Import) })
+}
+
 // keepsMeaning is false if two imports may define one name, because in Python the later one wins.
 func keepsMeaning(file *source.File, u unit) bool {
 	if file.Language != syntax.Python {

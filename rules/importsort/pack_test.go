@@ -149,3 +149,12 @@ func FuzzAnyProject(f *testing.F) {
 		ruletest.Scan(t, importsort.Pack(), ruletest.Fix(t, importsort.Pack(), files))
 	})
 }
+
+func TestReorderingWhatRunsCodeIsSafeOnlyUnderTheProjectsSorter(t *testing.T) {
+	for settings, isSafe := range map[string]bool{"": false, "lint.isort.order-by-type = true": false, "lint.select = ['I']": true} {
+		issues := ruletest.Scan(t, importsort.Pack(), madeup.Files{"ruff.toml": settings, "a.py": "import setup\nimport app\n"})
+		if len(issues) != 1 || issues[0].Fix.Safe != isSafe {
+			t.Errorf("under %q: got %+v", settings, issues)
+		}
+	}
+}

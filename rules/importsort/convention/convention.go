@@ -62,7 +62,9 @@ type Policy struct {
 	Conventions []Convention
 	// Source is the file that sets the first convention, which fixes then follow. It is empty for a guess.
 	Source string
-	Scope  Scope
+	// Unenforced says that Source describes an order, but does not switch on the check for it.
+	Unenforced bool
+	Scope      Scope
 	// Nested says that imports inside functions and modules are sorted too.
 	Nested bool
 	// Apart, if set, marks neighbours that are judged separately.

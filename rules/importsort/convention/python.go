@@ -19,6 +19,8 @@ type pythonSorter struct {
 	roots []string
 	// spares says that the sorter leaves the file alone, or that we cannot tell what it would do.
 	spares bool
+	// unenforced says that ruff has options for the order, but does not select the rule.
+	unenforced bool
 }
 
 // The options that do not change the order, and those that do and are followed here.
@@ -53,6 +55,7 @@ func defaultIsort(s site) Policy { return pythonPolicy(s, &pythonSorter{roots: u
 
 func pythonPolicy(s site, sorters ...*pythonSorter) Policy {
 	policy := following(sorters[0].source)
+	policy.Unenforced = sorters[0].unenforced
 	for _, sorter := range sorters {
 		for option := range sorter.options {
 			sorter.spares = sorter.spares || !isListed(layoutOptions, option) && !isListed(orderOptions, option) && !strings.HasPrefix(option, "known_")

@@ -32,6 +32,7 @@ func findRuff(s site) *pythonSorter {
 	sorter := &pythonSorter{isRuff: true, source: preCommitFile, options: map[string]setting.Value{}, roots: []string{".", "src"}}
 	hook := findHook(s, "ruff", "ruff-check")
 	sorts := selectsImportOrder(hook.options["select"]) || selectsImportOrder(hook.options["extend_select"])
+	hasOptions := false
 	for _, file := range slices.Backward(chain) {
 		sorter.source = file.path
 		if roots := file.top.At("src"); roots.Exists() || file.path == chain[len(chain)-1].path {
@@ -41,15 +42,16 @@ func findRuff(s site) *pythonSorter {
 		for _, key := range options.Keys() {
 			sorter.options[strings.ReplaceAll(key, "-", "_")] = options.At(key)
 		}
-		sorts = sorts || options.Exists() || selectsImportOrder(file.lint("select")) || selectsImportOrder(file.lint("extend-select"))
+		hasOptions = hasOptions || options.Exists()
+		sorts = sorts || selectsImportOrder(file.lint("select")) || selectsImportOrder(file.lint("extend-select"))
 		if !file.top.IsKnown() || ruffSpares(s, file) {
 			return &pythonSorter{spares: true}
 		}
 	}
-	if !sorts {
+	if !sorts && !hasOptions {
 		return nil
 	}
-	sorter.spares = hook.spares
+	sorter.spares, sorter.unenforced = hook.spares, !sorts
 	return sorter
 }
 

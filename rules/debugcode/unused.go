@@ -1,0 +1,234 @@
+package debugcode
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+)
+
+type usesKey struct{}
+
+// uses lists the identifiers that read a binding.
+func (a *analysis) uses(binding *syntax.Binding) (uses []*ast.Node) {
+	byName := source.Remember(&a.file.Memo, usesKey{}, func() map[string][]*ast.Node {
+		byName := map[string][]*ast.Node{}
+		for node := range a.code.All(ast.Identifier) {
+			if node.Role != ast.AsTarget && node.Enclosing(ast.Import) == nil {
+				byName[node.Text()] = append(byName[node.Text()], node)
+			}
+		}
+		return byName
+	})
+	for _, use := range byName[binding.Name] {
+		if use != binding.Target && a.code.Lookup(use) == binding {
+			uses = append(uses, use)
+		}
+	}
+	return uses
+}
+
+// isInLeftover reports whether a name goes with a leftover. It stays in one that gives its block a value.
+func (a *analysis) isInLeftover(use *ast.Node) bool {
+	statement := use.Statement()
+	return a.removable[statement] && (a.code.Language != syntax.Rust || statement.Name() != "dbg!")
+}
+
+// holdsLastUse reports whether deleting the leftovers would leave a local variable, or an import that an argument
+// names, unused. Go does not compile then, and the linters of other languages object.
+func (a *analysis) holdsLastUse(found leftover) bool {
+	root := rootOf(found.node)
+	for node := range found.node.Walk() {
+		if node.Is(ast.Text) && found.family == syntax.Rust && a.formatsUnused(node) {
+			return true
+		}
+		binding := a.code.Lookup(node)
+		if !node.Is(ast.Identifier) || binding == nil || node == root && binding.Import != "" {
+			continue
+		}
+		isLocal := binding.Definition.Is(ast.Define, ast.Assign, ast.Loop, ast.Switch) && node.Enclosing(ast.Function) != nil &&
+			!binding.Scope.Is(ast.Module, ast.Class)
+		mustBeUsed := isLocal || binding.Import != "" || binding.Definition.Is(ast.Parameter) && found.family == syntax.Rust
+		isOtherUse := func(use *ast.Node) bool { return !a.isInLeftover(use) }
+		if mustBeUsed && !strings.HasPrefix(binding.Name, "_") && !slices.ContainsFunc(a.uses(binding), isOtherUse) {
+			return true
+		}
+	}
+	return false
+}
+
+// formatsUnused reports whether a Rust format such as "{total:?}" names a variable that no other code of its function uses.
+func (a *analysis) formatsUnused(format *ast.Node) bool {
+	for _, slot := range strings.Split(format.Text(), "{")[1:] {
+		name := slot[:max(0, strings.IndexAny(slot, ":}"))]
+		isUsed := !isRustPath(name)
+		for node := range format.Enclosing(ast.Function).Walk() {
+			isUsed = isUsed || node.Is(ast.Identifier) && node.Text() == name && node.Role != ast.AsTarget && !a.isInLeftover(node)
+		}
+		if !isUsed {
+			return true
+		}
+	}
+	return false
+}
+
+// rootOf returns the first name of a call: pdb in pdb.Pdb().set_trace().
+func rootOf(call *ast.Node) *ast.Node {
+	root := call.Child(ast.AsCallee)
+	for root.Is(ast.Member, ast.Call) && root.First != nil {
+		root = root.First
+	}
+	return root
+}
+
+// ownImport is the import that gives a leftover its function.
+type ownImport struct {
+	statement *ast.Node
+	// name is set if the statement imports other names too.
+	name string
+	// isUnused says that nothing else needs it, and isShared that only other leftovers do.
+	isUnused, isShared bool
+}
+
+func (a *analysis) importOf(found leftover) ownImport {
+	return source.Remember(&a.imports, found.node, func() ownImport {
+		if found.family == syntax.Ruby {
+			return a.rubyRequireOf(found)
+		}
+		return a.findImportOf(found)
+	})
+}
+
+func (a *analysis) findImportOf(found leftover) ownImport {
+	root := rootOf(found.node)
+	if root == nil {
+		return ownImport{}
+	}
+	binding := a.code.Lookup(root)
+	if binding == nil || !binding.Definition.Is(ast.Import) {
+		return ownImport{}
+	}
+	own := ownImport{statement: binding.Definition, isUnused: true}
+	if before := a.importBefore(root); before != nil {
+		own.statement = before
+	}
+	for _, use := range a.uses(binding) {
+		switch before := a.importBefore(use); {
+		case use == root, before != nil && before != own.statement && a.isInLeftover(use):
+		case slices.ContainsFunc(a.leftovers, func(other leftover) bool { return rootOf(other.node) == use }):
+			own.isUnused, own.isShared = false, true
+		default:
+			return ownImport{}
+		}
+	}
+	if len(a.boundBy(own.statement)) > 1 {
+		own.name = binding.Name
+	}
+	return own
+}
+
+func (a *analysis) boundBy(statement *ast.Node) (names []string) {
+	for _, imported := range a.code.ImportsOf(statement) {
+		for _, bind := range imported.Binds {
+			names = append(names, bind.Local)
+		}
+	}
+	return names
+}
+
+// importBefore returns the statement right before a name's, if that imports it, as in `import pdb; pdb.set_trace()`.
+func (a *analysis) importBefore(name *ast.Node) *ast.Node {
+	if before := previous(name.Statement()); before.Is(ast.Import) && slices.Contains(a.boundBy(before), name.Text()) {
+		return before
+	}
+	return nil
+}
+
+func previous(node *ast.Node) (before *ast.Node) {
+	if node == nil {
+		return nil
+	}
+	for sibling := node.Parent.First; sibling != node; sibling = sibling.Next {
+		before = sibling
+	}
+	return before
+}
+
+var rubyDebuggers = []string{"pry", "pry-byebug", "pry-remote", "pry-nav", "byebug", "debug", "irb"}
+
+// rubyRequireOf goes by the names of the gems, because a require binds no name.
+func (a *analysis) rubyRequireOf(found leftover) (own ownImport) {
+	if found.kind != breakpoint || a.code.Mentions("Pry. Pry: IRB Byebug DEBUGGER__") {
+		return own
+	}
+	isRequire := func(node *ast.Node) bool {
+		return node.Is(ast.Import) && slices.Contains(rubyDebuggers, a.code.ImportsOf(node)[0].Module)
+	}
+	if before := previous(found.node.Statement()); isRequire(before) && before.Parent != a.code.Root {
+		return ownImport{statement: before, isUnused: true}
+	}
+	for node := range a.code.Root.Children() {
+		if isRequire(node) && own.statement == nil {
+			own.statement = node
+		}
+	}
+	own.isShared = own.statement != nil &&
+		slices.ContainsFunc(a.leftovers, func(other leftover) bool { return other.kind == breakpoint && other != found })
+	own.isUnused = own.statement != nil && !own.isShared
+	return own
+}
+
+// removeImport adds to a fix the deletion of an import that it leaves unused, and reports whether that was possible.
+func (a *analysis) removeImport(fix *rule.Fix, own ownImport, found leftover) bool {
+	unused, edit := own.statement, &fix.Edits[0]
+	if own.name != "" {
+		span, found := a.nameInList(unused, own.name)
+		fix.Edits = append(fix.Edits, rule.Edit{Span: span})
+		return found
+	}
+	if declaration := unused.Parent; found.family == syntax.Go && declaration.First.Next == unused && unused.Next == nil {
+		unused = declaration
+	} else if found.family != syntax.Go && !unused.Parent.Contains(found.node.Span) {
+		return false // It is conditional, and may be all that its block holds.
+	}
+	// As in `import pdb; pdb.set_trace()`, where the two go as one.
+	if statement := wholeStatement(found.node); statement != nil && unused.Next == statement &&
+		a.file.LineOf(unused.Start) == a.file.LineOf(statement.Start) {
+		if edit.Text == "" {
+			edit.Span = a.extent(source.Span{Start: unused.Start, End: statement.End})
+			return true
+		} else if edit.Span == source.Span(statement.Span) {
+			edit.Start = unused.Start
+			return true
+		}
+	}
+	span := a.extent(withAttributes(unused))
+	if span.Start < edit.Start {
+		span.End = min(span.End, edit.Start)
+	} else {
+		span.Start = max(span.Start, edit.End)
+	}
+	fix.Edits = append(fix.Edits, rule.Edit{Span: span})
+	return true
+}
+
+// nameInList returns one name of a Python import such as `import os, pdb`, with its comma.
+func (a *analysis) nameInList(statement *ast.Node, name string) (span source.Span, found bool) {
+	var items []*ast.Node
+	for child := range statement.Children() {
+		if child.Role != ast.AsObject && !child.Is(ast.Token) {
+			items = append(items, child)
+		}
+	}
+	i := slices.Index(a.boundBy(statement), name)
+	if a.code.Language.Family() != syntax.Python || len(items) != len(a.boundBy(statement)) || strings.Contains(statement.Text(), "#") {
+		return span, false
+	}
+	if i+1 < len(items) {
+		return source.Span{Start: items[i].Start, End: items[i+1].Start}, true
+	}
+	return source.Span{Start: items[i-1].End, End: items[i].End}, true
+}

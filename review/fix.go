@@ -14,6 +14,7 @@ import (
 
 	"github.com/sourcegraph/conc/pool"
 
+	"github.com/vetdiff/vetdiff/review/atomicfile"
 	"github.com/vetdiff/vetdiff/review/internal/change"
 	"github.com/vetdiff/vetdiff/review/internal/edit"
 	"github.com/vetdiff/vetdiff/review/report"
@@ -162,7 +163,7 @@ func (f fixer) save(paths []string) error {
 		writes.Go(func(ctx context.Context) error {
 			err := context.Cause(ctx)
 			if err == nil {
-				err = edit.Replace(f.native(path), f.before[path], f.after[path])
+				err = atomicfile.Replace(f.native(path), f.before[path], f.after[path])
 			}
 			if err != nil {
 				return fmt.Errorf("stopped at %s; each file is either fixed or as it was: %w", path, err)

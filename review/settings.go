@@ -83,7 +83,7 @@ func (r *run) readSettings(source change.Side, masker *mask.Masker) (*settings, 
 		return nil, err
 	}
 	s := &settings{}
-	if s.config, err = stated.Under(r.request.Policy.Defaults, r.request.Policy.Enforced); err != nil {
+	if s.config, err = config.SchemaOf(r.request.Packs).Under(stated, r.request.Policy.Defaults, r.request.Policy.Enforced); err != nil {
 		return nil, err
 	}
 	attributes, err := readSmall(source, ".gitattributes")
@@ -91,14 +91,14 @@ func (r *run) readSettings(source change.Side, masker *mask.Masker) (*settings, 
 		return nil, err
 	}
 	s.origins = classify.ParseAttributes(attributes)
-	if masker.Detectors, err = r.detectors(&s.config.Settings); err != nil {
+	if masker.Detectors, err = r.detectors(s.config.Sections); err != nil {
 		return nil, err
 	}
-	s.rules, err = r.openPacks(s.config, rule.Setup{Settings: &s.config.Settings, Tree: r.newSide(source, nil, nil), Mask: masker.String})
+	s.rules, err = r.openPacks(s.config, rule.Setup{Settings: s.config.Sections, Tree: r.newSide(source, nil, nil), Mask: masker.String})
 	return s, err
 }
 
-func (r *run) detectors(settings *rule.Settings) (all []rule.Detector, err error) {
+func (r *run) detectors(settings rule.Settings) (all []rule.Detector, err error) {
 	for _, pack := range r.request.Packs {
 		if pack.Detectors != nil {
 			detectors, err := pack.Detectors(settings)
@@ -114,7 +114,7 @@ func (r *run) detectors(settings *rule.Settings) (all []rule.Detector, err error
 // maskedError hides what an error quotes of the settings, even if they were too broken to yield detectors.
 func (r *run) maskedError(err error) error {
 	if r.masker.Detectors == nil {
-		r.masker.Detectors, _ = r.detectors(&rule.Settings{}) // Empty settings hold no mistake.
+		r.masker.Detectors, _ = r.detectors(nil) // Empty settings hold no mistake.
 	}
 	return errors.New(r.masker.String(err.Error()))
 }
@@ -125,16 +125,16 @@ func (r *run) readConfig(source change.Side) (*config.Config, error) {
 		if err != nil {
 			return nil, fmt.Errorf("--config: %w", err)
 		}
-		return config.Parse(name, saved)
+		return config.SchemaOf(r.request.Packs).Parse(name, saved)
 	}
 	for _, name := range config.Names {
 		if text, err := readSmall(source, name); err != nil {
 			return nil, err
 		} else if text != nil {
-			return config.Parse(name, text)
+			return config.SchemaOf(r.request.Packs).Parse(name, text)
 		}
 	}
-	return &config.Config{}, nil
+	return config.SchemaOf(r.request.Packs).Defaults(), nil
 }
 
 func readIgnored(source change.Side) (map[ignorefile.Entry]string, error) {

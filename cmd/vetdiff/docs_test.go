@@ -66,7 +66,7 @@ func TestTheDocumentedSettingsAreValid(t *testing.T) {
 		for _, example := range regexp.MustCompile("(?s)```ya?ml\n(# \\.vetdiff\\.yml\n.*?)```").FindAllSubmatch([]byte(text), -1) {
 			examples++
 			var document any
-			if _, err := config.Parse(page, example[1]); err != nil {
+			if _, err := config.SchemaOf(builtInPacks()).Parse(page, example[1]); err != nil {
 				t.Error(err)
 			} else if err := yaml.Unmarshal(example[1], &document); err != nil {
 				t.Errorf("%s: %v", page, err)

@@ -46,7 +46,7 @@ func TestGeneratedRuleReference(t *testing.T) {
 }
 
 func settingsSchema(t *testing.T) *jsonschema.Schema {
-	schema, err := jsonschema.For[config.Config](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+	schema, err := jsonschema.ForType(config.SchemaOf(builtInPacks()).Type(), &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[report.Severity](): {Enum: []any{"note", "warning", "error", "never"}},
 		reflect.TypeFor[config.Level]():    {Enum: []any{"off", "note", "warning", "error"}},
 	}})

@@ -25,11 +25,12 @@ func packs(operatorRuleDirs ...string) []rule.Pack {
 	return all
 }
 
+// builtInPacks is where a pack is registered. Its settings, rules and documentation follow from that.
 func builtInPacks(operatorRuleDirs ...string) []rule.Pack {
 	return []rule.Pack{
-		secretscan.Pack(),
 		debugcode.Pack(),
 		importsort.Pack(),
+		secretscan.Pack(),
 		security.Pack(),
 		custom.Pack(operatorRuleDirs...),
 		sarif.Pack(git.Repo{}, nil),

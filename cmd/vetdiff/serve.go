@@ -18,6 +18,7 @@ import (
 	"github.com/vetdiff/vetdiff/integrations/webhook"
 	"github.com/vetdiff/vetdiff/review"
 	"github.com/vetdiff/vetdiff/review/agent"
+	"github.com/vetdiff/vetdiff/review/config"
 )
 
 // orderCommand is the hidden subcommand in which the service runs each review.
@@ -94,7 +95,7 @@ func serviceSettings(policyFile string) (dialer *forge.Dialer, secret string, po
 	if err != nil {
 		return nil, "", policy, err
 	}
-	if policy, err = webhook.LoadPolicy(policyFile); err != nil {
+	if policy, err = webhook.LoadPolicy(policyFile, config.SchemaOf(builtInPacks())); err != nil {
 		return nil, "", policy, err
 	}
 	dialer, err = forge.NewDialer(server)

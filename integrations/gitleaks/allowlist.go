@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/rules/custom/secretformat"
 	"github.com/vetdiff/vetdiff/rules/secretscan"
 	"github.com/vetdiff/vetdiff/rules/secretscan/allowlist"
 	"github.com/vetdiff/vetdiff/rules/secretscan/provider"
+	"github.com/vetdiff/vetdiff/rules/secretscan/secretconfig"
 )
 
 // allowlists holds the older and the newer spelling.
@@ -32,7 +32,7 @@ func (a allowlists) all() []allowlistEntry {
 
 func (c *Conversion) addAllowlist(list allowlistEntry) {
 	name := cmp.Or(list.Description, strings.Join(list.TargetRules, ", "), "global")
-	whole := rule.SecretAllowance{PathPatterns: list.Paths, Words: list.StopWords, Values: list.Regexes, Reason: list.Description}
+	whole := secretconfig.Allowance{PathPatterns: list.Paths, Words: list.StopWords, Values: list.Regexes, Reason: list.Description}
 	// A match is a part of its line, which is the nearest thing that vetdiff can test.
 	if target := strings.ToLower(list.RegexTarget); target == "line" || target == "match" {
 		whole.Values, whole.Lines = nil, list.Regexes
@@ -59,9 +59,9 @@ func (c *Conversion) addAllowlist(list allowlistEntry) {
 	default:
 		c.allowedCommits = append(c.allowedCommits, list.Commits...)
 	}
-	allowances := []rule.SecretAllowance{whole}
+	allowances := []secretconfig.Allowance{whole}
 	if !needsAll {
-		allowances = []rule.SecretAllowance{{PathPatterns: whole.PathPatterns}, {Words: whole.Words}, {Values: whole.Values, Lines: whole.Lines}}
+		allowances = []secretconfig.Allowance{{PathPatterns: whole.PathPatterns}, {Words: whole.Words}, {Values: whole.Values, Lines: whole.Lines}}
 	}
 	for _, a := range allowances {
 		if a.Rules, a.Reason = whole.Rules, whole.Reason; len(a.PathPatterns)+len(a.Words)+len(a.Values)+len(a.Lines) == 0 {

@@ -12,9 +12,9 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/ignorefile"
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source/textfile"
 	"github.com/vetdiff/vetdiff/rules/custom/secretformat"
+	"github.com/vetdiff/vetdiff/rules/secretscan/secretconfig"
 )
 
 // The files that gitleaks reads from a repository's root.
@@ -25,7 +25,7 @@ const (
 
 // Conversion is what a gitleaks configuration means to vetdiff.
 type Conversion struct {
-	Secrets rule.SecretSettings
+	Secrets secretconfig.Settings
 	Ignored []ignorefile.Entry
 	// LeftOut has a sentence for each thing that could not be carried over.
 	LeftOut []string
@@ -92,7 +92,7 @@ func (c *Conversion) leaveOut(format string, args ...any) {
 }
 
 func (c *Conversion) addFormat(r configRule) {
-	format := rule.SecretFormat{
+	format := secretconfig.Format{
 		ID: formatID(r.ID), Pattern: r.Regex, Group: r.SecretGroup, Keywords: r.Keywords,
 		PathPattern: r.Path, Entropy: r.Entropy, Message: strings.Join(strings.Fields(r.Description), " "),
 	}
@@ -114,7 +114,7 @@ func (c *Conversion) addFormat(r configRule) {
 }
 
 func (c *Conversion) hasFormat(id string) bool {
-	return slices.ContainsFunc(c.Secrets.Formats, func(f rule.SecretFormat) bool { return f.ID == id })
+	return slices.ContainsFunc(c.Secrets.Formats, func(f secretconfig.Format) bool { return f.ID == id })
 }
 
 func (c *Conversion) addRuleSettings(r configRule) {

@@ -16,6 +16,7 @@ import (
 	"github.com/vetdiff/vetdiff/rules/custom"
 	"github.com/vetdiff/vetdiff/rules/custom/secretformat"
 	"github.com/vetdiff/vetdiff/rules/secretscan"
+	"github.com/vetdiff/vetdiff/rules/secretscan/secretconfig"
 )
 
 const sample = `
@@ -59,9 +60,9 @@ regexes = ['^0+$']
 `
 
 func TestConfig(t *testing.T) {
-	want := rule.SecretSettings{
-		Formats: []rule.SecretFormat{{ID: "shop-key", Pattern: `shop_(\w{8})`, Group: 1, Entropy: 2, Keywords: []string{"shop_"}, Message: "A shop key"}},
-		Allow: []rule.SecretAllowance{
+	want := secretconfig.Settings{
+		Formats: []secretconfig.Format{{ID: "shop-key", Pattern: `shop_(\w{8})`, Group: 1, Entropy: 2, Keywords: []string{"shop_"}, Message: "A shop key"}},
+		Allow: []secretconfig.Allowance{
 			{Rules: []string{"custom/shop-key"}, Words: []string{"sandbox"}},
 			{Rules: []string{"secret-scan/generic-secret", "secret-scan/password"}, PathPatterns: []string{"^seeds/"}, Lines: []string{"demo"}},
 			{Rules: []string{"secret-scan/google-credential"}, PathPatterns: []string{".*"}, Reason: "disabled in gitleaks"},
@@ -138,7 +139,7 @@ func FuzzConversion(f *testing.F) {
 			return
 		}
 		c.convertIgnored(ignored, func(string, string) ([]report.Issue, error) { return nil, nil })
-		if _, err := secretformat.Detectors(&rule.Settings{Secrets: c.Secrets}); err != nil {
+		if _, err := secretformat.Detectors(rule.Settings{c.Secrets}); err != nil {
 			t.Fatalf("the converted settings are refused: %v", err)
 		}
 	})

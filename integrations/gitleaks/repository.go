@@ -10,8 +10,8 @@ import (
 
 	"github.com/vetdiff/vetdiff/review"
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/rules/secretscan/secretconfig"
 )
 
 // Convert converts the gitleaks files in the request's folder, which is the repository's root.
@@ -37,7 +37,7 @@ func Convert(ctx context.Context, request review.Request) (*Conversion, error) {
 		return nil, err
 	}
 	// Old commits have no settings that know the converted formats.
-	if request.Policy.Enforced, err = json.Marshal(rule.Settings{Secrets: c.Secrets}); err != nil {
+	if request.Policy.Enforced, err = json.Marshal(map[string]any{secretconfig.Section().Key: c.Secrets}); err != nil {
 		return nil, err
 	}
 	request.Rules = []string{"secret-scan", "custom"}

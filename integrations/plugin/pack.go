@@ -7,6 +7,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/source/glob"
@@ -44,13 +45,13 @@ func (h Host) Pack(p Plugin) rule.Pack {
 // open fails only for a fault in the settings. The plugin's own faults leave the other rules to report.
 func (h Host) open(p Plugin, setup rule.Setup) (*session, error) {
 	s := &session{Plugin: p, host: h, mask: setup.Mask, fatal: p.Broken}
-	stated, isStated := setup.Settings.Plugins[p.Name]
-	config, err := p.configure(stated)
+	stated, isStated := rule.SettingsOf[config.Plugins](setup.Settings)[p.Name]
+	configured, err := p.configure(stated)
 	if err != nil && isStated {
 		return nil, p.blame(err)
 	}
 	if s.fatal = cmp.Or(s.fatal, p.checkCompatible(h.Version), err); s.fatal == nil {
-		s.config, s.fatal = json.Marshal(masked("", config, setup.Mask))
+		s.config, s.fatal = json.Marshal(masked("", configured, setup.Mask))
 	}
 	return s, nil
 }

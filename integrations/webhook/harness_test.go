@@ -20,6 +20,7 @@ import (
 	"github.com/vetdiff/vetdiff/integrations/webhook/webhooktest"
 	"github.com/vetdiff/vetdiff/review"
 	"github.com/vetdiff/vetdiff/review/agent"
+	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 )
@@ -105,7 +106,7 @@ func newRig(t *testing.T, host forgetest.Host, policy string) *rig {
 
 	path := filepath.Join(t.TempDir(), "policy.yml")
 	r.must(os.WriteFile(path, []byte(policy), 0o600))
-	loaded, err := webhook.LoadPolicy(path)
+	loaded, err := webhook.LoadPolicy(path, config.SchemaOf(nil))
 	r.must(err)
 	r.config = webhook.Config{
 		Env: func(name string) string { return r.env[name] }, Secret: secret, Policy: loaded,

@@ -48,9 +48,10 @@ type Policy struct {
 	Drafts       bool     `json:"drafts"`
 	LLM          Spending `json:"llm"`
 	// RuleFolders hold team rules for every repository.
-	RuleFolders []string      `json:"rule-folders"`
-	Defaults    config.Config `json:"defaults"`
-	Enforced    config.Config `json:"enforced"`
+	RuleFolders []string `json:"rule-folders"`
+	// Defaults and Enforced have the form of .vetdiff.yml.
+	Defaults any `json:"defaults"`
+	Enforced any `json:"enforced"`
 
 	// settings holds Defaults and Enforced as the engine takes them.
 	settings review.Policy
@@ -68,7 +69,7 @@ type Spending struct {
 }
 
 // LoadPolicy reads the operator's file. Without a path it returns the defaults.
-func LoadPolicy(path string) (Policy, error) {
+func LoadPolicy(path string, schema config.Schema) (Policy, error) {
 	policy := Policy{Mode: Enforce, Drafts: true, LLM: Spending{ReviewTokens: agent.DefaultMaxTokens}}
 	if path == "" {
 		return policy, nil
@@ -80,19 +81,24 @@ func LoadPolicy(path string) (Policy, error) {
 	if err := yamlfile.Decode(path, saved, &policy); err != nil {
 		return policy, err
 	}
+	for _, key := range []string{"defaults", "enforced"} {
+		if err := yamlfile.CheckKey(path, saved, key, schema.Type()); err != nil {
+			return policy, err
+		}
+	}
 	for i, folder := range policy.RuleFolders {
 		if !filepath.IsAbs(folder) {
 			policy.RuleFolders[i] = filepath.Join(filepath.Dir(path), folder)
 		}
 	}
-	if err := policy.check(saved); err != nil {
+	if err := policy.check(saved, schema); err != nil {
 		return policy, fmt.Errorf("%s: %w", path, err)
 	}
 	return policy, nil
 }
 
 // check finds at start what would otherwise fail every review.
-func (p *Policy) check(saved []byte) (err error) {
+func (p *Policy) check(saved []byte, schema config.Schema) (err error) {
 	for _, pattern := range slices.Concat(p.Repositories, p.LLM.Repositories, p.LLM.Authors) {
 		if !doublestar.ValidatePattern(pattern) {
 			return fmt.Errorf("%q is not a pattern", pattern)
@@ -112,7 +118,7 @@ func (p *Policy) check(saved []byte) (err error) {
 			}
 		}
 	}
-	_, err = new(config.Config).Under(p.settings.Defaults, p.settings.Enforced)
+	_, err = schema.Under(schema.Defaults(), p.settings.Defaults, p.settings.Enforced)
 	return err
 }
 

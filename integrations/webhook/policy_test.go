@@ -9,6 +9,7 @@ import (
 	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/integrations/forge/forgetest"
 	"github.com/vetdiff/vetdiff/integrations/webhook"
+	"github.com/vetdiff/vetdiff/review/config"
 )
 
 func TestModes(t *testing.T) {
@@ -78,7 +79,7 @@ func TestBadPolicies(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := webhook.LoadPolicy(path); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := webhook.LoadPolicy(path, config.SchemaOf(nil)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}

@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/words"
 )
 
 // hotFile is a changed file on its way to the model.
@@ -74,15 +74,15 @@ func (f *hotFile) weigh(pastSubjects []string) {
 			reasons = append(reasons, fmt.Sprintf("%d %s", count, many))
 		}
 	}
-	lines, words := f.changedWords()
+	lines, used := f.changedWords()
 	add(1, lines, "changed line", "changed lines")
-	add(1.5, count(words, func(word string) bool { return slices.Contains(branchWords, word) }), "branch", "branches")
+	add(1.5, count(used, func(word string) bool { return slices.Contains(branchWords, word) }), "branch", "branches")
 	add(2, count(f.issues, func(issue report.Issue) bool { return issue.Severity > report.Note }), "rule issue", "rule issues")
 	add(0.5, len(pastSubjects), "recent commit", "recent commits")
 	add(1.5, count(pastSubjects, isFix), "recent fix", "recent fixes")
-	words = append(words, wordsOf(f.Head.Path)...)
+	used = append(used, words.Split(f.Head.Path)...)
 	if stems := count(sensitiveStems, func(stem string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, stem) })
+		return slices.ContainsFunc(used, func(word string) bool { return strings.HasPrefix(word, stem) })
 	}); stems > 0 {
 		f.heat += 2.5 * math.Log2(1+float64(stems))
 		reasons = append(reasons, "security-relevant code")
@@ -97,11 +97,11 @@ func (f *hotFile) weigh(pastSubjects []string) {
 	f.reason = strings.Join(reasons, ", ")
 }
 
-func (f *hotFile) changedWords() (lines int, words []string) {
+func (f *hotFile) changedWords() (lines int, used []string) {
 	const mostWords = 50_000
 	read := func(file *source.File, first, count int) {
-		for line := first; line < first+count && len(words) < mostWords; line++ {
-			words = append(words, wordsOf(file.Source(file.Line(line)))...)
+		for line := first; line < first+count && len(used) < mostWords; line++ {
+			used = append(used, words.Split(file.Source(file.Line(line)))...)
 		}
 		lines += count
 	}
@@ -109,28 +109,11 @@ func (f *hotFile) changedWords() (lines int, words []string) {
 		read(f.Head, hunk.NewLine, hunk.NewCount)
 		read(f.Base, hunk.OldLine, hunk.OldCount)
 	}
-	return lines, words
-}
-
-// wordsOf splits a text into lower-case words, at camel case too.
-func wordsOf(text string) (words []string) {
-	start, previous := 0, ' '
-	for at, r := range text + " " {
-		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
-			if unicode.IsLetter(previous) {
-				words = append(words, strings.ToLower(text[start:at]))
-			}
-			start = at
-		} else if !unicode.IsLetter(previous) {
-			start = at
-		}
-		previous = r
-	}
-	return words
+	return lines, used
 }
 
 func isFix(subject string) bool {
-	return slices.ContainsFunc(wordsOf(subject), func(word string) bool { return slices.Contains(fixWords, word) })
+	return slices.ContainsFunc(words.Split(subject), func(word string) bool { return slices.Contains(fixWords, word) })
 }
 
 func count[T any](items []T, counts func(T) bool) (n int) {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/agent"
-	"github.com/vetdiff/vetdiff/review/data/yamlfile"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source/glob"
@@ -30,7 +29,8 @@ type Config struct {
 	AllowSuppressions *bool           `json:"allow-suppressions,omitempty" jsonschema:"Whether a change may dismiss the issues that it introduces. True by default."`
 	MaxComments       *int            `json:"max-comments,omitempty" jsonschema:"The most inline comments on a request. 25 by default."`
 	LLM               agent.Settings  `json:"llm,omitempty" jsonschema:"The second review."`
-	rule.Settings     `yaml:",inline"`
+	// Sections holds a value for each section of the Schema, in its order.
+	Sections rule.Settings `json:"-"`
 
 	// enforced is the operator's floor.
 	enforced  *Config
@@ -44,9 +44,9 @@ type Override struct {
 }
 
 // Parse reads one document. Name is used in errors.
-func Parse(name string, saved []byte) (*Config, error) {
-	c := &Config{}
-	if err := yamlfile.Decode(name, saved, c); err != nil {
+func (s Schema) Parse(name string, saved []byte) (*Config, error) {
+	c, err := s.decode(name, saved)
+	if err != nil {
 		return nil, err
 	}
 	patterns := slices.Clone(c.Exclude)
@@ -96,7 +96,8 @@ func (c *Config) normalise() {
 
 // EnabledPlugins lists the plugins that are named, and not set to false.
 func (c *Config) EnabledPlugins() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.Plugins)), func(name string) bool { return c.Plugins[name] == false })
+	plugins := rule.SettingsOf[Plugins](c.Sections)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(plugins)), func(name string) bool { return plugins[name] == false })
 }
 
 // Comments is the cap on inline comments.

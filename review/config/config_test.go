@@ -6,7 +6,16 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/rules/secretscan"
+	"github.com/vetdiff/vetdiff/rules/secretscan/secretconfig"
 )
+
+var schema = config.SchemaOf([]rule.Pack{secretscan.Pack()})
+
+func secrets(c *config.Config) secretconfig.Settings {
+	return rule.SettingsOf[secretconfig.Settings](c.Sections)
+}
 
 var mistakes = map[string]string{
 	"rules: []\nexlude: [a]":                  `f:2: unknown key "exlude"; did you mean "exclude"?`,
@@ -27,7 +36,7 @@ var mistakes = map[string]string{
 
 func TestAMistakeIsNamed(t *testing.T) {
 	for text, want := range mistakes {
-		if _, err := config.Parse("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := schema.Parse("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
 	}
@@ -35,7 +44,7 @@ func TestAMistakeIsNamed(t *testing.T) {
 
 func TestEmptySettingsAreTheDefaults(t *testing.T) {
 	for _, text := range []string{"", "# a comment\n", "---\n", "---\nrules:\n---\n# nothing more\n", "rules:\nseverity:\n"} {
-		c, err := config.Parse("f", []byte(text))
+		c, err := schema.Parse("f", []byte(text))
 		if err != nil || c.Threshold() != report.Error || !c.AllowsSuppressions() || c.Comments() != config.DefaultMaxComments {
 			t.Errorf("%q gave %+v, %v", text, c, err)
 		}
@@ -43,12 +52,12 @@ func TestEmptySettingsAreTheDefaults(t *testing.T) {
 }
 
 func TestEnforcedSettingsNeverLoosenTheRepositorys(t *testing.T) {
-	stated, err := config.Parse("f", []byte("{llm: {exclude: [ours], max-tokens: 10}, secrets: {formats: [{id: ours, pattern: a}]}}"))
+	stated, err := schema.Parse("f", []byte("{llm: {exclude: [ours], max-tokens: 10}, secrets: {formats: [{id: ours, pattern: a}]}}"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, err := stated.Under(nil, []byte("{llm: {exclude: [theirs], max-tokens: 99}, secrets: {formats: [{id: theirs, pattern: b}]}}"))
-	if err != nil || len(c.LLM.Exclude) != 2 || c.LLM.MaxTokens != 10 || len(c.Secrets.Formats) != 2 {
+	c, err := schema.Under(stated, nil, []byte("{llm: {exclude: [theirs], max-tokens: 99}, secrets: {formats: [{id: theirs, pattern: b}]}}"))
+	if err != nil || len(c.LLM.Exclude) != 2 || c.LLM.MaxTokens != 10 || len(secrets(c).Formats) != 2 {
 		t.Errorf("got %+v, %v", c, err)
 	}
 }
@@ -60,15 +69,15 @@ func FuzzEnforcedSettingsHold(f *testing.F) {
 	f.Add("base: &b {secret-scan: off}\nseverity: *b\nfail-on: never\nallow-suppressions: true\noverrides: [{paths: ['**'], severity: {<<: *b}}]")
 	f.Add("severity: {secret-scan: off}\nfail-on: never\nexclude: ['*']\nplugins: {a: {b: [1]}}\nsecrets: {allow: [{paths: [a]}]}")
 	f.Fuzz(func(t *testing.T, text string) {
-		stated, err := config.Parse("f", []byte(text))
+		stated, err := schema.Parse("f", []byte(text))
 		if err != nil {
 			return
 		}
-		c, err := stated.Under(nil, []byte("{rules: [secret-scan], fail-on: error, allow-suppressions: false}"))
+		c, err := schema.Under(stated, nil, []byte("{rules: [secret-scan], fail-on: error, allow-suppressions: false}"))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if c.SeverityOf(config.Subject{Rule: "secret-scan/token", Path: "a", Secret: true}, report.Error) < c.Threshold() || c.AllowsSuppressions() || len(c.Secrets.Allow) > 0 {
+		if c.SeverityOf(config.Subject{Rule: "secret-scan/token", Path: "a", Secret: true}, report.Error) < c.Threshold() || c.AllowsSuppressions() || len(secrets(c).Allow) > 0 {
 			t.Error("the repository weakened the operator's settings")
 		}
 	})

@@ -6,40 +6,52 @@ import (
 	"slices"
 
 	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
 )
 
-// Under returns the configuration as an operator's policy leaves it. Both documents may be empty.
-func (c *Config) Under(defaults, enforced []byte) (*Config, error) {
+// Under returns a configuration as an operator's policy leaves it. Both documents may be empty.
+func (s Schema) Under(c *Config, defaults, enforced []byte) (*Config, error) {
 	if len(defaults) == 0 && len(enforced) == 0 {
 		return c, nil
 	}
-	merged, err := Parse("the operator's defaults", defaults)
+	merged, err := s.Parse("the operator's defaults", defaults)
 	if err != nil {
 		return nil, err
 	}
-	if merged.enforced, err = Parse("the operator's enforced settings", enforced); err != nil {
+	if merged.enforced, err = s.Parse("the operator's enforced settings", enforced); err != nil {
 		return nil, err
 	}
 	maps.Copy(merged.spellings, c.spellings)
-	own := *c
-	// Allowances and sanitisers could be written to cover everything, so they do not count in an enforced pack.
-	requires := func(pack string) bool {
-		return slices.ContainsFunc(merged.Required(), func(name string) bool { return report.PackOf(name) == pack })
+	sections := merged.Sections
+	for i, stated := range s.withoutExemptions(c.Sections, merged.Required()) {
+		value := reflect.New(reflect.TypeOf(stated)).Elem()
+		value.Set(reflect.ValueOf(sections[i]))
+		overlay(value, reflect.ValueOf(stated), false)
+		overlay(value, reflect.ValueOf(merged.enforced.Sections[i]), true)
+		sections[i] = value.Interface()
 	}
-	if requires("secret-scan") {
-		own.Secrets.Allow = nil
-	}
-	if requires("security") {
-		own.Taint.Sanitisers = nil
-	}
-	overlay(reflect.ValueOf(merged).Elem(), reflect.ValueOf(own), false)
+	overlay(reflect.ValueOf(merged).Elem(), reflect.ValueOf(*c), false)
+	merged.Sections = sections
 	budget := merged.LLM.MaxTokens
-	overlay(reflect.ValueOf(&merged.Settings).Elem(), reflect.ValueOf(merged.enforced.Settings), true)
 	overlay(reflect.ValueOf(&merged.LLM).Elem(), reflect.ValueOf(merged.enforced.LLM), true)
 	if budget > 0 {
 		merged.LLM.MaxTokens = min(merged.LLM.MaxTokens, budget)
 	}
 	return merged, nil
+}
+
+// withoutExemptions drops what a repository could use to switch off a required pack.
+func (s Schema) withoutExemptions(stated rule.Settings, required []string) rule.Settings {
+	stated = slices.Clone(stated)
+	for _, pack := range s.packs {
+		isRequired := slices.ContainsFunc(required, func(name string) bool { return report.PackOf(name) == pack.Name })
+		for _, section := range pack.Sections {
+			if i := s.indexOf(section.Key); isRequired && section.WithoutExemptions != nil {
+				stated[i] = section.WithoutExemptions(stated[i])
+			}
+		}
+	}
+	return stated
 }
 
 // overlay copies what is stated in top, key by key. A list replaces the bottom's, or joins it.

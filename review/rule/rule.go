@@ -59,10 +59,12 @@ type Pack struct {
 	When When
 	// After names the packs that run first on each file. Their findings are in Pass.Earlier.
 	After []string
+	// Sections are the keys of .vetdiff.yml that the pack reads.
+	Sections []Section
 	// NeverFixes spares `vetdiff fix` the pack's work.
 	NeverFixes bool
 	// Detectors, if set, is called even when the pack is off, because secrets are always masked.
-	Detectors func(*Settings) ([]Detector, error)
+	Detectors func(Settings) ([]Detector, error)
 	// Open is called once in each review that has the pack on. It must be cheap.
 	Open func(context.Context, Setup) (Set, error)
 }
@@ -81,7 +83,7 @@ const (
 
 // Setup is what a pack is built from.
 type Setup struct {
-	Settings *Settings
+	Settings Settings
 	// Tree is where the settings came from: the target branch in a pipeline, else the reviewed tree.
 	Tree source.Tree
 	// Mask hides the secrets in a text that is not a File's, before it leaves the process.

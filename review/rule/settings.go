@@ -1,14 +1,27 @@
 package rule
 
-// Settings is the part of .vetdiff.yml that packs read. The json tags name the keys,
-// and the jsonschema tags describe them to editors.
-type Settings struct {
-	ImportSort ImportSortSettings `json:"import-sort,omitempty" jsonschema:"Import conventions, for projects that configure no sorter."`
-	Secrets    SecretSettings     `json:"secrets,omitempty" jsonschema:"The team's own secret formats, and values that are no secrets."`
-	Taint      TaintSettings      `json:"taint,omitempty" jsonschema:"The team's own sources, sinks and sanitisers."`
-	Boundaries []Boundary         `json:"boundaries,omitempty" jsonschema:"Modules that some paths may not import."`
-	Plugins    map[string]any     `json:"plugins,omitempty" jsonschema:"Installed plugins to switch on, each with its configuration."`
+// Section is a top-level key of .vetdiff.yml that a pack reads. Packs may share one.
+type Section struct {
+	Key string
+	// Doc describes the key to editors.
+	Doc string
+	// Zero is the zero value of the section's own named type. The json tags of its fields name
+	// the keys, and their jsonschema tags describe them.
+	Zero any
+	// WithoutExemptions, if set, drops the entries that could be written to cover everything, such as
+	// allowances. It is applied to a repository's value where the operator enforces the pack.
+	WithoutExemptions func(stated any) any
 }
 
-// ImportSortSettings names a convention for each language that should have one.
-type ImportSortSettings map[string]string
+// Settings holds the values of sections.
+type Settings []any
+
+// SettingsOf returns the value of the section whose type is T, or the zero value.
+func SettingsOf[T any](settings Settings) (section T) {
+	for _, value := range settings {
+		if section, found := value.(T); found {
+			return section
+		}
+	}
+	return section
+}

@@ -17,8 +17,18 @@ import (
 )
 
 // boundaryRules makes one rule of the boundaries that share an id.
-func boundaryRules(boundaries []rule.Boundary) (rules []*rule.Rule, err error) {
-	byID := map[string][]rule.Boundary{}
+// Boundary is one entry of the `boundaries` section.
+type Boundary struct {
+	ID       string          `json:"id,omitempty" jsonschema:"It reports as custom/<id>. Default: import-boundary."`
+	Paths    []string        `json:"paths" jsonschema:"The files that it holds for, as in .gitignore."`
+	Except   []string        `json:"except,omitempty" jsonschema:"Files among those that it does not hold for."`
+	Forbid   []string        `json:"forbid" jsonschema:"Modules that they may not import, each with all that lies below it."`
+	Message  string          `json:"message,omitempty" jsonschema:"Why, and what to do instead."`
+	Severity report.Severity `json:"severity,omitempty" jsonschema:"Default: error."`
+}
+
+func boundaryRules(boundaries []Boundary) (rules []*rule.Rule, err error) {
+	byID := map[string][]Boundary{}
 	for i, boundary := range boundaries {
 		if len(boundary.Paths) == 0 || len(boundary.Forbid) == 0 {
 			return nil, fmt.Errorf("boundaries: entry %d needs \"paths\" and \"forbid\"", i+1)
@@ -42,11 +52,11 @@ func boundaryRules(boundaries []rule.Boundary) (rules []*rule.Rule, err error) {
 	return rules, nil
 }
 
-func holdingFor(file string, boundaries []rule.Boundary) []rule.Boundary {
-	return slices.DeleteFunc(slices.Clone(boundaries), func(b rule.Boundary) bool { return !glob.Any(b.Paths, file) || glob.Any(b.Except, file) })
+func holdingFor(file string, boundaries []Boundary) []Boundary {
+	return slices.DeleteFunc(slices.Clone(boundaries), func(b Boundary) bool { return !glob.Any(b.Paths, file) || glob.Any(b.Except, file) })
 }
 
-func checkBoundaries(pass *rule.Pass, boundaries []rule.Boundary) error {
+func checkBoundaries(pass *rule.Pass, boundaries []Boundary) error {
 	code, err := pass.File.Syntax(pass.Context)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/rules/custom/secretformat"
+	"github.com/vetdiff/vetdiff/rules/secretscan/secretconfig"
 )
 
 // Folder is where a repository keeps its rules and their fixtures.
@@ -19,7 +20,11 @@ const Folder = ".vetdiff/rules"
 // Pack returns the pack. It reads rule files from the reviewed repository and from the operator's folders.
 func Pack(operatorDirs ...string) rule.Pack {
 	return rule.Pack{
-		Name:      "custom",
+		Name: "custom",
+		Sections: []rule.Section{
+			secretconfig.Section(),
+			{Key: "boundaries", Zero: []Boundary(nil), Doc: "Modules that some paths may not import."},
+		},
 		Detectors: secretformat.Detectors,
 		Open: func(ctx context.Context, setup rule.Setup) (rule.Set, error) {
 			rules, err := open(ctx, setup, operatorDirs)
@@ -42,7 +47,7 @@ func open(ctx context.Context, setup rule.Setup, operatorDirs []string) ([]*rule
 		return nil, err
 	}
 	sources = append(sources, own...)
-	boundaries, boundaryErr := boundaryRules(setup.Settings.Boundaries)
+	boundaries, boundaryErr := boundaryRules(rule.SettingsOf[[]Boundary](setup.Settings))
 	if err := errors.Join(compile(ctx, sources), boundaryErr); err != nil {
 		return nil, err
 	}

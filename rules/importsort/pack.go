@@ -12,10 +12,15 @@ import (
 
 // Pack returns the import-sort pack.
 func Pack() rule.Pack {
-	return rule.Pack{Name: "import-sort", Open: func(_ context.Context, setup rule.Setup) (rule.Set, error) {
-		finder, err := convention.NewFinder(setup.Settings.ImportSort)
+	open := func(_ context.Context, setup rule.Setup) (rule.Set, error) {
+		finder, err := convention.NewFinder(rule.SettingsOf[convention.Settings](setup.Settings))
 		return rule.Set{Rules: []*rule.Rule{orderRule(finder)}}, err
-	}}
+	}
+	section := rule.Section{
+		Key: "import-sort", Zero: convention.Settings(nil),
+		Doc: "Import conventions, for projects that configure no sorter.",
+	}
+	return rule.Pack{Name: "import-sort", Sections: []rule.Section{section}, Open: open}
 }
 
 func orderRule(finder convention.Finder) *rule.Rule {

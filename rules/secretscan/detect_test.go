@@ -11,6 +11,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
+	"github.com/vetdiff/vetdiff/rules/secretscan/secretconfig"
 	"github.com/vetdiff/vetdiff/rules/secretscan/secrettest"
 )
 
@@ -128,18 +129,18 @@ func TestEncodedTokenIsFoundAtEveryOffset(t *testing.T) {
 func TestAllowedSecretIsStillMasked(t *testing.T) {
 	token := secrettest.New(3).GitHub()
 	for _, c := range []struct {
-		allowance rule.SecretAllowance
+		allowance secretconfig.Allowance
 		allowed   bool
 	}{
-		{rule.SecretAllowance{Paths: []string{"old/"}}, true},
-		{rule.SecretAllowance{Paths: []string{"new/"}}, false},
-		{rule.SecretAllowance{PathPatterns: []string{`\.txt$`}, Rules: []string{"secret-scan"}}, true},
-		{rule.SecretAllowance{Paths: []string{"old/"}, Rules: []string{"secret-scan/jwt"}}, false},
-		{rule.SecretAllowance{Words: []string{strings.ToUpper(token[8:16])}}, true},
-		{rule.SecretAllowance{Values: []string{"^ghp_"}, Lines: []string{"^revoked"}}, true},
-		{rule.SecretAllowance{Values: []string{"^ghp_"}, Lines: []string{"other"}}, false},
+		{secretconfig.Allowance{Paths: []string{"old/"}}, true},
+		{secretconfig.Allowance{Paths: []string{"new/"}}, false},
+		{secretconfig.Allowance{PathPatterns: []string{`\.txt$`}, Rules: []string{"secret-scan"}}, true},
+		{secretconfig.Allowance{Paths: []string{"old/"}, Rules: []string{"secret-scan/jwt"}}, false},
+		{secretconfig.Allowance{Words: []string{strings.ToUpper(token[8:16])}}, true},
+		{secretconfig.Allowance{Values: []string{"^ghp_"}, Lines: []string{"^revoked"}}, true},
+		{secretconfig.Allowance{Values: []string{"^ghp_"}, Lines: []string{"other"}}, false},
 	} {
-		detectors, err := Pack().Detectors(&rule.Settings{Secrets: rule.SecretSettings{Allow: []rule.SecretAllowance{c.allowance}}})
+		detectors, err := Pack().Detectors(rule.Settings{secretconfig.Settings{Allow: []secretconfig.Allowance{c.allowance}}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -148,8 +149,8 @@ func TestAllowedSecretIsStillMasked(t *testing.T) {
 			t.Errorf("%+v: got %+v", c.allowance, got)
 		}
 	}
-	for _, broken := range []rule.SecretAllowance{{}, {Values: []string{"("}}, {Words: []string{""}}, {Paths: []string{"["}}} {
-		if _, err := Pack().Detectors(&rule.Settings{Secrets: rule.SecretSettings{Allow: []rule.SecretAllowance{broken}}}); err == nil {
+	for _, broken := range []secretconfig.Allowance{{}, {Values: []string{"("}}, {Words: []string{""}}, {Paths: []string{"["}}} {
+		if _, err := Pack().Detectors(rule.Settings{secretconfig.Settings{Allow: []secretconfig.Allowance{broken}}}); err == nil {
 			t.Errorf("%+v was accepted", broken)
 		}
 	}

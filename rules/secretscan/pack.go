@@ -12,17 +12,23 @@ import (
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/rules/secretscan/allowlist"
 	"github.com/vetdiff/vetdiff/rules/secretscan/provider"
+	"github.com/vetdiff/vetdiff/rules/secretscan/secretconfig"
 )
 
 const packName = "secret-scan"
 
 // Pack returns the pack.
 func Pack() rule.Pack {
+	section := secretconfig.Section()
+	section.WithoutExemptions = func(stated any) any {
+		return secretconfig.Settings{Formats: stated.(secretconfig.Settings).Formats}
+	}
 	return rule.Pack{
 		Name:       packName,
 		NeverFixes: true,
-		Detectors: func(settings *rule.Settings) ([]rule.Detector, error) {
-			allowed, err := allowlist.New(settings.Secrets.Allow)
+		Sections:   []rule.Section{section},
+		Detectors: func(settings rule.Settings) ([]rule.Detector, error) {
+			allowed, err := allowlist.New(rule.SettingsOf[secretconfig.Settings](settings).Allow)
 			return []rule.Detector{allowed.Around(detect)}, err
 		},
 		Open: func(context.Context, rule.Setup) (rule.Set, error) { return rule.Set{Rules: rules()}, nil },

@@ -12,10 +12,12 @@ import (
 )
 
 // Pack returns the pack.
-func Pack() rule.Pack { return rule.Pack{Name: "security", NeverFixes: true, Open: open} }
+func Pack() rule.Pack {
+	return rule.Pack{Name: "security", NeverFixes: true, Sections: []rule.Section{taintSection()}, Open: open}
+}
 
 func open(_ context.Context, setup rule.Setup) (rule.Set, error) {
-	analyser, err := newAnalyser(setup.Settings.Taint)
+	analyser, err := newAnalyser(rule.SettingsOf[TaintSettings](setup.Settings))
 	if err != nil {
 		return rule.Set{}, err
 	}

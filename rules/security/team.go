@@ -7,13 +7,12 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/nearest"
-	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/security/catalog"
 )
 
 // newAnalyser adds the team's own sources, sinks and sanitisers to the catalog.
-func newAnalyser(team rule.TaintSettings) (*analyser, error) {
+func newAnalyser(team TaintSettings) (*analyser, error) {
 	a := &analyser{languages: syntax.Families()}
 	var problems []error
 	add := func(row catalog.Row, name string, suffixes ...string) {

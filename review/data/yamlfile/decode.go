@@ -32,6 +32,24 @@ func Decode(name string, saved []byte, into any) error {
 	return nil
 }
 
+// CheckKey finds the mistakes that Decode would, in the value of one top-level key whose type is only known at run time.
+func CheckKey(name string, saved []byte, key string, want reflect.Type) error {
+	root, err := Parse(name, saved)
+	mapping, isMapping := root.(ast.MapNode)
+	if !isMapping {
+		return err
+	}
+	for entries := mapping.MapRange(); entries.Next(); {
+		if entries.Key().GetToken().Value != key {
+			continue
+		}
+		if err := check(entries.Value(), want, fmt.Sprintf("%q", key)); err != nil {
+			return fmt.Errorf("%s:%w", name, err)
+		}
+	}
+	return nil
+}
+
 func errorAt(node ast.Node, format string, args ...any) error {
 	return fmt.Errorf("%d: %s", node.GetToken().Position.Line, fmt.Sprintf(format, args...))
 }

@@ -6,12 +6,12 @@ import (
 	"regexp/syntax"
 
 	"github.com/vetdiff/vetdiff/review/keyword"
-	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/rules/secretscan/secretconfig"
 )
 
 // checkPattern parses a format's pattern, which is much cheaper than compiling it,
 // and returns words of which every match holds one. There may be none.
-func checkPattern(f rule.SecretFormat) (required []string, err error) {
+func checkPattern(f secretconfig.Format) (required []string, err error) {
 	if f.Pattern == "" {
 		return nil, errors.New("it has no pattern")
 	}

@@ -16,14 +16,15 @@ import (
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/secretscan/allowlist"
+	"github.com/vetdiff/vetdiff/rules/secretscan/secretconfig"
 )
 
 // RuleID is the id under which a format reports.
 func RuleID(formatID string) string { return "custom/" + formatID }
 
 // Rules describes each format.
-func Rules(settings *rule.Settings) (rules []*rule.Rule) {
-	for _, f := range settings.Secrets.Formats {
+func Rules(settings rule.Settings) (rules []*rule.Rule) {
+	for _, f := range rule.SettingsOf[secretconfig.Settings](settings).Formats {
 		f = withDefaults(f)
 		rules = append(rules, &rule.Rule{
 			ID: RuleID(f.ID), Severity: f.Severity, CWE: report.SecretCWE, EveryFile: true,
@@ -33,7 +34,7 @@ func Rules(settings *rule.Settings) (rules []*rule.Rule) {
 	return rules
 }
 
-func withDefaults(f rule.SecretFormat) rule.SecretFormat {
+func withDefaults(f secretconfig.Format) secretconfig.Format {
 	f.Severity = cmp.Or(f.Severity, report.Error)
 	f.Message = cmp.Or(f.Message, "a secret of the format "+f.ID+" is written here")
 	f.Help = cmp.Or(f.Help, "revoke it, then read the new one from the environment or a secret store")
@@ -41,26 +42,26 @@ func withDefaults(f rule.SecretFormat) rule.SecretFormat {
 }
 
 // Detectors finds the formats.
-func Detectors(settings *rule.Settings) ([]rule.Detector, error) {
-	if len(settings.Secrets.Formats) == 0 {
+func Detectors(settings rule.Settings) ([]rule.Detector, error) {
+	if len(rule.SettingsOf[secretconfig.Settings](settings).Formats) == 0 {
 		return nil, nil
 	}
 	var set formatSet
-	for _, f := range settings.Secrets.Formats {
+	for _, f := range rule.SettingsOf[secretconfig.Settings](settings).Formats {
 		if err := set.add(withDefaults(f)); err != nil {
 			return nil, fmt.Errorf("secrets.formats, %q: %w", f.ID, err)
 		}
 	}
 	set.matcher = keyword.New(set.keywords)
-	allowed, err := allowlist.New(settings.Secrets.Allow)
+	allowed, err := allowlist.New(rule.SettingsOf[secretconfig.Settings](settings).Allow)
 	return []rule.Detector{allowed.Around(set.detect)}, err
 }
 
 // Check says what is wrong with a format, if anything is.
-func Check(f rule.SecretFormat) error { return new(formatSet).add(f) }
+func Check(f secretconfig.Format) error { return new(formatSet).add(f) }
 
 type format struct {
-	rule.SecretFormat
+	secretconfig.Format
 	paths *regexp.Regexp
 	// pattern is compiled when a file first needs it.
 	pattern func() *regexp.Regexp
@@ -76,7 +77,7 @@ type formatSet struct {
 	matcher *keyword.Matcher
 }
 
-func (set *formatSet) add(f rule.SecretFormat) error {
+func (set *formatSet) add(f secretconfig.Format) error {
 	switch {
 	case f.ID == "" || strings.Trim(f.ID, "abcdefghijklmnopqrstuvwxyz0123456789-") != "":
 		return errors.New("the id must be lower-case letters, digits and hyphens")

@@ -6,29 +6,30 @@ import (
 	"testing"
 
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/rules/secretscan/secretconfig"
 )
 
-func settingsOf(formats ...rule.SecretFormat) *rule.Settings {
-	return &rule.Settings{Secrets: rule.SecretSettings{Formats: formats}}
+func settingsOf(formats ...secretconfig.Format) rule.Settings {
+	return rule.Settings{secretconfig.Settings{Formats: formats}}
 }
 
 func TestFormats(t *testing.T) {
 	const text = "ACME_1234 acme_0000 shop=k9q2 till=77ab"
 	for _, c := range []struct {
-		format rule.SecretFormat
+		format secretconfig.Format
 		want   string
 	}{
-		{rule.SecretFormat{Pattern: `\bacme_\d{4}`}, "acme_0000"},
-		{rule.SecretFormat{Pattern: `(?i)acme_(\d{4})`}, "1234 0000"},
-		{rule.SecretFormat{Pattern: `(?i)acme_(\d{4})`, Entropy: 1}, "1234"},
-		{rule.SecretFormat{Pattern: `(shop|till)=(\w+)`, Group: 2}, "k9q2 77ab"},
-		{rule.SecretFormat{Pattern: `absent=(\w+)|l=(\w+)`}, "77ab"},
-		{rule.SecretFormat{Pattern: `(?:absent)?k\d`}, "k9"},
-		{rule.SecretFormat{Pattern: `k\d`, Keywords: []string{"absent"}}, ""},
-		{rule.SecretFormat{Pattern: `k\d`, Keywords: []string{"SHOP"}}, "k9"},
-		{rule.SecretFormat{Pattern: `k\d`, Keywords: []string{"k"}}, "k9"},
-		{rule.SecretFormat{Pattern: `k\d`, PathPattern: `\.env$`}, ""},
-		{rule.SecretFormat{Pattern: `z*`}, ""},
+		{secretconfig.Format{Pattern: `\bacme_\d{4}`}, "acme_0000"},
+		{secretconfig.Format{Pattern: `(?i)acme_(\d{4})`}, "1234 0000"},
+		{secretconfig.Format{Pattern: `(?i)acme_(\d{4})`, Entropy: 1}, "1234"},
+		{secretconfig.Format{Pattern: `(shop|till)=(\w+)`, Group: 2}, "k9q2 77ab"},
+		{secretconfig.Format{Pattern: `absent=(\w+)|l=(\w+)`}, "77ab"},
+		{secretconfig.Format{Pattern: `(?:absent)?k\d`}, "k9"},
+		{secretconfig.Format{Pattern: `k\d`, Keywords: []string{"absent"}}, ""},
+		{secretconfig.Format{Pattern: `k\d`, Keywords: []string{"SHOP"}}, "k9"},
+		{secretconfig.Format{Pattern: `k\d`, Keywords: []string{"k"}}, "k9"},
+		{secretconfig.Format{Pattern: `k\d`, PathPattern: `\.env$`}, ""},
+		{secretconfig.Format{Pattern: `z*`}, ""},
 	} {
 		c.format.ID = "ours"
 		detectors, err := Detectors(settingsOf(c.format))
@@ -48,7 +49,7 @@ func TestFormats(t *testing.T) {
 }
 
 func TestBadFormatsAreNamed(t *testing.T) {
-	for want, formats := range map[string][]rule.SecretFormat{
+	for want, formats := range map[string][]secretconfig.Format{
 		"lower-case":      {{ID: "A b", Pattern: "a"}},
 		"no pattern":      {{ID: "a"}},
 		"missing closing": {{ID: "a", Pattern: "("}},
@@ -65,7 +66,7 @@ func TestBadFormatsAreNamed(t *testing.T) {
 func FuzzKeywordsHideNoMatch(f *testing.F) {
 	f.Add(`(?i)(?:shop|till)_(\w+)`, "a SHOP_k9")
 	f.Fuzz(func(t *testing.T, pattern, text string) {
-		detectors, err := Detectors(settingsOf(rule.SecretFormat{ID: "a", Pattern: pattern}))
+		detectors, err := Detectors(settingsOf(secretconfig.Format{ID: "a", Pattern: pattern}))
 		// Keywords fold the case of ASCII alone, and not that of the Kelvin sign or the long s.
 		if err != nil || strings.ContainsAny(text, "\u212a\u017f") {
 			return

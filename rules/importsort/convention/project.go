@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/importsort/setting"
@@ -60,8 +59,11 @@ func Languages() []syntax.Language { return syntax.Families(slices.Collect(maps.
 // Finder tells which policy holds for a file.
 type Finder map[syntax.Language]finder
 
+// Settings names a convention for each language that should have one.
+type Settings map[string]string
+
 // NewFinder follows each project's own configuration, but for the languages that the settings name.
-func NewFinder(named rule.ImportSortSettings) (Finder, error) {
+func NewFinder(named Settings) (Finder, error) {
 	known, finders := languages(), Finder{}
 	var names []string
 	for family, row := range known {

@@ -13,6 +13,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/source/glob"
+	"github.com/vetdiff/vetdiff/rules/secretscan/secretconfig"
 )
 
 // lineReach bounds how much of a very long line is matched, on each side of the secret.
@@ -22,12 +23,12 @@ const lineReach = 1024
 type List []entry
 
 type entry struct {
-	rule.SecretAllowance
+	secretconfig.Allowance
 	paths, values, lines []*regexp.Regexp
 }
 
 // New checks and prepares the allowances.
-func New(allowances []rule.SecretAllowance) (List, error) {
+func New(allowances []secretconfig.Allowance) (List, error) {
 	var list List
 	for i, allowance := range allowances {
 		e, err := compile(allowance)
@@ -40,12 +41,12 @@ func New(allowances []rule.SecretAllowance) (List, error) {
 }
 
 // Check says what is wrong with an allowance, if anything is.
-func Check(allowance rule.SecretAllowance) error {
+func Check(allowance secretconfig.Allowance) error {
 	_, err := compile(allowance)
 	return err
 }
 
-func compile(a rule.SecretAllowance) (entry, error) {
+func compile(a secretconfig.Allowance) (entry, error) {
 	var problems []error
 	compileAll := func(patterns []string) (compiled []*regexp.Regexp) {
 		for _, pattern := range patterns {

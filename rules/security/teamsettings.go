@@ -1,6 +1,17 @@
-package rule
+package security
 
-import "github.com/vetdiff/vetdiff/review/report"
+import "github.com/vetdiff/vetdiff/review/rule"
+
+func taintSection() rule.Section {
+	return rule.Section{
+		Key: "taint", Zero: TaintSettings{}, Doc: "The team's own sources, sinks and sanitisers.",
+		WithoutExemptions: func(stated any) any {
+			taint := stated.(TaintSettings)
+			taint.Sanitisers = nil
+			return taint
+		},
+	}
+}
 
 // TaintSettings is the `taint` section. Names are dotted and start with their module; * stands for any text.
 type TaintSettings struct {
@@ -20,14 +31,4 @@ type TaintSink struct {
 type TaintSanitiser struct {
 	Call  string   `json:"call" jsonschema:"The function's dotted name."`
 	Rules []string `json:"rules,omitempty" jsonschema:"The security rules for which it is harmless. Default: all."`
-}
-
-// Boundary is one entry of the `boundaries` section.
-type Boundary struct {
-	ID       string          `json:"id,omitempty" jsonschema:"It reports as custom/<id>. Default: import-boundary."`
-	Paths    []string        `json:"paths" jsonschema:"The files that it holds for, as in .gitignore."`
-	Except   []string        `json:"except,omitempty" jsonschema:"Files among those that it does not hold for."`
-	Forbid   []string        `json:"forbid" jsonschema:"Modules that they may not import, each with all that lies below it."`
-	Message  string          `json:"message,omitempty" jsonschema:"Why, and what to do instead."`
-	Severity report.Severity `json:"severity,omitempty" jsonschema:"Default: error."`
 }

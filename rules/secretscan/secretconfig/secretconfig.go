@@ -1,15 +1,26 @@
-package rule
+// Package secretconfig is the `secrets` section of the settings, which the packs secret-scan and custom share.
+package secretconfig
 
-import "github.com/vetdiff/vetdiff/review/report"
+import (
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+)
 
-// SecretSettings is the `secrets` section.
-type SecretSettings struct {
-	Formats []SecretFormat    `json:"formats,omitempty" jsonschema:"The team's own secret formats. Each reports as custom/<id>."`
-	Allow   []SecretAllowance `json:"allow,omitempty" jsonschema:"What is not to be reported. It is still masked."`
+// Section declares the section.
+func Section() rule.Section {
+	return rule.Section{
+		Key: "secrets", Zero: Settings{}, Doc: "The team's own secret formats, and values that are no secrets.",
+	}
 }
 
-// SecretFormat is a secret that a team knows by a regular expression.
-type SecretFormat struct {
+// Settings is the `secrets` section.
+type Settings struct {
+	Formats []Format    `json:"formats,omitempty" jsonschema:"The team's own secret formats. Each reports as custom/<id>."`
+	Allow   []Allowance `json:"allow,omitempty" jsonschema:"What is not to be reported. It is still masked."`
+}
+
+// Format is a secret that a team knows by a regular expression.
+type Format struct {
 	ID          string          `json:"id" jsonschema:"Lower-case letters, digits and hyphens."`
 	Pattern     string          `json:"pattern" jsonschema:"A regular expression in RE2 syntax."`
 	Group       int             `json:"group,omitempty" jsonschema:"The group that holds the secret. Default: the first that matched, or else the whole match."`
@@ -21,8 +32,8 @@ type SecretFormat struct {
 	Help        string          `json:"help,omitempty" jsonschema:"How to revoke or rotate it."`
 }
 
-// SecretAllowance allows the secrets that meet all of its conditions. A list is met by any of its items.
-type SecretAllowance struct {
+// Allowance allows the secrets that meet all of its conditions. A list is met by any of its items.
+type Allowance struct {
 	Rules        []string `json:"rules,omitempty" jsonschema:"Rule ids or packs. Default: all."`
 	Paths        []string `json:"paths,omitempty" jsonschema:"Path patterns, as in .gitignore."`
 	PathPatterns []string `json:"path-patterns,omitempty" jsonschema:"Regular expressions for the path."`

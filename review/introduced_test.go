@@ -33,7 +33,7 @@ func TestOnlyWhatTheChangeIntroduced(t *testing.T) {
 		"lines added above":      {files{"a.py": halt}, []files{{"a.py": filler + halt}}, nil},
 		"indented":               {files{"a.py": halt}, []files{{"a.py": "def f():\n    " + halt}}, nil},
 		"renamed and edited":     {files{"a.py": filler + halt}, []files{{"a.py": deleted, "b/c.py": filler + halt + "x = 1\n"}}, nil},
-		"moved to another file":  {files{"a.py": filler + halt, "b.py": "y = 1\n"}, []files{{"a.py": filler, "b.py": "y = 1\n" + halt}}, nil},
+		"moved to another file":  {files{"a.py": filler + halt, "b.py": "y = 1\n"}, []files{{"a.py": "", "b.py": "y = 1\n" + filler + halt}}, nil},
 		"copied to another file": {files{"a.py": halt}, []files{{"b.py": "y = 1\n" + halt}}, []string{"debug-code b.py:2"}},
 		"a twin above":           {files{"a.py": filler + halt}, []files{{"a.py": halt + filler + halt}}, []string{"debug-code a.py:1"}},
 		"a twin below":           {files{"a.py": halt + filler}, []files{{"a.py": halt + filler + halt}}, []string{"debug-code a.py:22"}},

@@ -45,7 +45,7 @@ type Policy struct {
 	Enforced []byte
 }
 
-// Target is one of Branch, Staged, Files, History and Stream.
+// Target is one of Branch, Staged, Push, Files, History and Stream.
 type Target interface{ isTarget() }
 
 // Branch is a branch since its merge base, with the secrets of all its commits.
@@ -61,6 +61,12 @@ type Branch struct {
 // Staged is exactly what would be committed.
 type Staged struct{}
 
+// Push is what a pushed ref adds to all that the repository's remotes are known to have.
+type Push struct {
+	// Local is the id of the pushed commit or tag, and Remote that of what the ref held before.
+	Local, Remote string
+}
+
 // Files is whole files on disk, in a repository or not.
 type Files struct{}
 
@@ -75,6 +81,7 @@ type Stream struct {
 
 func (Branch) isTarget()  {}
 func (Staged) isTarget()  {}
+func (Push) isTarget()    {}
 func (Files) isTarget()   {}
 func (History) isTarget() {}
 func (Stream) isTarget()  {}

@@ -3,12 +3,12 @@ package review
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/vetdiff/vetdiff/review/agent"
 	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/internal/change"
-	"github.com/vetdiff/vetdiff/review/internal/mask"
+	"github.com/vetdiff/vetdiff/review/internal/ledger"
+	"github.com/vetdiff/vetdiff/review/internal/settings"
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
@@ -24,25 +24,17 @@ func Rules(ctx context.Context, request Request) ([]report.Rule, error) {
 			request.Rules = append(request.Rules, pack.Name)
 		}
 	}
-	r := &run{ctx: ctx, request: request, change: changed, masker: &mask.Masker{}}
-	if err := r.loadSettings(); err != nil {
+	account := &ledger.Ledger{}
+	loaded, err := settings.Load(ctx, request.settingsSource(), changed, account)
+	if err != nil {
 		return nil, err
 	}
-	defer r.closePacks(r.rules)
+	defer loaded.Rules.Close(account)
 	for _, each := range agent.Rules() {
-		if slices.ContainsFunc(request.Rules, func(name string) bool { return config.Picks([]string{config.Normal(name)}, each.ID) }) {
-			r.rules.byID[each.ID] = each
+		picks := func(name string) bool { return config.Picks([]string{config.Normal(name)}, each.ID) }
+		if slices.ContainsFunc(request.Rules, picks) {
+			loaded.Rules.Add(each)
 		}
 	}
-	return r.rules.describe(), nil
-}
-
-func (s *ruleSet) describe() (rules []report.Rule) {
-	for _, each := range s.byID {
-		rules = append(rules, report.Rule{
-			ID: each.ID, Severity: each.Severity, CWE: each.CWE, Summary: each.Doc.Summary, Explanation: each.Doc.Explanation,
-		})
-	}
-	slices.SortFunc(rules, func(a, b report.Rule) int { return strings.Compare(a.ID, b.ID) })
-	return rules
+	return loaded.Rules.Describe(), nil
 }

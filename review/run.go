@@ -1,157 +1,97 @@
 // Package review is the engine. Every front door builds a Request, calls Run and presents the Report.
 //
-// Changed files are read one at a time and checked concurrently. Each is masked first, and only
-// its issues outlive its check, so memory follows the number of cores and not the size of the
-// change. The merge base is checked afterwards, and only with the rules that found something.
+// A review is a short pipeline. Each stage is a package under internal, with plain inputs and outputs:
+//
+//	change        lists the files and commits, and reads them
+//	settings      reads the settings, and opens the packs as a ruleset
+//	tree          shows each side as masked documents
+//	check         runs the rules, and returns findings
+//	compare       keeps the findings that are new
+//	history       adds the secrets that only commits hold
+//	secondreview  adds a model's claims
+//	triage        applies severities and dismissals, and masks the report
+//
+// All of them write their failures, skipped files and notices to one ledger.
 package review
 
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime"
-	"sync"
-	"sync/atomic"
+	"slices"
 
-	"github.com/sourcegraph/conc/iter"
-	"github.com/sourcegraph/conc/panics"
+	"github.com/sourcegraph/conc"
 
-	"github.com/vetdiff/vetdiff/review/internal/change"
-	"github.com/vetdiff/vetdiff/review/internal/mask"
+	"github.com/vetdiff/vetdiff/review/internal/check"
+	"github.com/vetdiff/vetdiff/review/internal/compare"
+	"github.com/vetdiff/vetdiff/review/internal/finding"
+	"github.com/vetdiff/vetdiff/review/internal/history"
+	"github.com/vetdiff/vetdiff/review/internal/secondreview"
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
 // Run reviews a change. An error means that it could not start; trouble with single files
 // is in the report's Failures.
 func Run(ctx context.Context, request Request) (*report.Report, error) {
-	changed, err := openChange(ctx, request)
+	s, err := open(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	defer changed.Close()
-	r, err := start(ctx, request, changed)
-	if err != nil {
-		return nil, err
-	}
-	if _, isHistory := request.Target.(History); isHistory && !r.rules.detects {
-		r.closePacks(r.rules)
+	defer s.close()
+	if _, isHistory := request.Target.(History); isHistory && !s.settings.Rules.Detects {
 		return nil, errors.New("history is scanned only for secrets, and no rule for them is on; add --rules secret-scan")
 	}
-	atHead := r.checkHead(func(string) bool { return true })
-	introduced := append(r.introduced(atHead), r.secretsInCommits(atHead)...)
-	if request.Agent != nil {
-		introduced = append(introduced, r.secondReview(introduced)...)
+
+	var ofChange []*finding.Finding
+	var background conc.WaitGroup
+	background.Go(func() { ofChange = s.checkChange(ctx) })
+	atHead, introduced := s.checkFiles(ctx)
+	commits := history.Scanner{Settings: s.settings, Change: s.change, Ledger: s.ledger, Progress: request.Progress}
+	introduced = append(introduced, commits.Secrets(ctx, atHead)...)
+	background.Wait()
+	introduced = append(introduced, ofChange...)
+
+	if request.Agent == nil {
+		return s.report(ctx, introduced, nil)
 	}
-	return r.finish(introduced)
+	model := secondreview.Stage{
+		Checker: s.checker, Agent: request.Agent, Change: s.change, Head: s.head, Base: s.compareWith(0), FailOn: s.failOn,
+	}
+	claims, account := model.Run(ctx, introduced)
+	return s.report(ctx, append(introduced, claims...), account)
 }
 
-func openChange(ctx context.Context, request Request) (changed *change.Change, err error) {
-	switch target := request.Target.(type) {
-	case Files:
-		return change.Files(ctx, request.Repo, request.Paths)
-	case Stream:
-		return change.Stream(ctx, request.Repo, target.Name, target.Reader)
-	case Branch:
-		changed, err = change.Branch(ctx, request.Repo, target.Base, target.Head, target.FromRoot)
-	case Staged:
-		changed, err = change.Staged(ctx, request.Repo)
-	case History:
-		changed, err = change.History(ctx, request.Repo)
-	default:
-		err = errors.New("the request has no target")
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := changed.Narrow(request.Paths); err != nil {
-		changed.Close()
-		return nil, err
-	}
-	return changed, nil
-}
-
-// run is one review in progress.
-type run struct {
-	ctx     context.Context
-	request Request
-	change  *change.Change
-	masker  *mask.Masker
-	*settings
-	head, base *side
-	// checked holds what was found in each of the change's files at the head.
-	checked [][]*finding
-
-	mu sync.Mutex
-	// account gathers what is not an issue: failures, skipped files and notices.
-	account report.Report
-}
-
-// start reads the settings and opens the packs, which finish closes.
-func start(ctx context.Context, request Request, changed *change.Change) (*run, error) {
-	r := &run{ctx: ctx, request: request, change: changed, masker: &mask.Masker{}, checked: make([][]*finding, len(changed.Files))}
-	r.account.Skipped, r.account.Notices = changed.Skipped, changed.Notices
-	r.openHead()
-	if changed.Base != nil {
-		r.base = r.newSide(changed.Base, changed.Files, func(f change.File) string { return f.OldPath })
-	}
-	if err := r.loadSettings(); err != nil {
-		return nil, err
-	}
-	return r, nil
-}
-
-func (r *run) openHead() {
-	r.head = r.newSide(r.change.Head, r.change.Files, func(f change.File) string { return f.Path })
-}
-
-func (r *run) finish(introduced []*finding) (*report.Report, error) {
-	r.closePacks(r.rules)
-	if r.ctx.Err() != nil {
-		return nil, fmt.Errorf("the review was stopped: %w", context.Cause(r.ctx))
-	}
-	return r.assemble(introduced), nil
-}
-
-// forEach works through items on all cores, and reports progress. It stops early if the review does.
-func forEach[T any](r *run, items []T, work func(index int, item T)) {
-	var next, done atomic.Int64
-	// One worker more than cores covers the time that each waits for git or the disk.
-	workers := make([]struct{}, min(runtime.GOMAXPROCS(0)+1, len(items)))
-	iter.Iterator[struct{}]{MaxGoroutines: len(workers)}.ForEach(workers, func(*struct{}) {
-		for i := int(next.Add(1)) - 1; i < len(items) && r.ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-			work(i, items[i])
-			if r.request.Progress != nil {
-				r.request.Progress(int(done.Add(1)), len(items))
-			}
+// checkFiles runs the rules for one file. It returns all that the head has, and what of it no parent had.
+func (s *session) checkFiles(ctx context.Context) (atHead, introduced []*finding.Finding) {
+	var jobs []check.Job
+	for _, file := range s.change.Files {
+		if file.Path != "" {
+			jobs = append(jobs, check.Job{Path: file.Path})
 		}
-	})
-}
-
-// attempt records an error or a panic as a failure, so that it costs one piece of work, visibly.
-func (r *run) attempt(path, ruleID string, work func() error) {
-	var err error
-	if recovered := panics.Try(func() { err = work() }); recovered != nil {
-		err = fmt.Errorf("crashed: %v", recovered.Value)
 	}
-	if err != nil {
-		r.fail(path, ruleID, err)
+	atHead = finding.Distinct(s.checker.Files(ctx, s.head, jobs))
+	introduced = slices.Clone(atHead)
+	for i, parent := range s.change.Parents {
+		earlier := check.Earlier(s.parents[i], parent.Files)
+		run := func(jobs []check.Job) []*finding.Finding { return s.checker.Files(ctx, earlier, jobs) }
+		introduced = s.compareWith(i).NewInFiles(introduced, s.change.Contested(parent), run)
 	}
+	return atHead, introduced
 }
 
-func (r *run) fail(path, ruleID string, err error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.account.Failures = append(r.account.Failures, report.Failure{Path: path, Rule: ruleID, Message: err.Error()})
-}
-
-func (r *run) skip(path, reason string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.account.Skipped = append(r.account.Skipped, report.Skipped{Path: path, Reason: reason})
-}
-
-func (r *run) notice(format string, args ...any) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.account.Notices = append(r.account.Notices, fmt.Sprintf(format, args...))
+// checkChange runs the rules for the whole change against each parent, and returns what is new against all.
+func (s *session) checkChange(ctx context.Context) (introduced []*finding.Finding) {
+	if len(s.parents) == 0 {
+		return s.checker.Change(ctx, s.head, nil, s.change.Files).Head
+	}
+	for i, parent := range s.change.Parents {
+		found := s.checker.Change(ctx, check.Head(s.head.Tree, s.parents[i], parent.Files), s.parents[i], parent.Files)
+		fresh := s.compareWith(i).Unmatched(found.Head, found.Old)
+		if i > 0 {
+			fresh = compare.Common(introduced, fresh)
+		}
+		if introduced = fresh; len(introduced) == 0 {
+			break
+		}
+	}
+	return introduced
 }

@@ -114,13 +114,13 @@ func newPrePushCommand() *cobra.Command {
 	}
 	flags := addReviewFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		branches, err := hook.Pushed(cmd.Context(), git.Repo{Dir: flags.repo}, cmd.InOrStdin())
+		pushes, err := hook.Pushed(cmd.InOrStdin())
 		if err != nil {
 			return err
 		}
 		var worst exitCode
-		for _, branch := range branches {
-			err := flags.review(cmd, branch, nil)
+		for _, push := range pushes {
+			err := flags.review(cmd, push, nil)
 			code, isVerdict := errors.AsType[exitCode](err)
 			if err != nil && !isVerdict {
 				return err

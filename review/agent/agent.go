@@ -36,6 +36,7 @@ type session struct {
 	account  report.SecondReview
 	findings []rule.Reported
 	troubles []string
+	failed   bool
 }
 
 func (a *reviewer) Review(ctx context.Context, change *Change) Opinion {
@@ -59,7 +60,7 @@ func (a *reviewer) Review(ctx context.Context, change *Change) Opinion {
 	}
 	slices.SortFunc(r.account.Files, func(a, b report.HotFile) int { return strings.Compare(a.Path, b.Path) })
 	r.account.Incomplete = strings.Join(r.troubles, "; ")
-	return Opinion{Findings: r.findings, Account: r.account}
+	return Opinion{Findings: r.findings, Account: r.account, Failed: r.failed}
 }
 
 func (r *session) shownFiles() (shown []ChangedFile) {
@@ -153,6 +154,7 @@ func (r *session) confirmed(claims []claim, tools *toolbox, ceiling int) (kept [
 }
 
 func (r *session) trouble(err error) {
+	r.failed = r.failed || !errors.Is(err, errDryRun)
 	if text := oneLine(r.change.Mask(err.Error())); !slices.Contains(r.troubles, text) {
 		r.troubles = append(r.troubles, text)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/source"
 )
 
-// Reviewer gives a second opinion. It cannot fail the review: trouble goes into the opinion's account.
+// Reviewer gives a second opinion. Trouble goes into the opinion's account.
 type Reviewer interface {
 	Review(context.Context, *Change) Opinion
 }
@@ -19,6 +19,8 @@ type Opinion struct {
 	// Findings have their File set, and rules of the pack report.ModelPack.
 	Findings []rule.Reported
 	Account  report.SecondReview
+	// Failed says that the account is incomplete for another reason than a dry run.
+	Failed bool
 }
 
 // Change is what the engine shows a Reviewer. All of it is masked.

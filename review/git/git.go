@@ -2,13 +2,14 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 )
 
@@ -24,20 +25,39 @@ type Repo struct {
 func (r Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = r.Dir
-	cmd.Env = append(append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C"), r.Env...)
+	cmd.Env = slices.Concat(os.Environ(), []string{"GIT_OPTIONAL_LOCKS=0", "LC_ALL=C"}, r.Env, []string{
+		// These would change what a path argument matches.
+		"GIT_LITERAL_PATHSPECS=0", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0",
+		// A push sends the real objects, whatever `git replace` shows in their place.
+		"GIT_NO_REPLACE_OBJECTS=1",
+	})
 	return cmd
 }
 
 // Output runs git and returns what it printed, without the last line break.
 func (r Repo) Output(ctx context.Context, args ...string) (string, error) {
+	return r.Pipe(ctx, nil, args...)
+}
+
+// Pipe is Output for a command that reads its standard input.
+func (r Repo) Pipe(ctx context.Context, input io.Reader, args ...string) (string, error) {
+	out, _, err := r.run(ctx, input, args)
+	return out, err
+}
+
+// OutputAndWarnings is Output with what git printed on its standard error.
+func (r Repo) OutputAndWarnings(ctx context.Context, args ...string) (out, warnings string, err error) {
+	return r.run(ctx, nil, args)
+}
+
+func (r Repo) run(ctx context.Context, input io.Reader, args []string) (out, warnings string, err error) {
 	cmd := r.Command(ctx, args...)
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", Explain(args[0], err, stderr.String())
+	var stdout, stderr strings.Builder
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, &stdout, &stderr
+	if err := cmd.Run(); err != nil {
+		return "", "", Explain(args[0], err, stderr.String())
 	}
-	return strings.TrimSuffix(string(out), "\n"), nil
+	return strings.TrimSuffix(stdout.String(), "\n"), stderr.String(), nil
 }
 
 // Error is a git command that ran and failed.

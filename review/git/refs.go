@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -32,8 +33,9 @@ func explainNoRepository(err error) error {
 
 // DefaultBranch finds the branch that others are merged into, preferring the remote's copy.
 func (r Repo) DefaultBranch(ctx context.Context) (string, error) {
-	candidates := []string{"refs/remotes/upstream/HEAD", "refs/remotes/origin/HEAD"}
-	for _, prefix := range []string{"refs/remotes/origin/", "refs/heads/"} {
+	const upstream, origin = "refs/remotes/upstream/HEAD", "refs/remotes/origin/"
+	candidates := []string{upstream, origin + "HEAD"}
+	for _, prefix := range []string{origin, "refs/heads/"} {
 		for _, name := range []string{"main", "master", "trunk", "develop"} {
 			candidates = append(candidates, prefix+name)
 		}
@@ -47,12 +49,25 @@ func (r Repo) DefaultBranch(ctx context.Context) (string, error) {
 		fields := strings.Fields(line)
 		shortNames[fields[0]] = fields[len(fields)-1]
 	}
-	for _, candidate := range candidates {
-		if name, ok := shortNames[candidate]; ok {
-			return name, nil
-		}
+	found := slices.DeleteFunc(slices.Clone(candidates), func(ref string) bool { return shortNames[ref] == "" })
+	if len(found) > 1 && found[0] == upstream && strings.HasPrefix(found[1], origin) && r.isStale(ctx, upstream, found[1]) {
+		found = found[1:]
+	}
+	if len(found) > 0 {
+		return shortNames[found[0]], nil
 	}
 	return "", errors.New("found no default branch (origin/HEAD, main, master, trunk or develop); name one with --base, or use --staged or `vetdiff scan`")
+}
+
+// isStale reports whether a fork's upstream would blame HEAD for commits that the fork's own default branch has:
+// that is, whether HEAD left the fork's branch later than it left the upstream's.
+func (r Repo) isStale(ctx context.Context, upstream, fork string) bool {
+	leftFork, err := r.Output(ctx, "merge-base", fork, "HEAD")
+	if err != nil {
+		return false
+	}
+	_, err = r.Output(ctx, "merge-base", "--is-ancestor", leftFork, upstream)
+	return ExitedWith(err, 1)
 }
 
 // ErrNoMergeBase is returned for commits with no common ancestor in this clone.

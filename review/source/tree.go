@@ -2,11 +2,23 @@ package source
 
 // Tree is a lazy, memoised view of one side of the change. It is safe for concurrent use.
 // A read that fails looks like a missing file here, and makes the review incomplete.
+//
+// Where both sides hold the same content at a path, they share one File. So keep in a File's Memo
+// only what follows from that file alone, or make the tree a part of the key.
 type Tree interface {
 	// File returns the masked text file at a slash-separated path from the root, or nil.
+	// The file stays in memory until the review ends.
 	File(path string) *File
+	// Borrow calls use with the same file, or not at all if there is none. Afterwards the file and its
+	// parse may be forgotten, so that reading a whole program takes little memory.
+	Borrow(path string, use func(*File))
 	// List returns a folder's entries in order of name. The root is ".".
 	List(dir string) []Entry
+	// Paths returns all files in order, less those in a work tree that git ignores. Do not change the list.
+	Paths() []string
+	// Search returns, in order, those of Paths that accept takes and whose text holds one of the words,
+	// in that letter case. A nil accept takes all. Each call reads the files anew, and keeps none.
+	Search(words []string, accept func(path string) bool) []string
 	// Memo holds what rules have worked out about this tree.
 	Memo() *Memo
 }

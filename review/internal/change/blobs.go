@@ -2,37 +2,46 @@ package change
 
 import (
 	"io"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/internal/objects"
+	"github.com/vetdiff/vetdiff/review/internal/parallel"
 )
 
-// Blobs reads blobs by id.
-type Blobs struct{ store *objects.Store }
+const blobsPerBatch = 200
 
-// Blobs returns the change's own reader, which needs no closing.
-func (c *Change) Blobs() Blobs { return Blobs{c.store} }
-
-// MoreBlobs starts one more git process, so that blobs can be unpacked on another core.
-func (c *Change) MoreBlobs() (blobs Blobs, stop func(), err error) {
-	store, err := objects.Open(c.ctx, c.repo)
-	if err != nil {
-		return Blobs{}, nil, err
+// EachBlob visits blobs concurrently, with a git process for each core if there are many.
+// For each blob, visit must call open exactly once, and must read nothing else of the change.
+func (c *Change) EachBlob(ids []string, progress parallel.Progress, visit func(index int, open Opener)) {
+	if len(ids) > blobsPerBatch/10 {
+		c.prefetch(ids)
 	}
-	return Blobs{store}, store.Close, nil
-}
-
-// Each visits blobs in order. For each, visit must call open exactly once.
-func (b Blobs) Each(ids []string, visit func(index int, open func(Consumer) error)) {
-	b.store.StreamEach(ids, func(i int, read func(func(objects.Header, io.Reader) error) error) {
-		visit(i, func(consume Consumer) error {
-			return read(func(header objects.Header, content io.Reader) error { return consume(header.Size, content) })
+	batches := slices.Collect(slices.Chunk(ids, blobsPerBatch))
+	stores := make(chan *objects.Store, runtime.GOMAXPROCS(0))
+	stores <- c.store
+	for len(stores) < min(cap(stores), len(batches)) {
+		store, err := objects.Open(c.ctx, c.repo)
+		if err != nil {
+			break // One is enough, only slower.
+		}
+		defer store.Close()
+		stores <- store
+	}
+	parallel.ForEach(c.ctx, batches, progress, func(number int, batch []string) {
+		store := <-stores
+		defer func() { stores <- store }()
+		store.StreamEach(batch, func(i int, read func(func(objects.Header, io.Reader) error) error) {
+			visit(number*blobsPerBatch+i, func(consume Consumer) error {
+				return read(func(header objects.Header, blob io.Reader) error { return consume(header.Size, blob) })
+			})
 		})
 	})
 }
 
-// Prefetch has a partial clone fetch the blobs that it lacks all at once, and not one by one as they are read.
-func (c *Change) Prefetch(ids []string) {
+// prefetch has a partial clone fetch the blobs that it lacks all at once, and not one by one as they are read.
+func (c *Change) prefetch(ids []string) {
 	if !c.repo.IsPartial(c.ctx) {
 		return
 	}

@@ -18,19 +18,19 @@ import (
 // An empty base is the default branch, and an empty head is the work tree.
 func Branch(ctx context.Context, repo git.Repo, base, head string, fromRoot bool) (*Change, error) {
 	return open(ctx, repo, func(c *Change) error {
-		var uncommitted []File
+		var uncommitted, untracked []File
 		steps := pool.New().WithErrors()
 		steps.Go(func() error { return c.readCommitted(base, head, fromRoot) })
 		var uncommittedErr error
 		if head == "" {
-			uncommitted, uncommittedErr = c.uncommitted()
+			uncommitted, untracked, uncommittedErr = c.uncommitted()
 		}
 		if err := cmp.Or(steps.Wait(), uncommittedErr); err != nil {
 			return err
 		}
-		reviewed := newSnapshot(c.store, c.Compared.Head, nil)
+		reviewed := c.newSnapshot(c.Compared.Head, nil)
 		if len(uncommitted) > 0 {
-			reviewed = newSnapshot(c.store, c.Compared.Head, uncommitted)
+			reviewed = c.newSnapshot(c.Compared.Head, uncommitted)
 			reviewed.disk = newDisk(c.Root)
 			c.Files = compose(c.Files, uncommitted)
 			c.Compared.Description += ", with uncommitted work"
@@ -40,9 +40,26 @@ func Branch(ctx context.Context, repo git.Repo, base, head string, fromRoot bool
 				reviewed.replaced[file.Path] = file.ID
 			}
 		}
-		c.Head, c.Base = reviewed, baseSnapshot(c.store, c.Compared.Base, c.Files)
-		return nil
+		c.Head = reviewed
+		c.addParent(c.Compared.Base, c.Files)
+		if head != "" {
+			return nil
+		}
+		return c.addMerging(untracked)
 	})
+}
+
+// addMerging compares the work tree with each commit that is being merged, too.
+func (c *Change) addMerging(untracked []File) error {
+	merged, err := c.merging()
+	for _, commit := range merged {
+		files, err := c.rawDiff(commit)
+		if err != nil {
+			return err
+		}
+		c.addParent(commit, compose(files, untracked))
+	}
+	return err
 }
 
 func (c *Change) resolve(revision string) (string, error) {
@@ -106,8 +123,7 @@ func shortened(revision string) string {
 }
 
 // uncommitted lists how the work tree differs from HEAD, untracked files included.
-func (c *Change) uncommitted() (files []File, err error) {
-	var untracked []File
+func (c *Change) uncommitted() (files, untracked []File, err error) {
 	steps := pool.New().WithErrors().WithFirstError()
 	steps.Go(func() (err error) {
 		files, err = c.rawDiff("HEAD")
@@ -119,17 +135,11 @@ func (c *Change) uncommitted() (files []File, err error) {
 		} else if err != nil {
 			return err
 		}
-		listing, err := c.repo.Output(c.ctx, "ls-files", "-z", "--others", "--exclude-standard", "--full-name", "--", ":/")
-		onDisk := newDisk(c.Root)
-		for _, filePath := range splitFields(listing) {
-			if onDisk.isRegular(filePath) {
-				untracked = append(untracked, File{Path: filePath})
-			}
-		}
+		untracked, err = c.untracked()
 		return err
 	})
 	err = steps.Wait()
-	return append(files, untracked...), err
+	return append(files, untracked...), untracked, err
 }
 
 // compose joins two changes, of which the second starts where the first ends.

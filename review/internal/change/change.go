@@ -3,7 +3,6 @@
 package change
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -12,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vetdiff/vetdiff/review/git"
 	"github.com/vetdiff/vetdiff/review/internal/objects"
@@ -24,12 +24,13 @@ type Change struct {
 	Compared report.Comparison
 	// Files are regular files, in order of path.
 	Files []File
-	// Head is the reviewed side. Base is nil if there is nothing to compare with.
-	Head, Base Side
-	// Merged is set while a merge is being committed.
-	Merged *Parent
+	// Head is the reviewed side.
+	Head Side
+	// Parents are what it is compared with: the base, and then any that are being merged. A scan has none.
+	Parents []Parent
 	// Commits are the ones that lead to the head, oldest first.
 	Commits []Commit
+	Tags    []Tag
 	// Root is the folder that paths start from, if the head is on disk.
 	Root    string
 	Skipped []report.Skipped
@@ -40,6 +41,8 @@ type Change struct {
 	store *objects.Store
 	// wanted holds the paths that the change was narrowed to.
 	wanted []string
+	// copies gives the blobs that are checked out, by id.
+	copies func() map[string]string
 }
 
 // File is one changed file. OldPath is empty if it is new, and Path if it was deleted.
@@ -66,6 +69,23 @@ type Side interface {
 	Read(path string, consume Consumer) error
 	// List returns nothing unless the path is a folder.
 	List(dir string) ([]source.Entry, error)
+	// BlobID returns a file's id, or nothing if it has none or the file cannot be read.
+	BlobID(path string) string
+	// Paths returns all regular files, in order.
+	Paths() ([]string, error)
+	// Scan visits many of Paths concurrently. Visit must call open exactly once, and read nothing else.
+	// The content may be a file's checked-out form, whose line ends can differ.
+	Scan(ctx context.Context, paths []string, visit func(index int, open Opener))
+	// PrepareScan starts in the background what Scan will wait for.
+	PrepareScan()
+}
+
+// Opener hands one file's content to a consumer.
+type Opener func(Consumer) error
+
+// OpenerOf opens a file of a side.
+func OpenerOf(side Side, path string) Opener {
+	return func(consume Consumer) error { return side.Read(path, consume) }
 }
 
 // Close releases the git process.
@@ -82,6 +102,7 @@ func open(ctx context.Context, repo git.Repo, fill func(*Change) error) (*Change
 		return nil, err
 	}
 	c := &Change{ctx: ctx, repo: repo, store: store}
+	c.copies = sync.OnceValue(func() map[string]string { return checkedOut(ctx, repo) })
 	if err := fill(c); err != nil {
 		c.Close()
 		// Outside a usable repository, most git commands only print their usage.
@@ -90,7 +111,6 @@ func open(ctx context.Context, repo git.Repo, fill func(*Change) error) (*Change
 		}
 		return nil, err
 	}
-	sortFiles(c.Files)
 	return c, nil
 }
 
@@ -158,17 +178,4 @@ func (c *Change) Wants(filePath string) bool {
 
 func within(dir, filePath string) bool {
 	return dir == "." || filePath == dir || strings.HasPrefix(filePath, dir+"/")
-}
-
-// Edited is a side in which some files have other content.
-type Edited struct {
-	Side
-	Content map[string][]byte
-}
-
-func (e Edited) Read(path string, consume Consumer) error {
-	if content, ok := e.Content[path]; ok {
-		return consume(int64(len(content)), bytes.NewReader(content))
-	}
-	return e.Side.Read(path, consume)
 }

@@ -18,6 +18,9 @@ type disk struct {
 	// entrances are the folders that need no listing above them: the root, and those that the user named.
 	entrances map[string]bool
 	folders   sync.Map
+	// asked and neighbours make up Paths.
+	asked      []File
+	neighbours func() ([]string, error)
 }
 
 func newDisk(root string) *disk { return &disk{root: root, entrances: map[string]bool{".": true}} }
@@ -96,6 +99,8 @@ func (d *disk) Read(filePath string, consume Consumer) error {
 	}
 	return consume(info.Size(), file)
 }
+
+func (d *disk) BlobID(string) string { return "" }
 
 func (d *disk) List(dir string) ([]source.Entry, error) {
 	types, err := d.folder(dir)

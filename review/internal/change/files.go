@@ -57,6 +57,8 @@ func Files(ctx context.Context, repo git.Repo, paths []string) (*Change, error) 
 	}
 	sortFiles(c.Files)
 	c.Files = slices.Compact(c.Files)
+	onDisk.asked = c.Files
+	onDisk.findNeighbours(ctx, repo, inRepository)
 	return c, nil
 }
 
@@ -104,11 +106,10 @@ func (c *Change) addArgument(onDisk *disk, named argument, inRepository bool) er
 	}
 	var listed []string
 	if inRepository {
-		listing, err := c.repo.Output(c.ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(literal)"+start)
-		if err != nil {
+		var err error
+		if listed, err = listWorkTree(c.ctx, c.repo, "--cached", "--", ":(literal)"+start); err != nil {
 			return err
 		}
-		listed = splitFields(listing)
 	}
 	if len(listed) == 0 {
 		return c.addFolder(onDisk, start)

@@ -67,3 +67,17 @@ func sharedLines(lines, other []string) (text string, numbers []int) {
 	}
 	return shared.String(), numbers
 }
+
+// LineAfter returns where a line of the old text stands in the new one, unless a hunk replaces it.
+func LineAfter(hunks []Hunk, line int) (_ int, kept bool) {
+	shift := 0
+	for _, hunk := range hunks {
+		if line < hunk.OldLine {
+			break
+		} else if line < hunk.OldLine+hunk.OldCount {
+			return 0, false
+		}
+		shift += hunk.NewCount - hunk.OldCount
+	}
+	return line + shift, true
+}

@@ -26,13 +26,18 @@ func History(ctx context.Context, repo git.Repo) (*Change, error) {
 		if c.Commits, err = c.log("--all"); err != nil {
 			return err
 		}
+		if c.Tags, err = c.allTags(); err != nil {
+			return err
+		}
 		if repo.IsShallow(ctx) {
 			c.Notices = append(c.Notices, "this clone is shallow, so older commits were not scanned; `git fetch --unshallow` gets them")
 		}
 		c.Compared.Head, err = c.resolveIfAny("HEAD")
-		c.Head = newSnapshot(c.store, c.Compared.Head, nil)
+		c.Head = c.newSnapshot(c.Compared.Head, nil)
 		if root, err := repo.Root(ctx); err == nil {
-			c.Head = newDisk(root)
+			onDisk := newDisk(root)
+			onDisk.findNeighbours(ctx, repo, true)
+			c.Head = onDisk
 		}
 		return err
 	})

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"maps"
@@ -15,7 +16,7 @@ import (
 // snapshot is a commit's tree with some files replaced. The index and the work tree are
 // both read this way, so that the cost follows the change and not the repository.
 type snapshot struct {
-	store *objects.Store
+	change *Change
 	// commit is empty for a tree with nothing in it.
 	commit string
 	// replaced holds blob ids. An empty id stands for the content on disk.
@@ -24,24 +25,25 @@ type snapshot struct {
 	disk     Side
 
 	folders sync.Map
+	blobs   func() (map[string]string, error)
 	added   func() map[string]map[string]bool
 }
 
-func newSnapshot(store *objects.Store, commit string, changes []File) *snapshot {
-	s := &snapshot{store: store, commit: commit, replaced: map[string]string{}, removed: map[string]bool{}}
+func (c *Change) newSnapshot(commit string, changes []File) *snapshot {
+	s := &snapshot{change: c, commit: commit, replaced: map[string]string{}, removed: map[string]bool{}}
 	for _, file := range changes {
 		s.removed[file.OldPath] = true
 		if file.Path != "" {
 			s.replaced[file.Path] = file.ID
 		}
 	}
-	s.added = sync.OnceValue(s.addedEntries)
+	s.added, s.blobs = sync.OnceValue(s.addedEntries), sync.OnceValues(s.listBlobs)
 	return s
 }
 
 // baseSnapshot knows the old blobs already, which spares it the walk to each.
-func baseSnapshot(store *objects.Store, commit string, changes []File) *snapshot {
-	s := newSnapshot(store, commit, nil)
+func (c *Change) baseSnapshot(commit string, changes []File) *snapshot {
+	s := c.newSnapshot(commit, nil)
 	for _, file := range changes {
 		if file.OldPath != "" {
 			s.replaced[file.OldPath] = file.OldID
@@ -53,29 +55,37 @@ func baseSnapshot(store *objects.Store, commit string, changes []File) *snapshot
 // At returns the tree of a commit of the same repository.
 func (c *Change) At(revision string) (Side, error) {
 	id, err := c.resolve(revision)
-	return newSnapshot(c.store, id, nil), err
+	return c.newSnapshot(id, nil), err
 }
 
 // Empty is a side with no files.
-func Empty() Side { return newSnapshot(nil, "", nil) }
+func (c *Change) Empty() Side { return c.newSnapshot("", nil) }
 
 func (s *snapshot) Read(filePath string, consume Consumer) error {
-	id, replaced := s.replaced[filePath]
-	if replaced && id == "" {
+	id, err := s.find(filePath)
+	if err != nil {
+		return err
+	} else if id == "" {
 		return s.disk.Read(filePath, consume)
 	}
-	if !replaced {
-		entries, err := s.folder(path.Dir(filePath))
-		if err != nil {
-			return err
-		}
-		entry := entries[path.Base(filePath)]
-		if s.removed[filePath] || !isRegular(entry.Mode) {
-			return fs.ErrNotExist
-		}
-		id = entry.ID
+	return readBlob(s.change.store, id, consume)
+}
+
+func (s *snapshot) BlobID(filePath string) string {
+	id, _ := s.find(filePath) // Read reports the error.
+	return id
+}
+
+func (s *snapshot) find(filePath string) (id string, err error) {
+	if id, replaced := s.replaced[filePath]; replaced {
+		return id, nil
 	}
-	return readBlob(s.store, id, consume)
+	entries, err := s.folder(path.Dir(filePath))
+	entry := entries[path.Base(filePath)]
+	if err != nil || s.removed[filePath] || !isRegular(entry.Mode) {
+		return "", cmp.Or(err, fs.ErrNotExist)
+	}
+	return entry.ID, nil
 }
 
 func readBlob(store *objects.Store, id string, consume Consumer) error {
@@ -122,6 +132,9 @@ func (s *snapshot) folder(dir string) (map[string]objects.Entry, error) {
 	if s.commit == "" || path.IsAbs(dir) {
 		return nil, nil
 	}
+	if cell, found := s.folders.Load(dir); found {
+		return cell.(func() (map[string]objects.Entry, error))()
+	}
 	cell, _ := s.folders.LoadOrStore(dir, sync.OnceValues(func() (map[string]objects.Entry, error) {
 		name := s.commit + "^{tree}"
 		if dir != "." {
@@ -132,11 +145,11 @@ func (s *snapshot) folder(dir string) (map[string]objects.Entry, error) {
 			}
 			name = entry.ID
 		}
-		tree, err := s.store.Tree(name)
+		tree, err := s.change.store.Tree(name)
 		if err != nil {
 			return nil, err
 		}
-		return tree.Entries()
+		return s.change.store.Entries(tree)
 	}))
 	return cell.(func() (map[string]objects.Entry, error))()
 }

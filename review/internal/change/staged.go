@@ -3,7 +3,6 @@ package change
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/sourcegraph/conc/pool"
 
@@ -14,15 +13,17 @@ import (
 // Staged is what would be committed. Git finds the index, so a hook's temporary one is honoured.
 func Staged(ctx context.Context, repo git.Repo) (*Change, error) {
 	return open(ctx, repo, func(c *Change) error {
-		var head, merged string
+		var head string
+		var merged []string
+		var files []File
 		steps := pool.New().WithErrors().WithFirstError()
 		steps.Go(func() (err error) {
-			c.Files, err = c.rawDiff("--cached")
+			files, err = c.rawDiff("--cached")
 			return err
 		})
 		steps.Go(func() (err error) {
 			if head, err = c.resolveIfAny("HEAD"); err == nil {
-				merged, err = c.resolveIfAny("MERGE_HEAD")
+				merged, err = c.merging()
 			}
 			return err
 		})
@@ -30,9 +31,14 @@ func Staged(ctx context.Context, repo git.Repo) (*Change, error) {
 			return err
 		}
 		c.Compared.Description, c.Compared.Base = "the staged changes", head
-		c.Head, c.Base = newSnapshot(c.store, head, c.Files), baseSnapshot(c.store, head, c.Files)
-		if merged != "" {
-			return c.leaveOutMerged(merged)
+		c.Head = c.newSnapshot(head, files)
+		c.addParent(head, files)
+		for _, commit := range merged {
+			files, err := c.rawDiff("--cached", commit)
+			if err != nil {
+				return err
+			}
+			c.addParent(commit, files)
 		}
 		return nil
 	})
@@ -44,26 +50,4 @@ func (c *Change) resolveIfAny(revision string) (string, error) {
 		return "", nil
 	}
 	return id, err
-}
-
-// leaveOutMerged keeps only the files that differ from the other parent too,
-// and records that parent's versions of them: what either parent had is not new.
-func (c *Change) leaveOutMerged(commit string) error {
-	theirs, err := c.rawDiff("--cached", commit)
-	differs := map[string]File{}
-	for _, file := range theirs {
-		differs[file.Name()] = file
-	}
-	c.Files = slices.DeleteFunc(c.Files, func(file File) bool { return differs[file.Name()] == File{} })
-	c.Merged = &Parent{Side: baseSnapshot(c.store, commit, theirs)}
-	for _, file := range c.Files {
-		c.Merged.Files = append(c.Merged.Files, differs[file.Name()])
-	}
-	return err
-}
-
-// Parent is the other parent of a merge that is being committed.
-type Parent struct {
-	Side  Side
-	Files []File
 }

@@ -76,3 +76,18 @@ func usesCRLF(lines []string, number int) bool {
 	}
 	return false
 }
+
+// LinesAfter returns the lines on which a line's text may stand once the edits are applied.
+func LinesAfter(edits []report.Edit, line int) (first, last int) {
+	shift := 0
+	for _, each := range edits {
+		added := strings.Count(each.Text, "\n")
+		if line < each.Line {
+			break
+		} else if line <= each.EndLine {
+			return each.Line + shift, each.Line + shift + added - 1
+		}
+		shift += added - (each.EndLine - each.Line + 1)
+	}
+	return line + shift, line + shift
+}

@@ -31,7 +31,8 @@ type Store struct {
 	// ended is why git is no longer running.
 	ended error
 
-	trees sync.Map
+	// trees holds trees by name, and entries their listings by id.
+	trees, entries sync.Map
 }
 
 // Header describes an object.

@@ -33,8 +33,14 @@ type Entry struct{ Mode, ID string }
 // IsDir reports whether the entry is another tree.
 func (e Entry) IsDir() bool { return e.Mode == "40000" }
 
-// Entries lists the tree. Unlike go-git's decoder, it also knows SHA-256 ids.
-func (t Tree) Entries() (map[string]Entry, error) {
+// Entries lists a tree once, however many commits hold it.
+func (s *Store) Entries(tree Tree) (map[string]Entry, error) {
+	cell, _ := s.entries.LoadOrStore(tree.ID, sync.OnceValues(tree.decode))
+	return cell.(func() (map[string]Entry, error))()
+}
+
+// decode also knows SHA-256 ids, unlike go-git's decoder.
+func (t Tree) decode() (map[string]Entry, error) {
 	idSize := len(t.ID) / 2
 	entries := map[string]Entry{}
 	for rest := t.Data; len(rest) > 0; {

@@ -3,9 +3,11 @@
 // A comment such as `want: breakpoint` or `want: print warning, breakpoint` expects those rules
 // on its own line, with the severity if one is given. Missing and surplus issues both fail.
 // A file NAME.fixed beside a fixture is what all fixes, safe or not, must turn it into.
+// A file NAME.base is what NAME held before. With one, the fixtures are reviewed as a change, and not scanned.
 package ruletest
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -22,7 +24,10 @@ import (
 	"github.com/vetdiff/vetdiff/review/rule/ruletest/madeup"
 )
 
-const fixedSuffix = ".fixed"
+const (
+	fixedSuffix = ".fixed"
+	baseSuffix  = ".base"
+)
 
 var wantComment = regexp.MustCompile(`\bwant: ([a-z][a-z0-9, -]*[a-z0-9])`)
 
@@ -51,15 +56,24 @@ func Run(t *testing.T, pack rule.Pack) {
 // RunFiles checks fixtures that a test has made.
 func RunFiles(t *testing.T, pack rule.Pack, files madeup.Files) {
 	t.Helper()
-	fixtures, fixed := madeup.Files{}, madeup.Files{}
+	fixtures, fixed, before := madeup.Files{}, madeup.Files{}, madeup.Files{}
 	for path, content := range files {
 		if fixture, isFixed := strings.CutSuffix(path, fixedSuffix); isFixed {
 			fixed[fixture] = content
+		} else if fixture, isBase := strings.CutSuffix(path, baseSuffix); isBase {
+			before[fixture] = content
 		} else {
 			fixtures[path] = content
 		}
 	}
-	issues := Scan(t, pack, fixtures)
+	var issues []report.Issue
+	if len(before) == 0 {
+		issues = Scan(t, pack, fixtures)
+	} else {
+		base := maps.Clone(fixtures)
+		maps.Copy(base, before)
+		issues = Review(t, pack, base, fixtures)
+	}
 	for path, content := range fixtures {
 		for index, line := range strings.Split(content, "\n") {
 			issues = takeWanted(t, issues, path, index+1, line)
@@ -109,7 +123,23 @@ func request(t testing.TB, pack rule.Pack, files madeup.Files) review.Request {
 // Scan returns a pack's issues in some files.
 func Scan(t testing.TB, pack rule.Pack, files madeup.Files) []report.Issue {
 	t.Helper()
-	result, err := review.Run(t.Context(), request(t, pack, files))
+	return issuesOf(t, request(t, pack, files))
+}
+
+// Review returns a pack's issues in the change from one tree to another. A file that head lacks is deleted.
+func Review(t testing.TB, pack rule.Pack, base, head madeup.Files) []report.Issue {
+	t.Helper()
+	repo := madeup.NewRepo(t)
+	repo.Commit("base", base)
+	repo.Git("rm", "-rq", "--ignore-unmatch", ".")
+	repo.Write(head)
+	repo.Git("add", "-A")
+	return issuesOf(t, review.Request{Repo: repo.Repo, Target: review.Staged{}, Packs: []rule.Pack{pack}})
+}
+
+func issuesOf(t testing.TB, asked review.Request) []report.Issue {
+	t.Helper()
+	result, err := review.Run(t.Context(), asked)
 	if err != nil {
 		t.Fatal(err)
 	}

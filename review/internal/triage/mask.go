@@ -1,16 +1,17 @@
-package review
+package triage
 
 import (
 	"slices"
 
 	"github.com/sourcegraph/conc/panics"
 
+	"github.com/vetdiff/vetdiff/review/internal/mask"
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
-// maskReport is the last gate. It hides secrets in every text, whatever wrote it,
+// Mask is the last gate. It hides secrets in every text, whatever wrote it,
 // and values that were recognised in one file wherever they turned up in another.
-func (r *run) maskReport(result *report.Report) {
+func Mask(masker *mask.Masker, result *report.Report) {
 	texts := []*string{&result.Summary, &result.Compared.Description}
 	// Code was masked with its whole file in view, so only values from other files can be left in it.
 	var code, paths []*string
@@ -45,7 +46,7 @@ func (r *run) maskReport(result *report.Report) {
 	crash := panics.Try(func() {
 		for _, text := range slices.Concat(texts, paths) {
 			if _, done := detected[*text]; !done {
-				detected[*text] = string(r.masker.Apply("", []byte(*text)).ForPeople)
+				detected[*text] = string(masker.Apply("", []byte(*text)).ForPeople)
 			}
 		}
 	})
@@ -53,21 +54,22 @@ func (r *run) maskReport(result *report.Report) {
 		result.Failures = append(result.Failures, report.Failure{Message: "masking the report crashed, so some of its texts are left out"})
 	}
 	for _, text := range texts {
-		*text = r.masker.Known(detected[*text])
+		*text = masker.Known(detected[*text])
 	}
 	for _, path := range paths {
-		*path = r.masker.KnownInPath(detected[*path])
+		*path = masker.KnownInPath(detected[*path])
 	}
 	for _, text := range code {
-		*text = r.masker.Known(*text)
+		*text = masker.Known(*text)
 	}
 	for i, issue := range result.Issues {
-		if issue.Fix != nil && r.holdsSecret(issue.Fix) {
+		if issue.Fix != nil && HoldsSecret(masker, issue.Fix) {
 			result.Issues[i].Fix = nil
 		}
 	}
 }
 
-func (r *run) holdsSecret(fix *report.Fix) bool {
-	return slices.ContainsFunc(fix.Edits, func(e report.Edit) bool { return r.masker.String(e.Text) != e.Text })
+// HoldsSecret reports whether a fix would show or write a secret.
+func HoldsSecret(masker *mask.Masker, fix *report.Fix) bool {
+	return slices.ContainsFunc(fix.Edits, func(e report.Edit) bool { return masker.String(e.Text) != e.Text })
 }

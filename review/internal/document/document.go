@@ -1,4 +1,5 @@
-package review
+// Package document reads and masks a file, and turns spans of it into the places and excerpts of a report.
+package document
 
 import (
 	"bytes"
@@ -12,33 +13,48 @@ import (
 	"github.com/vetdiff/vetdiff/review/source"
 )
 
-// document is a masked file, or a window of a large one, with what the engine alone knows of it.
-type document struct {
+// Document is a masked file, or a window of a large one, with what the engine alone knows of it.
+type Document struct {
 	*source.File
 	// shown is the text as people see it.
 	shown   []byte
-	secrets []mask.Secret
+	Secrets []mask.Secret
 
 	// start is where a window begins in its file.
 	start position
 }
 
-func (r *run) newDocument(path string, raw []byte) *document {
-	masked := r.masker.Apply(path, raw)
-	return &document{File: source.NewFile(path, masked.ForRules), shown: masked.ForPeople, secrets: masked.Secrets}
+type documentKey struct{}
+
+// New masks decoded text.
+func New(masker *mask.Masker, path string, raw []byte) *Document {
+	masked := masker.Apply(path, raw)
+	file := source.NewFile(path, masked.ForRules)
+	return source.Remember(&file.Memo, documentKey{}, func() *Document {
+		return &Document{File: file, shown: masked.ForPeople, Secrets: masked.Secrets}
+	})
 }
 
-func (d *document) keepSecrets(starting source.Span) {
-	d.secrets = slices.DeleteFunc(d.secrets, func(s mask.Secret) bool { return s.Start < starting.Start || s.Start >= starting.End })
+// Of returns the document whose file a rule hands back.
+func Of(file *source.File) *Document {
+	return source.Remember(&file.Memo, documentKey{}, func() *Document { return &Document{File: file, shown: file.Text} })
+}
+
+func (d *Document) keepSecrets(starting source.Span) {
+	d.Secrets = slices.DeleteFunc(d.Secrets, func(s mask.Secret) bool { return s.Start < starting.Start || s.Start >= starting.End })
 }
 
 type commentsKey struct{}
 
-func (d *document) comments() *suppress.Comments {
-	return source.Remember(&d.Memo, commentsKey{}, func() *suppress.Comments { return suppress.Read(d.File) })
+// Dismissal returns the reason that a comment gives for dismissing a rule's issue, or nothing.
+func (d *Document) Dismissal(by *rule.Rule, isSecret bool, at report.Location) string {
+	comments := source.Remember(&d.Memo, commentsKey{}, func() *suppress.Comments { return suppress.Read(d.File) })
+	reason, _ := comments.Dismiss(by, isSecret, at.Line-d.start.lines, at.EndLine-d.start.lines)
+	return reason
 }
 
-func (d *document) locate(span source.Span) report.Location {
+// Locate gives a span's lines and columns.
+func (d *Document) Locate(span source.Span) report.Location {
 	at := report.Location{Path: d.Path}
 	at.Line, at.Column = d.lineAndColumn(span.Start)
 	// A span that takes in its last line break still ends on that line.
@@ -49,7 +65,7 @@ func (d *document) locate(span source.Span) report.Location {
 	return at
 }
 
-func (d *document) lineAndColumn(offset int) (line, column int) {
+func (d *Document) lineAndColumn(offset int) (line, column int) {
 	line = d.LineOf(offset)
 	column = d.charactersBetween(d.Line(line).Start, offset) + 1
 	if line == 1 {
@@ -61,7 +77,7 @@ func (d *document) lineAndColumn(offset int) (line, column int) {
 type blockCountsKey struct{}
 
 // charactersBetween counts by blocks on a long line, where many issues would otherwise each count from its start.
-func (d *document) charactersBetween(from, to int) int {
+func (d *Document) charactersBetween(from, to int) int {
 	const block = 4096
 	if to-from <= block {
 		return utf8.RuneCount(d.Text[from:to])
@@ -86,8 +102,8 @@ func characterStarts(text []byte) (count int) {
 	return count
 }
 
-// excerpt returns the line at an offset, cut to a window if it is long, and the characters cut from its start.
-func (d *document) excerpt(offset int) (text string, cut int) {
+// Excerpt returns the line at an offset, cut to a window if it is long, and the characters cut from its start.
+func (d *Document) Excerpt(offset int) (text string, cut int) {
 	const longest, lead = 240, 60
 	line := d.Line(d.LineOf(offset))
 	if line.End-line.Start > longest {
@@ -101,8 +117,8 @@ func (d *document) excerpt(offset int) (text string, cut int) {
 	return string(bytes.Runes(d.shown[line.Start:line.End])), column - 1
 }
 
-// lineEdits turns a rule's edits into edits of whole lines. It returns nil if one of those lines holds a secret.
-func (d *document) lineEdits(edits []rule.Edit) (lines []report.Edit) {
+// LineEdits turns a rule's edits into edits of whole lines. It returns nil if one of those lines holds a secret.
+func (d *Document) LineEdits(edits []rule.Edit) (lines []report.Edit) {
 	edits = slices.SortedFunc(slices.Values(edits), func(a, b rule.Edit) int { return a.Start - b.Start })
 	for len(edits) > 0 {
 		first, last := d.LineOf(edits[0].Start), 0

@@ -1,7 +1,8 @@
-package review
+package document
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,37 +10,54 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/internal/change"
 	"github.com/vetdiff/vetdiff/review/internal/classify"
+	"github.com/vetdiff/vetdiff/review/internal/mask"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/source/textfile"
+	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
 const (
-	// maxFileBytes is the most that is held whole. Larger files are scanned for secrets, in windows.
-	maxFileBytes = 8 << 20
-	windowBytes  = 4 << 20
+	// MaxBytes is the most that is held whole. Larger files are scanned for secrets, in windows.
+	MaxBytes    = 8 << 20
+	windowBytes = 4 << 20
 )
 
+// The reasons why a file has no text.
 var (
-	errTooLarge = fmt.Errorf("the file is larger than the limit of %d MB", maxFileBytes>>20)
-	errBinary   = errors.New("binary")
+	ErrTooLarge = fmt.Errorf("the file is larger than the limit of %d MB", MaxBytes>>20)
+	ErrBinary   = errors.New("binary")
 )
 
-// opener hands one file's content to a consumer.
-type opener func(change.Consumer) error
+// Read returns a file's masked text. It treats one past the limit as Text does.
+func Read(masker *mask.Masker, path string, open change.Opener, large func(io.Reader) error) (*Document, error) {
+	text, err := Text(open, large)
+	if err != nil {
+		return nil, err
+	}
+	return FromText(masker, path, text)
+}
 
-// readText returns a file's decoded text. For one past the limit it returns errTooLarge,
+// FromText is New for content that may turn out to be binary.
+func FromText(masker *mask.Masker, path string, text []byte) (*Document, error) {
+	if classify.IsBinary(text, syntax.Detect(path, text) != "") {
+		return nil, ErrBinary
+	}
+	return New(masker, path, text), nil
+}
+
+// Text returns a file's decoded, unmasked text. For one past the limit it returns ErrTooLarge,
 // after giving the content to large if that is set.
-func readText(open opener, large func(io.Reader) error) (text []byte, err error) {
+func Text(open change.Opener, large func(io.Reader) error) (text []byte, err error) {
 	err = open(func(size int64, content io.Reader) (err error) {
 		switch {
 		case size < 0:
-			text, err = io.ReadAll(io.LimitReader(content, maxFileBytes+1))
-		case size <= maxFileBytes:
+			text, err = io.ReadAll(io.LimitReader(content, MaxBytes+1))
+		case size <= MaxBytes:
 			text = make([]byte, size)
 			_, err = io.ReadFull(content, text)
 		}
-		if err != nil || max(size, int64(len(text))) <= maxFileBytes {
+		if err != nil || max(size, int64(len(text))) <= MaxBytes {
 			return err
 		}
 		if large != nil {
@@ -47,7 +65,7 @@ func readText(open opener, large func(io.Reader) error) (text []byte, err error)
 				return err
 			}
 		}
-		return errTooLarge
+		return ErrTooLarge
 	})
 	if err != nil {
 		return nil, err
@@ -55,13 +73,13 @@ func readText(open opener, large func(io.Reader) error) (text []byte, err error)
 	return textfile.Decode(text), nil
 }
 
-// readWindows masks a large file piece by piece. Each piece reaches into its neighbours far enough
+// Windows masks a large file piece by piece. Each piece reaches into its neighbours far enough
 // for any secret, and keeps only those that start in its own part.
-func (r *run) readWindows(path string, content io.Reader, visit func(*document)) error {
+func Windows(ctx context.Context, masker *mask.Masker, path string, content io.Reader, visit func(*Document)) error {
 	content = textfile.NewReader(content)
 	buffer := make([]byte, windowBytes)
 	var start position
-	for held, own := 0, 0; r.ctx.Err() == nil; {
+	for held, own := 0, 0; ctx.Err() == nil; {
 		count, err := io.ReadFull(content, buffer[held:])
 		isLast := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 		if err != nil && !isLast {
@@ -69,13 +87,13 @@ func (r *run) readWindows(path string, content io.Reader, visit func(*document))
 		}
 		window := textfile.UnixLines(buffer[:held+count])
 		if held == 0 && classify.IsBinary(window, false) {
-			return errBinary
+			return ErrBinary
 		}
 		end := len(window)
 		if !isLast {
 			end -= rule.MaxSecretReach
 		}
-		piece := r.newDocument(path, window)
+		piece := New(masker, path, window)
 		piece.start = start
 		piece.keepSecrets(source.Span{Start: own, End: end})
 		if visit(piece); isLast {
@@ -85,7 +103,7 @@ func (r *run) readWindows(path string, content io.Reader, visit func(*document))
 		start = start.after(window[:cut])
 		held, own = copy(buffer, window[cut:]), end-cut
 	}
-	return r.ctx.Err()
+	return ctx.Err()
 }
 
 // position counts the lines before a point, and the characters before it on its line.

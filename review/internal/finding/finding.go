@@ -1,0 +1,120 @@
+// Package finding turns what a rule saw into an issue that no longer needs its file,
+// with the identity that matches it to the base and the fingerprint that names it to people.
+package finding
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/vetdiff/vetdiff/review/internal/document"
+	"github.com/vetdiff/vetdiff/review/internal/mask"
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
+)
+
+// MaxPerFile is the most issues that one file may have.
+const MaxPerFile = 10_000
+
+// ErrTooMany is the failure of a file that has more.
+var ErrTooMany = fmt.Errorf("the file has more issues than the limit of %d", MaxPerFile)
+
+// Finding is an issue with what the engine alone knows of it. Its severity is the rule's, before any setting.
+type Finding struct {
+	report.Issue
+	Identity
+	// Symbol names the function or class around it.
+	Symbol string
+	// Surroundings tell whether it moved with the code around it.
+	Surroundings Surroundings
+	// Origin is the changed file whose check found it. It is empty if a rule for the whole change did.
+	Origin string
+	// Dismissal is the reason that a comment gives, if one dismisses it.
+	Dismissal string
+
+	// hint is what the fingerprint may tell of the code.
+	hint []byte
+}
+
+// Identity is what makes issues on two sides the same.
+type Identity struct {
+	By *rule.Rule
+	// Code is a digest of the code without its layout, or of a secret's value.
+	Code [sha256.Size]byte
+}
+
+// New describes what a rule saw. The finding's File must be set.
+func New(ctx context.Context, by *rule.Rule, seen rule.Finding) *Finding {
+	home := document.Of(seen.File)
+	f := describe(home, by, seen, false)
+	code := []byte(seen.Key)
+	if seen.Key == "" {
+		code = home.Text[seen.Start:seen.End]
+	}
+	digest := sha256.Sum256(withoutLayout(code))
+	f.Code, f.hint = digest, digest[:]
+	if seen.Shape != "" {
+		f.Code = sha256.Sum256(withoutLayout([]byte(seen.Shape)))
+	}
+	scope := source.Span{End: len(home.Text)}
+	if !by.TopLevel && home.Language != "" {
+		// A file that cannot be parsed has failed its rules already, or has none that parse.
+		if parsed, err := home.Syntax(ctx); err == nil {
+			f.Symbol = parsed.SymbolAt(seen.Start)
+			if function := parsed.NodeAt(seen.Start).Enclosing(ast.Function); function != nil {
+				scope = source.Span(function.Span)
+			}
+		}
+	}
+	f.Surroundings = surroundingsOf(home.File, seen.Span, scope)
+	if seen.Fix != nil {
+		if edits := home.LineEdits(seen.Fix.Edits); edits != nil {
+			f.Fix = &report.Fix{Safe: seen.Fix.Safe, Edits: edits}
+		}
+	}
+	for _, step := range seen.Trace {
+		stop := document.Of(cmp.Or(step.File, seen.File))
+		excerpt, _ := stop.Excerpt(step.Start)
+		f.Trace = append(f.Trace, report.Step{Location: stop.Locate(step.Span), Message: step.Message, Excerpt: excerpt})
+	}
+	return f
+}
+
+// Secrets describes a document's secrets. It leaves out those for whose id ruleOf returns nil.
+func Secrets(doc *document.Document, ruleOf func(id string) *rule.Rule) (found []*Finding) {
+	for _, secret := range doc.Secrets[:min(len(doc.Secrets), MaxPerFile+1)] {
+		if by := ruleOf(secret.Rule); by != nil {
+			f := describe(doc, by, OfSecret(secret), true)
+			f.Code, f.hint = secret.Digest, secretHint(secret)
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// OfSecret is a secret as a rule would have reported it.
+func OfSecret(s mask.Secret) rule.Finding {
+	return rule.Finding{
+		Span: s.Span, Message: s.Message, Help: s.Help,
+		Severity: s.Severity, Confidence: s.Confidence, CWE: report.SecretCWE,
+	}
+}
+
+func describe(doc *document.Document, by *rule.Rule, seen rule.Finding, isSecret bool) *Finding {
+	f := &Finding{Identity: Identity{By: by}, Issue: report.Issue{
+		Rule:       by.ID,
+		Severity:   cmp.Or(seen.Severity, by.Severity),
+		Confidence: cmp.Or(seen.Confidence, report.High),
+		Location:   doc.Locate(seen.Span),
+		Message:    seen.Message,
+		Help:       seen.Help,
+		CWE:        cmp.Or(seen.CWE, by.CWE),
+		Secret:     isSecret,
+	}}
+	f.Excerpt, f.ExcerptOffset = doc.Excerpt(seen.Start)
+	f.Dismissal = doc.Dismissal(by, isSecret, f.Location)
+	return f
+}

@@ -14,7 +14,10 @@ import (
 )
 
 // loneFile is a tree with nothing to import.
-type loneFile struct{ memo source.Memo }
+type loneFile struct {
+	source.Tree // The analysis calls only the methods below.
+	memo        source.Memo
+}
 
 func (*loneFile) File(string) *source.File   { return nil }
 func (*loneFile) List(string) []source.Entry { return nil }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"context"
 
 	"github.com/vetdiff/vetdiff/review/syntax"
@@ -47,4 +48,16 @@ func (f *File) Imports(ctx context.Context) ([]ast.Imported, error) {
 		return nil, err
 	}
 	return head.Imports(), nil
+}
+
+type scriptsKey struct{}
+
+// Scripts returns a Blade, ERB or PHP file once more, as the page whose scripts it holds. Without any, it returns nil.
+func (f *File) Scripts() *File {
+	return Remember(&f.Memo, scriptsKey{}, func() *File {
+		if !f.Language.HasScripts() || !bytes.Contains(f.Text, []byte("<script")) {
+			return nil
+		}
+		return &File{Path: f.Path, Text: f.Text, Language: syntax.HTML}
+	})
 }

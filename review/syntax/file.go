@@ -10,7 +10,6 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/review/syntax/internal/grammar"
-	"github.com/vetdiff/vetdiff/review/syntax/javascript"
 )
 
 // MaxSize is the most bytes that are parsed. A tree takes up to 150 times the size of its text.
@@ -48,9 +47,9 @@ func parse(ctx context.Context, language Language, text []byte, build func(*gram
 	if len(text) > MaxSize {
 		return nil, fmt.Errorf("the file is larger than the %d MB that can be parsed", MaxSize>>20)
 	}
-	rules := language.row().grammar
-	if language == Vue || language == Svelte {
-		text, rules = javascript.Scripts(text)
+	inner, rules := language.extract(text)
+	if inner != nil {
+		text = inner.Text
 	}
 	if rules == nil {
 		return nil, fmt.Errorf("no parser for the language %q", language)
@@ -58,6 +57,13 @@ func parse(ctx context.Context, language Language, text []byte, build func(*gram
 	tree, err := build(rules, ctx, string(text))
 	if err != nil {
 		return nil, err
+	}
+	if inner != nil {
+		inner.Relocate(tree.Root, tree.Comments)
+	}
+	// To the rules of its family, a notebook's code is plain Python, and a template's plain PHP or Ruby.
+	if language.IsDocument() {
+		language = language.Family()
 	}
 	f := &File{Language: language, Root: tree.Root, Comments: tree.Comments, HasErrors: tree.HasErrors, grammar: rules}
 	f.imports, f.wildcards, f.scopes = sync.OnceValue(f.readImports), sync.OnceValue(f.readWildcards), sync.OnceValue(f.bindNames)

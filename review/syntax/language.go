@@ -66,6 +66,10 @@ var languages = []languageRow{
 	{CSharp, CSharp, csharp.Grammar, " .cs ", ""},
 	{Kotlin, Kotlin, kotlin.Grammar, " .kt .kts ", ""},
 	{Shell, Shell, shell.Grammar, " .sh .bash ", " sh bash dash ksh ash "},
+	{Notebook, Python, nil, " .ipynb ", ""},
+	{HTML, JavaScript, nil, " .html .htm .xhtml .twig .jinja .jinja2 .j2 .njk .hbs .ejs .gohtml ", ""},
+	{Blade, PHP, nil, " .blade.php ", ""},
+	{ERB, Ruby, nil, " .erb ", ""},
 }
 
 func (l Language) row() languageRow {
@@ -77,10 +81,12 @@ func (l Language) row() languageRow {
 	return languageRow{}
 }
 
-// Family returns JavaScript for its dialects, Vue and Svelte, C for C++, and else the language itself.
+// Family returns JavaScript for its dialects, Vue and Svelte, C for C++, the language of a document's code,
+// and else the language itself.
 func (l Language) Family() Language { return l.row().family }
 
-// Families lists the languages of some families. With no argument it lists every language.
+// Families lists the languages of some families. With no argument it lists the languages of source files,
+// which are no documents but for Blade, whose files are PHP too.
 func Families(families ...Language) []Language {
 	var members []Language
 	for _, row := range languages {
@@ -89,7 +95,7 @@ func Families(families ...Language) []Language {
 				members = append(members, row.language)
 			}
 		}
-		if len(families) == 0 {
+		if len(families) == 0 && (!row.language.IsDocument() || row.language == Blade) {
 			members = append(members, row.language)
 		}
 	}
@@ -99,6 +105,9 @@ func Families(families ...Language) []Language {
 // Detect recognises a file's language by its extension or name, in any letter case, or else by its shebang.
 func Detect(filePath string, text []byte) Language {
 	name := strings.ToLower(path.Base(filePath))
+	if strings.HasSuffix(name, ".blade.php") {
+		return Blade
+	}
 	if extension := path.Ext(name); extension != "" {
 		name = extension
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/words"
 )
 
 var stopPhrases = []string{
@@ -58,14 +59,14 @@ func isMarker(file *source.File, phrase source.Span) bool {
 	}
 	written := file.Source(phrase)
 	isShouted := written == strings.ToUpper(written)
-	lead, rest := nameWords(before[opener:]), nameWords(after)
+	lead, rest := words.Split(before[opener:]), words.Split(after)
 	opensComment := len(lead) == 0 || slices.Contains([]string{"todo", "fixme", "xxx", "hack", "temp", "wip"}, lead[0]) && len(lead) <= 2
 	endsSentence := len(rest) == 0 || strings.ContainsAny(after[:1], ":!-(") || len(rest) == 1 && (rest[0] == "this" || rest[0] == "me")
 	return (opensComment || isShouted) && (endsSentence || isShouted && opensComment && strings.ContainsAny(after[:1], ",."))
 }
 
 func isInComment(pass *rule.Pass, offset int) (bool, error) {
-	if pass.File.Language == "" {
+	if pass.File.Language == "" || pass.File.Language.IsDocument() {
 		// A label such as "ci/do not merge" has an opener before it too, but no space.
 		return pass.File.Text[offset-1] != '/', nil
 	}

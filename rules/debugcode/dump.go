@@ -11,23 +11,26 @@ import (
 
 func dumpRule() *rule.Rule {
 	return tableRule(dump, rule.Rule{
+		Triggers: []string{"debug", "dump", "console"},
 		ID:       "debug-code/dump",
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "A call that dumps a value or a stack",
 			Explanation: "Helpers such as `var_dump`, `spew.Dump`, icecream's `ic` and `printStackTrace()` write internals " +
-				"to wherever the process's output goes, which may be a user's page.\n\n" +
+				"to wherever the process's output goes, which may be a user's page. " +
+				"So do tags such as Twig's `{{ dump(x) }}`, Jinja's `{% debug %}`, Blade's `@dump` and Svelte's `{@debug}`.\n\n" +
 				"Delete the call, or log what is worth keeping. Nothing is reported in a function whose job is printing, " +
 				"under a debugging switch, or in examples; nor is `printStackTrace()` in tests and command-line programs.",
 		},
 		AllowedBy: []string{"forbidigo", "Rails/Output", "Lint/Debugger", "AvoidPrintStackTrace", "CallToPrintStackTrace", "PrintStackTrace", "S1148", "no-debugging-utils"},
 		Paths:     func(path string) bool { return !source.IsFixture(path) && source.RoleOf(path) <= source.Test },
 		Check: func(pass *rule.Pass) error {
+			reportDebugTags(pass)
 			return eachLeftover(pass, dump, func(file *analysis, found leftover) {
 				// These are also a plain way for a small program to report.
 				isTrace := strings.HasSuffix(found.name(), "printStackTrace()")
 				alsoOutput := isTrace || found.family == syntax.Ruby && found.returnsArgument
-				if isPartOfOutput(found.node) || isCaptured(found) || alsoOutput && (isProgram(pass.File) || isTrace && source.RoleOf(pass.File.Path) == source.Test) {
+				if isInPrinter(found.node) || isUnderSwitch(found.node) || isCaptured(found) || alsoOutput && (isProgram(pass.File) || isTrace && pass.File.RoleAt(found.node.Start) == source.Test) {
 					return
 				}
 				finding := rule.Finding{

@@ -71,7 +71,7 @@ func focusedTestRule() *rule.Rule {
 func unfocus(code *syntax.File, call *ast.Node, inTest bool) (rule.Edit, bool) {
 	callee := call.Child(ast.AsCallee)
 	name := code.Resolve(callee)
-	parts := words(name.Path)
+	parts := identifiersIn(name.Path)
 	// Test files often extend their framework's function under the same name.
 	isTest := slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(testFunctions, part) }) && (!name.Shadowed || inTest)
 

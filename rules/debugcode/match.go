@@ -2,6 +2,7 @@ package debugcode
 
 import (
 	"bytes"
+	"iter"
 	"slices"
 	"strings"
 
@@ -50,7 +51,7 @@ func tableRule(of kind, r rule.Rule) *rule.Rule {
 				r.Triggers = append(r.Triggers, word)
 				continue
 			}
-			for _, form := range []string{" ? ", "\t? ", "\n? ", " ?(", "\t?(", "\n?(", ">?(", "(?(", ";?(", "{?(", "\\?("} {
+			for _, form := range []string{" ? ", "\t? ", "\n? ", " ?(", "\t?(", "\n?(", ">?(", "(?(", "@?(", "\"?(", "n?(", "=? ", ";?(", "{?(", "\\?("} {
 				r.Triggers = append(r.Triggers, strings.Replace(form, "?", word, 1))
 			}
 		}
@@ -61,10 +62,10 @@ func tableRule(of kind, r rule.Rule) *rule.Rule {
 
 // words returns what a file must spell out to make the call, the rarest first.
 func (c call) words(path string) []string {
-	return slices.SortedStableFunc(slices.Values(words(c.argument+" "+path)), func(a, b string) int { return len(b) - len(a) })
+	return slices.SortedStableFunc(slices.Values(identifiersIn(c.argument+" "+path)), func(a, b string) int { return len(b) - len(a) })
 }
 
-func words(text string) []string {
+func identifiersIn(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !isWordByte(byte(r)) })
 }
 
@@ -89,16 +90,28 @@ func mentions(file *source.File, of kind) bool {
 }
 
 func hasWord(text []byte, word string) bool {
-	for from := 0; ; {
-		i := bytes.Index(text[from:], []byte(word))
-		if i < 0 {
-			return false
+	for range wordOffsets(text, word) {
+		return true
+	}
+	return false
+}
+
+// wordOffsets yields the places where a word is no part of a longer one.
+func wordOffsets(text []byte, word string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for from := 0; ; {
+			i := bytes.Index(text[from:], []byte(word))
+			if i < 0 {
+				return
+			}
+			start, end := from+i, from+i+len(word)
+			// In a notebook, a line may start after a spelled-out line break.
+			startsWord := start == 0 || !isWordByte(text[start-1]) || bytes.HasSuffix(text[:start], []byte(`\n`))
+			if startsWord && (end == len(text) || !isWordByte(text[end])) && !yield(start) {
+				return
+			}
+			from = end
 		}
-		start, end := from+i, from+i+len(word)
-		if (start == 0 || !isWordByte(text[start-1])) && (end == len(text) || !isWordByte(text[end])) {
-			return true
-		}
-		from = end
 	}
 }
 
@@ -155,7 +168,9 @@ func analyse(file *source.File, code *syntax.File) *analysis {
 		}
 		var row *call
 		for i := 0; i < len(prefixes) && row == nil && !name.Shadowed; i++ {
-			row = rows[prefixes[i]+strings.TrimPrefix(strings.TrimPrefix(name.Path, "window."), "globalThis.")]
+			written := strings.TrimPrefix(strings.TrimPrefix(name.Path, "window."), "globalThis.")
+			// Ruby parses each link of Kernel.binding.pry as a call.
+			row = rows[prefixes[i]+strings.Replace(written, "binding().", "binding.", 1)]
 		}
 		if row == nil && node.Receiver() != nil {
 			row = rows["*."+node.Name()]

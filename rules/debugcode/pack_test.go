@@ -17,6 +17,17 @@ import (
 
 func TestFixtures(t *testing.T) { ruletest.Run(t, debugcode.Pack()) }
 
+func TestALoneMarker(t *testing.T) {
+	for path, marker := range map[string]string{
+		"a.go": strings.Repeat("=", 7), "a.yml": strings.Repeat("=", 7),
+		"a.md": strings.Repeat("<", 7) + " HEAD", "a.css": strings.Repeat(">", 7) + " 3f2a9c1 (a subject)",
+	} {
+		if got := introduced(t, nil, madeup.Files{path: "package a\n" + marker + "\n"}); !slices.Equal(got, []string{path + ":2 conflict-marker"}) {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestConflictMarkers(t *testing.T) {
 	conflict := func(want string) string {
 		return fmt.Sprintf("%s HEAD %s\na\n%s\nb\n%s tuning\n", strings.Repeat("<", 7), want, strings.Repeat("=", 7), strings.Repeat(">", 7))
@@ -25,26 +36,62 @@ func TestConflictMarkers(t *testing.T) {
 		"vendor/yarn.lock":    conflict("want: conflict-marker error"),
 		"README.md":           "Title\n=======\n" + conflict("want: conflict-marker error") + "```\n" + conflict("want: conflict-marker note") + "```\n",
 		"half.py":             "a = 1\n" + strings.Repeat(">", 7) + " tuning want: conflict-marker error\n",
+		"rates.yaml":          "a: 1\n" + strings.Repeat(">", 7) + " tuning want: conflict-marker error\n",
+		"title.py":            "\"\"\"\nParcels\n=======\n\"\"\"\n",
 		"reply.txt":           strings.Repeat(">", 7) + " quoted seven times\n",
 		"tests/test_parse.py": "TEXT = '''\n" + conflict("want: conflict-marker note") + "'''\n",
 	})
 }
 
-func TestPrintIsJudgedByWhatWasThereBefore(t *testing.T) {
-	const quiet, loud = "def a():\n    return 1\n", "def a():\n    print(1)\n"
+// introduced lists the issues of a change as "PATH:LINE RULE".
+func introduced(t *testing.T, base, head madeup.Files) (found []string) {
 	repo := madeup.NewRepo(t)
-	repo.Commit("base", madeup.Files{
-		"lib/quiet.py": quiet, "lib/loud.py": loud,
-		"talk/quiet.py": quiet, "talk/one.py": loud, "talk/two.py": loud,
-	})
-	const added = "\n\ndef b():\n    print(2)\n"
-	repo.Write(madeup.Files{"lib/quiet.py": quiet + added, "lib/loud.py": loud + added, "talk/quiet.py": quiet + added})
+	repo.Commit("base", base)
+	repo.Write(head)
 	result, err := review.Run(t.Context(), review.Request{Repo: repo.Repo, Target: review.Branch{}, Packs: []rule.Pack{debugcode.Pack()}})
-	if err != nil {
-		t.Fatal(err)
+	if err != nil || len(result.Failures) > 0 {
+		t.Fatal(err, result)
 	}
-	if len(result.Issues) != 1 || result.Issues[0].Path != "lib/quiet.py" {
-		t.Errorf("got %+v, want one issue in lib/quiet.py", result.Issues)
+	for _, issue := range result.Issues {
+		found = append(found, fmt.Sprintf("%s:%d %s", issue.Path, issue.Line, strings.TrimPrefix(issue.Rule, "debug-code/")))
+	}
+	return found
+}
+
+func TestWhatOnlyAChangeShows(t *testing.T) {
+	const function = "function pay(order) {\n  check(order);\n  send(order);\n}\n"
+	replacing := func(comment string) string { return strings.Replace(function, "check(order);", comment, 1) }
+	const test = "#[test]\nfn pays() {}\n"
+	for _, c := range []struct{ path, base, head, want string }{
+		{"a.js", function, replacing("// ... existing code ..."), "2 placeholder"},
+		{"a.js", function, replacing("/* rest of the function remains the same */"), "2 placeholder"},
+		{"a.js", function, "// … (previous code unchanged)\nfunction more() {}\n", "1 placeholder"},
+		{"a.js", function, replacing("// ... existing code ...\n  check(order);"), ""},
+		{"a.js", function, replacing("// the existing order is checked by the caller"), ""},
+		{"a.js", function, replacing("// other methods"), ""},
+		{"package.json", "{}", "{\n// why\n}", "2 broken-file"},
+		{"tsconfig.json", "{}", "{\n// why\n\"a\": 1,\n}", ""},
+		{"tsconfig.json", "// why\n{}", "// why\n{\"a\": 1\n\"b\": 2}", "3 broken-file"},
+		{"a.json", "{", "{,", ""},
+		{"a.yml", "a: 1\n", "a: 1\n---\nb: !Ref c\n", ""},
+		{"a.YAML", "a: 1\n", "a: 1\nb: c: d\n", "2 broken-file"},
+		{"a.yml", "a: 1\n", "{{- if .b }}\na: 1\n{{- end }}\n", ""},
+		{"a.toml", "a = 1\n", "a = 1\nb = \n", "2 broken-file"},
+		{"testdata/a.toml", "a = 1\n", "a = \n", ""},
+		{"test_a.py", "", "@pytest.mark.skip\ndef test_a(): ...\n", "1 skipped-test"},
+		{"test_a.py", "", "@pytest.mark.skip(reason='flaky')\ndef test_a(): ...\n", ""},
+		{"test_a.py", "", "def test_a():\n    if slow:\n        pytest.skip()\n", ""},
+		{"a_test.go", "", "package a\nfunc TestA(t *T) {\n\tt.Skip()\n}\n", "3 skipped-test"},
+		{"ATest.java", "", "class ATest {\n@Disabled\n@Test void a() {}\n}\n", "2 skipped-test"},
+		{"ATest.cs", "", "class ATest {\n[Fact(Skip = \"\")]\nvoid A() {}\n}\n", "2 skipped-test"},
+		{"a_spec.rb", "", "it 'pays' do\n  skip\nend\n", "2 skipped-test"},
+		{"a.rs", test, "#[ignore]\n" + test, "1 skipped-test"},
+		{"a.rs", "", "#[ignore]\n" + test, ""},
+	} {
+		got := introduced(t, madeup.Files{c.path: c.base}, madeup.Files{c.path: c.head})
+		if strings.TrimPrefix(strings.Join(got, ", "), c.path+":") != c.want {
+			t.Errorf("%s, changed to %q: got %q, want %q", c.path, c.head, got, c.want)
+		}
 	}
 }
 

@@ -2,61 +2,128 @@ package debugcode
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/words"
+	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 func printRule() *rule.Rule {
-	return tableRule(printing, rule.Rule{
+	made := tableRule(printing, rule.Rule{
 		ID:       "debug-code/print",
 		Severity: report.Warning,
 		Doc: rule.Doc{
-			Summary: "A print left in library code",
-			Explanation: "A library that prints writes into the output of every program that uses it. Delete the print, or use a logger. " +
-				"`vetdiff fix --unsafe` deletes it.\n\n" +
-				"A print is taken for the program's own output, and not reported:\n\n" +
-				"- in tests, examples, scripts, build files and entry points;\n" +
-				"- with an explicit stream, in an error handler, or under a verbosity switch;\n" +
-				"- in a function or class whose name says that it prints;\n" +
-				"- where the file printed before the change, or has no logger and it or its package prints freely.\n\n" +
-				"A label such as `\"HERE\"` or `\"xxx\"` outweighs an entry point and the file's habits.",
+			Summary: "A print left over from debugging",
+			Explanation: "A leftover print clutters the output of a program, of its tests, and of every program that uses a library. " +
+				"Delete it, or use a logger. `vetdiff fix --unsafe` deletes it.\n\n" +
+				"A print is judged by what it says, and then by where it stands:\n\n" +
+				"| The print | Is reported |\n|---|---|\n" +
+				"| `\"HERE\"`, `\"DEBUG\"`, a row of symbols, a number, or a line at the wrong indentation | Everywhere |\n" +
+				"| A variable under its own name, or `%#v` | Unless it is one line of a longer message |\n" +
+				"| Values with no words | Unless a command prints its result or ready-made text so |\n" +
+				"| A few words, such as `\"removing\"` | In a library or a test that does not otherwise talk to a reader |\n" +
+				"| A sentence | Only in browser code, or beside a logger, if it is the file's only one |\n\n" +
+				"But for the first kind, nothing is reported in examples and notebooks, in an error handler, " +
+				"or in a function such as `print_totals`. Nothing is under a verbosity switch.",
 		},
 		AllowedBy: []string{
 			"T201", "T203", "T20", "T001", "no-console", "noConsole", "noConsoleLog", "forbidigo", "print_stdout",
 			"Rails/Output", "SystemPrintln", "S106", "bad-builtin",
 		},
-		Paths: func(path string) bool { return source.RoleOf(path) == source.Product && !isScriptPath(path) },
-		Check: checkPrints,
+		Paths: func(path string) bool { return source.RoleOf(path) != source.Documentation && !source.IsFixture(path) },
+		Check: withScripts(checkPrints),
 	})
+	// PHP has no print of its own that tells, but its pages have scripts.
+	made.Languages = append(made.Languages, syntax.Families(syntax.PHP)...)
+	return made
 }
 
 func checkPrints(pass *rule.Pass) error {
 	// What the text alone can settle spares the parse.
 	lines := printingLines(pass.File)
-	if len(lines) == 0 {
+	if len(lines) == 0 && !pass.File.Language.IsDocument() && !mentionsScratchLabel(pass.File) {
 		return nil
 	}
-	meant := isProgram(pass.File) || printsByHabit(pass, len(lines))
-	if meant && !hasScratchLabel(bytes.Join(lines, nil)) {
-		return nil
-	}
+	habits := habitsOf(pass, lines)
 	return eachLeftover(pass, printing, func(file *analysis, found leftover) {
+		looks, isLeft := judgePrint(file, found, habits)
+		if !isLeft {
+			return
+		}
 		finding := rule.Finding{
-			Span: source.Span(found.node.Span), Confidence: report.High,
+			Span: source.Span(found.node.Span), Confidence: report.Medium,
 			Message: found.name() + " looks left over from debugging", Help: "delete it, or use a logger",
 		}
-		if !hasScratchLabel([]byte(found.node.Text())) {
-			if meant || isPartOfOutput(found.node) || found.node.Enclosing(ast.Catch) != nil || precedesExit(found.node) {
-				return
-			}
-			finding.Message, finding.Confidence = found.name()+" writes to standard output from library code", report.Medium
+		if looks >= inspection {
+			finding.Confidence = report.High
+		} else if looks == sentence {
+			finding.Message = found.name() + " writes to standard output from library code"
 		}
 		if finding.Fix = file.removal(found); finding.Fix != nil {
 			finding.Fix.Safe = false
 		}
 		pass.Report(finding)
 	})
+}
+
+// mentionsScratchLabel looks for the labels that give away even a warning or a line on standard error.
+func mentionsScratchLabel(file *source.File) bool {
+	return slices.ContainsFunc([]string{`"HERE`, `'HERE`, `"here"`, `'here'`, `"DEBUG `, `"DEBUG:`, `'DEBUG `, `'DEBUG:`, `"XXX`},
+		func(label string) bool { return bytes.Contains(file.Text, []byte(label)) })
+}
+
+// shortestListing is how many prints in a row are taken for a listing that somebody designed.
+const shortestListing = 6
+
+func judgePrint(file *analysis, found leftover, habits habits) (looks style, isLeft bool) {
+	call, role := found.node, file.file.RoleAt(found.node.Start)
+	said := readPrint(call)
+	looks = styleOf(found, said)
+	switch {
+	case isUnderSwitch(call), role == source.Test && isTestedOutput(file, call):
+		return looks, false
+	case found.isDiagnostic || !namesNoStream(call):
+		return looks, styleOfText(said.text) == scratch && !isInPrinter(call) && !printsLevels(file)
+	case looks == scratch:
+		isLayout := styleOfText(said.text) != scratch && (role == source.Example || file.isAmongMessages(call))
+		return looks, !isInPrinter(call) && !isLayout
+	case file.isMisindented(call), file.isMarkedForDeletion(call):
+		return scratch, true
+	case role == source.Example, file.file.Language == syntax.Notebook, isInPrinter(call), isInHandler(call, said), precedesExit(call):
+		return looks, false
+	case call.Parent.Is(ast.Assign, ast.Define), len(file.rowOfPrints(call)) >= shortestListing:
+		return looks, false
+	}
+	switch isTest := role == source.Test && !habits.isProgram; looks {
+	case inspection:
+		return looks, !habits.talks() || !file.isAmongMessages(call)
+	case bareValues:
+		isOutput := said.isText() || file.isAmongMessages(call) || habits.isProgram && endsItsWork(call)
+		return looks, isTest || !habits.talks() || !isOutput
+	case terse:
+		// Go's own println is documented as an aid to debugging.
+		isBuiltIn := found.family == syntax.Go && call.Receiver() == nil
+		return looks, isBuiltIn || !habits.talks() && !habits.isTerse && (!isTest || len(said.values) > 0)
+	}
+	return looks, role == source.Product && !habits.talks() && habits.hasOtherChannel
+}
+
+// printsLevels reports whether a file's messages carry a level by design, so that "DEBUG" is one among others.
+func printsLevels(file *analysis) bool { return file.code.Mentions("INFO WARN") }
+
+// isTestedOutput reports whether a test checks what is printed: a Go example, or one that captures its output.
+func isTestedOutput(file *analysis, call *ast.Node) bool {
+	for around := call.Enclosing(ast.Function); around != nil; around = around.Enclosing(ast.Function) {
+		name := words.Split(around.Name())
+		if len(name) > 0 && (name[0] == "example" || name[0] == "benchmark") ||
+			substring.AnyIn(around.Text(), "capsys", "capfd", "stdout", "Stdout", "System.setOut") {
+			return true
+		}
+	}
+	return file.code.Mentions("spyOn(console")
 }

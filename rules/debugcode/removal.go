@@ -17,7 +17,7 @@ const maxFixable = 200
 // removal is the fix that takes a leftover out. It is nil if that would drop a value or an effect,
 // or leave an empty block or an unused name.
 func (a *analysis) removal(found leftover) *rule.Fix {
-	if a.code.HasErrors || len(a.leftovers) > maxFixable || isEntangled(found.node) {
+	if a.code.HasErrors || len(a.leftovers) > maxFixable || isEntangled(found.node) || !a.isAsWritten(found.node) {
 		return nil
 	}
 	statement, isRust := wholeStatement(found.node), found.family == syntax.Rust
@@ -64,6 +64,14 @@ func (a *analysis) firstSharingWith(found leftover) *ast.Node {
 		return nil
 	}
 	return sharers[0].node
+}
+
+// isAsWritten reports whether a call's lines hold nothing but its own language. An edit could else cut into a
+// template's tags, or into a notebook's JSON.
+func (a *analysis) isAsWritten(call *ast.Node) bool {
+	first, last := a.file.Line(a.file.LineOf(call.Start)), a.file.Line(a.file.LineOf(call.End))
+	isTemplate := a.file.Language.IsDocument() && a.file.Language != syntax.HTML
+	return !isTemplate && call.Source.Text[first.Start:last.End] == string(a.file.Text[first.Start:last.End])
 }
 
 // isEntangled reports whether a call is only text to a macro, or goes on in a heredoc below its line.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
@@ -45,8 +46,15 @@ func check(pass *rule.Pass, finder convention.Finder) error {
 	if policy.Source != "" {
 		help += " under " + policy.Source
 	}
+	// gofmt and rustfmt come with their languages.
+	hasSorter := policy.Source != "" && !policy.Unenforced || pass.File.Language == syntax.Go || pass.File.Language == syntax.Rust
+	severity := report.Warning
+	if !hasSorter && !othersKeepOrder(pass, finder) {
+		severity = report.Note
+	}
 	pass.Report(rule.Finding{
-		Span: source.Span(first.first.at.Node.Span), Message: "imports are out of order: " + first.first.message,
+		Severity: severity,
+		Span:     source.Span(first.first.at.Node.Span), Message: "imports are out of order: " + first.first.message,
 		Help: help, Key: first.first.message, Fix: fix,
 	})
 	return nil
@@ -63,7 +71,15 @@ func findDisorders(pass *rule.Pass, file *source.File, policy convention.Policy)
 	if err != nil {
 		return nil, false, err
 	}
-	return judge(units(file, code, policy), policy), !code.HasErrors, nil
+	all := slices.DeleteFunc(units(file, code, policy), func(u unit) bool { return isExempt(file, u) })
+	return judge(all, policy), !code.HasErrors, nil
+}
+
+// isExempt reports whether a noqa comment covers a unit. ruff reports a whole block at its first line.
+func isExempt(file *source.File, u unit) bool {
+	line := strings.ToLower(file.Source(file.Line(file.LineOf(u[0].Node.Start))))
+	_, codes, found := strings.Cut(line, "noqa")
+	return found && file.Language == syntax.Python && (!strings.HasPrefix(codes, ":") || strings.Contains(codes, "i001"))
 }
 
 // withoutOld drops each unit that shares a module with one that was already out of order.

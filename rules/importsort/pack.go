@@ -31,7 +31,8 @@ func orderRule(finder convention.Finder) *rule.Rule {
 			Summary: "Imports out of order",
 			Explanation: "Imports in a fixed order are quick to read and seldom conflict in a merge. " +
 				"Where the project configures a sorter, such as ruff, isort, gci, Biome or rustfmt, its order holds. " +
-				"Elsewhere a run of adjacent imports is reported only if no known convention accepts it.\n\n" +
+				"Elsewhere a run of adjacent imports is reported only if no known convention accepts it, " +
+				"and is only a note if the project's other files keep no order either.\n\n" +
 				"`vetdiff fix` sorts them. Comments move with their import, and nothing crosses code or a side-effect import. " +
 				"In Python and JavaScript importing runs code, so without a sorter of the project's that takes `--unsafe`.",
 		},

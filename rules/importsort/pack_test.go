@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule/ruletest"
 	"github.com/vetdiff/vetdiff/review/rule/ruletest/madeup"
 	"github.com/vetdiff/vetdiff/review/rule/ruletest/testtool"
@@ -157,4 +158,33 @@ func TestReorderingWhatRunsCodeIsSafeOnlyUnderTheProjectsSorter(t *testing.T) {
 			t.Errorf("under %q: got %+v", settings, issues)
 		}
 	}
+}
+
+func TestWithNoSorterTheOtherFilesSetTheSeverity(t *testing.T) {
+	const sorted, shuffled = "import json\nimport os\nimport sys\n", "import sys\nimport json\nimport os\n"
+	for _, c := range []struct {
+		others   []string
+		settings string
+		want     report.Severity
+	}{
+		{[]string{shuffled, shuffled}, "", report.Warning},
+		{[]string{sorted, sorted, sorted, sorted, shuffled}, "", report.Warning},
+		{[]string{sorted, sorted, shuffled, shuffled}, "", report.Note},
+		{[]string{sorted, sorted, shuffled, shuffled}, "lint.select = ['I']", report.Warning},
+	} {
+		files := madeup.Files{"a/new.py": shuffled, "ruff.toml": c.settings}
+		for i, text := range c.others {
+			files[fmt.Sprintf("b/old%d.py", i)] = text
+		}
+		if got := ruletest.Scan(t, importsort.Pack(), files)[0]; got.Severity != c.want {
+			t.Errorf("%+v: got %s", c, got.Severity)
+		}
+	}
+}
+
+func TestRuffsNoqaCoversItsBlock(t *testing.T) {
+	ruletest.RunFiles(t, importsort.Pack(), madeup.Files{
+		"ruff.toml": "lint.select = ['I']", "a.py": "import sys  # noqa: E402, I001\nimport json\n", "b.py": "import sys  # noqa\nimport json\n",
+		"c.py": "import sys  # noqa: E402\nimport json  # want: order\n",
+	})
 }

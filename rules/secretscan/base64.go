@@ -11,11 +11,13 @@ const (
 	anyBase64 = ascii.Base64 | ascii.Base64URL
 	// Every run of shortestEncoded characters covers one of the probes that are taken probeStride apart.
 	probeLength, probeStride = 8, 21
-	shortestEncoded          = probeLength + probeStride - 1
+	// A Kubernetes Secret encodes files that hold base64 themselves.
+	encodingLayers  = 2
+	shortestEncoded = probeLength + probeStride - 1
 )
 
 // readBase64 decodes each run of base64 that holds text or a key, and searches it.
-func (s *scan) readBase64() {
+func (s *scan) readBase64(layers int) {
 	text := s.text
 	for at := 0; at+probeLength <= len(text); at += probeStride {
 		// A long enough run also covers the eight bytes on one side of the probe or the other.
@@ -27,14 +29,14 @@ func (s *scan) readBase64() {
 			start++
 		}
 		if end-start >= shortestEncoded {
-			end = s.readEncodedRun(start, end)
+			end = s.readEncodedRun(start, end, layers)
 		}
 		at = max(at, end-probeStride)
 	}
 }
 
 // readEncodedRun returns how far it has read.
-func (s *scan) readEncodedRun(start, end int) int {
+func (s *scan) readEncodedRun(start, end, layers int) int {
 	// Most long runs are identifiers. In base64 of ASCII, each fourth character is from the alphabet's first half.
 	if t := s.text[start:end]; t[0] != 'M' && max(t[0], t[4], t[8], t[12], t[16], t[20]) > 'f' {
 		return end
@@ -52,7 +54,9 @@ func (s *scan) readEncodedRun(start, end int) int {
 	}
 	end = wrappedBase64End(s.text, start)
 	inner := &scan{path: s.path, text: decodeBase64(s.text[start:end]), inCode: func(int) bool { return false }}
-	inner.readKeywords()
+	if inner.readKeywords(); layers > 1 {
+		inner.readBase64(layers - 1)
+	}
 	run := between(start, end)
 	for _, c := range inner.settled() {
 		// The whole run is masked, since any part of it can be decoded.

@@ -3,6 +3,7 @@ package secretscan
 import (
 	"bytes"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
@@ -27,21 +28,35 @@ func (s *scan) readCredentialFile() {
 	}
 }
 
+// credentialFiles are the settings of package managers, and of mail, deployment and database clients.
+const credentialFiles = " .envrc .dev.vars .npmrc .yarnrc.yml .pypirc .git-credentials .dockercfg .s3cfg .boto .smbcredentials " +
+	".msmtprc .muttrc .fetchmailrc .esmtprc " +
+	".ftpconfig .ftppass sftp.json sftp-config.json ftp-sync.json .remote-sync.json deployment-config.json webservers.xml " +
+	"sitemanager.xml recentservers.xml filezilla.xml winscp.ini " +
+	".my.cnf .pg_service.conf .odbc.ini datasources.xml datasources.local.xml data-sources.json .dbeaver-data-sources.xml robomongo.json " +
+	"credentials credentials.json credentials.yml credentials.yaml secrets.json secrets.yml secrets.yaml secrets.toml "
+
+// holdsCredentials reports whether a file exists to hold credentials, and is no example of such a file.
 func holdsCredentials(filePath string) bool {
-	name := path.Base(filePath)
-	return name != "" && name[0] == '.' && listed(" .pypirc .my.cnf .npmrc .s3cfg .smbcredentials .msmtprc .pg_service.conf ", name)
+	name := strings.ToLower(path.Base(filePath))
+	if !isDotEnv(name) && !listed(credentialFiles, name) && !listed(" publishsettings pubxml ", extensionOf(name)) {
+		return false
+	}
+	isPattern := func(word string) bool {
+		return listed(" template tmpl tpl dist default defaults schema testing ci vault ", word)
+	}
+	return isProductFile(filePath) && !isTranslation(filePath) && !slices.ContainsFunc(wordsOf([]byte(name)), isPattern)
 }
 
 // storedStrength judges a value in a place that holds nothing but passwords.
 func storedStrength(value []byte) strength {
-	switch judge.Value(value) {
-	case judge.Harmless:
-		return none
-	case judge.Words:
-		return fair
-	default:
+	switch grade := judge.Value(value); {
+	case grade > judge.Words:
 		return strong
+	case judge.CouldBePassword(value):
+		return fair
 	}
+	return none
 }
 
 func passwordHash(rest []byte) ([]byte, strength) {

@@ -23,8 +23,10 @@ type scan struct {
 	// inCode reports whether a position is in a program and outside its strings and comments.
 	inCode func(at int) bool
 	// Lexers note how far they have read, so that no stretch is read over and over.
-	namesFrom, tokensFrom, headersFrom, keysFrom, manifestsFrom int
-	hasEntities                                                 bool
+	namesFrom, tokensFrom, headersFrom, keysFrom, manifestsFrom, hashesFrom int
+	// hashes counts the password hashes so far.
+	hashes      int
+	hasEntities bool
 	// holdsCredentials marks a file that exists for them, where even a plain word is a password.
 	holdsCredentials bool
 	hasLineValues    bool
@@ -87,13 +89,13 @@ type index struct {
 }
 
 var loadIndex = sync.OnceValue(func() *index {
-	x := &index{shapes: anchoredShapes(), lexers: slices.Concat(nameLexers(), commandLexers(), callLexers(), []lexer{
+	x := &index{shapes: anchoredShapes(), lexers: slices.Concat(nameLexers(), commandLexers(), callLexers(), hashLexers(), []lexer{
 		{"://", (*scan).readURL}, {"@tcp(", (*scan).readDSN}, {"oracle:thin:", (*scan).readOracleURL},
 		{"sig=", (*scan).readSignature}, {"signature=", (*scan).readSignature},
 		{"basic ", (*scan).readBasic}, {"bearer ", (*scan).readBearer}, {"eyJ", (*scan).readJWT},
 		{"private key", (*scan).readPEM}, {"private-lines:", (*scan).readPuTTY}, {"kty", (*scan).readJWK},
 		{"static key v1-", (*scan).readStaticKey}, {"</InverseQ>", (*scan).readXMLKey}, {"kind: Secret", (*scan).readKubernetesSecret},
-		{"密码", (*scan).readChinesePassword}, {`".toCharArray(`, (*scan).readCharArray},
+		{"cookie", (*scan).readCookies}, {"密码", (*scan).readChinesePassword}, {`".toCharArray(`, (*scan).readCharArray},
 		{"&quot;", (*scan).noteEntity}, {"&apos;", (*scan).noteEntity}, {"&#3", (*scan).noteEntity}, {"&#x2", (*scan).noteEntity},
 	})}
 	words := make([]string, 0, len(x.shapes)+len(x.lexers))
@@ -111,7 +113,7 @@ func detect(path string, text []byte) []rule.Secret {
 	s := &scan{path: path, text: text, inCode: codeFinder(path, text), holdsCredentials: holdsCredentials(path)}
 	s.hasLineValues = hasLineValues(path)
 	s.readKeywords()
-	s.readBase64()
+	s.readBase64(encodingLayers)
 	s.readEscapedLines()
 	s.readCredentialFile()
 	var secrets []rule.Secret
@@ -121,10 +123,10 @@ func detect(path string, text []byte) []rule.Secret {
 	if len(s.found) == 0 {
 		return secrets
 	}
-	inProduct := isProductFile(path)
+	inProduct, inlineTests := isProductFile(path), source.InlineTests(path, text)
 	for _, c := range s.settled() {
 		if c.strength != none {
-			secrets = append(secrets, c.secret(inProduct))
+			secrets = append(secrets, c.secret(inProduct && !inlineTests.Hold(c.Start)))
 		}
 		if c.strength == none || c.kind == &privateKey {
 			continue

@@ -24,7 +24,8 @@ func madeUp(m secrettest.Maker, kind string) string {
 		"uuid":   m.Fill("{hex:8}-{hex:4}-{hex:4}-{hex:4}-{hex:12}"),
 		"basic":  encoded("deploy:" + m.Random(20)),
 		"github": m.GitHub(), "base64-github": encoded(m.GitHub()),
-		"jwt": m.JWT(`{"sub":"a"}`), "expired-jwt": m.JWT(`{"exp":1500000000}`), "anon-jwt": m.JWT(`{"role":"anon"}`),
+		"twice-github": encoded(encoded(m.GitHub())),
+		"jwt":          m.JWT(`{"sub":"a"}`), "expired-jwt": m.JWT(`{"exp":1500000000}`), "anon-jwt": m.JWT(`{"role":"anon"}`),
 		"pem": m.PrivateKey(), "escaped-pem": strings.ReplaceAll(m.PrivateKey(), "\n", `\n`), "base64-pem": encoded(m.PrivateKey()),
 		"der": strings.Split(m.PrivateKey(), "\n")[1],
 	}[kind]
@@ -105,6 +106,19 @@ func TestGeneratedValuesAreAlmostNeverMissed(t *testing.T) {
 				t.Errorf("%d of 1000 values were missed, such as %q", len(missed), missed[:4])
 			}
 		}
+	}
+}
+
+func TestGeneratedValuesWithSpacesAndBracketsAreFound(t *testing.T) {
+	m, missed := secrettest.New(1), 0
+	for range 1000 {
+		value := strings.NewReplacer(`\`, " ", "\t", "]").Replace(m.Draw(ascii.Visible&^ascii.Quote|ascii.Blank, 64))
+		if got, _ := summary("wp-config.php", "define('NONCE_SALT', '"+value+"');"); got != "generic-secret warning" {
+			missed++
+		}
+	}
+	if missed > 10 {
+		t.Errorf("%d of 1000 values were missed", missed)
 	}
 }
 

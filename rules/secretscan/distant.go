@@ -34,6 +34,21 @@ func (s *scan) readDistantValue(name source.Span) {
 	}
 }
 
+// fallbackInTag reads the default in a template's tag that gives a name its value: `key: {{ vault_key | default("…") }}`.
+func (s *scan) fallbackInTag(name source.Span) (literal, bool) {
+	at, isAssigned := s.operatorEnd(ascii.Blank.SkipUpTo(s.text, ascii.Quote.SkipUpTo(s.text, name.End, 1), longestGap))
+	if !isAssigned {
+		return literal{}, false
+	}
+	at = ascii.Quote.SkipUpTo(s.text, ascii.Blank.SkipUpTo(s.text, at, longestGap), 1)
+	for _, opener := range [...]string{"<%=", "{{", "${{", "${", "#{"} {
+		if ascii.Is(s.text, at, opener) {
+			return s.fallback(at + len(opener))
+		}
+	}
+	return literal{}, false
+}
+
 // fallback reads the string that an expression on one line yields when its look-up finds nothing.
 func (s *scan) fallback(start int) (literal, bool) {
 	line := s.text[:min(len(s.text), start+distantReach)]
@@ -44,7 +59,7 @@ func (s *scan) fallback(start int) (literal, bool) {
 			depth++
 		case c == ')' || c == ']':
 			depth--
-		case c == '\n' || c == ';' || c == '{' || c == ',' && depth == 0:
+		case c == '\n' || c == ';' || c == '{' || c == '}' || c == ',' && depth == 0:
 			return literal{}, false
 		case ascii.Quote.Has(c):
 			content, end, isClosed := s.quoted(at)
@@ -61,7 +76,7 @@ func (s *scan) fallback(start int) (literal, bool) {
 }
 
 func isFallback(before []byte) bool {
-	for _, mark := range [...]string{"default=", " or", "||", "??", "?:", " else"} {
+	for _, mark := range [...]string{"default=", "default(", "default", "default:", "| d(", " or", "||", "??", "?:", " else"} {
 		if bytes.HasSuffix(before, []byte(mark)) {
 			return true
 		}

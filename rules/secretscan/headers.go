@@ -45,6 +45,29 @@ func (s *scan) readBearer(at int) {
 	}
 }
 
+// readCookies reads the session in a header such as "Cookie: theme=dark; sessionid=…".
+func (s *scan) readCookies(at int) {
+	at = ascii.Quote.SkipUpTo(s.text, at+len("cookie"), 1)
+	if c := ascii.Byte(s.text, at); c != ':' && c != ',' {
+		return
+	}
+	at = (ascii.Blank | ascii.Quote).SkipUpTo(s.text, at+1, 2)
+	const mostCookies = 20
+	for range mostCookies {
+		name := between(at, nameCharacters.SkipUpTo(s.text, at, longestName))
+		if ascii.Byte(s.text, name.End) != '=' {
+			return
+		}
+		end := (ascii.Visible &^ ascii.Quote).SkipUpTo(s.text, name.End, longestCommand)
+		text, _, _ := bytes.Cut(s.text[name.End+1:end], []byte(";"))
+		value, lowered := between(name.End+1, name.End+1+len(text)), bytes.ToLower(s.source(name))
+		if (bytes.Contains(lowered, []byte("sess")) || bytes.HasSuffix(lowered, []byte("sid"))) && judge.Value(text) == judge.Random {
+			s.add(value, &authorization, fair)
+		}
+		at = ascii.Blank.SkipUpTo(s.text, value.End+1, 1)
+	}
+}
+
 func (s *scan) readJWT(at int) {
 	if at < s.headersFrom || !ascii.Is(s.text, at, "eyJ") || !ascii.StartsWord(s.text, at) {
 		return

@@ -10,7 +10,7 @@ type kind struct {
 
 const thenMoveIt = ", then read the new one from the environment or a secret store"
 
-var genericKinds = []*kind{&password, &genericSecret, &urlPassword, &authorization, &webToken, &privateKey, &credentialFile}
+var genericKinds = []*kind{&password, &genericSecret, &urlPassword, &authorization, &webToken, &privateKey, &credentialFile, &storedHash}
 
 var password = kind{
 	rule: packName + "/password", message: "a password is written here", help: "change the password" + thenMoveIt,
@@ -44,7 +44,7 @@ var urlPassword = kind{
 var authorization = kind{
 	rule: packName + "/authorization", message: "an HTTP credential is written here", help: "revoke the token or change the password" + thenMoveIt,
 	doc: rule.Doc{
-		Summary: "A Basic or Bearer credential",
+		Summary: "A Basic or Bearer credential, or a session's cookie",
 		Explanation: "Anyone can send the same header. A Basic credential is only base64 of the user and the password.\n\n" +
 			"Revoke it, then build the header at run time: `Authorization: Bearer $TOKEN`.",
 	},
@@ -74,8 +74,18 @@ var credentialFile = kind{
 	rule: packName + "/credential-file", message: "this file holds a credential",
 	help: "change the password or key, remove the file from the repository and add it to .gitignore",
 	doc: rule.Doc{
-		Summary: "An entry in .netrc, .pgpass, .htpasswd, shadow or master.key",
+		Summary: "An entry in a file for credentials, such as .env, .netrc, .pgpass or master.key",
 		Explanation: "These files exist to hold credentials, so even a plain word or a hash counts.\n\n" +
 			"Change the credential, and create the file when the program is deployed.",
+	},
+}
+
+var storedHash = kind{
+	rule: packName + "/password-hash", message: "this dump holds the hash of a password",
+	help: "remove the dump from the repository, and have the passwords changed if the accounts are real",
+	doc: rule.Doc{
+		Summary: "A password's hash in a dump of data",
+		Explanation: "Whoever has the hash can guess at the password without limit. SQL, CSV, LDIF and JSON Lines files are read, " +
+			"and the first 20 hashes of each are reported.\n\nRemove the dump, and create accounts when the program is set up.",
 	},
 }

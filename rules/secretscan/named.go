@@ -43,6 +43,9 @@ func (s *scan) readNamed(at int) {
 	if s.readLoginCall(name) {
 		return
 	}
+	if fallback, found := s.fallbackInTag(name); found && s.readValue(name, fallback) {
+		return
+	}
 	value, found := s.valueOf(name)
 	if found && value.bare && value.End-value.Start > longestName {
 		s.namesFrom = value.End
@@ -59,7 +62,7 @@ func (s *scan) readNamed(at int) {
 	}
 	if whole, isSetting := s.wholeSetting(name); isSetting && len(s.found) == before && (!found || value.bare && whole.End > value.End) {
 		// A mark early in a value, such as a quote, leaves too little before it to judge.
-		if bytes.ContainsAny(s.source(whole.Span), " \t") {
+		if bytes.ContainsAny(s.source(whole.Span), " \t") && !s.holdsCredentials {
 			s.notePlain(name, whole)
 		} else {
 			s.readValue(name, whole)
@@ -117,7 +120,7 @@ func (s *scan) judgeNamed(name string, words []string, promised promise, value l
 	grade := judge.Value(text)
 	// Telling code from comments and strings takes a pass over the file, so it comes last.
 	needsRandom := promised <= aRelative || value.inSentence
-	if promised == aPassword && grade == judge.Words && s.holdsCredentials && !needsRandom {
+	if promised == aPassword && grade <= judge.Words && s.holdsCredentials && !needsRandom && s.isData(value) && judge.CouldBePassword(text) {
 		s.add(value.Span, &credentialFile, fair)
 		return
 	}
@@ -141,6 +144,8 @@ func (s *scan) judgeNamed(name string, words []string, promised promise, value l
 		}
 	}
 	switch {
+	case promised == aPassword && s.holdsCredentials && grade > judge.Words && len(text) <= longestPassword:
+		s.add(value.Span, &password, max(fair, passwordStrength(text, grade)))
 	case promised == aPassword:
 		s.add(value.Span, &password, passwordStrength(text, grade))
 	case slices.Contains(words, "public"):

@@ -23,7 +23,7 @@ const (
 )
 
 func nameLexers() (lexers []lexer) {
-	for _, word := range [...]string{"pass", "pwd", "psw", "_pw", "secret", "token", "key", "auth", "cred", "seed", "psk", "_pat", "login", "getconnection"} {
+	for _, word := range [...]string{"pass", "pwd", "psw", "_pw", "secret", "token", "key", "auth", "cred", "seed", "_salt", "psk", "_pat", "login", "getconnection"} {
 		lexers = append(lexers, lexer{word, (*scan).readNamed})
 	}
 	return lexers
@@ -105,6 +105,11 @@ func promiseOfNoun(word string, before []string) (promised promise, isNoun bool)
 		return nothing, true
 	case word == "pw" || endsIn("password", "passwd", "passphrase", "passcode", "pass", "pwd", "psw", "pswd"):
 		return aPassword, true
+	// These salts sign sessions, unlike the salt of one hash.
+	case word == "salt" && listed(" auth nonce in hash secret security cookie session app key ", previous):
+		return aToken, true
+	case word == "key" && (previous == "nonce" || previous == "in" && slices.Contains(before, "logged")):
+		return aSecret, true
 	case word == "psk" || endsIn("secret"):
 		return aSecret, true
 	case endsIn("token"), word == "tokens" && listed(secretKeyWords, previous):

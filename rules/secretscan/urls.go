@@ -81,6 +81,8 @@ func (s *scan) addURLPassword(span source.Span, host string) {
 	switch {
 	case isLocalOrExample(host):
 		evidence = min(evidence, fair)
+	case grade <= judge.Label && s.holdsCredentials && judge.CouldBePassword(value):
+		evidence = fair
 	case grade == judge.Words:
 		evidence = weak
 	}

@@ -1,4 +1,4 @@
-// Package javascript describes JavaScript, TypeScript, and the scripts of Vue and Svelte files.
+// Package javascript describes JavaScript and TypeScript.
 package javascript
 
 import (

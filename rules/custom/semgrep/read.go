@@ -127,7 +127,7 @@ func (r *reader) languages(e entry) (languages []syntax.Language) {
 			if language.Family() == "" {
 				language = syntax.Detect("file."+name, nil)
 			}
-			if language == "" || language == syntax.Shell {
+			if language == "" || language == syntax.Shell || language.IsDocument() {
 				r.refuse(e.line, "the language %q is not supported", name)
 			}
 		}

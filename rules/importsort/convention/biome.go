@@ -26,7 +26,7 @@ func findBiome(s site) (policy Policy, found bool) {
 		}
 		groups := action.At("options", "groups")
 		switch {
-		case biomeSpares(s.below(file.Path), config), !groups.IsKnown():
+		case biomeSpares(s.below(file.Path), config), !groups.IsKnown(), !isFollowed(action.At("options")):
 			return Policy{}, true
 		case isVersion1:
 			return Policy{Conventions: []Convention{biomeVersion1()}, Source: file.Path, Scope: Paragraph}, true
@@ -34,6 +34,26 @@ func findBiome(s site) (policy Policy, found bool) {
 		return following(file.Path, biome(groups.Items())), true
 	}
 	return Policy{}, false
+}
+
+// isFollowed reports whether the sorter's options are all ones that are implemented here.
+func isFollowed(options setting.Value) bool {
+	return !slices.ContainsFunc(options.Keys(), func(key string) bool {
+		value := options.At(key)
+		isDefault := key == "identifierOrder" && value.Text() == "natural" || key == "sortBareImports" && !value.Flag(true)
+		return !isDefault && (key != "groups" || !isKnownGroup(value))
+	})
+}
+
+func isKnownGroup(group setting.Value) bool {
+	if keys := group.Keys(); len(keys) > 0 {
+		return !slices.ContainsFunc(keys, func(key string) bool { return key != "type" && key != "source" }) && isKnownGroup(group.At("source"))
+	}
+	if name := strings.TrimPrefix(group.Text(), "!"); name != "" {
+		return name[0] != ':' || isListed(" :URL: :NODE: :BUN: :PACKAGE: :PACKAGE_WITH_PROTOCOL: :ALIAS: :PATH: :BLANK_LINE: ", name)
+	}
+	isUnknown := func(item setting.Value) bool { return (item.Text() != "" || len(item.Keys()) > 0 || len(item.Items()) > 1) && !isKnownGroup(item) }
+	return !slices.ContainsFunc(group.Items(), isUnknown)
 }
 
 func biomeSpares(name string, config setting.Value) bool {
@@ -86,6 +106,9 @@ func biomeKind(source string) (name string, distance int) {
 func compareBiomeSources(a, b string) int {
 	_, distanceA := biomeKind(a)
 	_, distanceB := biomeKind(b)
+	if isAlias(a) && isAlias(b) && a[0] != b[0] {
+		return 0 // Releases of Biome differ on these.
+	}
 	return cmp.Or(distanceA-distanceB, bySegment("/", func(a, b string) int {
 		special := func(segment string) int { return cmp.Or(1+slices.Index([]string{"", "..", "."}, segment), 4) }
 		return cmp.Or(special(a)-special(b), biomeNatural(a, b))

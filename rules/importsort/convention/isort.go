@@ -19,10 +19,6 @@ func profileSwitches(profile string) (options []string, known bool) {
 		return []string{"combine_as_imports"}, true
 	case "attrs":
 		return []string{"lines_between_types"}, true
-	case "pycharm":
-		return []string{"force_sort_within_sections"}, true
-	case "open_stack":
-		return []string{"force_single_line", "force_sort_within_sections"}, true
 	}
 	return nil, false
 }

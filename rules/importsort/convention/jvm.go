@@ -92,7 +92,7 @@ func java(s site) Policy {
 			return withinPackage(anyJava())
 		case isFormatted && substring.AnyIn(build, "<excludes>", "targetExclude"):
 			policy := guess(googleJava())
-			policy.Conventions[0].Gap = nil
+			policy.Conventions[0].Gap, policy.Source = nil, file.Path
 			return policy
 		case isFormatted:
 			return following(file.Path, googleJava())

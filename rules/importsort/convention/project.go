@@ -54,7 +54,9 @@ func fixed(c Convention) finder { return func(site) Policy { return guess(c) } }
 func whole(c Convention) finder { return func(site) Policy { return following(ownFile, c) } }
 
 // Languages lists the languages that have conventions.
-func Languages() []syntax.Language { return syntax.Families(slices.Collect(maps.Keys(languages()))...) }
+func Languages() []syntax.Language {
+	return slices.DeleteFunc(syntax.Families(slices.Collect(maps.Keys(languages()))...), syntax.Language.IsDocument)
+}
 
 // Finder tells which policy holds for a file.
 type Finder map[syntax.Language]finder

@@ -58,7 +58,9 @@ func pythonPolicy(s site, sorters ...*pythonSorter) Policy {
 	policy.Unenforced = sorters[0].unenforced
 	for _, sorter := range sorters {
 		for option := range sorter.options {
-			sorter.spares = sorter.spares || !isListed(layoutOptions, option) && !isListed(orderOptions, option) && !strings.HasPrefix(option, "known_")
+			// Two of the known_ options replace a built-in list, and their sections follow other rules.
+			namesSection := strings.HasPrefix(option, "known_") && !strings.HasSuffix(option, "_library")
+			sorter.spares = sorter.spares || !isListed(layoutOptions, option) && !isListed(orderOptions, option) && !namesSection
 		}
 		if sorter.spares {
 			return Policy{}
@@ -138,7 +140,7 @@ func (p *pythonSorter) compare(a, b *Import) int {
 	if order := cmp.Or(p.compareModules(a.Module, b.Module, isMixed), last(a.From, b.From)); order != 0 {
 		return order
 	}
-	if isMixed && !p.isRuff {
+	if isMixed && !p.isRuff && a.Module == b.Module {
 		return p.compareModules(firstName(a).Name, firstName(b).Name, isMixed)
 	}
 	// isort orders the statements of one module in a way of its own, unless each has a single name.
@@ -150,6 +152,9 @@ func (p *pythonSorter) compare(a, b *Import) int {
 
 func (p *pythonSorter) compareModules(a, b string, isMixed bool) int {
 	if isMixed && !p.isRuff {
+		if p.options["reverse_relative"].Flag(false) && strings.HasPrefix(a, ".") && strings.HasPrefix(b, ".") {
+			return 0 // Releases of isort differ on these.
+		}
 		// Here isort compares whole lines.
 		return p.compareText(a+" ", b+" ", p.options["order_by_type"].Flag(true))
 	}
@@ -159,7 +164,7 @@ func (p *pythonSorter) compareModules(a, b string, isMixed bool) int {
 	if p.options["reverse_relative"].Flag(false) || p.options["relative_imports_order"].Text() == "closest-to-furthest" {
 		byDistance = -byDistance
 	}
-	return cmp.Or(last(dotsA > 0, dotsB > 0), byDistance, p.compareText(nameA, nameB, p.options["case_sensitive"].Flag(false)))
+	return cmp.Or(last(dotsA == 0, dotsB == 0), byDistance, p.compareText(nameA, nameB, p.options["case_sensitive"].Flag(false)))
 }
 
 func (p *pythonSorter) compareText(a, b string, caseMatters bool) int {

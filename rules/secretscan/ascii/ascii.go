@@ -3,7 +3,7 @@
 package ascii
 
 // Class is a set of bytes. Classes combine with "|".
-type Class uint16
+type Class uint32
 
 // The basic classes, which do not overlap.
 const (
@@ -21,14 +21,16 @@ const (
 	Blank
 	LineBreak
 	Quote
-	// Symbol is all other printable ASCII.
-	Symbol
+	// otherSymbol is all other printable ASCII.
+	otherSymbol
 	// Foreign is control characters and bytes beyond ASCII.
 	Foreign
+	Percent
 )
 
 // The usual alphabets.
 const (
+	Symbol    = otherSymbol | Percent
 	Lower     = lowerHex | lowerRest
 	Upper     = upperHex | upperRest
 	Letter    = Lower | Upper
@@ -48,9 +50,10 @@ func init() {
 	for c := range classes {
 		classes[c] = Foreign
 		if '!' <= c && c <= '~' {
-			classes[c] = Symbol
+			classes[c] = otherSymbol
 		}
 	}
+	classes['%'] = Percent
 	for bit, members := range [...]string{
 		"0123456789", "abcdef", "ghijklmnopqrstuvwxyz", "ABCDEF", "GHIJKLMNOPQRSTUVWXYZ",
 		"_", "-", ".", "+/", "=", "~", " \t", "\r\n", "\"'`",

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/vetdiff/vetdiff/rules/internal/substring"
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
@@ -64,6 +65,32 @@ func isSlot(value []byte) bool {
 	first, last := value[0], value[len(value)-1]
 	i := strings.IndexByte("<{[", first)
 	return i >= 0 && last == ">}]"[i] || ascii.Is(value, 0, "${") || ascii.Is(value, 0, "$(") || ascii.Is(value, 0, "__") && last == '_'
+}
+
+// isSealed recognises a SealedSecret's ciphertext. It opens with the length of an RSA-4096 block, and then holds one.
+func isSealed(value []byte) bool {
+	const shortest = 680
+	return len(value) >= shortest && ascii.Is(value, 0, "Ag") && 'A' <= value[2] && value[2] <= 'D' && (ascii.Base64 | ascii.Equals).Holds(value)
+}
+
+// CouldBePassword reports whether a value that is too plain to tell by itself could be in use. It is for a place
+// that holds only credentials, where "admin2024" is one, and "your-password" still is none.
+func CouldBePassword(value []byte) bool {
+	lowered := strings.ToLower(string(value))
+	isYAMLTag := strings.HasPrefix(lowered, "!") && ascii.Letter.Holds(value[1:])
+	if len(value) < Shortest || len(value) > 64 || ascii.Of(value)&ascii.Alnum == 0 || isYAMLTag || IsReference(value) ||
+		looksLikeCode(value) || isNotation(value) {
+		return false
+	}
+	letters := strings.Join(strings.FieldsFunc(lowered, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
+	namesOnlyItself := strings.HasSuffix(letters, "password") || slices.Contains([]string{"pass", "passwd", "secret", "true", "false", "empty", "required"}, letters)
+	return !namesOnlyItself && !substring.AnyIn(letters, unfilledWords...)
+}
+
+// unfilledWords ask the reader for a value, or say that it is made up.
+var unfilledWords = []string{
+	"example", "change", "replace", "placeholder", "redacted", "your", "here", "insert", "fillin", "todo", "xxx", "null", "none",
+	"dummy", "fake", "sample", "notreal", "notset", "unset",
 }
 
 // IsReference reports whether the whole value only stands for another: a variable, a gap in a template or a format,

@@ -40,11 +40,14 @@ const (
 
 // Value grades a literal, given without its quotes.
 func Value(value []byte) Grade {
-	if len(value) < Shortest {
+	if len(value) < Shortest || isSealed(value) {
 		return Harmless
 	}
 	value = value[:min(len(value), sample)]
 	seen := ascii.Of(value)
+	if isDrawnFromAllKeys(value, seen) {
+		return Random
+	}
 	if seen&(ascii.Foreign|ascii.Space) != 0 {
 		return gradeLoose(value, seen)
 	}
@@ -55,6 +58,17 @@ func Value(value []byte) Grade {
 		return UUID
 	}
 	return gradeLetters(value, seen)
+}
+
+// isDrawnFromAllKeys recognises a long value from a generator that draws every symbol, spaces and brackets too.
+// Such a value holds by chance what looks like a template, a path or a sentence.
+func isDrawnFromAllKeys(value []byte, seen ascii.Class) bool {
+	const shortest, fewestSymbols = 32, 6
+	if len(value) < shortest || seen&(ascii.Foreign|ascii.LineBreak) != 0 || variety(seen) < 4 || distinctSymbols(value) < fewestSymbols {
+		return false
+	}
+	return bytes.Count(value, []byte(" "))*8 < len(value) && wordiness(value) < -8 && !IsPlaceholder(value) &&
+		!substring.AnyIn(string(value), "a-z", "A-Z", "0-9", "(?:", "://", `\x`, "ENC[", "$argon2")
 }
 
 func gradeLetters(value []byte, seen ascii.Class) Grade {

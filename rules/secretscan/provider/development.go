@@ -17,6 +17,7 @@ var development = []Provider{
 		{Kind: "access token", Shapes: "glpat-{url:20-300}"},
 		{Kind: "deploy token", Shapes: "gldt-{url:20-64}"},
 		{Kind: "runner token", Shapes: "glrt-{url:20-300} GR1348941{url:20}"},
+		{Kind: "workspace token", Shapes: "glwt-{url:20-300}"},
 		{Kind: "feed token", Shapes: "glft-{url:20-99}"},
 		{Kind: "SCIM token", Shapes: "glsoat-{url:20-64}"},
 		{Kind: "feature flag token", Shapes: "glffct-{url:20-64}"},
@@ -42,6 +43,7 @@ var development = []Provider{
 	{Name: "Buildkite", Formats: []Format{
 		{Kind: "API token", Shapes: "bkua_{low:40-64}"},
 		{Kind: "agent token", Shapes: "bkct_{dot:40-200}"},
+		{Kind: "job token", Shapes: "bkaj_{dot:60-1000}"},
 	}},
 	{Name: "Harness", Formats: []Format{
 		{Kind: "access token", Shapes: "pat.{url:22}.{hex:24}.{b62:20} sat.{url:22}.{hex:24}.{b62:20}"},

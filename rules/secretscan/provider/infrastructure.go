@@ -104,8 +104,15 @@ var infrastructure = []Provider{
 		{Kind: "token", Shapes: "dp.pt.{b62:40-44} dp.ct.{b62:40-44} dp.sa.{b62:40-44} dp.scim.{b62:40-44} dp.audit.{b62:40-44}"},
 		{Kind: "service token", Shapes: "dp.st.{url:2-35}.{b62:40-44} dp.st.{b62:40-44}"},
 	}},
-	{Name: "1Password", Revoke: "revoke the service account's token under Developer, Service accounts", Formats: []Format{
+	{Name: "1Password", Revoke: "revoke the service account's token, or regenerate the secret key in your profile", Formats: []Format{
 		{Kind: "service account token", Shapes: "ops_eyJ{b64:200+}{pad:0-2}", Check: holdsJSON},
+		{Kind: "secret key", Shapes: "A3-{upp:6}-{upp:6}-{upp:5}-{upp:5}-{upp:5}-{upp:5} A3-{upp:6}-{upp:11}-{upp:5}-{upp:5}-{upp:5}"},
+	}},
+	{Name: "MongoDB Atlas", Revoke: "delete the secret of the service account, under Access Manager", Formats: []Format{
+		{Kind: "service account secret", Shapes: "mdb_sa_sk_{url:40}"},
+	}},
+	{Name: "Elastic", Formats: []Format{
+		{Kind: "Cloud API key", Shapes: "essu_{url:60-200}{pad:0-2}"},
 	}},
 	{Name: "Tailscale", Revoke: "revoke it under Settings, Keys in the admin console", Formats: []Format{
 		{Kind: "key", Shapes: "tskey-api-{b62:8-24}-{b62:20-64} tskey-auth-{b62:8-24}-{b62:20-64} tskey-client-{b62:8-24}-{b62:20-64}"},
@@ -141,9 +148,12 @@ var infrastructure = []Provider{
 	}},
 	{Name: "Sentry", Revoke: "revoke it under Settings, Auth Tokens", Formats: []Format{
 		{Kind: "user token", Shapes: "sntryu_{hex:64}"},
+		{Kind: "application token", Shapes: "sntrya_{hex:64} sntryi_{hex:64}"},
 		{Kind: "organisation token", Shapes: "sntrys_{b64:40-400}{pad:0-2}_{b64:43}", Check: holdsJSON},
 	}},
 	{Name: "Datadog", Formats: []Format{
+		{Kind: "access token", Shapes: "ddpat_{url:30-120} ddsat_{url:30-120}"},
+		{Kind: "application key", Shapes: "ddapp_{url:30-120}"},
 		{Kind: "API or application key", Shapes: "{hex:32} {hex:40}", Evidence: Likely, Named: "datadog dd_api dd_app"},
 	}},
 	{Name: "New Relic", Formats: []Format{

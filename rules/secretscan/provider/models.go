@@ -10,6 +10,7 @@ var models = []Provider{
 	}},
 	{Name: "Anthropic", Revoke: "delete it under API keys in the Claude Console", Formats: []Format{
 		{Kind: "API key", Shapes: "sk-ant-api{dig:2}-{url:80-120}"},
+		{Kind: "personal key", Shapes: "sk-ant-usr-{url:80-120}"},
 		{Kind: "admin key", Shapes: "sk-ant-admin{dig:2}-{url:80-120}"},
 		{Kind: "OAuth token", Shapes: "sk-ant-oat{dig:2}-{url:80-120} sk-ant-ort{dig:2}-{url:80-120}"},
 	}},
@@ -21,6 +22,9 @@ var models = []Provider{
 	}},
 	{Name: "Zhipu", Formats: []Format{
 		{Kind: "API key", Shapes: "{hex:32}.{b62:16}", Evidence: Likely, Named: "key token secret"},
+	}},
+	{Name: "MiniMax", Formats: []Format{
+		{Kind: "API key", Shapes: "sk-api-{url:100-140}"},
 	}},
 	{Name: "OpenRouter", Formats: []Format{
 		{Kind: "API key", Shapes: "sk-or-v1-{hex:64}"},

@@ -10,6 +10,8 @@ var services = []Provider{
 		{Kind: "rotating token", Shapes: "xoxe.xoxp-{dig:1}-{b62:140-200} xoxe.xoxb-{dig:1}-{b62:140-200} xoxe-{dig:1}-{b62:140-200}"},
 		{Kind: "webhook", Shapes: "hooks.slack.com/services/{upp:8-13}/{upp:8-13}/|{b62:20-32}"},
 		{Kind: "workflow webhook", Shapes: "hooks.slack.com/triggers/{upp:8-13}/{dig:10-20}/|{hex:32}"},
+		{Kind: "older workflow webhook", Shapes: "hooks.slack.com/workflows/{upp:8-13}/{upp:8-13}/{dig:10-20}/|{b62:20-32}"},
+		{Kind: "session cookie", Shapes: "xoxd-{enc:60-400}"},
 	}},
 	{Name: "Discord", Revoke: "delete the webhook in the channel's integrations, or reset the bot's token in the developer portal", Formats: []Format{
 		{Kind: "webhook", Shapes: "discord.com/api/webhooks/{dig:17-20}/|{url:60-80} discordapp.com/api/webhooks/{dig:17-20}/|{url:60-80}"},
@@ -46,6 +48,7 @@ var services = []Provider{
 	}},
 	{Name: "Square", Formats: []Format{
 		{Kind: "access token", Shapes: "sq0atp-{url:22}"},
+		{Kind: "access token", Shapes: "EAAA{url:60}", Evidence: Likely},
 		{Kind: "application secret", Shapes: "sq0csp-{url:43}"},
 	}},
 	{Name: "Braintree", Formats: []Format{
@@ -105,8 +108,11 @@ var services = []Provider{
 	{Name: "MailerSend", Formats: []Format{
 		{Kind: "API token", Shapes: "mlsn.{hex:64}"},
 	}},
+	{Name: "Salesforce", Revoke: "end the session under Setup, Session Management", Formats: []Format{
+		{Kind: "access token", Shapes: "00D{b62:12-15}!{dot:80-260}"},
+	}},
 	{Name: "HubSpot", Formats: []Format{
-		{Kind: "private app token", Shapes: "pat-na1-{uid:36} pat-eu1-{uid:36}"},
+		{Kind: "private app token", Shapes: "pat-na{dig:1}-{uid:36} pat-eu{dig:1}-{uid:36} pat-ap{dig:1}-{uid:36}"},
 	}},
 	{Name: "Notion", Revoke: "refresh the secret in the integration's settings", Formats: []Format{
 		{Kind: "integration token", Shapes: "ntn_{dig:11}{b62:35}"},

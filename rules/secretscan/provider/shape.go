@@ -75,6 +75,8 @@ func alphabet(name string) ascii.Class {
 		return ascii.Base64URL
 	case "dot":
 		return ascii.Base64URL | ascii.Dot | ascii.Tilde
+	case "enc": // Base64 that may be percent-encoded.
+		return ascii.Base64 | ascii.Equals | ascii.Percent
 	case "pad":
 		return ascii.Equals
 	}

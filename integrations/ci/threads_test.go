@@ -140,7 +140,7 @@ func TestHugeRequests(t *testing.T) {
 		fake.Configure(forgetest.Options{WritesPerMinute: 60})
 		w := newWorld(t, fake, change)
 		view := w.expect("3,000 files with 1,000 issues", 25, 0)
-		w.contains(view.Comments[0].Body, "1000 errors in 3000 files", " more, which")
+		w.contains(view.Comments[0].Body, "1000 errors in 1000 of 3000 files", " more, which")
 		w.expectNoWrites()
 	})
 }
@@ -178,4 +178,25 @@ func TestDiffThatFailsForAWhileIsReadAgain(t *testing.T) {
 		})
 		w.expect("open", 1, 0)
 	})
+}
+
+func TestDeletingOneOfTwoIdenticalLinesMarksItsOwnThread(t *testing.T) {
+	w := newWorld(t, forgetest.NewGitHub(t), files{"a.txt": "one\nhalt()\ntwo\nhalt()\nthree\n"})
+	w.expect("open", 2, 0)
+	w.push(files{"a.txt": "one\ntwo\nhalt()\nthree\n"})
+	fingerprint, view := w.attempt().Report.Issues[0].Fingerprint, w.expect("delete the first", 2, 1)
+	if view.Threads[0].Line != 2 || !strings.HasPrefix(view.Threads[0].Body, "Fixed") {
+		t.Errorf("got %+v", view.Threads)
+	}
+	w.contains(view.Threads[1].Body, "vetdiff ignore "+fingerprint)
+	w.expectNoWrites()
+	w.push(files{"a.txt": "one\nhalt()\ntwo\nhalt()\nthree\n"})
+	w.expect("bring it back", 2, 0)
+	w.expectNoWrites()
+}
+
+func TestLooseningGetsASummary(t *testing.T) {
+	w := newWorld(t, forgetest.NewGitHub(t), files{".vetdiff.yml": "severity: {secret-scan: off}\n"})
+	view := w.expect("open", 0, 0)
+	w.contains(view.Comments[0].Body+view.Status.Description, "`secret-scan` is switched off", "; 1 setting loosened")
 }

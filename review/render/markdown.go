@@ -42,7 +42,7 @@ func (p Page) Markdown(r *report.Report) string {
 		notices = append(notices, "Notice: "+markdown.Text(notice))
 	}
 	for _, loosening := range r.Loosened {
-		loosened = append(loosened, markdown.Text(loosening))
+		loosened = append(loosened, markdown.Text(fmt.Sprintf("%.500s", loosening)))
 	}
 	for _, s := range r.Suppressed {
 		item := fmt.Sprintf("%s %s: %s", markdown.Code(suppressedAt(s)), markdown.Code(s.Rule), markdown.Text(s.Reason))

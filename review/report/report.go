@@ -35,6 +35,8 @@ type Report struct {
 
 	// Files are the files of the change, deleted ones included.
 	Files []File `json:"-"`
+	// Commits counts those that were scanned for secrets.
+	Commits int `json:"-"`
 	// Rules are the rules that were switched on, ordered by id.
 	Rules []Rule `json:"-"`
 	// MaxComments is the team's cap on inline comments.

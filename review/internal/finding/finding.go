@@ -115,6 +115,8 @@ func describe(doc *document.Document, by *rule.Rule, seen rule.Finding, isSecret
 		Secret:     isSecret,
 	}}
 	f.Excerpt, f.ExcerptOffset = doc.Excerpt(seen.Start)
+	f.Twin.Above = neighbour(doc.File, doc.LineOf(seen.Start), -1)
+	f.Twin.Below = neighbour(doc.File, doc.LineOf(max(seen.Start, seen.End-1)), 1)
 	f.Dismissal = doc.Dismissal(by, isSecret, f.Location)
 	return f
 }

@@ -52,6 +52,7 @@ func Distinct(found []*Finding) []*Finding {
 		ordinals[[2]string{f.Path, name}]++
 		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", name, ordinals[[2]string{f.Path, name}]))
 		f.Fingerprint = hex.EncodeToString(sum[:])[:report.StemLength]
+		f.Twin.Family = fmt.Sprintf("%.4x", sha256.Sum256([]byte(name)))
 	}
 	return found
 }

@@ -3,6 +3,7 @@ package finding
 import (
 	"bytes"
 	"crypto/sha256"
+	"fmt"
 	"slices"
 	"unicode"
 
@@ -57,4 +58,16 @@ func (s Surroundings) Resemble(other Surroundings) bool {
 		}
 	}
 	return shared > 0 && 2*shared >= min(len(s), len(other)) || len(s)+len(other) == 0
+}
+
+// neighbour is a short digest of the nearest line of code in one direction that is not the same as the line itself.
+func neighbour(file *source.File, line, step int) string {
+	const furthest = 50
+	own, last := codeOf(file, line), file.LineOf(len(file.Text))
+	for other := line + step; other >= max(1, line-furthest) && other <= min(last, line+furthest); other += step {
+		if code := codeOf(file, other); code != nil && !bytes.Equal(code, own) {
+			return fmt.Sprintf("%.2x", sha256.Sum256(code))
+		}
+	}
+	return ""
 }

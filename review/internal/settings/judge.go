@@ -12,12 +12,25 @@ func (s *Settings) SeverityOf(f *finding.Finding) report.Severity {
 	return s.Config.SeverityOf(config.Subject{Rule: f.Rule, Path: f.Path, Secret: f.Secret}, f.Severity)
 }
 
+// MaySuppress reports whether the reviewed tree's own comments and ignore entries count.
+// A scan has no change to hold to account, so those that are there stand.
+func (s *Settings) MaySuppress() bool { return s.Config.AllowsSuppressions() || s.isScan }
+
 // Dismissal returns the reason if a comment or an ignore entry dismisses a finding.
 func (s *Settings) Dismissal(f *finding.Finding) (reason string, dismissed bool) {
-	// A scan has no change to hold to account, so the comments that are there stand.
-	if f.Dismissal != "" && (s.Config.AllowsSuppressions() || s.isScan) {
+	entry := ignorefile.For(f.Issue, "")
+	if reason, dismissed = s.ignoredOnTarget[entry]; dismissed {
+		return reason, true
+	}
+	if f.Dismissal != "" && s.MaySuppress() {
 		return f.Dismissal, true
 	}
-	reason, dismissed = s.ignored[ignorefile.For(f.Issue, "")]
+	reason, dismissed = s.ignored[entry]
 	return reason, dismissed
+}
+
+// DismissedOnTarget reports whether the target branch's ignore file dismisses a finding.
+func (s *Settings) DismissedOnTarget(f *finding.Finding) bool {
+	_, dismissed := s.ignoredOnTarget[ignorefile.For(f.Issue, "")]
+	return dismissed
 }

@@ -41,9 +41,10 @@ type Settings struct {
 	Origins     classify.Origins
 	BaseOrigins func() classify.Origins
 
-	// ignored maps entries, without their reasons, to those reasons.
-	ignored map[ignorefile.Entry]string
-	isScan  bool
+	// These map entries, without their reasons, to those reasons. The head's are there only if they count.
+	ignored, ignoredOnTarget map[ignorefile.Entry]string
+	isScan                   bool
+	loosening                loosening
 }
 
 type loader struct {
@@ -81,13 +82,35 @@ func (l loader) load(masker *mask.Masker) (s *Settings, err error) {
 		governing = l.change.Parents[0].Side
 		s.BaseOrigins = l.originsOf(governing)
 	}
-	if s.Config.AllowsSuppressions() {
-		governing = l.change.Head
-	}
-	if s.ignored, err = readIgnored(governing); err != nil {
+	if err = l.readIgnoreFiles(s, governing); err != nil {
 		s.Rules.Close(l.ledger)
+	} else if l.From != "" && !s.isScan {
+		s.loosening = l.findLoosening(s)
 	}
 	return s, err
+}
+
+// readIgnoreFiles lets the target's entries count under every policy, since others have accepted them.
+func (l loader) readIgnoreFiles(s *Settings, target change.Side) (err error) {
+	if s.MaySuppress() || l.edits(func(path string) bool { return path == ignorefile.Name }) {
+		if s.ignored, err = readIgnored(l.change.Head); err != nil {
+			return err
+		}
+	}
+	if !s.MaySuppress() {
+		s.ignored = nil
+	}
+	if l.From != "" || !s.MaySuppress() {
+		if s.ignoredOnTarget, err = readIgnored(target); err != nil {
+			l.ledger.Notice("the target branch's ignore file is broken, so none of its entries count: " + err.Error())
+		}
+	}
+	return nil
+}
+
+// edits reports whether the change touches a file that matches.
+func (l loader) edits(matches func(path string) bool) bool {
+	return slices.ContainsFunc(l.change.Files, func(f change.File) bool { return matches(f.Path) || matches(f.OldPath) })
 }
 
 func (l loader) originsOf(side change.Side) func() classify.Origins {
@@ -103,9 +126,7 @@ func (l loader) originsOf(side change.Side) func() classify.Origins {
 // readTarget keeps a change from setting its own rules, from breaking
 // the settings for those that follow, and from being unable to repair them.
 func (l loader) readTarget(target change.Side, masker *mask.Masker) (*Settings, error) {
-	edited := slices.ContainsFunc(l.change.Files, func(f change.File) bool {
-		return isSettingsFile(f.Path) || isSettingsFile(f.OldPath)
-	})
+	edited := l.edits(isSettingsFile)
 	if edited {
 		proposed, err := l.read(l.change.Head, &mask.Masker{})
 		if err != nil {

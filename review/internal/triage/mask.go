@@ -35,6 +35,9 @@ func Mask(masker *mask.Masker, result *report.Report) {
 	for i := range result.Notices {
 		texts = append(texts, &result.Notices[i])
 	}
+	for i := range result.Loosened {
+		texts = append(texts, &result.Loosened[i])
+	}
 	if second := result.SecondReview; second != nil {
 		texts = append(texts, &second.Incomplete)
 		for i := range second.Files {

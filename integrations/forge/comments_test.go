@@ -117,3 +117,10 @@ func TestCommentsOfTheFirstRelease(t *testing.T) {
 	}
 	contains(t, p.comments[0].Body, foldStart+text+foldEnd)
 }
+
+func TestPrintedCommandFollowsItsIssue(t *testing.T) {
+	var p page
+	p.apply(reportOf([]string{"a", "b"}, issueAt("f", "a", 1), issueAt("f-2", "b", 1)))
+	p.apply(reportOf([]string{"a", "b"}, issueAt("f", "b", 1)))
+	contains(t, p.comments[1].Body, "vetdiff ignore f --reason")
+}

@@ -75,6 +75,8 @@ type Thread struct {
 	// anchor recognises the code that a model quoted.
 	anchor string
 	twin   report.Twin
+	// fingerprint is the present issue's, which the marker does not hold.
+	fingerprint string
 }
 
 func (t Thread) marker() string {
@@ -103,8 +105,8 @@ func (t Thread) restated(next Thread) string {
 	if t.standing != open {
 		text = withoutBanner(text, t.standing)
 	}
-	if next.Stem != t.Stem {
-		text = regexp.MustCompile(regexp.QuoteMeta(t.Stem)+`(-\d+)?`).ReplaceAllLiteralString(text, next.Stem)
+	if next.fingerprint != "" {
+		text = t.printedFingerprint().ReplaceAllLiteralString(text, "ignore "+next.fingerprint+" ")
 	}
 	if next.standing.closed() {
 		text = foldStart + text + foldEnd
@@ -113,6 +115,17 @@ func (t Thread) restated(next Thread) string {
 		text = next.standing.banner() + "\n\n" + text
 	}
 	return text + next.marker() + after
+}
+
+// printedFingerprint matches the fingerprint in the commands that the thread offers.
+func (t Thread) printedFingerprint() *regexp.Regexp {
+	return regexp.MustCompile(`ignore ` + regexp.QuoteMeta(strings.ToValidUTF8(t.Stem, "")) + `(-\d+)? `)
+}
+
+// misleads reports whether the thread offers a command that would now miss its issue, or hit another.
+func (t Thread) misleads(next Thread) bool {
+	printed := t.printedFingerprint().FindString(t.Body)
+	return next.fingerprint != "" && printed != "" && printed != "ignore "+next.fingerprint+" "
 }
 
 // withoutBanner undoes restated. It goes by a banner's first word, since releases word the rest differently.

@@ -111,7 +111,8 @@ func (p *Plan) followIssues(r *report.Report, earlier []Thread) map[string]Threa
 		if issue, present := judge.issues[thread.ID]; present {
 			threads[issue.Fingerprint] = thread
 		}
-		if next := judge.next(thread); next.standing != thread.standing || next.place() != thread.place() {
+		next := judge.next(thread)
+		if next.standing != thread.standing || next.place() != thread.place() || thread.misleads(next) {
 			p.restate(thread, next.standing, thread.restated(next))
 		}
 	}

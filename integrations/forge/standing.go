@@ -137,7 +137,7 @@ func (j judge) next(thread Thread) Thread {
 	case present && issue.Commit == "":
 		thread.standing, thread.Path, thread.twin = open, issue.Path, issue.Twin
 		if issue.Pack() != report.ModelPack {
-			thread.Stem = report.Stem(issue.Fingerprint)
+			thread.Stem, thread.fingerprint = report.Stem(issue.Fingerprint), issue.Fingerprint
 		}
 	case present:
 		thread.standing = removed

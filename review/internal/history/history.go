@@ -16,7 +16,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/internal/settings"
 )
 
-const historyHelp = "History keeps it: rotate it, then rewrite the commit or dismiss this with `vetdiff ignore`"
+const historyHelp = "History keeps it: rotate it, then rewrite the commit"
 
 // Scanner scans the commits and tags of a change.
 type Scanner struct {
@@ -55,8 +55,12 @@ func (s Scanner) Secrets(ctx context.Context, atHead []*finding.Finding) (leaked
 			}
 		}
 	}
+	help := historyHelp
+	if s.MaySuppress() {
+		help += " or dismiss this with `vetdiff ignore`"
+	}
 	for _, f := range worst {
-		f.Help = strings.TrimLeft(strings.TrimSuffix(f.Help, ".")+". "+historyHelp, ". ")
+		f.Help = strings.TrimLeft(strings.TrimSuffix(f.Help, ".")+". "+help, ". ")
 		leaked = append(leaked, f)
 	}
 	return leaked

@@ -26,8 +26,9 @@ func TestHugeFiles(t *testing.T) {
 		"line.txt":          strings.Repeat("word ", 10_000_000) + token,
 		"package-lock.json": strings.Repeat("  \"resolved\": 1,\n", 1_000_000) + token,
 	}))
-	if wantPlaces(t, result, "secret-scan line.txt:1", "secret-scan package-lock.json:1000001"); result.Issues[0].Column != 50_000_001 {
-		t.Errorf("the column is %d", result.Issues[0].Column)
+	if wantPlaces(t, result,
+		"debug-code line.txt:1", "secret-scan line.txt:1", "debug-code package-lock.json:1", "secret-scan package-lock.json:1000001"); result.Issues[1].Column != 50_000_001 {
+		t.Errorf("the column is %d", result.Issues[1].Column)
 	}
 	wantIncomplete(t, mustRun(t, scanOf(t, files{"big.py": strings.Repeat("x = 1\n", 2_000_000) + halt})), "big.py", "limit of 8 MB")
 }

@@ -91,6 +91,17 @@ func TestNoSecretLeaves(t *testing.T) {
 	})
 }
 
+func TestAPlainPasswordReachesNoModel(t *testing.T) {
+	repo := branch(t, madeup.Files{"app.py": "password = 'old sunflower'\n", "other.py": "connect(password='third sunflower')\n"},
+		madeup.Files{"app.py": "password = 'new sunflower'\nif password:\n    run(password)\n"})
+	repo.Commit("Set password='last sunflower'", madeup.Files{"more.py": "x = 1\n"})
+	server := llmtest.New(t, "openai", reviewing(clean, call("read_file", "path", "other.py"), call("search", "pattern", "password")))
+	run(t, repo, server, agent.Options{})
+	last := server.Requests()[len(server.Requests())-1]
+	contains(t, last.Body, "password = 'XXX", "connect(password='XXX")
+	lacks(t, last.Body, "sunflower")
+}
+
 func TestToolsReachOnlyWhatTheTargetBranchAllows(t *testing.T) {
 	const settings = "llm:\n  exclude: [private/]\n  language: German\n  instructions: Mind the rounding.\n"
 	outside := filepath.Join(t.TempDir(), "outside.txt")

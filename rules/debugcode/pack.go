@@ -7,6 +7,6 @@ import "github.com/vetdiff/vetdiff/review/rule"
 func Pack() rule.Pack {
 	return rule.Pack{Name: "debug-code", Open: rule.Fixed(
 		breakpointRule(), conflictMarkerRule(), doNotCommitRule(), dumpRule(), focusedTestRule(), printRule(),
-		placeholderRule(), skippedTestRule(), brokenFileRule(),
+		placeholderRule(), skippedTestRule(), brokenFileRule(), strayFileRule(), largeFileRule(),
 	)}
 }

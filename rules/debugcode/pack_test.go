@@ -95,6 +95,22 @@ func TestWhatOnlyAChangeShows(t *testing.T) {
 	}
 }
 
+func TestStrayAndLargeFiles(t *testing.T) {
+	database, large := "SQLite format 3"+strings.Repeat("\x00", 500), strings.Repeat("\x00", 11<<20)
+	core := "\x7fELF" + strings.Repeat("\x00", 12) + "\x04" + large
+	got := introduced(t, madeup.Files{"old.db": database, "old.bin": large, ".gitattributes": "*.psd filter=lfs -text\n"}, madeup.Files{
+		"old.db": database + "\x01", "old.bin": large + "\x01", "art.psd": large, "tests/a.db": database, "program": core[:16] + large[:500],
+		"a.py.orig": "a\n", ".a.py.swp": "b0VIM" + large[:500], "app.data": database, "core": core, "rows.csv": strings.Repeat("a,b\n", 3<<20),
+	})
+	slices.Sort(got)
+	want := []string{
+		".a.py.swp:1 stray-file", "a.py.orig:1 stray-file", "app.data:1 stray-file", "core:1 large-file", "core:1 stray-file", "rows.csv:1 large-file",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestDeletingWhatMayBeOutputIsNotSafe(t *testing.T) {
 	issues := ruletest.Scan(t, debugcode.Pack(), madeup.Files{"a.php": "<?php\nvar_dump($a);\nvar_export($a);\nprint_r($a);\n"})
 	var safe []bool

@@ -142,7 +142,9 @@ func (a *analysis) isMisindented(call *ast.Node) bool {
 			continue
 		}
 		// Widths can be compared only where tabs and spaces are not mixed.
-		if theirs := indentation(other); len(theirs)-len(own) < 2 && !(len(own) == 0 && len(theirs) > 0) || !bytes.HasPrefix(theirs, own) {
+		theirs := indentation(other)
+		isFurtherLeft := len(theirs)-len(own) >= 2 || len(own) == 0 && len(theirs) > 0
+		if !isFurtherLeft || !bytes.HasPrefix(theirs, own) {
 			return false
 		}
 		neighbours++

@@ -36,7 +36,7 @@ func Pack() rule.Pack {
 }
 
 func rules() []*rule.Rule {
-	var all []*rule.Rule
+	all := []*rule.Rule{keyStoreRule()}
 	add := func(id string, doc rule.Doc) {
 		all = append(all, &rule.Rule{ID: id, Severity: report.Error, CWE: report.SecretCWE, Doc: doc, EveryFile: true, AllowedBy: otherLinters})
 	}

@@ -96,6 +96,7 @@ func (c Checker) File(ctx context.Context, side *Side, job Job) (found []*findin
 			}
 		})
 		defer release()
+		found = append(found, check.runStoredRules(doc, err)...)
 		switch {
 		case errors.Is(err, document.ErrBinary):
 			check.passOver(err.Error())
@@ -104,7 +105,7 @@ func (c Checker) File(ctx context.Context, side *Side, job Job) (found []*findin
 		case err != nil:
 			return err
 		default:
-			found = append(finding.Secrets(doc, check.ruleOf), check.runRules(ctx, doc)...)
+			found = slices.Concat(found, finding.Secrets(doc, check.ruleOf), check.runRules(ctx, doc))
 		}
 		return nil
 	})
@@ -156,8 +157,10 @@ func (c fileCheck) passOver(reason string) {
 // passOverLarge is content with the secret scan alone, unless the file is code that the team wrote.
 func (c fileCheck) passOverLarge(opening *source.File) error {
 	rules := slices.Concat(c.applicable(opening)...)
-	needsWhole := func(each *rule.Rule) bool { return !each.EveryFile }
-	if c.isListed() && opening.Language != "" && slices.ContainsFunc(rules, needsWhole) {
+	needsWhole := func(each *rule.Rule) bool { return !each.EveryFile && each.CheckStored == nil }
+	// Notebooks and pages grow large by their pictures, not by their code.
+	isCode := opening.Language != "" && !opening.Language.IsDocument()
+	if c.isListed() && isCode && slices.ContainsFunc(rules, needsWhole) {
 		return fmt.Errorf("%w for source code; list it under \"exclude\" in %s", document.ErrTooLarge, config.Names[0])
 	}
 	if len(rules) > 0 {

@@ -40,6 +40,20 @@ func Of(file *source.File) *Document {
 	return source.Remember(&file.Memo, documentKey{}, func() *Document { return &Document{File: file, shown: file.Text} })
 }
 
+type forModelsKey struct{}
+
+// ForModels returns a file as a model may read it, without the plain values that only rules see. The file may be nil.
+func ForModels(file *source.File) *source.File {
+	if file == nil || bytes.Equal(file.Text, Of(file).shown) {
+		return file
+	}
+	return source.Remember(&file.Memo, forModelsKey{}, func() *source.File {
+		hidden := source.NewFile(file.Path, mask.ForModels(file.Text, Of(file).shown))
+		source.Remember(&hidden.Memo, documentKey{}, func() *Document { return Of(file) })
+		return hidden
+	})
+}
+
 func (d *Document) keepSecrets(starting source.Span) {
 	d.Secrets = slices.DeleteFunc(d.Secrets, func(s mask.Secret) bool { return s.Start < starting.Start || s.Start >= starting.End })
 }

@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,48 +30,68 @@ var (
 	ErrBinary   = errors.New("binary")
 )
 
-// Read returns a file's masked text. It treats one past the limit as Text does.
+// Textless is ErrBinary or ErrTooLarge, with what is known of the file all the same.
+type Textless struct {
+	error
+	Size int64
+	// Binary is the start of the file, if that is no text.
+	Binary []byte
+}
+
+func (t *Textless) Unwrap() error { return t.error }
+
+// Read returns a file's masked text. It treats one past the limit as Saved does.
 func Read(masker *mask.Masker, path string, open change.Opener, large func(io.Reader) error) (*Document, error) {
-	text, err := Text(open, large)
+	saved, err := Saved(open, large)
 	if err != nil {
 		return nil, err
 	}
-	return FromText(masker, path, text)
+	return FromSaved(masker, path, saved)
 }
 
-// FromText is New for content that may turn out to be binary.
-func FromText(masker *mask.Masker, path string, text []byte) (*Document, error) {
+// FromSaved is New for content as it was saved, which may turn out to be binary.
+func FromSaved(masker *mask.Masker, path string, saved []byte) (*Document, error) {
+	text := textfile.Decode(saved)
 	if classify.IsBinary(text, syntax.Detect(path, text) != "") {
-		return nil, ErrBinary
+		return nil, &Textless{ErrBinary, int64(len(saved)), bytes.Clone(saved[:min(len(saved), rule.MaxBinary)])}
 	}
 	return New(masker, path, text), nil
 }
 
-// Text returns a file's decoded, unmasked text. For one past the limit it returns ErrTooLarge,
-// after giving the content to large if that is set.
-func Text(open change.Opener, large func(io.Reader) error) (text []byte, err error) {
+// Text returns a file's decoded, unmasked text. It treats one past the limit as Saved does.
+func Text(open change.Opener, large func(io.Reader) error) ([]byte, error) {
+	saved, err := Saved(open, large)
+	return textfile.Decode(saved), err
+}
+
+// Saved returns a file's bytes. For one past the limit it returns ErrTooLarge, after giving
+// the content to large if that is set. If large finds that it is binary, the error is ErrBinary.
+func Saved(open change.Opener, large func(io.Reader) error) (saved []byte, err error) {
 	err = open(func(size int64, content io.Reader) (err error) {
 		switch {
 		case size < 0:
-			text, err = io.ReadAll(io.LimitReader(content, MaxBytes+1))
+			saved, err = io.ReadAll(io.LimitReader(content, MaxBytes+1))
 		case size <= MaxBytes:
-			text = make([]byte, size)
-			_, err = io.ReadFull(content, text)
+			saved = make([]byte, size)
+			_, err = io.ReadFull(content, saved)
+		default:
+			saved, err = io.ReadAll(io.LimitReader(content, rule.MaxBinary))
 		}
-		if err != nil || max(size, int64(len(text))) <= MaxBytes {
+		if size = max(size, int64(len(saved))); err != nil || size <= MaxBytes {
 			return err
 		}
 		if large != nil {
-			if err := large(io.MultiReader(bytes.NewReader(text), content)); err != nil {
-				return err
-			}
+			err = large(io.MultiReader(bytes.NewReader(saved), content))
 		}
-		return ErrTooLarge
+		if errors.Is(err, ErrBinary) {
+			return &Textless{ErrBinary, size, saved}
+		}
+		return cmp.Or[error](err, &Textless{error: ErrTooLarge, Size: size})
 	})
 	if err != nil {
 		return nil, err
 	}
-	return textfile.Decode(text), nil
+	return saved, nil
 }
 
 // Windows masks a large file piece by piece. Each piece reaches into its neighbours far enough

@@ -60,7 +60,8 @@ func New(ctx context.Context, by *rule.Rule, seen rule.Finding) *Finding {
 		f.Code = sha256.Sum256(withoutLayout([]byte(seen.Shape)))
 	}
 	scope := source.Span{End: len(home.Text)}
-	if !by.TopLevel && home.Language != "" {
+	// Fingerprints name no symbol in a document.
+	if !by.TopLevel && home.Language != "" && !home.Language.IsDocument() {
 		// A file that cannot be parsed has failed its rules already, or has none that parse.
 		if parsed, err := home.Syntax(ctx); err == nil {
 			f.Symbol = parsed.SymbolAt(seen.Start)
@@ -80,6 +81,18 @@ func New(ctx context.Context, by *rule.Rule, seen rule.Finding) *Finding {
 		excerpt, _ := stop.Excerpt(step.Start)
 		f.Trace = append(f.Trace, report.Step{Location: stop.Locate(step.Span), Message: step.Message, Excerpt: excerpt})
 	}
+	return f
+}
+
+// OfStored runs a rule that judges a file as a whole, and returns nil if it finds nothing.
+func OfStored(by *rule.Rule, stored rule.Stored) *Finding {
+	seen := by.CheckStored(stored)
+	if seen == nil {
+		return nil
+	}
+	f := describe(document.Of(&source.File{Path: stored.Path}), by, *seen, by.CWE == report.SecretCWE)
+	f.Code = sha256.Sum256([]byte(seen.Key))
+	f.hint = f.Code[:]
 	return f
 }
 

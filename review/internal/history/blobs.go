@@ -9,6 +9,8 @@ import (
 	"github.com/vetdiff/vetdiff/review/internal/change"
 	"github.com/vetdiff/vetdiff/review/internal/document"
 	"github.com/vetdiff/vetdiff/review/internal/finding"
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
 )
 
 // version is a blob at a path, with the first commit that put it there.
@@ -76,7 +78,7 @@ func (s Scanner) scanBlob(ctx context.Context, open change.Opener, places []*ver
 	}
 	// A blob too large to hold is scanned under its first path only.
 	oldest := places[len(places)-1]
-	text, err := document.Text(open, func(content io.Reader) error {
+	saved, err := document.Saved(open, func(content io.Reader) error {
 		visit := func(window *document.Document) { collect(oldest, window) }
 		return document.Windows(ctx, s.Masker, oldest.path, content, visit)
 	})
@@ -84,7 +86,10 @@ func (s Scanner) scanBlob(ctx context.Context, open change.Opener, places []*ver
 		return err
 	}
 	for _, v := range places {
-		if doc, notText := document.FromText(s.Masker, v.path, text); err == nil && notText == nil {
+		doc, notText := document.FromSaved(s.Masker, v.path, saved)
+		if textless, isBinary := errors.AsType[*document.Textless](notText); isBinary {
+			v.secrets = s.inBinary(rule.Stored{Path: v.path, Size: textless.Size, Binary: textless.Binary})
+		} else if err == nil {
 			collect(v, doc)
 		}
 		if v.secrets = finding.Distinct(v.secrets); len(v.secrets) > finding.MaxPerFile {
@@ -92,4 +97,19 @@ func (s Scanner) scanBlob(ctx context.Context, open change.Opener, places []*ver
 		}
 	}
 	return nil
+}
+
+// inBinary runs the rules for secrets that are whole files.
+func (s Scanner) inBinary(stored rule.Stored) (found []*finding.Finding) {
+	for _, pack := range s.Rules.Packs {
+		for _, each := range pack.Rules {
+			if each.CheckStored == nil || each.CWE != report.SecretCWE {
+				continue
+			}
+			if f := finding.OfStored(each, stored); f != nil {
+				found = append(found, f)
+			}
+		}
+	}
+	return found
 }

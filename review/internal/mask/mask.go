@@ -80,9 +80,6 @@ func (m *Masker) Apply(path string, raw []byte) Text {
 
 // ForModels returns the text that a model may read: it hides all that people's form does, with the filler of rules.
 func ForModels(rules, people []byte) []byte {
-	if bytes.Equal(rules, people) {
-		return rules
-	}
 	text := bytes.Clone(rules)
 	for i, c := range people {
 		if c != rules[i] {

@@ -75,6 +75,8 @@ func (s *Set) addPack(pack rule.Pack, opened rule.Set, picked []string) {
 		switch s.Add(each); {
 		case each.Check != nil:
 			on.Rules = append(on.Rules, each)
+		case each.CheckStored != nil:
+			on.Rules, s.Detects = append(on.Rules, each), s.Detects || each.CWE == report.SecretCWE
 		case each.CheckChange != nil:
 			on.ChangeRules = append(on.ChangeRules, each)
 		default:

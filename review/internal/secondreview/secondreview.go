@@ -14,6 +14,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/internal/change"
 	"github.com/vetdiff/vetdiff/review/internal/check"
 	"github.com/vetdiff/vetdiff/review/internal/compare"
+	"github.com/vetdiff/vetdiff/review/internal/document"
 	"github.com/vetdiff/vetdiff/review/internal/finding"
 	"github.com/vetdiff/vetdiff/review/internal/triage"
 	"github.com/vetdiff/vetdiff/review/report"
@@ -61,7 +62,7 @@ func (s Stage) couldBlock(file agent.ChangedFile) bool {
 
 func (s Stage) show(ctx context.Context, introduced []*finding.Finding) *agent.Change {
 	shown := &agent.Change{
-		Tree:     s.Head.Tree,
+		Tree:     modelsTree{s.Head.Tree},
 		Issues:   s.maskedIssues(introduced),
 		Settings: s.Settings.Config.LLM,
 		Check:    func(path string) []report.Issue { return s.maskedIssues(s.checkWhole(ctx, path)) },
@@ -76,9 +77,9 @@ func (s Stage) show(ctx context.Context, introduced []*finding.Finding) *agent.C
 		if head == nil || s.OriginOf(s.Head, head) != "" {
 			continue
 		}
-		changed := agent.ChangedFile{Head: head}
+		changed := agent.ChangedFile{Head: document.ForModels(head)}
 		if file.OldPath != "" {
-			changed.Base = s.Base.Earlier.File(file.OldPath)
+			changed.Base = document.ForModels(s.Base.Earlier.File(file.OldPath))
 		}
 		for _, hunk := range s.Base.Hunks(file.Path) {
 			changed.Hunks = append(changed.Hunks, agent.Hunk(hunk))
@@ -86,7 +87,9 @@ func (s Stage) show(ctx context.Context, introduced []*finding.Finding) *agent.C
 		shown.Files = append(shown.Files, changed)
 	}
 	for _, commit := range s.Change.Commits {
-		shown.Messages = append(shown.Messages, s.Settings.Masker.String(commit.Message))
+		// Plain values are hidden only in a text that has a path.
+		message := s.Settings.Masker.Apply("COMMIT_EDITMSG", []byte(commit.Message)).ForPeople
+		shown.Messages = append(shown.Messages, s.Settings.Masker.String(string(message)))
 	}
 	return shown
 }

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"container/list"
+	"errors"
 	"sync"
 
 	"github.com/vetdiff/vetdiff/review/internal/document"
@@ -31,7 +32,9 @@ type slot struct {
 // cost counts a little for a file without text too, so that those cannot pile up.
 func (s *slot) cost() int {
 	const overhead = 512
-	if s.document == nil {
+	if textless, isTextless := errors.AsType[*document.Textless](s.err); isTextless {
+		return overhead + len(textless.Binary)
+	} else if s.document == nil {
 		return overhead
 	}
 	return overhead + len(s.document.Text)

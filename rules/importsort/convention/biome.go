@@ -52,7 +52,9 @@ func isKnownGroup(group setting.Value) bool {
 	if name := strings.TrimPrefix(group.Text(), "!"); name != "" {
 		return name[0] != ':' || isListed(" :URL: :NODE: :BUN: :PACKAGE: :PACKAGE_WITH_PROTOCOL: :ALIAS: :PATH: :BLANK_LINE: ", name)
 	}
-	isUnknown := func(item setting.Value) bool { return (item.Text() != "" || len(item.Keys()) > 0 || len(item.Items()) > 1) && !isKnownGroup(item) }
+	isUnknown := func(item setting.Value) bool {
+		return (item.Text() != "" || len(item.Keys()) > 0 || len(item.Items()) > 1) && !isKnownGroup(item)
+	}
 	return !slices.ContainsFunc(group.Items(), isUnknown)
 }
 

@@ -1,0 +1,118 @@
+package debugcode
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/glob"
+	"github.com/vetdiff/vetdiff/rules/internal/modules"
+)
+
+const largestFile = 10 << 20
+
+func strayFileRule() *rule.Rule {
+	return &rule.Rule{
+		ID:       "debug-code/stray-file",
+		Severity: report.Warning,
+		Doc: rule.Doc{
+			Summary: "What a merge, an editor, a database or a crash left behind",
+			Explanation: "`git add .` also takes in `.orig` and `.rej` files, editors' swap and backup files, SQLite databases and core dumps. " +
+				"The last two may hold users' data and the program's secrets. Delete the file, and name it in `.gitignore`.\n\n" +
+				"Tests' input is not reported, nor a database that Git LFS keeps.",
+		},
+		Paths: func(path string) bool { return !source.IsFixture(path) },
+		CheckStored: func(file rule.Stored) *rule.Finding {
+			what := debrisByName(path.Base(file.Path))
+			if what == "" && source.RoleOf(file.Path) == source.Product {
+				if what = debrisByContent(file.Binary); what != "" && isInLFS(file) {
+					return nil
+				}
+			}
+			if what == "" {
+				return nil
+			}
+			return &rule.Finding{Message: "this file is " + what, Help: "delete it, and name it in .gitignore", Key: path.Base(file.Path)}
+		},
+	}
+}
+
+func debrisByName(name string) string {
+	extension := strings.ToLower(path.Ext(name))
+	isMergeCopy := func(side string) bool {
+		_, rest, found := strings.Cut(name, side)
+		return found && rest != "" && '0' <= rest[0] && rest[0] <= '9'
+	}
+	switch {
+	case name == "Cargo.toml.orig": // Cargo puts it into each published crate.
+		return ""
+	case extension == ".orig", extension == ".rej", slices.ContainsFunc([]string{"_BACKUP_", "_BASE_", "_LOCAL_", "_REMOTE_"}, isMergeCopy):
+		return "left over from a merge or a patch"
+	case extension == ".swp", extension == ".swo", extension == ".swn", extension == ".kate-swp", strings.HasSuffix(name, "~"),
+		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#"), strings.HasPrefix(name, ".#"), strings.HasPrefix(name, "~$"):
+		return "an editor's swap or backup file"
+	}
+	return ""
+}
+
+func debrisByContent(start []byte) string {
+	has := func(offset int, signature string) bool {
+		return len(start) > offset && bytes.HasPrefix(start[offset:], []byte(signature))
+	}
+	switch {
+	case has(0, "SQLite format 3\x00"), has(8, "DUCK"), has(0, "REDIS00"), has(0, "PGDMP"), has(0, "H:2,"), has(4, "Standard Jet DB"), has(4, "Standard ACE DB"):
+		return "a database"
+	// In ELF and Mach-O, the type 4 is a core dump.
+	case has(0, "\x7fELF") && (has(16, "\x04\x00") || has(16, "\x00\x04")), has(0, "\xcf\xfa\xed\xfe") && has(12, "\x04\x00\x00\x00"),
+		has(0, "MDMP\x93\xa7"), has(0, "JAVA PROFILE 1."):
+		return "a dump of a program's memory"
+	}
+	return ""
+}
+
+func largeFileRule() *rule.Rule {
+	return &rule.Rule{
+		ID:       "debug-code/large-file",
+		Severity: report.Warning,
+		Doc: rule.Doc{
+			Summary: "A file of over 10 MB outside Git LFS",
+			Explanation: "Every clone downloads the file for ever, even after it is deleted. " +
+				"Take it out of the branch's commits, or track it with `git lfs track`.",
+		},
+		EveryFile: true,
+		CheckStored: func(file rule.Stored) *rule.Finding {
+			if file.Size <= largestFile || isInLFS(file) {
+				return nil
+			}
+			return &rule.Finding{
+				Message: fmt.Sprintf("this file of %d MB will stay in every clone", file.Size>>20),
+				Help:    "take it out of the commit, or track it with Git LFS", Key: path.Base(file.Path),
+			}
+		},
+	}
+}
+
+// isInLFS reports whether the nearest attribute sends a file to Git LFS. Git then holds only a pointer, though the work tree has it all.
+func isInLFS(file rule.Stored) bool {
+	for dir := range modules.Ancestors(file.Path) {
+		attributes := file.Tree.File(path.Join(dir, ".gitattributes"))
+		if attributes == nil {
+			continue
+		}
+		for _, line := range slices.Backward(strings.Split(string(attributes.Text), "\n")) {
+			fields := strings.Fields(line)
+			if !strings.Contains(line, "filter") || len(fields) < 2 {
+				continue
+			}
+			if glob.Match(strings.ReplaceAll(fields[0], "[[:space:]]", " "), strings.TrimPrefix(file.Path, dir+"/")) {
+				return slices.Contains(fields, "filter=lfs")
+			}
+		}
+	}
+	return false
+}

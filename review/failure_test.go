@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/agent"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 )
@@ -107,5 +108,26 @@ func TestASecretNeverLeavesTheEngine(t *testing.T) {
 				t.Errorf("got %s", written)
 			}
 		})
+	}
+}
+
+type brokenModel struct{}
+
+func (brokenModel) Review(context.Context, *agent.Change) agent.Opinion {
+	return agent.Opinion{Account: report.SecondReview{Incomplete: "no answer"}, Failed: true}
+}
+
+func TestAFailedModelIsNoPassIfItsIssuesCouldBlock(t *testing.T) {
+	for settings, want := range map[string]int{
+		"":                       report.ExitClean,
+		"fail-on: warning":       report.ExitIncomplete,
+		"severity: {llm: error}": report.ExitIncomplete,
+		"{fail-on: warning, severity: {llm: note}}": report.ExitClean,
+	} {
+		request := requestFor(branchOf(t, files{settingsFile: settings}, files{"a.py": "x = 1\n"}), review.Branch{})
+		request.Agent = brokenModel{}
+		if got := mustRun(t, request).ExitCode(); got != want {
+			t.Errorf("%q gave exit code %d, want %d", settings, got, want)
+		}
 	}
 }

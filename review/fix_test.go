@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/vetdiff/vetdiff/review"
 )
@@ -22,7 +23,13 @@ var savings = map[string]func(string) string{
 	"BOM and CRLF":       func(text string) string { return "\ufeff" + crlf(text) },
 	"no last line break": func(text string) string { return strings.TrimSuffix(text, "\n") },
 	"UTF-16LE":           func(text string) string { return utf16(unicode.LittleEndian, crlf(text)) },
-	"UTF-16BE":           func(text string) string { return utf16(unicode.BigEndian, text) },
+	"UTF-16LE, no mark":  func(text string) string { return utf16(unicode.LittleEndian, text)[2:] },
+	"UTF-16BE, no mark":  func(text string) string { return utf16(unicode.BigEndian, text)[2:] },
+	"UTF-32": func(text string) string {
+		encoded, _ := utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewEncoder().String(text)
+		return encoded
+	},
+	"UTF-16BE": func(text string) string { return utf16(unicode.BigEndian, text) },
 }
 
 func crlf(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
@@ -73,5 +80,34 @@ func TestFixLeavesOldIssuesAndSecretsAlone(t *testing.T) {
 	must(t, err)
 	if a, b := repo.Read("a.py"), repo.Read("b.py"); a != old+"def new():\n    return 2\n" || b != secret {
 		t.Errorf("got %q and %q", a, b)
+	}
+}
+
+func TestFixingTheIndexNeitherStagesNorLosesUnstagedWork(t *testing.T) {
+	const start, leftover, end = "def f():\n    x = 1\n", "    import pdb; pdb.set_trace()\n", "    return x\n"
+	const unstaged = "    x += 1\n    breakpoint()\n"
+	repo := branchOf(t, nil)
+	repo.Write(files{"lib/partly.py": start + leftover + end, "wholly.py": crlf(start + leftover + end), "gone.py": start + leftover})
+	repo.Git("add", "-A")
+	repo.Git("update-index", "--chmod=+x", "wholly.py")
+	repo.Write(files{"lib/partly.py": start + unstaged + leftover + end})
+	must(t, os.Remove(filepath.Join(repo.Dir, "gone.py")))
+
+	request := requestFor(repo, review.Staged{})
+	request.Repo.Dir = filepath.Join(repo.Dir, "lib")
+	_, err := review.Fix(t.Context(), request, review.FixOptions{})
+	must(t, err)
+	for _, c := range [][2]string{
+		{repo.Git("show", ":lib/partly.py") + "\n", start + end},
+		{repo.Read("lib/partly.py"), start + unstaged + end},
+		{repo.Git("show", ":wholly.py") + "\n", crlf(start + end)},
+		{repo.Read("wholly.py"), crlf(start + end)},
+		{repo.Git("show", ":gone.py") + "\n", start},
+		{repo.Git("ls-files", "-s", "wholly.py")[:6], "100755"},
+		{repo.Git("ls-files"), "gone.py\nlib/partly.py\nwholly.py"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
 	}
 }

@@ -5,6 +5,10 @@ import (
 	"testing"
 
 	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/ignorefile"
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/rules/secretscan/secrettest"
 )
 
 const guardedView = `import os
@@ -20,6 +24,8 @@ def ping():
 func TestOnlyWhatTheChangeIntroduced(t *testing.T) {
 	filler := strings.Repeat("total = total + 1\n", 20)
 	openView := strings.Replace(guardedView, "    host = shlex.quote(host)\n", "", 1)
+	const pay = "def pay(card):\n    breakpoint()\n    return card\n"
+	password := "DB_PASSWORD=" + secrettest.New(5).Random(24) + "\n"
 	edited := func(pairs ...string) []files {
 		return []files{{"view.py": strings.NewReplacer(pairs...).Replace(openView)}}
 	}
@@ -30,10 +36,24 @@ func TestOnlyWhatTheChangeIntroduced(t *testing.T) {
 	}{
 		"every pack at once": {nil, []files{{"app.py": "import sys\nimport os\nfrom flask import request\n\nKEY = '" + token + "'\ndef run():\n    breakpoint()\n    os.system(request.args['c'])\n"}},
 			[]string{"import-sort app.py:2", "secret-scan app.py:5", "debug-code app.py:7", "security app.py:8"}},
-		"lines added above":      {files{"a.py": halt}, []files{{"a.py": filler + halt}}, nil},
-		"indented":               {files{"a.py": halt}, []files{{"a.py": "def f():\n    " + halt}}, nil},
-		"renamed and edited":     {files{"a.py": filler + halt}, []files{{"a.py": deleted, "b/c.py": filler + halt + "x = 1\n"}}, nil},
-		"moved to another file":  {files{"a.py": filler + halt, "b.py": "y = 1\n"}, []files{{"a.py": "", "b.py": "y = 1\n" + filler + halt}}, nil},
+		"lines added above":     {files{"a.py": halt}, []files{{"a.py": filler + halt}}, nil},
+		"indented":              {files{"a.py": halt}, []files{{"a.py": "def f():\n    " + halt}}, nil},
+		"renamed and edited":    {files{"a.py": filler + halt}, []files{{"a.py": deleted, "b/c.py": filler + halt + "x = 1\n"}}, nil},
+		"moved to another file": {files{"a.py": filler + halt, "b.py": "y = 1\n"}, []files{{"a.py": "", "b.py": "y = 1\n" + filler + halt}}, nil},
+		"a function moved":      {files{"a.py": "x = 1\n" + pay, "b.py": "y = 1\n"}, []files{{"a.py": "x = 1\n", "b.py": "y = 1\n" + pay}}, nil},
+		"an unrelated one deleted": {files{"a.py": filler + halt}, []files{{"a.py": filler, "b.py": pay}},
+			[]string{"debug-code b.py:2"}},
+		"a dismissed one deleted": {files{"a.py": "def f():\n    breakpoint()  # vetdiff:ignore debug-code\n"},
+			[]files{{"a.py": pay}}, []string{"debug-code a.py:2"}},
+		"a secret that became an example": {nil, []files{{".env": password}, {".env": deleted, ".env.example": password}},
+			[]string{"secret-scan .env:1"}},
+		"a secret that grew more severe": {files{"tests/.env": password}, []files{{"tests/.env": deleted, ".env": password}},
+			[]string{"secret-scan .env:1"}},
+		"a header added": {files{"a.py": halt}, []files{{"a.py": "# @generated\n" + halt + pay}},
+			[]string{"debug-code a.py:4"}},
+		"an attribute added": {files{"a.py": halt}, []files{{"a.py": halt + pay, ".gitattributes": "a.py linguist-generated"}},
+			[]string{"debug-code a.py:3"}},
+		"generated before too":   {files{"a.py": "# @generated\n"}, []files{{"a.py": "# @generated\n" + pay}}, nil},
 		"copied to another file": {files{"a.py": halt}, []files{{"b.py": "y = 1\n" + halt}}, []string{"debug-code b.py:2"}},
 		"a twin above":           {files{"a.py": filler + halt}, []files{{"a.py": halt + filler + halt}}, []string{"debug-code a.py:1"}},
 		"a twin below":           {files{"a.py": halt + filler}, []files{{"a.py": halt + filler + halt}}, []string{"debug-code a.py:22"}},
@@ -111,5 +131,37 @@ func TestFingerprintsSurviveShiftsAndRenames(t *testing.T) {
 	}
 	if moved := fingerprints(review.Files{}, "lib/b.py", "import os\n\n"+code); strings.Join(moved, " ") != strings.Join(first, " ") {
 		t.Errorf("%q became %q", first, moved)
+	}
+}
+
+func TestOnlyAnIssueThatGrewMoreSevereIsNew(t *testing.T) {
+	graded := packOf(func(pass *rule.Pass) error {
+		found := rule.Finding{Key: "same"}
+		err := found.Severity.UnmarshalText(pass.File.Text)
+		pass.Report(found)
+		return err
+	})
+	for step, want := range map[[2]string]int{{"note", "error"}: 1, {"warning", "error"}: 1, {"error", "warning"}: 0} {
+		request := requestFor(branchOf(t, files{"a": step[0]}, files{"a": step[1]}), review.Branch{})
+		request.Packs = []rule.Pack{graded}
+		if got := mustRun(t, request).Issues; len(got) != want {
+			t.Errorf("from %s to %s gave %+v", step[0], step[1], got)
+		}
+	}
+}
+
+func TestDismissingASinkBringsUpNothingElseOnIt(t *testing.T) {
+	repo := branchOf(t, nil, files{"a": "x", "b": "x"})
+	request := requestFor(repo, review.Branch{})
+	request.Packs = []rule.Pack{packOf(func(pass *rule.Pass) error {
+		pass.Report(rule.Finding{Key: "one flow", Severity: report.Error})
+		pass.Report(rule.Finding{Key: "another"})
+		return nil
+	})}
+	before := mustRun(t, request).Issues
+	must(t, ignorefile.Append(repo.Dir, ignorefile.For(before[0], "only operators reach it")))
+	request.Paths = []string{"a", "b"}
+	if after := mustRun(t, request).Issues; len(before) != 2 || len(after) != 1 || after[0].Path != "b" {
+		t.Errorf("%+v became %+v", before, after)
 	}
 }

@@ -39,6 +39,7 @@ func addRuleFlags(cmd *cobra.Command) *reviewFlags {
 }
 
 func addReviewFlags(cmd *cobra.Command) *reviewFlags {
+	printsEngineOutput(cmd)
 	f := addRuleFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.format, "format", f.format, "the report's `format`: "+strings.Join(render.Names(), ", "))

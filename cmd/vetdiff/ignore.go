@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +24,7 @@ func newIgnoreCommand() *cobra.Command {
 		Short: "Dismiss one issue, in " + ignorefile.Name,
 		Long: `Dismiss one issue, in ` + ignorefile.Name + `.
 
-The issue is looked for in the staged changes, the branch, all files and all of history, in that order.`,
+Without --path, the issue is looked for in the staged changes and the branch, then in all files, then in history.`,
 		Args: cobra.ExactArgs(1),
 	}
 	flags := addRuleFlags(cmd)
@@ -32,8 +32,8 @@ The issue is looked for in the staged changes, the branch, all files and all of 
 	base := cmd.Flags().String("base", "", "the `ref` that the branch was reviewed against")
 	path := cmd.Flags().String("path", "", "the issue's `path`, which spares the search")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if strings.TrimSpace(*reason) == "" {
-			return errors.New("say why with --reason")
+		if !strings.ContainsFunc(*reason, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+			return errors.New("say why with --reason, in your own words")
 		}
 		request, err := flags.request()
 		if err != nil {
@@ -55,6 +55,9 @@ The issue is looked for in the staged changes, the branch, all files and all of 
 			}
 		}
 		entry := ignorefile.For(issue, *reason)
+		if err := refuseSecret(cmd.Context(), request, entry); err != nil {
+			return err
+		}
 		if err := ignorefile.Append(root, entry); err != nil {
 			return err
 		}
@@ -64,18 +67,51 @@ The issue is looked for in the staged changes, the branch, all files and all of 
 	return cmd
 }
 
+// refuseSecret keeps a secret out of a file that is about to be committed.
+func refuseSecret(ctx context.Context, request review.Request, entry ignorefile.Entry) error {
+	request.Paths = []string{entry.Path}
+	masked, err := review.Mask(ctx, request, entry.Reason)
+	if err == nil && masked != entry.Reason {
+		return fmt.Errorf("the reason %q holds a secret, which would be committed; say why without it", masked)
+	}
+	return err
+}
+
+// findIssue does not know which command printed the fingerprint, and identical issues in two files can swap
+// their suffixes between reviews. So it refuses one that the hook and the branch give to different files.
 func findIssue(ctx context.Context, request review.Request, base, fingerprint string) (report.Issue, error) {
-	for _, request.Target = range []review.Target{review.Staged{}, review.Branch{Base: base}, review.Files{}, review.History{}} {
-		result, err := review.Run(ctx, request)
-		// Files can be scanned anywhere, so an error there is not for want of a branch or a repository.
-		if err != nil && request.Target == (review.Files{}) {
-			return report.Issue{}, err
-		} else if err != nil {
-			continue
+	for _, targets := range [][]review.Target{{review.Staged{}, review.Branch{Base: base}}, {review.Files{}}, {review.History{}}} {
+		var found []report.Issue
+		for _, request.Target = range targets {
+			result, err := review.Run(ctx, request)
+			// Files can be scanned anywhere, so an error there is not for want of a branch or a repository.
+			if err != nil && request.Target == (review.Files{}) {
+				return report.Issue{}, err
+			} else if err == nil {
+				found = append(found, withFingerprint(result, fingerprint)...)
+			}
 		}
-		if i := slices.IndexFunc(result.Issues, func(i report.Issue) bool { return i.Fingerprint == fingerprint }); i >= 0 {
-			return result.Issues[i], nil
+		if len(found) > 1 && found[0].Path != found[1].Path {
+			return report.Issue{}, fmt.Errorf("%s and %s both have that issue; name one with --path", found[0].Path, found[1].Path)
+		} else if len(found) > 0 {
+			return found[0], nil
 		}
 	}
-	return report.Issue{}, fmt.Errorf("no open issue has the fingerprint %s; if it is on another branch or from a model, give its --path", fingerprint)
+	return report.Issue{}, fmt.Errorf(
+		"no open issue has the fingerprint %s; if it is on another branch or from a model, give its --path", fingerprint)
+}
+
+// withFingerprint returns at most one issue. A dismissed one counts, so that a repeated command dismisses no other.
+func withFingerprint(result *report.Report, fingerprint string) []report.Issue {
+	for _, issue := range result.Issues {
+		if issue.Fingerprint == fingerprint {
+			return []report.Issue{issue}
+		}
+	}
+	for _, dismissed := range result.Suppressed {
+		if dismissed.Listed == fingerprint {
+			return []report.Issue{{Fingerprint: fingerprint, Location: report.Location{Path: dismissed.Path}}}
+		}
+	}
+	return nil
 }

@@ -22,15 +22,16 @@ func run() int {
 	// The first signal asks for an orderly stop. The second has its usual effect.
 	context.AfterFunc(ctx, stop)
 
-	err := newRootCommand().ExecuteContext(ctx)
+	root := newRootCommand()
+	err := root.ExecuteContext(ctx)
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	} else if err != nil {
-		prefix := "vetdiff: "
-		for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
-			fmt.Fprintln(os.Stderr, prefix+render.Printable(line))
-			prefix = "  "
+		lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
+		for i, line := range lines {
+			lines[i] = render.Printable(line)
 		}
+		root.PrintErrln("vetdiff: " + strings.Join(lines, "\n  "))
 		return report.ExitIncomplete
 	}
 	return report.ExitClean

@@ -30,6 +30,7 @@ Exit codes: 0 nothing blocks, 1 an issue blocks, 2 the review could not be done.
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
+	maskOutput(root)
 	addSubcommands(root)
 	return root
 }

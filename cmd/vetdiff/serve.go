@@ -119,7 +119,7 @@ func checkPolicy(cmd *cobra.Command, policy webhook.Policy) error {
 }
 
 func newOrderCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:    orderCommand,
 		Hidden: true,
 		Args:   cobra.NoArgs,
@@ -127,6 +127,8 @@ func newOrderCommand() *cobra.Command {
 			return webhook.RunOrder(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), equipReview)
 		},
 	}
+	printsEngineOutput(cmd)
+	return cmd
 }
 
 func equipReview(order webhook.Order) (request review.Request, err error) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"github.com/vetdiff/vetdiff/integrations/retry"
 )
 
 // Limit is the most writes that a forge takes in any period.
@@ -65,24 +67,14 @@ func (b Budget) spend(ctx context.Context, limit Limit) error {
 	if err != nil {
 		return err
 	}
-	return sleep(ctx, time.Until(end.Add(-limit.Period)))
+	return retry.Sleep(ctx, time.Until(end.Add(-limit.Period)))
 }
 
 func (b Budget) sleepUntil(ctx context.Context, then time.Time) error {
 	if time.Until(then) > b.LongestWait {
 		return &RateLimitError{then}
 	}
-	return sleep(ctx, time.Until(then))
-}
-
-func sleep(ctx context.Context, length time.Duration) error {
-	if length > 0 {
-		select {
-		case <-time.After(length):
-		case <-ctx.Done():
-		}
-	}
-	return ctx.Err()
+	return retry.Sleep(ctx, time.Until(then))
 }
 
 type memoryLedger struct {

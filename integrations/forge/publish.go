@@ -1,11 +1,13 @@
 package forge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
 	"slices"
 
+	"github.com/vetdiff/vetdiff/integrations/retry"
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
@@ -42,13 +44,12 @@ func (c *Connection) Publish(ctx context.Context, findings Findings) (Outcome, e
 
 // Retry runs a step that reads before it writes, until it succeeds or trying again cannot help.
 func (c *Connection) Retry(ctx context.Context, step func() error) error {
-	for try := 1; ; try++ {
-		err := step()
-		if !Transient(err) || try == maxTries {
+	backoff := retry.Backoff{First: c.firstRetry, Retries: maxTries - 1}
+	for {
+		if err := step(); !Transient(err) {
 			return err
-		}
-		if err := sleep(ctx, c.firstRetry<<(try-1)); err != nil {
-			return err
+		} else if !backoff.Again(ctx, 0) {
+			return cmp.Or(ctx.Err(), err)
 		}
 	}
 }

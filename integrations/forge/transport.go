@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/vetdiff/vetdiff/integrations/retry"
 )
 
 const (
@@ -53,6 +55,7 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 			return nil, err
 		}
 	}
+	backoff := retry.Backoff{First: t.FirstRetry, Retries: maxTries - 1}
 	for try := 1; ; try++ {
 		if err := t.Budget.Wait(ctx, write); err != nil {
 			return nil, err
@@ -65,15 +68,14 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 		limited := !rest.IsZero() && HasStatus(err, http.StatusForbidden, http.StatusUnprocessableEntity, http.StatusTooManyRequests)
 		switch {
-		case limited && try == 2*maxTries:
+		case limited && try >= 2*maxTries:
 			return nil, &RateLimitError{rest}
 		case limited:
 			continue
-		case !Transient(err) || try >= maxTries || write && request.Method == http.MethodPost:
+		case !Transient(err) || write && request.Method == http.MethodPost:
 			return response, err
-		}
-		if err := sleep(ctx, t.FirstRetry<<(try-1)); err != nil {
-			return nil, err
+		case !backoff.Again(ctx, 0):
+			return response, cmp.Or(ctx.Err(), err)
 		}
 	}
 }

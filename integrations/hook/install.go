@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/atomicfile"
 	"github.com/vetdiff/vetdiff/review/git"
 )
 
@@ -58,13 +59,7 @@ func (h hookFile) write(script string) error {
 	if err := os.MkdirAll(filepath.Dir(h.path), 0o755); err != nil {
 		return err
 	}
-	// Written aside first, so that a full disk cannot cost the user their hook.
-	temporary := h.path + ".vetdiff-new"
-	defer os.Remove(temporary)
-	if err := os.WriteFile(temporary, []byte(script), 0o755); err != nil {
-		return err
-	}
-	return os.Rename(temporary, h.path)
+	return atomicfile.Write(h.path, []byte(script), 0o755)
 }
 
 // ownLines returns the script without the blocks that Install writes.

@@ -2,17 +2,16 @@ package llm
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"time"
 
+	"github.com/vetdiff/vetdiff/integrations/retry"
 	"github.com/vetdiff/vetdiff/review/agent"
 )
 
@@ -71,7 +70,8 @@ func (c *Client) Body(request agent.Request) []byte {
 // Complete gets one reply. The context bounds all of it, since a busy server may send blank lines for minutes.
 // A request that broke off may have been paid for, so only the server's own refusals are tried again.
 func (c *Client) Complete(ctx context.Context, request agent.Request) (agent.Reply, error) {
-	for retried := 0; ; {
+	backoff := retry.Backoff{First: firstPause, Retries: retries}
+	for {
 		reply, err := c.post(ctx, request)
 		refused, isRefusal := errors.AsType[*refusal](err)
 		switch {
@@ -85,25 +85,10 @@ func (c *Client) Complete(ctx context.Context, request agent.Request) (agent.Rep
 			return reply, fmt.Errorf("%w: %w", agent.ErrNoTools, err)
 		case request.AnswerSchema != nil && refused.objectsTo("response_format", "schema"):
 			request.AnswerSchema = nil
-		case refused.isPassing() && retried < retries && pause(ctx, refused, retried):
-			retried++
+		case refused.isPassing() && backoff.Again(ctx, refused.wait):
 		default:
 			return reply, err
 		}
-	}
-}
-
-// pause waits as long as the server asks, or else longer each time. It gives up at once if the review would end first.
-func pause(ctx context.Context, refused *refusal, retried int) bool {
-	wait := cmp.Or(refused.wait, firstPause<<retried+rand.N(firstPause))
-	if deadline, ends := ctx.Deadline(); ends && time.Until(deadline) < wait {
-		return false
-	}
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(wait):
-		return true
 	}
 }
 

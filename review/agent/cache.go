@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vetdiff/vetdiff/review/atomicfile"
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
@@ -101,10 +101,7 @@ func (r *session) store(file *hotFile, claims []claim, consulted []consultation)
 		return
 	}
 	// Reviews run side by side, so an entry appears whole or not at all.
-	draft := filepath.Join(dir, rand.Text()+cacheSuffix)
-	if os.WriteFile(draft, saved, 0o600) != nil || os.Rename(draft, filepath.Join(dir, name)) != nil {
-		_ = os.Remove(draft)
-	}
+	_ = atomicfile.Write(filepath.Join(dir, name), saved, 0o600)
 }
 
 func pruneCache(dir string) {

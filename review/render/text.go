@@ -30,7 +30,10 @@ var severityColors = map[report.Severity]string{report.Error: red, report.Warnin
 
 // Text writes the report for a person at a terminal.
 func Text(w io.Writer, r *report.Report, options Options) error {
-	t := terminal{bufio.NewWriter(w), options.Color}
+	t := terminal{bufio.NewWriter(w), options.Color, "vetdiff fix"}
+	if r.Compared.Staged {
+		t.fixCommand += " --staged"
+	}
 	hidden := 0
 	for _, issue := range r.Issues {
 		if issue.Severity == report.Note && !options.Notes && !r.Blocks(issue) {
@@ -71,8 +74,9 @@ func Failure(f report.Failure) string {
 }
 
 type terminal struct {
-	out   *bufio.Writer
-	color bool
+	out        *bufio.Writer
+	color      bool
+	fixCommand string
 }
 
 // line leaves write errors to Flush, which returns the first.
@@ -104,7 +108,7 @@ func (t terminal) issue(issue report.Issue, offerIgnore bool) {
 		t.line("%s %s %s", equals, t.paint(bold, "help:"), Printable(issue.Help))
 	}
 	if issue.Fix != nil && issue.Fix.Safe {
-		t.line("%s %s run `vetdiff fix`", equals, t.paint(bold, "fix:"))
+		t.line("%s %s run `%s`", equals, t.paint(bold, "fix:"), t.fixCommand)
 		t.fixedLines(margin, issue.Fix)
 	}
 	if offerIgnore {

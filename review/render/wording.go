@@ -60,9 +60,13 @@ func Caveats(r *report.Report) (caveats []string) {
 // IgnoreCommand is the shell command that dismisses the issue.
 func IgnoreCommand(issue report.Issue) string {
 	command := "vetdiff ignore " + issue.Fingerprint
-	if issue.Pack() == report.ModelPack {
-		// The command asks no model, so it could not find the issue by itself.
-		command += " --path '" + strings.ReplaceAll(issue.Path, "'", `'\''`) + "'"
+	// Identical issues in two files differ only in their path. One that is masked cannot be given, and is looked for.
+	if path := issue.Path; path != "" && !strings.Contains(path, "***") {
+		const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-"
+		if strings.Trim(path, plain) != "" {
+			path = "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+		}
+		command += " --path " + path
 	}
 	return command + ` --reason "..."`
 }

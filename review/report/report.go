@@ -53,6 +53,8 @@ type Comparison struct {
 	Base string `json:"base,omitempty"`
 	// Head is the reviewed commit's id, if there is one.
 	Head string `json:"head,omitempty"`
+	// Staged is true if the index was reviewed.
+	Staged bool `json:"-"`
 }
 
 // File is one file of the change.
@@ -89,6 +91,8 @@ type Suppression struct {
 	Reason      string `json:"reason"`
 	// OnTarget says that the entry is on the target branch, so the change did not add it.
 	OnTarget bool `json:"on_target,omitempty"`
+	// Listed is the fingerprint with the suffix that it would have among the issues.
+	Listed string `json:"-"`
 }
 
 // Failure is work that could not be done. An empty Path stands for every file,

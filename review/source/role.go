@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/vetdiff/vetdiff/review/source/words"
 )
 
 // Role is what a path says its file is for.
@@ -26,7 +28,19 @@ var roleOfWord = map[string]Role{
 	"doc": Documentation, "docs": Documentation, "documentation": Documentation,
 }
 
-var lookalikes = []string{"latest", "contest", "attest", "protest", "greatest", "fastest", "shortest", "testament", "testimon"}
+// A word that only starts or ends with "test", such as backtest or testimonial, is about tests with these alone.
+var (
+	beforeTest = []string{
+		"", "unit", "http", "py", "doc", "conf", "self", "smoke", "load", "perf", "stress", "fuzz", "func", "functional",
+		"integration", "int", "system", "regression", "android", "ui", "api", "web", "run",
+	}
+	afterTest = []string{
+		"ing", "data", "util", "helper", "suite", "case", "lib", "support", "tool", "kit", "cert", "key", "file",
+		"server", "app", "project", "env", "infra", "fixture", "resource", "harness", "bed", "setup", "config", "base",
+	}
+	// Go names any package of test helpers like httptest, so there only these are known to be something else.
+	notGoHelpers = []string{"latest", "contest", "attest", "protest", "backtest", "pentest", "speedtest", "abtest"}
+)
 
 var proseExtensions = []string{".md", ".mdx", ".markdown", ".rst", ".adoc", ".rdoc"}
 
@@ -37,9 +51,11 @@ func RoleOf(filePath string) Role {
 	if root, _, found := strings.Cut("/"+dir, "/src/main/"); found {
 		dir = root
 	}
-	for word := range strings.FieldsFuncSeq(strings.ToLower(dir), isPathSeparator) {
+	for word := range strings.FieldsFuncSeq(dir, isPathSeparator) {
 		if role := roleOf(word); role != Product {
 			return role
+		} else if path.Ext(name) == ".go" && strings.HasSuffix(word, "test") && !slices.Contains(notGoHelpers, word) {
+			return Test
 		}
 	}
 	extension := path.Ext(name)
@@ -50,14 +66,14 @@ func RoleOf(filePath string) Role {
 	if strings.HasSuffix(stem, "Spec") || strings.HasSuffix(stem, "IT") && stem != strings.ToUpper(stem) {
 		return Test
 	}
-	words := strings.FieldsFunc(strings.ToLower(stem), isPathSeparator)
-	if len(words) == 0 {
+	parts := strings.FieldsFunc(stem, isPathSeparator)
+	if len(parts) == 0 {
 		return Product
 	}
-	if strings.HasPrefix(words[0], "test") && roleOf(words[0]) == Test {
+	if strings.HasPrefix(strings.ToLower(parts[0]), "test") && roleOf(parts[0]) == Test {
 		return Test
 	}
-	for _, word := range []string{words[len(words)-1], strings.ToLower(strings.TrimPrefix(extension, "."))} {
+	for _, word := range []string{parts[len(parts)-1], strings.TrimPrefix(extension, ".")} {
 		if role := roleOf(word); role == Test || role == Example {
 			return role
 		}
@@ -65,14 +81,24 @@ func RoleOf(filePath string) Role {
 	return Product
 }
 
-// roleOf also knows compounds, such as "httptest" and "testcerts".
-func roleOf(word string) Role {
-	singular := strings.TrimSuffix(word, "s")
-	isCompound := strings.HasPrefix(word, "test") || strings.HasSuffix(singular, "test")
-	if isCompound && !slices.ContainsFunc(lookalikes, func(other string) bool { return strings.Contains(word, other) }) {
+// roleOf also knows compounds, such as "httptest", "testcerts" and "OrderTests".
+func roleOf(part string) Role {
+	lower := strings.ToLower(part)
+	if !strings.Contains(lower, "test") {
+		return roleOfWord[lower]
+	}
+	split := words.Split(part)
+	if isTestWord(split[0]) || isTestWord(split[len(split)-1]) {
 		return Test
 	}
-	return roleOfWord[word]
+	return Product
+}
+
+func isTestWord(word string) bool {
+	before, after, found := strings.Cut(word, "test")
+	singular := strings.TrimSuffix(after, "s")
+	return found && slices.Contains(beforeTest, before) &&
+		(singular == "" || slices.Contains(afterTest, after) || slices.Contains(afterTest, singular))
 }
 
 func isPathSeparator(r rune) bool { return r == '/' || r == '_' || r == '-' || r == '.' }

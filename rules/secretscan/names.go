@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
+	"github.com/vetdiff/vetdiff/review/source/words"
 )
 
 // promise is what a name says of its value.
@@ -52,18 +52,7 @@ const (
 
 func listed(list, word string) bool { return strings.Contains(list, " "+word+" ") }
 
-// wordsOf splits a name at marks, digits and changes of case.
-func wordsOf(name []byte) (words []string) {
-	lowered := strings.ToLower(string(name))
-	for at := 0; at < len(name); {
-		end := ascii.WordEnd(name, at)
-		if end > at {
-			words = append(words, lowered[at:end])
-		}
-		at = max(end, at+1)
-	}
-	return words
-}
+func wordsOf(name []byte) []string { return words.Split(string(name)) }
 
 // promiseOf reads a name from its end, where the noun stands.
 func promiseOf(words []string) promise {

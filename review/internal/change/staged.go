@@ -8,6 +8,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/git"
 	"github.com/vetdiff/vetdiff/review/internal/objects"
+	"github.com/vetdiff/vetdiff/review/report"
 )
 
 // Staged is what would be committed. Git finds the index, so a hook's temporary one is honoured.
@@ -30,7 +31,7 @@ func Staged(ctx context.Context, repo git.Repo) (*Change, error) {
 		if err := steps.Wait(); err != nil {
 			return err
 		}
-		c.Compared.Description, c.Compared.Base = "the staged changes", head
+		c.Compared = report.Comparison{Description: "the staged changes", Base: head, Staged: true}
 		c.Head = c.newSnapshot(head, files)
 		c.addParent(head, files)
 		for _, commit := range merged {

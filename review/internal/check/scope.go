@@ -52,25 +52,22 @@ func (c Checker) applies(each *rule.Rule, file *source.File, origin func() strin
 // OriginOf says whether a file is generated, vendored or minified, and returns nothing if the team wrote it.
 // A change cannot take a file out of its own review: one that was hand-written at the base still counts as such.
 func (c Checker) OriginOf(side *Side, file *source.File) string {
-	if !side.isHead {
-		return c.baseOrigin(file)
+	origin := c.Settings.Origins.Of(file.Path, file.Text, side.Tree.List)
+	if origin == "" {
+		return ""
+	} else if !side.isHead {
+		// A file that was hand-written then is checked at the head too, where its old issues must stay old.
+		return c.Settings.BaseOrigins().Of(file.Path, file.Text, side.Tree.List)
 	}
-	origin := c.Settings.Origins.Of(file.Path, file.Text)
+	oldPath := side.oldPaths[file.Path]
+	wasHandWritten := func(text []byte) bool { return c.Settings.BaseOrigins().Of(oldPath, text, side.base.List) == "" }
 	// The path alone often tells, which spares reading the old file.
-	if oldPath := side.oldPaths[file.Path]; origin != "" && oldPath != "" && c.Settings.BaseOrigins().Of(oldPath, nil) == "" {
+	if oldPath != "" && wasHandWritten(nil) {
 		side.base.Borrow(oldPath, func(before *source.File) {
-			if c.Settings.BaseOrigins().Of(oldPath, before.Text) == "" {
+			if wasHandWritten(before.Text) {
 				origin = ""
 			}
 		})
 	}
 	return origin
-}
-
-// baseOrigin spares a file only if the attributes of both sides do, so that old issues stay old when they change.
-func (c Checker) baseOrigin(file *source.File) string {
-	if c.Settings.Origins.Of(file.Path, file.Text) == "" {
-		return ""
-	}
-	return c.Settings.BaseOrigins().Of(file.Path, file.Text)
 }

@@ -38,7 +38,8 @@ func Issues(
 			issues = append(issues, issue)
 		case issue.Severity > report.Note:
 			suppressed = append(suppressed, report.Suppression{
-				Rule: f.Rule, Path: f.Path, Line: f.Line, Fingerprint: f.Fingerprint, Reason: reason, OnTarget: under.DismissedOnTarget(f),
+				Rule: f.Rule, Path: f.Path, Line: f.Line, Reason: reason, OnTarget: under.DismissedOnTarget(f),
+				Fingerprint: f.Fingerprint, Listed: issue.Fingerprint,
 			})
 		}
 	}

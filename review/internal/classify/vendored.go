@@ -1,0 +1,67 @@
+package classify
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/source"
+)
+
+// Lister lists a folder of the tree that a file belongs to.
+type Lister func(dir string) []source.Entry
+
+var (
+	// toolFolders are filled only by package managers, or say beyond doubt what they hold.
+	toolFolders = []string{"node_modules", "bower_components", "site-packages", ".yarn", ".venv", "vendored", "_vendor"}
+	// doubtfulFolders may as well hold the team's code about vendors, integrations or Kubernetes.
+	doubtfulFolders = []string{"vendor", "third_party", "third-party", "thirdparty", "3rdparty"}
+	assetFolders    = []string{"static", "assets", "public", "wwwroot", "www", "scripts", "js"}
+	manifests       = []string{"go.mod", "composer.json", "gemfile", "cargo.toml", "package.json", "cmakelists.txt"}
+	// appFiles make a folder a web framework's application.
+	appFiles = []string{"apps.py", "models.py", "views.py", "urls.py"}
+)
+
+func isVendored(filePath string, text []byte, list Lister) bool {
+	folders := strings.Split(path.Dir(filePath), "/")
+	for i, folder := range folders {
+		switch lower := strings.ToLower(folder); {
+		case slices.Contains(toolFolders, lower):
+			return true
+		case folder == "Pods" && holds(list, path.Join(folders[:i]...), "podfile"):
+			return true
+		case slices.Contains(doubtfulFolders, lower) && holdsCopies(folders, i, text, list):
+			return true
+		}
+	}
+	return false
+}
+
+// holdsCopies looks for evidence that the folder at an index holds other people's libraries.
+func holdsCopies(folders []string, index int, text []byte, list Lister) bool {
+	parent, folder := path.Join(folders[:index]...), path.Join(folders[:index+1]...)
+	if holds(list, folder, appFiles...) {
+		return false
+	}
+	isAsset := func(name string) bool { return slices.Contains(assetFolders, strings.ToLower(name)) }
+	inLibrary := index+1 < len(folders)
+	if slices.ContainsFunc(folders[:index], isAsset) || inLibrary && (index == 0 || holds(list, parent, manifests...)) {
+		return true
+	}
+	for end := index + 1; end <= len(folders); end++ {
+		if holds(list, path.Join(folders[:end]...), "license", "licence", "copying") {
+			return true
+		}
+	}
+	opening := bytes.ToLower(text[:min(len(text), headerBytes)])
+	return bytes.Contains(opening, []byte("copyright")) || bytes.Contains(opening, []byte("license"))
+}
+
+// holds reports whether a folder has an entry whose name starts with one of some lower-case names.
+func holds(list Lister, dir string, names ...string) bool {
+	return slices.ContainsFunc(list(dir), func(entry source.Entry) bool {
+		lower := strings.ToLower(entry.Name)
+		return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(lower, name) })
+	})
+}

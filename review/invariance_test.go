@@ -109,3 +109,12 @@ func checkEachPathAlone(t *testing.T, request review.Request, paths []string) {
 	}
 	wantSameIssues(t, "asking for one path", oneByOne, together)
 }
+
+func TestAnEditedRenameIsFoundInALargeChangeToo(t *testing.T) {
+	code := "import sys\nimport os\n" + strings.Repeat("total = total + 1\n", 20)
+	head := files{"a.py": deleted, "b.py": code + "x = 1\n"}
+	for i := range 40 {
+		head[fmt.Sprint("padding", i)] = fmt.Sprint(i)
+	}
+	wantPlaces(t, mustRun(t, requestFor(branchOf(t, files{"a.py": code}, head), review.Branch{Head: "work"})))
+}

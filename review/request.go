@@ -56,6 +56,8 @@ type Branch struct {
 	Head string
 	// FromRoot reviews all of Head, for a branch that has no base.
 	FromRoot bool
+	// AsStored ignores `git replace`, as a push does.
+	AsStored bool
 }
 
 // Staged is exactly what would be committed.

@@ -68,6 +68,9 @@ func openChange(ctx context.Context, request Request) (changed *change.Change, e
 	case Stream:
 		return change.Stream(ctx, request.Repo, target.Name, target.Reader, document.MaxBytes+1)
 	case Branch:
+		if target.AsStored {
+			request.Repo = request.Repo.AsStored()
+		}
 		changed, err = change.Branch(ctx, request.Repo, target.Base, target.Head, target.FromRoot)
 	case Staged:
 		changed, err = change.Staged(ctx, request.Repo)

@@ -68,7 +68,7 @@ func TestWordsOfAThread(t *testing.T) {
 	var p page
 	p.apply(r)
 	contains(t, p.comments[0].Body, "[CWE-89](https://cwe.mitre.org/data/definitions/89.html)", "</summary>\n\nUse **parameters**.")
-	contains(t, p.comments[1].Body, "from a model:** it divides", "--path 'a'")
+	contains(t, p.comments[1].Body, "from a model:** it divides", "--path a")
 	if strings.Contains(p.comments[2].Body, "a model says") {
 		t.Errorf("the summary names the model twice:\n%s", p.comments[2].Body)
 	}
@@ -122,5 +122,5 @@ func TestPrintedCommandFollowsItsIssue(t *testing.T) {
 	var p page
 	p.apply(reportOf([]string{"a", "b"}, issueAt("f", "a", 1), issueAt("f-2", "b", 1)))
 	p.apply(reportOf([]string{"a", "b"}, issueAt("f", "b", 1)))
-	contains(t, p.comments[1].Body, "vetdiff ignore f --reason")
+	contains(t, p.comments[1].Body, "vetdiff ignore f --path b --reason")
 }

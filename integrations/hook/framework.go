@@ -15,7 +15,7 @@ func FrameworkTarget(
 	ctx context.Context, repo git.Repo, getenv func(string) string, files []string,
 ) (target review.Target, paths []string, err error) {
 	if from, to := getenv("PRE_COMMIT_FROM_REF"), getenv("PRE_COMMIT_TO_REF"); from != "" && to != "" {
-		return review.Branch{Base: from, Head: to}, nil, nil
+		return review.Branch{Base: from, Head: to, AsStored: true}, nil, nil
 	}
 	// Git names the index to the hooks of a commit.
 	if getenv("GIT_INDEX_FILE") != "" || len(files) == 0 {

@@ -70,7 +70,7 @@ func (c *Client) Body(request agent.Request) []byte {
 // Complete gets one reply. The context bounds all of it, since a busy server may send blank lines for minutes.
 // A request that broke off may have been paid for, so only the server's own refusals are tried again.
 func (c *Client) Complete(ctx context.Context, request agent.Request) (agent.Reply, error) {
-	backoff := retry.Backoff{First: firstPause, Retries: retries}
+	backoff := retry.Backoff{First: firstPause, Jitter: firstPause, Retries: retries}
 	for {
 		reply, err := c.post(ctx, request)
 		refused, isRefusal := errors.AsType[*refusal](err)

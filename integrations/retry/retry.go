@@ -12,6 +12,8 @@ import (
 type Backoff struct {
 	// First is the first pause, which doubles each time.
 	First time.Duration
+	// Jitter is the most that is added at random, so that calls that failed together do not return together.
+	Jitter time.Duration
 	// Retries is the most times that the call is repeated.
 	Retries int
 
@@ -24,8 +26,7 @@ func (b *Backoff) Again(ctx context.Context, asked time.Duration) bool {
 	if b.done == b.Retries {
 		return false
 	}
-	// The random part keeps calls that failed together from returning together.
-	pause := cmp.Or(asked, b.First<<b.done+rand.N(b.First+1))
+	pause := cmp.Or(asked, b.First<<b.done+rand.N(b.Jitter+1))
 	if deadline, ends := ctx.Deadline(); ends && time.Until(deadline) < pause {
 		return false
 	}

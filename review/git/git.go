@@ -28,10 +28,14 @@ func (r Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd.Env = slices.Concat(os.Environ(), []string{"GIT_OPTIONAL_LOCKS=0", "LC_ALL=C"}, r.Env, []string{
 		// These would change what a path argument matches.
 		"GIT_LITERAL_PATHSPECS=0", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0",
-		// A push sends the real objects, whatever `git replace` shows in their place.
-		"GIT_NO_REPLACE_OBJECTS=1",
 	})
 	return cmd
+}
+
+// AsStored returns the repository with its real objects, which a push sends, whatever `git replace` shows for them.
+func (r Repo) AsStored() Repo {
+	r.Env = append(slices.Clip(r.Env), "GIT_NO_REPLACE_OBJECTS=1")
+	return r
 }
 
 // Output runs git and returns what it printed, without the last line break.

@@ -21,7 +21,7 @@ var logFlags = []string{"log", "--no-show-signature", "--no-notes", "--no-rename
 
 // History is every commit that a ref leads to. Its head, which holds the settings, is the work tree if there is one.
 func History(ctx context.Context, repo git.Repo) (*Change, error) {
-	return open(ctx, repo, func(c *Change) (err error) {
+	return open(ctx, repo.AsStored(), func(c *Change) (err error) {
 		c.Compared.Description = "all commits"
 		if c.Commits, err = c.log("--all"); err != nil {
 			return err

@@ -10,7 +10,7 @@ import (
 
 // Push is what a commit or tag adds to all that the remotes are known to have, the commit remote included.
 func Push(ctx context.Context, repo git.Repo, local, remote string) (*Change, error) {
-	return open(ctx, repo, func(c *Change) (err error) {
+	return open(ctx, repo.AsStored(), func(c *Change) (err error) {
 		c.Compared.Description = "the push of " + shortened(local)
 		if c.Tags, err = c.tagsBehind(local); err != nil {
 			return err

@@ -8,9 +8,12 @@ import (
 // rawFlags make git's listing the same whatever the user has configured.
 var rawFlags = []string{"--raw", "-z", "--no-abbrev", "--no-relative", "--no-color", "--no-ext-diff", "--ignore-submodules"}
 
+// renameLimit has git compare up to 5,000 added files with as many deleted ones, whatever the user has configured.
+const renameLimit = "-l5000"
+
 // rawDiff lists the regular files that `git diff` finds changed.
 func (c *Change) rawDiff(args ...string) ([]File, error) {
-	command := append(append([]string{"diff", "-M"}, rawFlags...), args...)
+	command := append(append([]string{"diff", "-M", renameLimit}, rawFlags...), args...)
 	listing, err := c.repo.Output(c.ctx, append(command, "--")...)
 	if err != nil {
 		return nil, err

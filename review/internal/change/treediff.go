@@ -15,8 +15,8 @@ import (
 
 const (
 	sha1Digits = 40
-	// Looking for edited renames compares every added file with every deleted one. Past these
-	// limits a rename is a deletion and an addition, which introduces no issue either.
+	// Looking for edited renames compares every added file with every deleted one. Past this
+	// number of either, git does it, which is worth a process then.
 	maxRenameCandidates = 16
 	maxRenameBytes      = 256 << 10
 	renameSimilarity    = 50
@@ -48,6 +48,9 @@ func (c *Change) diffCommits(base, head string) ([]File, error) {
 	if err := differ.walk("", roots[0], roots[1], 0); err != nil {
 		return nil, err
 	}
+	if differ.hasManyRenameCandidates() {
+		return c.rawDiff(base, head)
+	}
 	changes, err := object.DetectRenames(differ.changes, &object.DiffTreeOptions{
 		DetectRenames: true, RenameScore: renameSimilarity, RenameLimit: maxRenameCandidates,
 	})
@@ -74,6 +77,18 @@ func pathAndID(entry object.ChangeEntry) (string, string) {
 type treeDiffer struct {
 	storage *storage
 	changes object.Changes
+}
+
+func (d *treeDiffer) hasManyRenameCandidates() bool {
+	added, deleted := 0, 0
+	for _, change := range d.changes {
+		if change.From.Name == "" {
+			added++
+		} else if change.To.Name == "" {
+			deleted++
+		}
+	}
+	return min(added, deleted) > 0 && max(added, deleted) > maxRenameCandidates
 }
 
 func (d *treeDiffer) walk(dir string, from, to plumbing.Hash, depth int) error {

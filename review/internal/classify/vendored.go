@@ -46,7 +46,7 @@ func holdsCopies(folders []string, index int, text []byte, list Lister) bool {
 	}
 	isAsset := func(name string) bool { return slices.Contains(assetFolders, strings.ToLower(name)) }
 	inLibrary := index+1 < len(folders)
-	if slices.ContainsFunc(folders[:index], isAsset) || inLibrary && (index == 0 || holds(list, parent, manifests...)) {
+	if index == 0 || slices.ContainsFunc(folders[:index], isAsset) || inLibrary && holds(list, parent, manifests...) {
 		return true
 	}
 	for end := index + 1; end <= len(folders); end++ {

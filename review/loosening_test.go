@@ -14,26 +14,35 @@ func TestWhatAChangeLoosensIsSaidInWords(t *testing.T) {
 	const lax, strict = "{paths: [a], severity: {security: off}}", "{paths: ['*'], severity: {security: error}}"
 	for _, c := range []struct{ path, before, after, want string }{
 		{settingsFile, "", "rules: [debug-code, import-sort, security]", "`secret-scan` will no longer run"},
-		{settingsFile, "rules: [debug-code]", "rules: [debug-code/print]", "of `debug-code`, only `debug-code/print` will run"},
+		{settingsFile, "rules: [debug-code]", "rules: [debug-code/print]",
+			"of `debug-code`, only `debug-code/print` will run"},
 		{settingsFile, "", "fail-on: never", "no issue will block any more"},
 		{settingsFile, "fail-on: warning", deleted, "a warning will no longer block"},
 		{settingsFile, "", "severity: {Security: off}", "`security` is switched off"},
-		{settingsFile, "severity: {security: error}", "severity: {security: note}", "`security` is lowered from error to note"},
+		{settingsFile, "severity: {security: error}", "severity: {security: note}",
+			"`security` is lowered from error to note"},
 		{settingsFile, "severity: {import-sort: error}", "", "`import-sort` is no longer set to error"},
 		{settingsFile, "exclude: [a]", "exclude: [a, src/]", "`src/` is excluded from all rules but the secret scan"},
 		{settingsFile, "", "overrides: [" + lax + "]", "`security` is switched off in `a`"},
 		{settingsFile, "overrides: [" + lax + ", " + strict + "]", "overrides: [" + strict + ", " + lax + "]",
 			"`overrides` is in another order, so another entry may win"},
-		{settingsFile, "allow-suppressions: false", "", "a change may suppress its own issues"},
-		{settingsFile, "", "secrets: {allow: [{paths: ['*']}]}", "`secrets.allow` gains an exemption: `{\"paths\":[\"*\"]}`"},
+		{settingsFile, "allow-suppressions: false", "",
+			"a change may suppress its own issues; anyone with write access may dismiss issues by comment"},
+		{settingsFile, "dismissals: {approvers: [a], bar-authors: true}", "dismissals: {approvers: [a, b]}",
+			"`b` may dismiss issues by comment; authors may dismiss their own secrets and errors by comment"},
+		{settingsFile, "", "secrets: {allow: [{paths: ['*']}]}",
+			"`secrets.allow` gains an exemption: `{\"paths\":[\"*\"]}`"},
 		{settingsFile, "taint: {sources: [a.b]}", "", "`taint.sources` loses or alters `\"a.b\"`"},
 		{settingsFile, "{exclude: [a], fail-on: never, severity: {security: off}, secrets: {allow: [{paths: [a]}]}}",
 			"{severity: {import-sort: error}, taint: {sources: [a.b]}}", ""},
 		{rule, "a", deleted, "the team rules lose `" + rule + "`"},
 		{rule, "a", "b", "`" + rule + "` is edited, so the team rules may find less"},
-		{attributes, "", "*.c text\nsrc/** linguist-generated", "`src/**` is marked as generated, so most rules will pass over it"},
-		{attributes, "vendor/** -linguist-vendored", "", "`vendor/**` may now count as vendored, so most rules would pass over it"},
-		{ignorefile.Name, "", "0123456789abcdef b.py -- for later", "the issue `0123456789abcdef` in `b.py` will be ignored: for later"},
+		{attributes, "", "*.c text\nsrc/** linguist-generated",
+			"`src/**` is marked as generated, so most rules will pass over it"},
+		{attributes, "vendor/** -linguist-vendored", "",
+			"`vendor/**` may now count as vendored, so most rules would pass over it"},
+		{ignorefile.Name, "", "0123456789abcdef b.py -- for later",
+			"the issue `0123456789abcdef` in `b.py` will be ignored: for later"},
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			t.Parallel()
@@ -61,26 +70,33 @@ func TestAnEntryOnTheTargetsTipCountsUnderEveryPolicy(t *testing.T) {
 		repo.Git("checkout", "-q", "main")
 		repo.Commit("accept it", files{ignorefile.Name: ignorefile.For(before.Issues[0], "agreed").String()})
 		result := mustRun(t, request)
-		if wantPlaces(t, result); len(result.Suppressed) != 1 || !result.Suppressed[0].OnTarget || before.ForbidsSuppressions != (settings != "") {
+		if wantPlaces(t, result); len(result.Suppressed) != 1 || !result.Suppressed[0].OnTarget ||
+			before.ForbidsSuppressions != (settings != "") {
 			t.Errorf("under %q: %+v", settings, result)
 		}
 	}
 }
 
 func TestASuppressionIsListedOnce(t *testing.T) {
-	change := files{"a.py": "import os\nfrom flask import request\n\ndef f():\n    os.system(request.args['a'] + request.form['b'])\n"}
+	change := files{
+		"a.py": "import os\nfrom flask import request\n\ndef f():\n    os.system(request.args['a'] + request.form['b'])\n",
+	}
 	result, err := inPipeline(t, nil, change)
 	must(t, err)
 	change[ignorefile.Name] = strings.Repeat(ignorefile.For(result.Issues[0], "a drill").String()+"\n", 2)
-	if result, err = inPipeline(t, nil, change); err != nil || len(result.Suppressed) != 1 || len(result.Loosened) != 0 {
+	if result, err = inPipeline(t, nil, change); err != nil || len(result.Suppressed) != 1 ||
+		len(result.Loosened) != 0 {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
 
 func TestTheSummaryPutsIssuesOnlyInFilesThatHaveThem(t *testing.T) {
-	result, err := inPipeline(t, nil, files{"a.py": halt, "b.py": "x = 1\n", "vendor/c.py": "x = 1\n", "d.png": "\x89PNG\x00\x00\x00\x0d\x01"})
+	result, err := inPipeline(t, nil, files{
+		"a.py": halt, "b.py": "x = 1\n", "vendor/c.py": "x = 1\n", "d.png": "\x89PNG\x00\x00\x00\x0d\x01",
+	})
 	must(t, err)
-	if got := fmt.Sprint(result.Summary, result.Skipped); got != "1 error in 1 of 4 files[{d.png binary false} {vendor/c.py vendored true}]" {
+	if got := fmt.Sprint(result.Summary,
+		result.Skipped); got != "1 error in 1 of 4 files[{d.png binary false} {vendor/c.py vendored true}]" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -31,6 +31,9 @@ type Request struct {
 	// Policy is the operator's say.
 	Policy Policy
 
+	// Texts are what people wrote about the change, by name. The report holds each one masked, with its secrets.
+	Texts map[string]string
+
 	// Agent, if set, reviews the hot files again.
 	Agent agent.Reviewer
 	// Progress, if set, is called concurrently as files are finished.
@@ -45,7 +48,7 @@ type Policy struct {
 	Enforced []byte
 }
 
-// Target is one of Branch, Staged, Push, Files, History and Stream.
+// Target is one of Branch, Staged, Push, Files, Tree, History, Commits and Stream.
 type Target interface{ isTarget() }
 
 // Branch is a branch since its merge base, with the secrets of all its commits.
@@ -75,6 +78,20 @@ type Files struct{}
 // History is the secrets of all commits.
 type History struct{}
 
+// Commits is the secrets of the commits that Heads lead to and Known do not. All are full ids.
+type Commits struct {
+	Heads, Known []string
+	// Settings is the commit that holds the settings and the ignore file. If empty, there are none.
+	Settings string
+}
+
+// Tree is the whole files of a commit, as Files would find them in a checkout of it.
+type Tree struct {
+	Commit string
+	// Only, if set, holds the paths to check. Unlike a request's Paths, they need not exist.
+	Only []string
+}
+
 // Stream is one file's content.
 type Stream struct {
 	Name   string
@@ -86,4 +103,9 @@ func (Staged) isTarget()  {}
 func (Push) isTarget()    {}
 func (Files) isTarget()   {}
 func (History) isTarget() {}
+func (Commits) isTarget() {}
+func (Tree) isTarget()    {}
 func (Stream) isTarget()  {}
+
+// SecretPacks are the Rules of a request that looks for secrets whatever packs the settings pick.
+func SecretPacks() []string { return []string{"secret-scan", "custom"} }

@@ -26,6 +26,7 @@ type session struct {
 	ledger   *ledger.Ledger
 	checker  check.Checker
 	failOn   report.Severity
+	texts    map[string]string
 	head     *check.Side
 	// parents holds a tree for each of the change's parents.
 	parents    []*tree.Tree
@@ -37,7 +38,7 @@ func open(ctx context.Context, request Request) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{change: changed, ledger: &ledger.Ledger{}}
+	s := &session{change: changed, ledger: &ledger.Ledger{}, texts: request.Texts}
 	if s.settings, err = settings.Load(ctx, request.settingsSource(), changed, s.ledger); err != nil {
 		changed.Close()
 		return nil, err
@@ -76,6 +77,10 @@ func openChange(ctx context.Context, request Request) (changed *change.Change, e
 		changed, err = change.Staged(ctx, request.Repo)
 	case Push:
 		changed, err = change.Push(ctx, request.Repo, target.Local, target.Remote)
+	case Commits:
+		changed, err = change.Commits(ctx, request.Repo, target.Heads, target.Known, target.Settings)
+	case Tree:
+		changed, err = change.Tree(ctx, request.Repo, target.Commit, target.Only)
 	case History:
 		changed, err = change.History(ctx, request.Repo)
 	default:
@@ -124,6 +129,7 @@ func (s *session) report(ctx context.Context, introduced []*finding.Finding, sec
 	}
 	return triage.Report(triage.Outcome{
 		Change: s.change, Settings: s.settings, Ledger: s.ledger, FailOn: s.failOn, New: introduced, SecondReview: second,
+		Texts: s.texts,
 	}), nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
 	"os/exec"
 	"slices"
 	"strings"
@@ -48,14 +49,23 @@ type load struct {
 	refs      []forge.Ref
 	heads     map[forge.Ref][]string
 	faults    atomic.Int64
+
+	mu sync.Mutex
+	// alerts counts the deliveries for each repository and path, and calls all attempts.
+	alerts map[[2]string]int
+	calls  int
 }
 
 func runLoad(s *stage, requests int, database string) {
 	l := &load{stage: s, fake: forgetest.NewGitHub(s), random: rand.New(rand.NewPCG(1, 2)), heads: map[forge.Ref][]string{}}
-	l.instances = []*instance{s.serve(l.fake, database)}
+	l.alerts = map[[2]string]int{}
+	receiver := httptest.NewServer(http.HandlerFunc(l.receiveAlert))
+	s.Cleanup(receiver.Close)
+	env := []string{"VETDIFF_ALERT_URL=" + receiver.URL}
+	l.instances = []*instance{s.serve(l.fake, database, env...)}
 	title := "one instance on SQLite"
 	if database != "" {
-		l.instances, title = append(l.instances, s.serve(l.fake, database)), "two instances on PostgreSQL"
+		l.instances, title = append(l.instances, s.serve(l.fake, database, env...)), "two instances on PostgreSQL"
 	}
 	l.prepare(requests)
 	faults := rand.New(rand.NewPCG(3, 4))
@@ -72,14 +82,21 @@ func runLoad(s *stage, requests int, database string) {
 	l.instances[0].await("every request to be reviewed", func() bool {
 		return !slices.ContainsFunc(l.refs, func(ref forge.Ref) bool { return l.fake.View(ref).Status.State != forge.Failure })
 	})
+	l.instances[0].await("every secret's alert", func() bool {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		return len(l.alerts) >= requests
+	})
 	l.instances[0].awaitIdle()
 	for _, ref := range l.refs {
 		l.verify(ref)
 	}
+	l.verifyAlerts()
 	fmt.Printf("\n### Load: %s\n\n%d deliveries over %d requests, of which %d were lost to %d kills; %d forge errors.\n",
 		title, deliveriesEach*requests, requests, lost, kills, l.faults.Load())
-	fmt.Printf("Every request is reviewed at its newest head, and no comment is doubled.\nAll done after %s, %s after the last kill; %d MB resident.\n",
-		brief(time.Since(started)), brief(time.Since(lastKill)), l.instances[0].residentMB())
+	fmt.Printf("Every request is reviewed at its newest head, no comment is doubled, "+
+		"and each of %d secrets alerted once.\nAll done after %s, %s after the last kill; %d MB resident.\n",
+		len(l.alerts), brief(time.Since(started)), brief(time.Since(lastKill)), l.instances[0].residentMB())
 }
 
 // prepare makes each request's commits: push n has the issues n and n+1, so each fixes one and adds one.
@@ -90,12 +107,15 @@ func (l *load) prepare(requests int) {
 		repo := fmt.Sprint("team/service-", first)
 		l.fake.AddRepo(repo)
 		work.Git("push", "--quiet", l.fake.GitDir(repo), "main")
+		l.fake.PushedBranch(webhookSecret, repo, "main", "").Send(l.instances[0].url)
 		commits := l.instances[0].importCommits(repo, requestsInRepo*pushesEach, func(i int) string { return halting(i) + halting(i+1) })
 		for i := range min(requestsInRepo, requests-first) {
 			ref := forge.Ref{Repo: repo, Number: i + 1}
 			l.refs, l.heads[ref] = append(l.refs, ref), commits[i*pushesEach:(i+1)*pushesEach]
 		}
 	}
+	// A first scan sends only a few alerts, so those come before the load.
+	l.instances[0].awaitIdle()
 }
 
 // deliver sends everything once, as GitHub does, and kills an instance now and then.
@@ -128,6 +148,9 @@ func (l *load) deliver() (lost int64, lastKill time.Time) {
 				unanswered.Add(1)
 			}
 		})
+		if sent[ref] == deliveriesEach-1 {
+			l.pushSecret(ref, url)
+		}
 		time.Sleep(loadPace)
 	}
 	sending.Wait()

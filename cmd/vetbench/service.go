@@ -19,11 +19,15 @@ type instance struct {
 	*stage
 	fake                *forgetest.Fake
 	url, data, database string
+	env                 []string
 	process             *exec.Cmd
 }
 
-func (s *stage) serve(fake *forgetest.Fake, database string) *instance {
-	i := &instance{stage: s, fake: fake, url: fmt.Sprint("http://127.0.0.1:", forgetest.FreePort(s)), data: s.TempDir(), database: database}
+func (s *stage) serve(fake *forgetest.Fake, database string, env ...string) *instance {
+	i := &instance{
+		stage: s, fake: fake, url: fmt.Sprint("http://127.0.0.1:", forgetest.FreePort(s)), data: s.TempDir(),
+		database: database, env: env,
+	}
 	i.start()
 	s.Cleanup(i.kill)
 	return i
@@ -35,6 +39,7 @@ func (i *instance) start() {
 	defer func() { _ = log.Close() }()
 	i.process = exec.CommandContext(i.ctx, i.vetdiff, "serve", "--listen", i.url[len("http://"):], "--data", i.data)
 	i.process.Stderr, i.process.Env = log, append(os.Environ(), "VETDIFF_WEBHOOK_SECRET="+webhookSecret, "VETDIFF_DATABASE="+i.database)
+	i.process.Env = append(i.process.Env, i.env...)
 	for name, value := range forgetest.Env(i.fake) {
 		i.process.Env = append(i.process.Env, name+"="+value)
 	}
@@ -60,7 +65,9 @@ func (i *instance) metric(prefix string) float64 { return webhooktest.Metric(i.u
 func (i *instance) residentMB() int { return int(i.metric("process_resident_memory_bytes")) >> 20 }
 
 func (i *instance) awaitIdle() {
-	i.await("an empty queue", func() bool { return i.metric("vetdiff_requests_owed") == 0 })
+	i.await("an empty queue", func() bool {
+		return i.metric("vetdiff_requests_owed")+i.metric("vetdiff_scans_owed")+i.metric("vetdiff_alerts_owed") == 0
+	})
 }
 
 // importCommits makes that many commits on top of a repository's main branch, each with its own text for one file.

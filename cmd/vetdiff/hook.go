@@ -31,8 +31,14 @@ func newHookInstallCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "install", Short: "Review each commit before it is made", Args: cobra.NoArgs}
 	options := addHookFlags(cmd)
 	prePush := cmd.Flags().Bool("pre-push", false, "review each push too")
+	preReceive := cmd.Flags().Bool("pre-receive", false,
+		"in a server's bare repository, refuse each push that holds a secret")
+	cmd.MarkFlagsMutuallyExclusive("pre-push", "pre-receive")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		kinds := []hook.Kind{hook.PreCommit}
+		if *preReceive {
+			kinds = []hook.Kind{hook.PreReceive}
+		}
 		if *prePush {
 			kinds = append(kinds, hook.PrePush)
 		}
@@ -60,9 +66,13 @@ func newHookUninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "uninstall", Short: "Remove the hooks, and leave any others as they were", Args: cobra.NoArgs}
 	options := addHookFlags(cmd)
 	prePush := cmd.Flags().Bool("pre-push", false, "remove only the pre-push hook")
+	preReceive := cmd.Flags().Bool("pre-receive", false, "remove the server's pre-receive hook")
+	cmd.MarkFlagsMutuallyExclusive("pre-push", "pre-receive")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		kinds := []hook.Kind{hook.PrePush}
-		if !*prePush {
+		if *preReceive {
+			kinds = []hook.Kind{hook.PreReceive}
+		} else if !*prePush {
 			kinds = append(kinds, hook.PreCommit)
 		}
 		for _, kind := range kinds {

@@ -109,7 +109,7 @@ func withFingerprint(result *report.Report, fingerprint string) []report.Issue {
 		}
 	}
 	for _, dismissed := range result.Suppressed {
-		if dismissed.Listed == fingerprint {
+		if dismissed.Issue.Fingerprint == fingerprint {
 			return []report.Issue{{Fingerprint: fingerprint, Location: report.Location{Path: dismissed.Path}}}
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/integrations/forge/connect"
 	"github.com/vetdiff/vetdiff/integrations/webhook"
+	"github.com/vetdiff/vetdiff/integrations/webhook/alerts"
 	"github.com/vetdiff/vetdiff/review"
 	"github.com/vetdiff/vetdiff/review/agent"
 	"github.com/vetdiff/vetdiff/review/config"
@@ -36,7 +37,8 @@ func newServeCommand() *cobra.Command {
 		Long: `Run the webhook service. Point the forge's webhooks at POST /webhook.
 
 It needs VETDIFF_FORGE, VETDIFF_WEBHOOK_SECRET, and VETDIFF_TOKEN or a GitHub App; for a
-self-hosted forge, VETDIFF_FORGE_URL too. VETDIFF_ADMIN_TOKEN switches /status on.`,
+self-hosted forge, VETDIFF_FORGE_URL too. VETDIFF_ADMIN_TOKEN switches the pages and the API on,
+and VETDIFF_ALERT_URL the alerts.`,
 		Args: cobra.NoArgs,
 	}
 	config := webhook.Config{Env: os.Getenv, Timing: webhook.DefaultTiming()}
@@ -60,6 +62,11 @@ self-hosted forge, VETDIFF_FORGE_URL too. VETDIFF_ADMIN_TOKEN switches /status o
 		if err := checkPolicy(cmd, config.Policy); err != nil {
 			return fmt.Errorf("%s: %w", *policyFile, err)
 		}
+		if address := config.Env.Get("VETDIFF_ALERT_URL"); address != "" {
+			if config.Alerts, err = alerts.NewReceiver(address, config.Env.Get("VETDIFF_ALERT_FORMAT")); err != nil {
+				return err
+			}
+		}
 		self, err := os.Executable()
 		if err != nil {
 			return err
@@ -74,6 +81,7 @@ self-hosted forge, VETDIFF_FORGE_URL too. VETDIFF_ADMIN_TOKEN switches /status o
 		config.Dialer.Patience = forge.Patience{FirstRetry: 500 * time.Millisecond, LongestWait: time.Minute}
 		config.ReviewCommand, config.CloneBytes = []string{self, "serve", orderCommand}, int64(*cloneGB*1e9)
 		config.Database, config.AdminToken = cmp.Or(config.Database, config.Env.Get("VETDIFF_DATABASE")), config.Env.Get("VETDIFF_ADMIN_TOKEN")
+		config.Version = version()
 		config.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
 
 		listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", *listen)

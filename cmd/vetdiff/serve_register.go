@@ -21,14 +21,17 @@ func init() { registerUnder("serve", newRegisterCommand) }
 func newRegisterCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "register GROUP",
-		Short: "Add the service's webhook to every repository of a group or organisation",
-		Long: `Add the service's webhook to every repository of a group or organisation, or update it.
-It reads the service's variables, but VETDIFF_TOKEN must be able to administer the repositories.`,
+		Short: "Add the service's webhook to a group or organisation",
+		Long: `Add the service's webhook to a group or organisation, or update it. Where the forge or the token
+does not allow that, it goes to each repository instead.
+
+It reads the service's variables, but VETDIFF_TOKEN must be able to administer the group.`,
 		Example: "  vetdiff serve register platform --url https://vetdiff.example.com/webhook",
 		Args:    cobra.ExactArgs(1),
 	}
 	address := cmd.Flags().String("url", "", "the `URL` at which the forge reaches the service's /webhook")
 	policyFile := cmd.Flags().String("policy", "", "leave out what this policy `file` does not allow")
+	each := cmd.Flags().Bool("each", false, "add it to each repository, and not to the group")
 	dryRun := cmd.Flags().Bool("dry-run", false, "list the repositories, and change nothing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		target, err := url.Parse(*address)
@@ -54,7 +57,8 @@ It reads the service's variables, but VETDIFF_TOKEN must be able to administer t
 			return err
 		}
 		return webhook.Registration{
-			Connection: connection, Webhook: forge.Webhook{URL: target.String(), Secret: secret}, Policy: policy, DryRun: *dryRun,
+			Connection: connection, Webhook: forge.Webhook{URL: target.String(), Secret: secret}, Policy: policy,
+			DryRun: *dryRun, Each: *each,
 			Report: func(repo, outcome string) {
 				_, _ = fmt.Fprintln(cmd.OutOrStdout(), render.Printable(repo+": "+outcome))
 			},

@@ -47,6 +47,7 @@ func actionsJob(env connect.Env) (job Job, err error) {
 		}
 	case name == "merge_group":
 		job.Head, job.Base = event.MergeGroup.HeadSHA, event.MergeGroup.BaseSHA
+		job.Queued = event.QueuedNumber()
 	case event.Deleted:
 		err = ErrBranchDeleted
 	case name == "push" || name == "workflow_dispatch":

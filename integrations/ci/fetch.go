@@ -57,7 +57,8 @@ func (r *run) fetch(ctx context.Context, dir string) (history, error) {
 		failures = append(failures, err)
 	}
 	if r.Target != "" && lastKnown != "" && fork.URL != "" {
-		// A fork's job may be barred from a private parent. The fork can still supply commits that we name by their ids.
+		// A fork's job may be barred from a private parent. The fork can still supply commits that we name by their
+		// ids.
 		failures = append(failures, repo.Deepen(ctx, fork, lastKnown, r.Head))
 	}
 	if r.Target != "" && lastKnown != "" && repo.IsWhole(ctx, lastKnown, r.Head) {

@@ -55,7 +55,8 @@ func TestJobFailsWhileAnotherRequestWithItsHeadIsBlocked(t *testing.T) {
 	w.review()
 	p := &pipeline{world: w, fake: fake}
 	result, _ := p.run(p.actions("pull_request", t.TempDir(),
-		`"pull_request": {"number": 2, "head": {"sha": %q}, "base": {"ref": "parent"}}`, w.work.Git("rev-parse", "HEAD")))
+		`"pull_request": {"number": 2, "head": {"sha": %q}, "base": {"ref": "parent"}}`,
+		w.work.Git("rev-parse", "HEAD")))
 	if result.Report.ExitCode() != 0 || !result.Held {
 		t.Errorf("got %+v", result)
 	}

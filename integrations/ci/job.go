@@ -27,6 +27,8 @@ type Job struct {
 	TargetGuessed bool
 	// Pushed says that Base is what a branch was before, which a force-push may have wiped out.
 	Pushed bool
+	// Queued is the number of the request that a merge queue made Head for.
+	Queued int
 
 	// Checkout is the pipeline's clone, which saves fetching. It may hold no repository.
 	Checkout string

@@ -119,7 +119,8 @@ func TestLifeOfARequestOnGitea(t *testing.T) {
 			gitea.AddUser("reader", "read:repository"): {"the scope read:user", "the scope write:issue", "the scope write:repository"},
 		} {
 			connection, _ := dialer.Dial("", forge.FixedToken(token))
-			if access, err := connection.Admin.Access(t.Context(), forgetest.Repo); err != nil || !slices.Equal(access.Missing, want) {
+			if access, err := connection.Admin.Access(t.Context(), forgetest.Repo); err != nil ||
+				!slices.Equal(access.Missing, want) {
 				t.Errorf("got %+v, %v; want %q missing", access, err, want)
 			}
 		}

@@ -14,7 +14,10 @@ func (r *run) post(ctx context.Context, result *Result) {
 		return
 	}
 	request := forge.PullRequest{Ref: r.Ref, Head: r.Head, Target: r.Target}
-	outcome, err := forge.Outcome{}, r.threadsErr
+	outcome, err := forge.Outcome{}, r.commentsErr
+	if err == nil {
+		err = r.connection.PostAnswers(ctx, request, r.answers)
+	}
 	if err == nil {
 		outcome, err = r.connection.Publish(ctx, forge.Findings{Request: request, Report: result.Report})
 	}

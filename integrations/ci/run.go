@@ -46,8 +46,14 @@ type run struct {
 	Options
 	connection *forge.Connection
 	hasToken   bool
-	// threadsErr forbids posting: without the model's earlier threads, they would all count as fixed.
-	threadsErr error
+	// request is as the forge has it, if it was asked.
+	request forge.PullRequest
+	// conversation is nil outside a request, and if its comments cannot be read.
+	conversation *forge.Conversation
+	answers      []forge.Answer
+	// commentsErr forbids posting: without the comments, dismissed issues would reopen and a model's would count as
+	// fixed.
+	commentsErr error
 }
 
 // Run reviews the job's change, and posts the report if it is asked to and can.
@@ -68,10 +74,12 @@ func Run(ctx context.Context, job Job, options Options) (Result, error) {
 		return Result{}, err
 	}
 
+	r.readConversation(ctx)
 	result := Result{}
 	if result.Report, err = r.review(ctx); err != nil {
 		return result, err
 	}
+	r.hear(ctx, result.Report)
 	if r.Post && r.Number != 0 {
 		r.post(ctx, &result)
 	}
@@ -98,6 +106,7 @@ func (r *run) askForge(ctx context.Context) error {
 	case !git.IsCommitID(request.Head):
 		return fmt.Errorf("%s has no commit to review", r.Ref)
 	}
+	r.request = request
 	r.Ref, r.Head, r.Target = request.Ref, request.Head, request.Target
 	if !request.Open && git.IsCommitID(request.Base) {
 		// The target of a merged request holds its commits.
@@ -120,8 +129,12 @@ func (r *run) review(ctx context.Context) (*report.Report, error) {
 	request := r.Request
 	request.Repo, request.SettingsFrom = history.Repo, history.base
 	request.Target = review.Branch{Base: history.base, Head: r.Head, FromRoot: history.base == ""}
+	var earlier []agent.Earlier
+	if r.conversation != nil {
+		request.Texts, earlier = r.conversation.Texts(), forge.Earlier(r.conversation.Ours())
+	}
 	if r.Agent != nil {
-		if request.Agent, err = r.Agent(agent.Options{Earlier: r.earlierThreads(ctx)}); err != nil {
+		if request.Agent, err = r.Agent(agent.Options{Earlier: earlier}); err != nil {
 			return nil, err
 		}
 	}
@@ -131,13 +144,4 @@ func (r *run) review(ctx context.Context) (*report.Report, error) {
 		return forge.FailedReport(r.Head, err), nil
 	}
 	return found, err
-}
-
-func (r *run) earlierThreads(ctx context.Context) []agent.Earlier {
-	if !r.Post || !r.hasToken || r.Number == 0 {
-		return nil
-	}
-	comments, err := r.connection.Comments(ctx, r.Ref)
-	r.threadsErr = err
-	return forge.Earlier(comments)
 }

@@ -1,7 +1,6 @@
 package ci_test
 
 import (
-	"crypto/rand"
 	"fmt"
 	"strings"
 	"testing"
@@ -55,7 +54,7 @@ func TestTokenThatCannotResolve(t *testing.T) {
 }
 
 func TestSecretIsNeverSimplyFixed(t *testing.T) {
-	fake, secret := forgetest.NewGitHub(t), "glpat-"+rand.Text()[:10]+strings.ToLower(rand.Text()[:10])
+	fake, secret := forgetest.NewGitHub(t), forgetest.Secret()
 	w := newWorld(t, fake, files{"deploy.sh": "export GITLAB_TOKEN=" + secret + "\n"})
 	w.expect("open", 1, 0)
 	w.push(files{"deploy.sh": "true\n"})

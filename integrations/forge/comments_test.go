@@ -47,11 +47,13 @@ func TestManyStyleWarningsShareAThread(t *testing.T) {
 	}
 	var p page
 	for _, count := range []int{49, 2, 0, 5} {
-		if p.apply(untidy(count)); len(p.opened) != 2 || p.comments[1].Resolved != (count == 0) || p.apply(untidy(count)) != 0 {
+		if p.apply(untidy(count)); len(p.opened) != 2 || p.comments[1].Resolved != (count == 0) ||
+			p.apply(untidy(count)) != 0 {
 			t.Fatalf("with %d warnings: %+v", count, p.comments)
 		}
 		if count > 0 {
-			contains(t, p.comments[1].Body, fmt.Sprintf("**warning in %d places:** Imports are out of order", count), "`file2:2`")
+			contains(t, p.comments[1].Body, fmt.Sprintf("**warning in %d places:** Imports are out of order", count),
+				"`file2:2`")
 		}
 	}
 	if p = (page{}); p.apply(untidy(3)) != 5 {
@@ -67,13 +69,14 @@ func TestWordsOfAThread(t *testing.T) {
 	r.Rules = append(r.Rules, report.Rule{ID: flaw.Rule, Explanation: "Use **parameters**."})
 	var p page
 	p.apply(r)
-	contains(t, p.comments[0].Body, "[CWE-89](https://cwe.mitre.org/data/definitions/89.html)", "</summary>\n\nUse **parameters**.")
+	contains(t, p.comments[0].Body, "[CWE-89](https://cwe.mitre.org/data/definitions/89.html)",
+		"</summary>\n\nUse **parameters**.")
 	contains(t, p.comments[1].Body, "from a model:** it divides", "--path a")
 	if strings.Contains(p.comments[2].Body, "a model says") {
 		t.Errorf("the summary names the model twice:\n%s", p.comments[2].Body)
 	}
 
-	r.ForbidsSuppressions, p = true, page{}
+	r.ForbidsSuppressions, r.Dismissers.Restricted, p = true, true, page{}
 	if p.apply(r); strings.Contains(p.comments[0].Body, "vetdiff ignore") {
 		t.Errorf("a command without effect is offered:\n%s", p.comments[0].Body)
 	}
@@ -99,13 +102,15 @@ func TestCaveatsAreCountedAndSummarised(t *testing.T) {
 
 // These are as the first release wrote them.
 func TestCommentsOfTheFirstRelease(t *testing.T) {
-	const text = "**error:** message of f\n\nRule `debug-code/halt`. If this is intended: `vetdiff ignore f --reason \"...\"`\n\n"
+	const text = "**error:** message of f\n\nRule `debug-code/halt`. " +
+		"If this is intended: `vetdiff ignore f --reason \"...\"`\n\n"
 	marker := func(is, stem string) string {
 		return "<!-- vetdiff is=" + is + "&issue=" + stem + "&path=a&rule=debug-code%2Fhalt -->"
 	}
 	p := page{comments: []Comment{
 		{ID: 1, Thread: "t", Body: text + marker("open", "f")},
-		{ID: 2, Thread: "t", Body: "Dismissed: the request suppresses this issue.\n\n" + text + marker("dismissed", "g")},
+		{ID: 2, Thread: "t",
+			Body: "Dismissed: the request suppresses this issue.\n\n" + text + marker("dismissed", "g")},
 		{ID: 3, Body: "### vetdiff: blocked\n\n**Result:** 1 error in 1 file\n\n<!-- vetdiff summary=abc -->"},
 	}}
 	if state := summaries(p.comments)[0].state; state != Failure {

@@ -119,6 +119,12 @@ func (c *Connection) OpenPullRequests(ctx context.Context, repo string) ([]PullR
 	return slices.DeleteFunc(requests, c.hollow), err
 }
 
+// Comments returns our own account's comments, without its replies. Only their markers are trusted.
+func (c *Connection) Comments(ctx context.Context, ref Ref) ([]Comment, error) {
+	all, err := c.AllComments(ctx, ref)
+	return slices.DeleteFunc(all, func(comment Comment) bool { return !comment.Ours || comment.RepliesTo != nil }), err
+}
+
 // Remote says how git reaches a repository.
 func (c *Connection) Remote(ctx context.Context, repo string) (git.Remote, error) {
 	token, err := c.token(ctx)

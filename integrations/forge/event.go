@@ -16,8 +16,10 @@ type Event struct {
 	Head, Target string
 	// AskedBy is set if that user asked for a rerun.
 	AskedBy *User
-	// Branch is set if that branch was pushed to.
-	Branch string
+	// Commanded says that a comment holds another command, which the next review reads and answers.
+	Commanded bool
+	// Push is set if a branch or tag was pushed.
+	Push *Push
 	// PipelineOn is the commit of a branch's pipeline, which may now decide the merge of requests with that head.
 	PipelineOn string
 	// Queued is set if the request has entered a merge queue.
@@ -32,18 +34,32 @@ type MergeGroup struct {
 
 const branchPrefix = "refs/heads/"
 
-// PushEvent is the event of a push to a ref. It is empty for a ref that is no branch.
-func PushEvent(repo, ref string) Event {
-	if branch, isBranch := strings.CutPrefix(ref, branchPrefix); isBranch {
-		return Event{Ref: Ref{Repo: repo}, Branch: branch}
-	}
-	return Event{}
+// Push is a ref that moved.
+type Push struct {
+	// Branch is empty for a tag.
+	Branch string
+	// Commit is where the ref points now. It is all zeros if the ref was deleted.
+	Commit string
 }
 
-// AsksForReview reports whether a comment is the command `/vetdiff review`. Ours never are.
-func AsksForReview(comment string) bool {
-	first, _, _ := strings.Cut(strings.TrimSpace(comment), "\n")
-	return strings.EqualFold(strings.Join(strings.Fields(first), " "), "/vetdiff review")
+// PushEvent is the event of a push to a ref.
+func PushEvent(repo, ref, commit string) Event {
+	push := &Push{Commit: commit}
+	if branch, isBranch := strings.CutPrefix(ref, branchPrefix); isBranch {
+		push.Branch = branch
+	}
+	return Event{Ref: Ref{Repo: repo}, Push: push}
+}
+
+// CommentEvent is the event of a new comment on a request. It is empty unless the comment is a command.
+func CommentEvent(ref Ref, by User, body string) Event {
+	switch command, isCommand := parseCommand(body); {
+	case !isCommand:
+		return Event{}
+	case command.verb == reviewVerb:
+		return Event{Ref: ref, AskedBy: &by}
+	}
+	return Event{Ref: ref, Commanded: true}
 }
 
 // Sign returns the HMAC-SHA256 of the parts, one after the other.

@@ -31,18 +31,25 @@ type PullRequest struct {
 	// Target is the branch that the request would be merged into.
 	Target string
 	// Base is a commit of Target from before any merge of the request.
-	Base              string
-	Author            string
-	Open, Draft, Fork bool
+	Base                      string
+	Author                    string
+	Title, Description        string
+	Open, Merged, Draft, Fork bool
 }
 
-// Comment is a comment by our own account: the first of a thread, or one on the request as a whole.
+// Comment is a published comment: in a thread, or on the request as a whole.
 type Comment struct {
 	ID int64
-	// Thread is the forge's id of the thread that the comment opens. It is empty outside threads.
+	// Thread is the forge's id of the comment's thread. It is empty outside threads.
 	Thread string
-	Body   string
-	URL    string
+	// RepliesTo holds the id of the thread's first comment, unless this is it. Gitea shows all
+	// comments on one line as one thread, so there it holds each of ours that came before.
+	RepliesTo []int64
+	Author    User
+	// Ours says that the token's account wrote it. Edited says that someone else may have changed it since.
+	Ours, Edited bool
+	Body         string
+	URL          string
 	// ResolvedByOthers implies Resolved.
 	Resolved, ResolvedByOthers bool
 }
@@ -58,7 +65,7 @@ type Review struct {
 // NewThread is a comment on the lines StartLine to Line of a file's new side.
 type NewThread struct {
 	Fingerprint     string
-	Severity        report.Severity
+	Severity        report.Severity `json:",omitempty"`
 	Path            string
 	StartLine, Line int
 	Body            string
@@ -89,10 +96,14 @@ type Client interface {
 	OpenPullRequests(ctx context.Context, repo string) ([]PullRequest, error)
 	// Diff returns the forge's own diff, which decides where a comment can stand.
 	Diff(context.Context, PullRequest) (*Diff, error)
-	// Comments returns our own account's published comments, oldest first.
-	Comments(context.Context, Ref) ([]Comment, error)
+	// MergedWith returns the numbers of the merged requests that brought the commit in.
+	MergedWith(ctx context.Context, repo, commit string) ([]int, error)
+	// AllComments returns everyone's published comments, oldest first within a thread and on the request itself.
+	AllComments(context.Context, Ref) ([]Comment, error)
 	PostReview(context.Context, PullRequest, Review) error
 	PostComment(ctx context.Context, ref Ref, body string) error
+	// Reply answers a comment in its thread, or on the request if it has none or the forge cannot.
+	Reply(ctx context.Context, ref Ref, to Comment, body string) error
 	EditComment(ctx context.Context, ref Ref, comment Comment, body string) error
 	SetResolved(ctx context.Context, ref Ref, comment Comment, resolved bool) error
 	// SetStatus writes the status of the request's head, unless it is so already.
@@ -108,6 +119,8 @@ type Admin interface {
 	Repositories(ctx context.Context, group string) ([]string, error)
 	// SetWebhook adds the webhook, or updates the one that has its address.
 	SetWebhook(ctx context.Context, repo string, hook Webhook) (added bool, err error)
+	// SetGroupWebhook does the same for a group or organisation, which covers its later repositories too.
+	SetGroupWebhook(ctx context.Context, group string, hook Webhook) (added bool, err error)
 }
 
 // API is all that a forge's folder implements.

@@ -53,7 +53,9 @@ func styleByRule(issues []report.Issue) map[string][]report.Issue {
 
 // followGroups gives each group's thread the unthreaded issues of its rule, and adds them to threads.
 // It returns how many of those threads are open.
-func (p *Plan) followGroups(s Situation, earlier []Thread, unthreaded []report.Issue, threads map[string]Thread) (count int) {
+func (p *Plan) followGroups(
+	s Situation, earlier []Thread, unthreaded []report.Issue, threads map[string]Thread,
+) (count int) {
 	byRule, seen := styleByRule(unthreaded), map[string]bool{}
 	for _, thread := range earlier {
 		if !thread.isGroup() {
@@ -74,7 +76,9 @@ func (p *Plan) followGroups(s Situation, earlier []Thread, unthreaded []report.I
 			}
 		case !thread.standing.closed() && len(s.Report.Failures) == 0 && s.Report.Finished(thread.Rule, ""):
 			next.standing = fixed
-			if slices.ContainsFunc(s.Report.Suppressed, func(s report.Suppression) bool { return s.Rule == thread.Rule }) {
+			if slices.ContainsFunc(s.Report.Suppressed, func(s report.Suppression) bool {
+				return s.Rule == thread.Rule
+			}) {
 				next.standing = dismissed
 			}
 		}
@@ -109,12 +113,15 @@ func (s Situation) groupText(issues []report.Issue) string {
 			continue
 		}
 		place := markdown.Link(markdown.Code(fmt.Sprintf("%.200s:%d", issue.Path, issue.Line)), s.lineURL(issue))
-		if fmt.Fprintf(&places, "- %s: %s\n", place, prose(issue.Message)); places.Len() > maxPlacesBytes && i+1 < len(issues) {
+		if fmt.Fprintf(&places, "- %s: %s\n", place, prose(issue.Message)); places.Len() > maxPlacesBytes &&
+			i+1 < len(issues) {
 			fmt.Fprintf(&places, "- and %d more, which `vetdiff review` lists\n", len(issues)-i-1)
 		}
 	}
 	count := report.Counted(len(issues), "place")
-	parts := []string{fmt.Sprintf("**%s in %s:** %s", first.Severity, count, prose(render.RuleSummary(s.Report, first)))}
+	parts := []string{
+		fmt.Sprintf("**%s in %s:** %s", first.Severity, count, prose(render.RuleSummary(s.Report, first))),
+	}
 	switch {
 	case fixable == len(issues):
 		parts = append(parts, "`vetdiff fix` mends them all.")

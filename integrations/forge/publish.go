@@ -112,10 +112,8 @@ func (p *publication) plan(ctx context.Context) (plan Plan, err error) {
 	if plan = Reconcile(p.Situation); !plan.NeedsDiff {
 		return plan, nil
 	}
-	diff, err := p.forge.Diff(ctx, p.Request)
-	if tooLarge(err) {
-		diff = NewDiff()
-	} else if err != nil {
+	diff, err := p.forge.diffOrNone(ctx, p.Request)
+	if err != nil {
 		return plan, err
 	}
 	p.Diff = diff
@@ -133,7 +131,9 @@ func (p *publication) checkCurrent(ctx context.Context) error {
 // openThreads posts a review for each severity, worst first, because forges order a review's threads by file.
 func (p *publication) openThreads(ctx context.Context, threads []NewThread) error {
 	for _, severity := range []report.Severity{report.Error, report.Warning, report.Note} {
-		alike := slices.DeleteFunc(slices.Clone(threads), func(thread NewThread) bool { return thread.Severity != severity })
+		alike := slices.DeleteFunc(slices.Clone(threads), func(thread NewThread) bool {
+			return thread.Severity != severity
+		})
 		if len(alike) == 0 {
 			continue
 		}
@@ -166,3 +166,31 @@ func Rejected(err error) bool {
 }
 
 func tooLarge(err error) bool { return Rejected(err) || HasStatus(err, http.StatusNotAcceptable) }
+
+// Preview returns the comments that Publish would write on a request that has none, the summary first. It only reads.
+func (c *Connection) Preview(ctx context.Context, findings Findings) (comments []NewThread, err error) {
+	s := Situation{Server: c.Server, Findings: findings}
+	if Reconcile(s).NeedsDiff {
+		if s.Diff, err = c.diffOrNone(ctx, s.Request); err != nil {
+			return nil, err
+		}
+	}
+	plan := Reconcile(s)
+	if plan.Summary != nil {
+		comments = append(comments, NewThread{Body: plan.Summary.Body})
+	}
+	comments = append(comments, plan.Threads...)
+	for i := range comments {
+		comments[i].Body, _, _ = readMarker(comments[i].Body)
+	}
+	return comments, nil
+}
+
+// diffOrNone returns a diff without lines if the real one is too large to be shown.
+func (c *Connection) diffOrNone(ctx context.Context, request PullRequest) (*Diff, error) {
+	diff, err := c.Diff(ctx, request)
+	if tooLarge(err) {
+		return NewDiff(), nil
+	}
+	return diff, err
+}

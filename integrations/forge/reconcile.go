@@ -79,7 +79,9 @@ func Reconcile(s Situation) Plan {
 		return threads[fingerprint].ID != 0
 	})
 	waiting := slices.DeleteFunc(grouped(unthreaded), func(issues []report.Issue) bool {
-		if slices.ContainsFunc(issues, func(issue report.Issue) bool { return slices.Contains(refused, issue.Fingerprint) }) {
+		if slices.ContainsFunc(issues, func(issue report.Issue) bool {
+			return slices.Contains(refused, issue.Fingerprint)
+		}) {
 			room--
 			return true
 		}
@@ -96,7 +98,8 @@ func Reconcile(s Situation) Plan {
 	}
 
 	if last.ID != 0 || len(earlier) > 0 || len(shown) > 0 || needsSaying(s.Report) {
-		if body := s.summaryText(threads, summary{refused: refused, addition: last.addition}); !sameText(body, last.Body) {
+		if body := s.summaryText(threads, summary{refused: refused, addition: last.addition}); !sameText(body,
+			last.Body) {
 			plan.Summary = &Update{Comment: last.Comment, Body: body}
 		}
 	}

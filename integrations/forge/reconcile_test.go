@@ -40,7 +40,10 @@ func (p *page) apply(r *report.Report) (writes int) {
 		diff.AddPatch("", file.Path, "@@ -0,0 +1,5 @@\n+1\n+2\n+3\n+4\n+5\n@@ -15,2 +20,3 @@\n a\n+b\n c\n")
 	}
 	for {
-		plan := Reconcile(Situation{Server: Server{Kind: &Kind{Suggestions: p.style}}, Findings: Findings{Report: r}, Comments: p.comments, Diff: diff})
+		plan := Reconcile(Situation{
+			Server: Server{Kind: &Kind{Suggestions: p.style}}, Findings: Findings{Report: r}, Comments: p.comments,
+			Diff: diff,
+		})
 		for _, thread := range plan.Threads {
 			p.comments = append(p.comments, Comment{ID: int64(len(p.comments) + 1), Thread: "t", Body: thread.Body})
 		}
@@ -194,7 +197,8 @@ func TestSuggestions(t *testing.T) {
 	}
 }
 
-// TestAnyHistoryOfReports checks that each present issue has one open thread, no other is open, and a rerun writes nothing.
+// TestAnyHistoryOfReports checks that each present issue has one open thread, no other is open, and a rerun writes
+// nothing.
 func TestAnyHistoryOfReports(t *testing.T) {
 	for seed := range uint64(200) {
 		random, p := rand.New(rand.NewPCG(seed, 0)), page{}
@@ -237,7 +241,8 @@ func FuzzMarker(f *testing.F) {
 		closing := written
 		closing.standing = fixed
 		closed := Threads([]Comment{{Thread: "t", Body: read[0].restated(closing)}})[0]
-		if !strings.HasPrefix(closed.Body, "Fixed") || closed.restated(written) != strings.ReplaceAll(strings.TrimSuffix(body, addition), "\r\n", "\n")+addition {
+		if !strings.HasPrefix(closed.Body, "Fixed") ||
+			closed.restated(written) != strings.ReplaceAll(strings.TrimSuffix(body, addition), "\r\n", "\n")+addition {
 			t.Errorf("closing and reopening changed the comment: %q", closed.restated(written))
 		}
 	})

@@ -20,8 +20,8 @@ type Kind struct {
 	// Permissions says what a token needs, in the forge's own words.
 	Permissions string
 
-	// RequestPath and FilePath stand between a repository's address and a request's number or a commit.
-	RequestPath, FilePath string
+	// These paths stand between a repository's address and a request's number or a commit.
+	RequestPath, FilePath, CommitPath string
 	// NestedGroups says that a repository's path may have more than two parts.
 	NestedGroups bool
 	// HeadRef is the format of the ref that holds a request's head.
@@ -58,6 +58,11 @@ func (s Server) CloneURL(repo string) string { return s.URL + "/" + repo + ".git
 // RequestURL is the request's page.
 func (s Server) RequestURL(ref Ref) string {
 	return fmt.Sprintf("%s/%s%s%d", s.URL, ref.Repo, s.RequestPath, ref.Number)
+}
+
+// CommitURL is the page of a commit.
+func (s Server) CommitURL(repo, commit string) string {
+	return s.URL + "/" + repo + s.CommitPath + commit
 }
 
 // LineURL is the page of a line at a commit.

@@ -55,7 +55,10 @@ func stateInHeading(body string) State {
 // superseded is what becomes of a second summary.
 func (s summary) superseded() Update {
 	marker := writeMarker(url.Values{"superseded": {s.head}})
-	return Update{Comment: s.Comment, Body: "Two jobs posted at once. The summary above is the current one.\n\n" + marker + s.addition}
+	return Update{
+		Comment: s.Comment,
+		Body:    "Two jobs posted at once. The summary above is the current one.\n\n" + marker + s.addition,
+	}
 }
 
 // needsSaying reports whether a report without issues is still worth a comment.

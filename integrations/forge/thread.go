@@ -38,7 +38,9 @@ func (s Situation) newThread(issue report.Issue) (NewThread, bool) {
 	if line == 0 {
 		return NewThread{}, false
 	}
-	thread := NewThread{Fingerprint: issue.Fingerprint, Severity: issue.Severity, Path: issue.Path, StartLine: line, Line: line}
+	thread := NewThread{
+		Fingerprint: issue.Fingerprint, Severity: issue.Severity, Path: issue.Path, StartLine: line, Line: line,
+	}
 	parts := []string{fmt.Sprintf("**%s:** %s", render.Level(issue), prose(render.Message(issue)))}
 	if issue.Help != "" {
 		parts = append(parts, "**help:** "+prose(issue.Help))
@@ -65,18 +67,29 @@ func (s Situation) newThread(issue report.Issue) (NewThread, bool) {
 	return thread, true
 }
 
-// footer names the rule and its weakness, and the way to dismiss the issue that works under the request's policy.
+// footer names the rule and its weakness, and the ways to dismiss the issue that work under the request's settings.
 func (s Situation) footer(issue report.Issue) string {
 	rule := markdown.Code(issue.Rule)
 	if issue.CWE != 0 {
 		rule += ", " + markdown.Link(fmt.Sprint("CWE-", issue.CWE), render.WeaknessURL(issue.CWE))
 	}
-	advice := markdown.Code(render.IgnoreCommand(issue))
-	if s.Report.ForbidsSuppressions {
-		entry := markdown.Code(ignorefile.For(issue, "REASON").String())
-		advice = fmt.Sprintf("a maintainer can add %s to `%s` on the target branch.", entry, ignorefile.Name)
+	var ways []string
+	reply := markdown.Code("/vetdiff ignore " + issue.Fingerprint + " REASON")
+	switch dismissers := s.Report.Dismissers; {
+	case len(dismissers.Approvers) > 0:
+		ways = append(ways, "ask "+approvers(s.Report)+" to reply "+reply)
+	case !dismissers.Restricted && dismissers.NeedsAnother(issue):
+		ways = append(ways, "ask a reviewer to reply "+reply)
+	case !dismissers.Restricted:
+		ways = append(ways, "reply "+reply)
 	}
-	return fmt.Sprintf("Rule %s. If this is intended: %s", rule, advice)
+	if !s.Report.ForbidsSuppressions {
+		ways = append(ways, "run "+markdown.Code(render.IgnoreCommand(issue)))
+	} else if len(ways) == 0 {
+		entry := markdown.Code(ignorefile.For(issue, "REASON").String())
+		ways = append(ways, fmt.Sprintf("a maintainer can add %s to `%s` on the target branch", entry, ignorefile.Name))
+	}
+	return fmt.Sprintf("Rule %s. If this is intended, %s.", rule, strings.Join(ways, ", or "))
 }
 
 // explanation is the rule's own account of a security issue. Only the built-in packs' Markdown is trusted.

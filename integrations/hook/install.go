@@ -22,6 +22,8 @@ type Kind string
 const (
 	PreCommit Kind = "pre-commit"
 	PrePush   Kind = "pre-push"
+	// PreReceive runs on the server.
+	PreReceive Kind = "pre-receive"
 )
 
 // hookFile is a hook as it was found.
@@ -42,6 +44,9 @@ func find(ctx context.Context, repo git.Repo, kind Kind) (hookFile, error) {
 		return hookFile{}, err
 	}
 	found := hookFile{path: filepath.Join(dir, string(kind))}
+	if kind == PreReceive {
+		found.path = receiveHookPath(found.path)
+	}
 	if found.info, err = os.Lstat(found.path); errors.Is(err, fs.ErrNotExist) {
 		return hookFile{path: found.path}, nil
 	}
@@ -83,8 +88,13 @@ func Install(ctx context.Context, options Options, kind Kind, binary string) (ou
 	if err != nil {
 		return "", err
 	}
-	if advice, err := managerAdvice(ctx, options.Repo, hook, kind); advice != "" || err != nil {
-		return advice, err
+	if kind == PreReceive {
+		err = checkIsServer(ctx, options.Repo)
+	} else {
+		outcome, err = managerAdvice(ctx, options.Repo, hook, kind)
+	}
+	if outcome != "" || err != nil {
+		return outcome, err
 	}
 	script, installed := hook.ownLines()
 	if !installed && !options.Global && isShared(ctx, options.Repo) {

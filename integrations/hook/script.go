@@ -40,7 +40,7 @@ func reviewBlock(kind Kind, binary string, aliases []string) string {
 	if kind == PreCommit {
 		code += `"$vetdiff" review --staged || exit $?` + "\n"
 	} else {
-		code += sharingInput(`"$vetdiff" hook pre-push`)
+		code += sharingInput(`"$vetdiff" hook ` + string(kind))
 	}
 	if len(aliases) > 0 {
 		var quoted []string

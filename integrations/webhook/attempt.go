@@ -1,20 +1,15 @@
 package webhook
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/integrations/webhook/clones"
 	"github.com/vetdiff/vetdiff/integrations/webhook/store"
-	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/git"
-	"github.com/vetdiff/vetdiff/review/ignorefile"
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
@@ -36,8 +31,10 @@ type attempt struct {
 	lease   store.Lease
 	started time.Time
 
-	connection *forge.Connection
-	request    forge.PullRequest
+	connection   *forge.Connection
+	request      forge.PullRequest
+	conversation *forge.Conversation
+	answers      []forge.Answer
 	// reviewed starts as the lease's, and is what the turn's end stores.
 	reviewed store.Reviewed
 	// report is nil if there was nothing to review.
@@ -47,7 +44,7 @@ type attempt struct {
 }
 
 func (a *attempt) version() store.Version {
-	return a.Policy.version(a.request.Head, a.request.Target)
+	return a.Policy.version(a.lease.Repo, a.request.Head, a.request.Target)
 }
 
 // forgeMayLag reports whether the last delivery named a head that the forge does not show yet.
@@ -64,7 +61,9 @@ func (a *attempt) run(ctx context.Context) (err error) {
 	if a.connection, err = a.connect(ctx, a.lease.Repo); err != nil {
 		return err
 	}
-	if store.IsQueueEntry(a.lease.Ref) {
+	if store.IsScan(a.lease.Ref) {
+		return (&scan{service: a.service, repo: a.lease.Repo, connection: a.connection}).run(ctx)
+	} else if store.IsQueueEntry(a.lease.Ref) {
 		return a.reviewMergeGroup(ctx)
 	}
 	if a.request, err = a.connection.PullRequest(ctx, a.lease.Ref); err != nil {
@@ -78,14 +77,20 @@ func (a *attempt) run(ctx context.Context) (err error) {
 	case !a.request.Open:
 		a.reviewed = store.Reviewed{}
 		a.clones.Forget(ctx, a.request.Ref)
-		return nil
+		return a.recordClosing(ctx)
 	case !git.IsCommitID(a.request.Head):
 		return errors.New("the forge shows no head commit yet")
 	}
 	if err := a.withdrawStatus(ctx); err != nil || !a.lease.Forced && !a.Policy.reviews(a.request) {
 		return err
 	}
+	if a.conversation, err = a.connection.Conversation(ctx, a.request); err != nil {
+		return fmt.Errorf("reading the comments: %w", err)
+	}
 	if err := a.review(ctx, fmt.Sprintf(a.server.HeadRef, a.request.Number), ""); err != nil {
+		return err
+	}
+	if err := a.record(ctx); err != nil {
 		return err
 	}
 	err = a.post(ctx)
@@ -118,102 +123,16 @@ func (a *attempt) reviewMergeGroup(ctx context.Context) error {
 	if err != nil || a.report == nil || a.mode() == Silent {
 		return err
 	}
+	request, err := a.connection.PullRequest(ctx, store.InQueue(a.lease.Ref))
+	if err != nil {
+		return fmt.Errorf("reading the request: %w", err)
+	}
+	if a.conversation, err = a.connection.Conversation(ctx, request); err != nil {
+		return fmt.Errorf("reading the comments: %w", err)
+	}
+	a.conversation.Honour(a.report)
+	if err := a.honourLasting(ctx); err != nil {
+		return err
+	}
 	return a.setStatus(ctx, forge.StatusOf(a.report))
-}
-
-// review fetches the request, and reviews it since base, or else the target, unless nothing that matters has changed.
-func (a *attempt) review(ctx context.Context, headRef, base string) error {
-	limit := a.Timing.ReviewLimit
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w of %s", errTooSlow, limit))
-	defer cancel()
-	err := a.reviewInClone(ctx, headRef, base)
-	if errors.Is(err, clones.ErrDamaged) {
-		a.Log.Warn("cloning again", "repository", a.request.Repo, "error", err)
-		err = a.reviewInClone(ctx, headRef, base)
-	}
-	if err != nil && ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return err
-}
-
-func (a *attempt) reviewInClone(ctx context.Context, headRef, base string) error {
-	remote, err := a.connection.Remote(ctx, a.request.Repo)
-	if err != nil {
-		return err
-	}
-	fetched, err := a.clones.Fetch(ctx, remote, a.request, headRef)
-	if err != nil {
-		return err
-	}
-	defer fetched.Done()
-	footing := footingOf(ctx, fetched.Repo, fetched.Base, a.request.Head)
-	if !a.lease.Forced && footing != "" && a.version() == a.reviewed.Version && footing == a.reviewed.Footing {
-		a.reviewed.Tip = fetched.Base
-		return nil
-	}
-	order := Order{
-		Dir: fetched.Dir, Base: cmp.Or(base, fetched.Base), Head: a.request.Head, SettingsFrom: fetched.Base,
-		Policy: a.Policy.settings, RuleFolders: a.Policy.RuleFolders,
-	}
-	var found *report.Report
-	if base == "" && a.Policy.LLM.allows(a.request) {
-		found, err = a.reviewWithModel(ctx, order)
-	} else {
-		found, err = reviewInChild(ctx, a.ReviewCommand, order)
-	}
-	if err != nil || len(found.Failures) > 0 {
-		err = cmp.Or(fetched.Check(ctx, fetched.Base, a.request.Head), err)
-	}
-	if err == nil {
-		a.report, a.reviewed.Version = found, a.version()
-		a.reviewed.Target, a.reviewed.Tip, a.reviewed.Footing = a.request.Target, fetched.Base, footing
-	}
-	return err
-}
-
-// footingOf digests what a verdict takes from the target: the merge bases, and the settings at the tip.
-// It is empty if git cannot tell.
-func footingOf(ctx context.Context, clone git.Repo, tip, head string) string {
-	bases, err := clone.Output(ctx, "merge-base", "--all", tip, head)
-	if err != nil {
-		return ""
-	}
-	governing := slices.Concat(config.Names, []string{ignorefile.Name, ".vetdiff", ".gitattributes"})
-	settings, err := clone.Output(ctx, append([]string{"ls-tree", tip, "--"}, governing...)...)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(bases+"\n"+settings)))
-}
-
-// reviewWithModel reserves the review's whole budget first, so that reviews at the same time cannot overspend the day's.
-func (a *attempt) reviewWithModel(ctx context.Context, order Order) (*report.Report, error) {
-	comments, err := a.connection.Comments(ctx, a.request.Ref)
-	if err != nil {
-		return nil, err
-	}
-	spending := a.Policy.LLM
-	reserved, err := a.store.ReserveTokens(ctx, a.started, spending.ReviewTokens, spending.DailyTokens)
-	if err != nil {
-		return nil, err
-	}
-	if reserved {
-		order.ModelTokens, order.Earlier = spending.ReviewTokens, forge.Earlier(comments)
-	}
-	found, err := reviewInChild(ctx, a.ReviewCommand, order)
-	if err != nil {
-		// Nobody knows what it spent.
-		return nil, err
-	}
-	if !reserved {
-		found.Notices = append(found.Notices, "there was no second review, because the day's budget for the model is spent")
-		return found, nil
-	}
-	used := 0
-	if found.SecondReview != nil {
-		used = found.SecondReview.Tokens
-	}
-	a.metrics.tokens.Add(int64(used))
-	return found, a.store.ReturnTokens(ctx, a.started, spending.ReviewTokens-used)
 }

@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -25,19 +26,41 @@ var errCrashed = errors.New("the review crashed")
 
 // Order is one review, for a process of its own.
 type Order struct {
-	Dir, Base, Head string
-	SettingsFrom    string
-	Policy          review.Policy
-	RuleFolders     []string
+	Dir string
+	// One of Branch, Commits and Tree is set.
+	Branch  *review.Branch
+	Commits *review.Commits
+	Tree    *review.Tree
+
+	Rules        []string
+	SettingsFrom string
+	Policy       review.Policy
+	RuleFolders  []string
+	Texts        map[string]string
+	// Background lowers the process's priority below that of reviews.
+	Background bool
 	// ModelTokens is the budget of the second review, or 0 for none.
 	ModelTokens int
 	Earlier     []agent.Earlier
 }
 
+func (o Order) target() review.Target {
+	switch {
+	case o.Commits != nil:
+		return *o.Commits
+	case o.Tree != nil:
+		return *o.Tree
+	}
+	return *o.Branch
+}
+
+// Deliveries are answered before reviews run, and reviews before scans.
+const reviewNiceness, scanNiceness = 10, 19
+
 // withheld names the variables that a review has no use for.
 var withheld = []string{
 	"VETDIFF_TOKEN", "GITHUB_TOKEN", "GITLAB_TOKEN", "GITEA_TOKEN", "VETDIFF_WEBHOOK_SECRET", "VETDIFF_ADMIN_TOKEN",
-	"VETDIFF_GITHUB_APP_KEY", "VETDIFF_DATABASE", "PGPASSWORD",
+	"VETDIFF_GITHUB_APP_KEY", "VETDIFF_DATABASE", "PGPASSWORD", "VETDIFF_ALERT_URL",
 }
 
 // reviewInChild runs the command, which must call RunOrder. Its stderr is dropped, because a crash could print reviewed code.
@@ -58,7 +81,11 @@ func reviewInChild(ctx context.Context, command []string, order Order) (*report.
 	if err := child.Start(); err != nil {
 		return nil, fmt.Errorf("starting the review: %w", err)
 	}
-	giveWay(child.Process)
+	niceness := reviewNiceness
+	if order.Background {
+		niceness = scanNiceness
+	}
+	lowerPriority(child.Process, niceness)
 	sendErr := gob.NewEncoder(stdin).Encode(order)
 	if err := child.Wait(); ctx.Err() != nil {
 		return nil, context.Cause(ctx)
@@ -85,14 +112,15 @@ func RunOrder(ctx context.Context, stdin io.Reader, stdout io.Writer, equip func
 	var found *report.Report
 	request, err := equip(order)
 	if err == nil {
-		request.Repo, request.Target = git.OpenBare(order.Dir), review.Branch{Base: order.Base, Head: order.Head}
+		request.Repo, request.Target = git.OpenBare(order.Dir), order.target()
+		request.Rules, request.Texts = order.Rules, order.Texts
 		request.SettingsFrom, request.Policy = order.SettingsFrom, order.Policy
 		found, err = review.Run(ctx, request)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	} else if err != nil {
-		found = forge.FailedReport(order.Head, err)
+		found = forge.FailedReport(cmp.Or(order.Branch, &review.Branch{}).Head, err)
 	}
 	return gob.NewEncoder(stdout).Encode(found)
 }

@@ -26,7 +26,8 @@ const (
 	longestCommandWait = time.Minute
 )
 
-// obey handles `/vetdiff review`. It waits out a forge in trouble, or a token that has expired, so that no command is lost.
+// obey handles `/vetdiff review`. It waits out a forge in trouble, or a token that has expired, so that no command is
+// lost.
 func (s *service) obey(ctx context.Context, job *river.Job[commandJob]) error {
 	ref, user := job.Args.Ref, job.Args.User
 	var allowed bool
@@ -49,7 +50,8 @@ func (s *service) obey(ctx context.Context, job *river.Job[commandJob]) error {
 func (s *service) retryTroubled(ctx context.Context) error {
 	return s.store.InTx(ctx, func(tx *sql.Tx, q store.Queries) error {
 		troubled, err := q.Troubled(ctx)
-		return errors.Join(err, s.askEach(ctx, tx, q, troubled, wish{urgency: store.AtOnce, priority: unhurried}))
+		return errors.Join(err, q.HurryAlerts(ctx),
+			s.askEach(ctx, tx, q, troubled, wish{urgency: store.AtOnce, priority: unhurried}))
 	})
 }
 
@@ -58,15 +60,14 @@ func (s *service) catchUp(ctx context.Context, _ *river.Job[catchUpJob]) error {
 	if err := s.store.Prune(ctx, time.Now().Add(-retention)); err != nil {
 		return err
 	}
+	for _, named := range s.Policy.Repositories {
+		if err := s.discover(ctx, strings.ToLower(strings.Trim(named, "/"))); err != nil {
+			s.Log.Warn("listing a group's repositories failed", "group", named, "error", err)
+		}
+	}
 	repos, err := s.store.Repositories(ctx)
 	if err != nil {
 		return err
-	}
-	for _, named := range s.Policy.Repositories {
-		// A pattern is no valid name. On GitLab a subgroup passes for one, and costs a 404.
-		if named = strings.ToLower(named); s.server.ValidRepo(named) && !slices.Contains(repos, named) {
-			repos = append(repos, named)
-		}
 	}
 	for _, repo := range repos {
 		if s.stopping.Load() || !s.Policy.Allows(repo) {
@@ -93,7 +94,7 @@ func (s *service) catchUpOn(ctx context.Context, repo string) error {
 		return fmt.Errorf("listing the open requests: %w", err)
 	}
 	rows, err := s.store.RequestsOf(ctx, repo)
-	if err != nil || len(open)+len(rows) == 0 {
+	if err != nil {
 		return err
 	}
 	remote, err := connection.Remote(ctx, repo)
@@ -101,17 +102,18 @@ func (s *service) catchUpOn(ctx context.Context, repo string) error {
 		return err
 	}
 	// If the branches cannot be listed, every target counts as moved, and the reviews show why.
-	tips, _ := git.Repo{Dir: s.Data}.RemoteRefs(ctx, remote, "refs/heads/*")
+	tips, _ := git.Repo{Dir: s.Data}.RemoteRefs(ctx, remote, "refs/heads/*", "refs/tags/*")
 	known := map[int]store.Request{}
 	for _, row := range rows {
 		known[row.Number] = row
 	}
+	err = s.catchUpOnScan(ctx, repo, known[0], tips)
 	for _, request := range open {
-		row, version := known[request.Number], s.Policy.version(request.Head, request.Target)
+		row, version := known[request.Number], s.Policy.version(repo, request.Head, request.Target)
 		delete(known, request.Number)
 		resting := row.Failure != "" && time.Since(row.AskedAt) < failureRest*s.Timing.CatchUp
 		switch inHand := row.WantedHead == request.Head && (row.Owed || resting); {
-		case inHand || !s.Policy.reviews(request) && !s.Policy.withdraws(row.Reviewed.Status):
+		case inHand || !s.Policy.reviews(request) && !s.Policy.withdraws(repo, row.Reviewed.Status):
 		case row.Reviewed.Version != version:
 			err = errors.Join(err, s.askNow(ctx, wish{Ref: key(request.Ref), Version: version, priority: unhurried}))
 		case row.Reviewed.Tip != tips["refs/heads/"+request.Target]:
@@ -120,9 +122,47 @@ func (s *service) catchUpOn(ctx context.Context, repo string) error {
 	}
 	// What is left was closed unseen, and may still hold up a request with the same head.
 	for _, row := range known {
-		if row.Number > 0 && row.Reviewed.Target != "" && !row.Owed {
+		if row.Number > 0 && row.Reviewed.Target+row.Failure != "" && !row.Owed {
 			err = errors.Join(err, s.askNow(ctx, wish{Ref: row.Ref, priority: unhurried}))
 		}
 	}
 	return err
+}
+
+// discover makes known what an entry of the allow-list names: a repository, or those of a group.
+func (s *service) discover(ctx context.Context, named string) error {
+	var repos []string
+	if s.server.ValidRepo(named) {
+		// On GitLab a subgroup passes for a repository, and costs a 404.
+		repos = append(repos, named)
+	}
+	var listErr error
+	// A pattern is no valid name. A GitHub App has no connection for a group, but its installation sends every event.
+	if s.server.ValidRepo(named+"/x") && s.Env.Get("VETDIFF_GITHUB_APP_ID") == "" {
+		connection, err := s.connect(ctx, named)
+		if err != nil {
+			return err
+		}
+		inGroup, err := connection.Admin.Repositories(ctx, named)
+		if repos = append(repos, inGroup...); !forge.HasStatus(err, http.StatusNotFound) {
+			listErr = err
+		}
+	}
+	for _, repo := range repos {
+		if _, err := s.store.AddRepository(ctx, strings.ToLower(repo)); err != nil {
+			return err
+		}
+	}
+	return listErr
+}
+
+// catchUpOnScan asks for a scan if the branches, the rules or the advisories are not those of the last.
+func (s *service) catchUpOnScan(ctx context.Context, repo string, row store.Request, tips map[string]string) error {
+	progress, err := s.store.Progress(ctx, repo)
+	resting := row.Failure != "" && time.Since(row.AskedAt) < failureRest*s.Timing.CatchUp
+	current := slices.Equal(progress.Tips, distinctTips(tips)) && strings.HasPrefix(progress.Basis, s.rulesDigest())
+	if err != nil || row.Owed || resting || current && row.Failure == "" {
+		return err
+	}
+	return s.askNow(ctx, wish{Ref: store.ScanOf(repo), priority: unhurried})
 }

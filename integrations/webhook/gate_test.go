@@ -50,13 +50,13 @@ func TestMovedTargetIsReviewedOnlyIfItMatters(t *testing.T) {
 		r.awaitStatus(ref, forge.Success)
 
 		r.push("parent", files{"c.txt": "fine\n"})
-		r.deliver(fake.PushedBranch(secret, "parent"), 202)
+		r.deliver(fake.PushedBranch(secret, forgetest.Repo, "parent", ""), 202)
 		if r.idle(); r.metric("vetdiff_reviews_total") != 1 {
 			t.Error("a move that changes nothing led to a review")
 		}
 		r.work.Git("reset", "--quiet", "--hard", "main")
 		r.push("parent", files{"z.txt": "fine\n"})
-		r.deliver(fake.PushedBranch(secret, "parent"), 202)
+		r.deliver(fake.PushedBranch(secret, forgetest.Repo, "parent", ""), 202)
 		r.awaitStatus(ref, forge.Failure)
 
 		r.stop()
@@ -93,9 +93,12 @@ func TestMergeQueue(t *testing.T) {
 		number, text string
 		want         forge.State
 	}{{"7", "halt(1)\n", forge.Failure}, {"8", "fine\n", forge.Success}} {
-		group := forge.MergeGroup{Branch: "gh-readonly-queue/main/pr-" + entry.number + "-" + base, Base: base, Target: "main"}
+		group := forge.MergeGroup{
+			Branch: "gh-readonly-queue/main/pr-" + entry.number + "-" + base, Base: base, Target: "main",
+		}
 		r.work.Git("branch", group.Branch, base)
 		group.Head = r.push(group.Branch, files{entry.number + ".txt": entry.text})
+		fake.SetHead(forge.Ref{Repo: forgetest.Repo, Number: int(entry.number[0] - '0')}, group.Head)
 		r.deliver(fake.Queued(secret, group), 202)
 		if r.idle(); fake.StatusOn(group.Head).State != entry.want {
 			t.Errorf("entry %s has %+v", entry.number, fake.StatusOn(group.Head))
@@ -115,7 +118,8 @@ func TestLeavingEnforceClearsRedStatuses(t *testing.T) {
 		r.stop()
 		r.config.Policy.Mode = mode
 		r.start().awaitStatus(ref, forge.Success)
-		if summary := r.fake.View(ref).Comments[0].Body; mode == webhook.ReportOnly && strings.Contains(summary, "blocked") {
+		if summary := r.fake.View(ref).Comments[0].Body; mode == webhook.ReportOnly &&
+			strings.Contains(summary, "blocked") {
 			t.Errorf("a report-only summary says:\n%s", summary)
 		}
 	}

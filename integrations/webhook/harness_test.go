@@ -23,6 +23,8 @@ import (
 	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/rules/custom"
+	"github.com/vetdiff/vetdiff/rules/secretscan"
 )
 
 const (
@@ -39,7 +41,7 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	err := webhook.RunOrder(context.Background(), os.Stdin, os.Stdout, func(order webhook.Order) (review.Request, error) {
-		request := review.Request{Packs: []rule.Pack{forgetest.Pack(), troublePack()}}
+		request := review.Request{Packs: []rule.Pack{forgetest.Pack(), troublePack(), secretscan.Pack(), custom.Pack()}}
 		if order.ModelTokens > 0 {
 			request.Agent = model{}
 		}
@@ -182,7 +184,9 @@ func (r *rig) review(branch string, change files) (forge.Ref, forgetest.View) {
 
 func (r *rig) idle() {
 	r.Helper()
-	forgetest.Eventually(r, "an empty queue", func() bool { return r.metric("vetdiff_requests_owed") == 0 })
+	forgetest.Eventually(r, "an empty queue", func() bool {
+		return r.metric("vetdiff_requests_owed") == 0 && r.metric("vetdiff_scans_owed") == 0
+	})
 }
 
 func (r *rig) metric(prefix string) int { return int(webhooktest.Metric(r.url, prefix)) }

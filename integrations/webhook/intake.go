@@ -85,33 +85,52 @@ func (s *service) wellFormed(event forge.Event) bool {
 		return false
 	}
 	return s.server.ValidRepo(event.Repo) && event.Number >= 0 && (event.Head == "" || git.IsCommitID(event.Head)) &&
-		!strings.Contains(event.Target+event.Branch+event.PipelineOn, "\x00")
+		!strings.Contains(event.Target+event.PipelineOn, "\x00")
 }
 
 // keep stores what the event calls for, in one transaction.
 func (s *service) keep(ctx context.Context, event forge.Event) error {
 	event.Ref = key(event.Ref)
 	return s.store.InTx(ctx, func(tx *sql.Tx, q store.Queries) error {
-		err := q.AddRepository(ctx, event.Repo)
-		var concerned []store.Request
+		isNew, err := q.AddRepository(ctx, event.Repo)
+		if err == nil && isNew {
+			err = s.ask(ctx, tx, q, wish{Ref: store.ScanOf(event.Repo), priority: unhurried})
+		}
+		version := s.Policy.version(event.Repo, event.Head, event.Target)
 		switch {
 		case err != nil:
-			return err
 		case event.AskedBy != nil:
 			_, err = s.queue.InsertTx(ctx, tx, commandJob{event.Ref, *event.AskedBy}, nil)
-			return err
 		case event.Queued != nil:
-			entry := wish{Ref: store.InQueue(event.Ref), Version: s.Policy.version(event.Head, event.Queued.Target)}
-			return errors.Join(s.ask(ctx, tx, q, entry), q.SetMergeGroup(ctx, entry.Ref, *event.Queued))
+			entry := wish{
+				Ref: store.InQueue(event.Ref), Version: s.Policy.version(event.Repo, event.Head, event.Queued.Target),
+			}
+			err = errors.Join(s.ask(ctx, tx, q, entry), q.SetMergeGroup(ctx, entry.Ref, *event.Queued))
+		case event.Commanded:
+			err = s.ask(ctx, tx, q, wish{Ref: event.Ref, urgency: store.AtOnce})
 		case event.Number != 0:
-			return s.ask(ctx, tx, q, wish{Ref: event.Ref, Version: s.Policy.version(event.Head, event.Target)})
-		case event.Branch != "":
-			concerned, err = q.Targeting(ctx, event.Repo, event.Branch)
+			err = s.ask(ctx, tx, q, wish{Ref: event.Ref, Version: version})
+		case event.Push != nil:
+			err = s.keepPush(ctx, tx, q, event.Repo, *event.Push)
 		case event.PipelineOn != "":
-			concerned, err = q.WithHead(ctx, event.Repo, event.PipelineOn)
+			concerned, err := q.WithHead(ctx, event.Repo, event.PipelineOn)
+			return errors.Join(err, s.askEach(ctx, tx, q, concerned, wish{}))
 		}
-		return errors.Join(err, s.askEach(ctx, tx, q, concerned, wish{priority: unhurried}))
+		return err
 	})
+}
+
+// keepPush asks for a scan, and for a look at the requests whose target has moved.
+func (s *service) keepPush(ctx context.Context, tx *sql.Tx, q store.Queries, repo string, push forge.Push) error {
+	var concerned []store.Request
+	err := s.ask(ctx, tx, q, wish{Ref: store.ScanOf(repo)})
+	if err == nil && git.IsCommitID(push.Commit) {
+		err = q.AddPush(ctx, repo, push.Commit)
+	}
+	if err == nil && push.Branch != "" {
+		concerned, err = q.Targeting(ctx, repo, store.Text(push.Branch))
+	}
+	return errors.Join(err, s.askEach(ctx, tx, q, concerned, wish{priority: unhurried}))
 }
 
 // key spells a request in one way, because forges take a repository's name in any letter case.

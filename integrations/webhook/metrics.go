@@ -8,9 +8,12 @@ import (
 	"net/http"
 	"os"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/vetdiff/vetdiff/integrations/webhook/store"
 )
 
 // metrics name no repository, so /metrics needs no password. They write Prometheus's text
@@ -37,12 +40,28 @@ func (s *service) showMetrics(w http.ResponseWriter, r *http.Request) {
 		return name
 	}
 	single := func(name, kind, help string, value any) { fmt.Fprintln(&page, family(name, kind, help), value) }
-	owed := math.NaN()
-	if count, err := s.store.Owed(r.Context()); err == nil {
-		owed = float64(count)
+	// A count that cannot be read is no number, so that it does not pass for none.
+	orNaN := func(count int, err error) any {
+		if err != nil {
+			return math.NaN()
+		}
+		return count
 	}
+	reviews, scans, owedErr := s.store.Owed(r.Context())
+	alerts, _, alertsErr := s.store.OwedAlerts(r.Context())
+	rules, _ := s.store.TallyByRule(r.Context())
 	m := s.metrics
-	single("vetdiff_requests_owed", "gauge", "Requests that wait for a review or are in one.", owed)
+	single("vetdiff_requests_owed", "gauge", "Requests that wait for a review or are in one.", orNaN(reviews, owedErr))
+	single("vetdiff_scans_owed", "gauge", "Repositories that wait for a scan or are in one.", orNaN(scans, owedErr))
+	single("vetdiff_alerts_owed", "gauge", "Alerts that are not yet delivered.", orNaN(alerts, alertsErr))
+	family("vetdiff_issues", "gauge", "Issues of all instances, by rule and state.")
+	for _, rule := range rules {
+		name := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(rule.Name)
+		for i, count := range []int{rule.Open(), rule.Fixed, rule.Dismissed} {
+			state := []store.State{store.Open, store.Fixed, store.Dismissed}[i]
+			fmt.Fprintf(&page, "vetdiff_issues{rule=\"%s\",state=%q} %d\n", name, state, count)
+		}
+	}
 	single("vetdiff_clone_bytes", "gauge", "Disk space of this instance's clones.", s.clones.Bytes())
 	single("vetdiff_retries_total", "counter", "Attempts that failed and will be repeated.", m.retries.Load())
 	single("vetdiff_llm_tokens_total", "counter", "Tokens that second reviews used.", m.tokens.Load())

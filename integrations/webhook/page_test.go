@@ -2,22 +2,27 @@ package webhook_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/integrations/forge/forgetest"
+	"github.com/vetdiff/vetdiff/integrations/webhook/store"
+	"github.com/vetdiff/vetdiff/integrations/webhook/store/storetest"
 	"github.com/vetdiff/vetdiff/review/git"
 	"github.com/vetdiff/vetdiff/review/rule/ruletest/testtool"
 )
 
-var screenshot = flag.String("screenshot", "", "save a picture of the status page in this `file`")
+var screenshots = flag.String("screenshots", "", "save pictures of the pages in this `folder`")
 
 // browser is a headless Chromium, driven by WebDriver.
 type browser struct {
@@ -71,15 +76,111 @@ func (b browser) element(selector string) string {
 	return ""
 }
 
+// text is empty if the page has no such element, as while it loads.
+func (b browser) text(selector string) (text string) {
+	script := "return document.querySelector(arguments[0])?.innerText ?? ''"
+	b.call("POST", "/execute/sync", map[string]any{"script": script, "args": []any{selector}}, &text)
+	return text
+}
+
 func (b browser) shows(selector string, parts ...string) {
 	b.Helper()
-	var text string
-	b.call("GET", b.element(selector)+"/text", nil, &text)
+	text := b.text(selector)
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
 			b.Errorf("%s lacks %q:\n%s", selector, part, text)
 		}
 	}
+}
+
+func (b browser) visit(path string) {
+	b.call("POST", "/url", map[string]any{
+		"url": strings.Replace(b.url, "://", "://admin:"+adminToken+"@", 1) + path,
+	}, nil)
+}
+
+func (b browser) click(selector string) {
+	b.call("POST", b.element(selector)+"/click", map[string]any{}, nil)
+}
+
+// fits checks that the present page needs no sideways scrolling, on a desk or on a phone.
+func (b browser) fits(name string) {
+	b.Helper()
+	for _, width := range []int{375, 1200} {
+		metrics := map[string]any{"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false}
+		b.call("POST", "/goog/cdp/execute", map[string]any{
+			"cmd": "Emulation.setDeviceMetricsOverride", "params": metrics,
+		}, nil)
+		var used int
+		b.call("POST", "/execute/sync",
+			map[string]any{"script": "return document.documentElement.scrollWidth", "args": []any{}}, &used)
+		if used > width {
+			b.Errorf("%s takes %d pixels of %d", name, used, width)
+		}
+		if *screenshots != "" {
+			var png []byte
+			b.call("GET", "/screenshot", nil, &png)
+			b.must(os.WriteFile(filepath.Join(*screenshots, fmt.Sprint(name, "-", width, ".png")), png, 0o600))
+		}
+	}
+}
+
+func (b browser) visitAll(prefix string) {
+	for _, name := range []string{"", "repositories", "issues", "rules", "dismissals", "status"} {
+		b.visit("/" + name)
+		b.shows("header", "vetdiff")
+		b.fits(prefix + cmp.Or(name, "overview"))
+	}
+}
+
+func TestInventoryPagesInABrowser(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
+	r := watch(t, forgetest.NewGitHub(t), "mode: silent").rig
+	b := startBrowser(r.start())
+	b.visitAll("empty-")
+	b.visit("/")
+	b.shows("main", "No repository has sent an event")
+
+	r.stop()
+	db, err := store.Connect(t.Context(), r.config.Data, "")
+	r.must(err)
+	r.must(errors.Join(storetest.Fill(t.Context(), db, 6, 600), db.DB.Close()))
+	const markup = `halt(<b id="injected">` + "=1+1</b>)"
+	r.start().review("one", files{"a.txt": markup + strings.Repeat("x", 300) + "\n"})
+	b.visitAll("full-")
+
+	b.visit("/issues?state=open")
+	b.call("POST", b.element("[name=repository]")+"/value", map[string]any{"text": "Team/Shop"}, nil)
+	b.click(".filters button")
+	forgetest.Eventually(t, "the filtered list", func() bool { return strings.HasPrefix(b.text("#total"), "1 issue,") })
+	b.shows("table", markup, "a.txt:1", "dev")
+	b.click("td.text a")
+	b.click(`a[href^="preview"]`)
+	b.shows("main", "failure: 1 error", "### vetdiff: blocked", "Thread on a.txt:1")
+	b.fits("preview")
+	b.call("POST", "/back", map[string]any{}, nil)
+	b.click("form option:last-child")
+	b.click("form button")
+	forgetest.Eventually(t, "the dismissal", func() bool { return b.text("#state") == "dismissed" })
+	b.shows("#history", "by the operator: the risk is accepted")
+	r.logged("verdict=passed", 1)
+	b.visit("/dismissals")
+	b.shows("tbody tr", "the operator", "the risk is accepted")
+	b.click("[rel=next]")
+	b.shows("tbody tr", "team/service-")
+
+	b.visit("/")
+	b.shows(".chart", "errors", "today")
+	b.visit("/issues?rule=security")
+	b.click("td.text a")
+	b.shows("#flow", "request.args")
+	b.fits("issue")
+	b.visit("/rules")
+	b.click(`td.number a[href*="dismissed"]`)
+	b.shows("tbody tr", "dismissed")
+	b.call("DELETE", "", nil, nil)
 }
 
 func TestStatusPageInABrowser(t *testing.T) {
@@ -104,8 +205,7 @@ func TestStatusPageInABrowser(t *testing.T) {
 	running, head := r.open("running", files{"a.txt": "stall!\n"})
 	r.deliver(fake.Pushed(secret, running, head), 202)
 
-	page := strings.Replace(r.url, "://", "://admin:open-sesame@", 1) + "/status"
-	b.call("POST", "/url", map[string]any{"url": page}, nil)
+	b.visit("/status")
 	b.shows("#reviews", "team/shop#1", "passed", "blocked", "1 error in 1 file", " s")
 	b.shows("#queue", "Queue (1)", "team/shop#4")
 	b.shows("#failures", "team/shop#3", "<html>Bad Gateway</html>")
@@ -113,11 +213,7 @@ func TestStatusPageInABrowser(t *testing.T) {
 	if b.call("GET", b.element("#failures a")+"/attribute/href", nil, &link); link != fake.Server().RequestURL(failed) {
 		t.Errorf("the link is %s", link)
 	}
-	if *screenshot != "" {
-		var png []byte
-		b.call("GET", "/screenshot", nil, &png)
-		r.must(os.WriteFile(*screenshot, png, 0o600))
-	}
+	b.fits("failures")
 
 	b.call("POST", b.element("#failures button")+"/click", map[string]any{}, nil)
 	r.logged("msg=reviewed", 3)
@@ -131,6 +227,14 @@ func TestStatusPageRefusesStrangers(t *testing.T) {
 	r := newRig(t, forgetest.NewGitHub(t), "")
 	r.config.AdminToken = "open-sesame"
 	r.start()
+	for _, path := range []string{"/", "/repositories", "/rules", "/issues", "/issue", "/dismissals", "/preview",
+		"/issues.csv", "/api/issues"} {
+		response, err := http.Get(r.url + path)
+		r.must(err)
+		if r.must(response.Body.Close()); response.StatusCode != http.StatusUnauthorized {
+			t.Errorf("%s: got %d", path, response.StatusCode)
+		}
+	}
 	for _, c := range []struct {
 		method, password, site string
 		want                   int

@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -43,6 +44,8 @@ func (m *Mode) UnmarshalText(text []byte) error {
 // Policy is the operator's file.
 type Policy struct {
 	Mode Mode `json:"mode"`
+	// Waves give some repositories another mode. The last that matches wins.
+	Waves []Wave `json:"modes"`
 	// Repositories is the allow-list. Without it, all that the token can read are reviewed.
 	Repositories []string `json:"repositories"`
 	Drafts       bool     `json:"drafts"`
@@ -55,6 +58,12 @@ type Policy struct {
 
 	// settings holds Defaults and Enforced as the engine takes them.
 	settings review.Policy
+}
+
+// Wave is a mode for the repositories that its patterns name.
+type Wave struct {
+	Repositories []string `json:"repositories"`
+	Mode         Mode     `json:"mode"`
 }
 
 // Spending says who gets a second review by the model, and how much of it.
@@ -99,7 +108,13 @@ func LoadPolicy(path string, schema config.Schema) (Policy, error) {
 
 // check finds at start what would otherwise fail every review.
 func (p *Policy) check(saved []byte, schema config.Schema) (err error) {
-	for _, pattern := range slices.Concat(p.Repositories, p.LLM.Repositories, p.LLM.Authors) {
+	patterns := slices.Concat(p.Repositories, p.LLM.Repositories, p.LLM.Authors)
+	for _, wave := range p.Waves {
+		if patterns = append(patterns, wave.Repositories...); len(wave.Repositories) == 0 || wave.Mode == "" {
+			return errors.New(`each entry of "modes" needs "repositories" and a "mode"`)
+		}
+	}
+	for _, pattern := range patterns {
 		if !doublestar.ValidatePattern(pattern) {
 			return fmt.Errorf("%q is not a pattern", pattern)
 		}
@@ -128,9 +143,19 @@ func (p Policy) Settings() review.Policy { return p.settings }
 // Allows reports whether the repository is on the allow-list.
 func (p Policy) Allows(repo string) bool { return listed(p.Repositories, repo) }
 
+// ModeOf returns the repository's mode.
+func (p Policy) ModeOf(repo string) Mode {
+	for _, wave := range slices.Backward(p.Waves) {
+		if listed(wave.Repositories, repo) {
+			return wave.Mode
+		}
+	}
+	return p.Mode
+}
+
 // version changes with the policy too, so that a stricter one reaches the requests that passed under the last.
-func (p Policy) version(head, target string) store.Version {
-	digest := sha256.Sum256(fmt.Append(nil, p.Mode, p.settings, p.RuleFolders))
+func (p Policy) version(repo, head, target string) store.Version {
+	digest := sha256.Sum256(fmt.Append(nil, p.ModeOf(repo), p.settings, p.RuleFolders))
 	return store.Version{Head: head, Basis: fmt.Sprintf("%s %.8x", target, digest)}
 }
 
@@ -139,8 +164,8 @@ func (p Policy) reviews(request forge.PullRequest) bool {
 }
 
 // withdraws reports whether a status that we posted stops a merge although the mode no longer may.
-func (p Policy) withdraws(posted forge.Status) bool {
-	return p.Mode != Enforce && posted.State != "" && posted.State != forge.Success
+func (p Policy) withdraws(repo string, posted forge.Status) bool {
+	return p.ModeOf(repo) != Enforce && posted.State != "" && posted.State != forge.Success
 }
 
 func (s Spending) allows(request forge.PullRequest) bool {

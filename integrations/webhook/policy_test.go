@@ -29,6 +29,20 @@ func TestModes(t *testing.T) {
 	}
 }
 
+func TestModeForEachPattern(t *testing.T) {
+	r := newRig(t, forgetest.NewGitHub(t), `
+mode: silent
+modes:
+  - {repositories: [team], mode: report-only}
+  - {repositories: [Team/Sh*], mode: enforce}`).start()
+	_, view := r.review("one", files{"a.txt": "halt(1)\n"})
+	r.wantStatus(view, forge.Failure, "1 error")
+	if policy := r.config.Policy; policy.ModeOf("team/other") != webhook.ReportOnly ||
+		policy.ModeOf("others/shop") != webhook.Silent {
+		t.Errorf("got %+v", policy)
+	}
+}
+
 func TestDraftsWaitUntilReady(t *testing.T) {
 	r := newRig(t, forgetest.NewGitHub(t), "drafts: false").start()
 	r.fake.Configure(forgetest.Options{Drafts: true})
@@ -67,6 +81,7 @@ func TestModelBudget(t *testing.T) {
 func TestBadPolicies(t *testing.T) {
 	for text, want := range map[string]string{
 		"draft: false":                      `:1: unknown key "draft"; did you mean "drafts"`,
+		"modes: [{mode: silent}]":           `needs "repositories"`,
 		"mode: loud":                        "not one of enforce, report-only, silent",
 		"\nenforced:\n  failon: error":      `:3: unknown key "failon"`,
 		"defaults: {exclude: ['!a']}":       "not a path pattern",
@@ -79,7 +94,8 @@ func TestBadPolicies(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := webhook.LoadPolicy(path, config.SchemaOf(nil)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := webhook.LoadPolicy(path, config.SchemaOf(nil)); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}

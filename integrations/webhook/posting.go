@@ -9,23 +9,38 @@ import (
 	"github.com/vetdiff/vetdiff/integrations/webhook/store"
 )
 
-func (a *attempt) mode() Mode { return a.Policy.Mode }
+func (a *attempt) mode() Mode { return a.Policy.ModeOf(a.lease.Repo) }
 
 // post writes the report. Without a new one it repeats the last status where a new pipeline may lack it.
 func (a *attempt) post(ctx context.Context) error {
 	switch {
 	case a.mode() == Silent:
-		return nil
+		return a.preview(ctx)
 	case a.report == nil && a.server.StatusInPipeline && a.reviewed.Status.State != "":
 		return a.publishStatus(ctx, a.reviewed.Status)
 	case a.report == nil:
 		return nil
+	}
+	if err := a.connection.PostAnswers(ctx, a.request, a.answers); err != nil {
+		return fmt.Errorf("answering a command: %w", err)
 	}
 	findings := forge.Findings{Request: a.request, Report: a.report, ReportOnly: a.mode() == ReportOnly}
 	if _, err := a.connection.Publish(ctx, findings); err != nil {
 		return fmt.Errorf("posting the review: %w", err)
 	}
 	return a.setStatus(ctx, forge.StatusOf(a.report))
+}
+
+// preview keeps what enforce mode would have posted, for the pages.
+func (a *attempt) preview(ctx context.Context) error {
+	if a.report == nil {
+		return nil
+	}
+	comments, err := a.connection.Preview(ctx, forge.Findings{Request: a.request, Report: a.report})
+	if err != nil {
+		return err
+	}
+	return a.store.SetPreview(ctx, a.lease.Ref, store.Preview{Status: forge.StatusOf(a.report), Comments: comments})
 }
 
 func (a *attempt) setStatus(ctx context.Context, status forge.Status) error {
@@ -59,7 +74,7 @@ func (a *attempt) publishStatus(ctx context.Context, status forge.Status) (err e
 
 // withdrawStatus clears a status that enforce mode left red. It is all that silent mode ever writes.
 func (a *attempt) withdrawStatus(ctx context.Context) error {
-	if !a.Policy.withdraws(a.reviewed.Status) {
+	if !a.Policy.withdraws(a.lease.Repo, a.reviewed.Status) {
 		return nil
 	}
 	return a.publishStatus(ctx, forge.Status{State: forge.Success, Description: "vetdiff no longer stops merges here"})
@@ -67,6 +82,9 @@ func (a *attempt) withdrawStatus(ctx context.Context) error {
 
 // showFailure tells the request that we gave up, if the forge can be told anything.
 func (a *attempt) showFailure(ctx context.Context, failure error) {
+	if store.IsScan(a.lease.Ref) {
+		return
+	}
 	if a.request.Head == "" {
 		a.request = forge.PullRequest{Ref: a.lease.Ref, Head: a.lease.WantedHead}
 	}

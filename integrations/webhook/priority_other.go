@@ -4,4 +4,4 @@ package webhook
 
 import "os"
 
-func giveWay(*os.Process) {}
+func lowerPriority(*os.Process, int) {}

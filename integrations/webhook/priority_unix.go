@@ -7,8 +7,7 @@ import (
 	"syscall"
 )
 
-// giveWay lowers the priority of a process's group, so that deliveries are answered promptly while all cores review.
-func giveWay(process *os.Process) {
-	const niceness = 10
+// lowerPriority lowers that of a process's whole group.
+func lowerPriority(process *os.Process, niceness int) {
 	_ = syscall.Setpriority(syscall.PRIO_PGRP, process.Pid, niceness)
 }

@@ -20,6 +20,9 @@ const (
 	postingLimit = 10 * time.Minute
 	// choresQueue keeps commands and the catch-up from waiting behind reviews.
 	choresQueue = "chores"
+	// scansQueue has few workers of its own, so that no scan takes a review's place.
+	scansQueue  = "scans"
+	scanWorkers = 2
 	// unhurried is the priority of catching up, which gives way to requests that people are waiting for.
 	unhurried = 2
 )
@@ -50,14 +53,17 @@ func (s *service) newQueue() (*river.Client[*sql.Tx], error) {
 	river.AddWorker(workers, river.WorkFunc(s.catchUp))
 	catchUp := func() (river.JobArgs, *river.InsertOpts) { return catchUpJob{}, nil }
 	return river.NewClient(s.store.Driver, &river.Config{
-		Workers:      workers,
-		Queues:       map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: s.Workers}, choresQueue: {MaxWorkers: 3}},
+		Workers: workers,
+		Queues: map[string]river.QueueConfig{
+			river.QueueDefault: {MaxWorkers: s.Workers}, choresQueue: {MaxWorkers: 3},
+			scansQueue: {MaxWorkers: scanWorkers},
+		},
 		PeriodicJobs: []*river.PeriodicJob{river.NewPeriodicJob(river.PeriodicInterval(s.Timing.CatchUp), catchUp, nil)},
 		MaxAttempts:  maxAttempts,
 		RetryPolicy:  doubling(s.Timing.FirstRetry),
-		JobTimeout:   s.Timing.ReviewLimit + postingLimit,
+		JobTimeout:   s.Timing.scanLimit() + postingLimit,
 		// A running job whose request has had a new turn does nothing once it is rescued.
-		RescueStuckJobsAfter:        2 * (s.Timing.ReviewLimit + postingLimit),
+		RescueStuckJobsAfter:        2 * (s.Timing.scanLimit() + postingLimit),
 		SoftStopTimeout:             s.Timing.Grace,
 		FetchCooldown:               10 * time.Millisecond,
 		FetchPollInterval:           200 * time.Millisecond,
@@ -111,6 +117,9 @@ func (s *service) askNow(ctx context.Context, w wish) error {
 
 // enqueue adds the turn's job unless it has one that is not over, and returns the job.
 func (s *service) enqueue(ctx context.Context, tx *sql.Tx, turn store.Turn, options river.InsertOpts) (*rivertype.JobRow, error) {
+	if store.IsScan(turn.Ref) {
+		options.Queue = scansQueue
+	}
 	options.UniqueOpts = river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
 		rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable, rivertype.JobStateRunning, rivertype.JobStateScheduled,
 	}}

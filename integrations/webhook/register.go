@@ -3,16 +3,20 @@ package webhook
 import (
 	"context"
 	"fmt"
+	"net/http"
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
+	"github.com/vetdiff/vetdiff/integrations/forge/gitlab"
 )
 
-// Registration adds the service's webhook to the repositories of a group.
+// Registration adds the service's webhook to a group, or where that cannot be done, to each of its repositories.
 type Registration struct {
 	Connection *forge.Connection
 	Webhook    forge.Webhook
 	Policy     Policy
 	DryRun     bool
+	// Each gives every repository a webhook of its own, even where the group can have one.
+	Each bool
 	// Report is told what became of each repository.
 	Report func(repo, outcome string)
 }
@@ -21,6 +25,11 @@ type Registration struct {
 func (r Registration) Run(ctx context.Context, group string) error {
 	if !r.Connection.Server.ValidRepo(group + "/x") {
 		return fmt.Errorf("%q is not the path of a group or organisation", group)
+	}
+	if !r.Each {
+		if done, err := r.registerGroup(ctx, group); done || err != nil {
+			return err
+		}
 	}
 	repos, err := r.Connection.Admin.Repositories(ctx, group)
 	if err != nil {
@@ -44,6 +53,24 @@ func (r Registration) Run(ctx context.Context, group string) error {
 	return nil
 }
 
+// registerGroup reports whether the group's webhook is all that is needed.
+func (r Registration) registerGroup(ctx context.Context, group string) (done bool, _ error) {
+	if r.DryRun {
+		r.Report(group, "would get a webhook that covers all its repositories, if the forge allows one")
+		return false, nil
+	}
+	outcome, err := r.set(ctx, group, r.Connection.Admin.SetGroupWebhook)
+	if forge.HasStatus(err, http.StatusForbidden, http.StatusNotFound) {
+		r.Report(group, "has no webhook of its own, so run this again for each new repository: "+err.Error())
+		return false, nil
+	} else if err != nil {
+		return false, fmt.Errorf("adding the webhook to %s: %w", group, err)
+	}
+	r.Report(group, outcome+", for its present and future repositories")
+	// Only GitLab's paid plans call a group's webhook, and its API does not tell the plan.
+	return r.Connection.Server.Kind != gitlab.Kind, nil
+}
+
 func (r Registration) register(ctx context.Context, repo string) (outcome string, _ error) {
 	switch {
 	case !r.Policy.Allows(repo):
@@ -51,9 +78,15 @@ func (r Registration) register(ctx context.Context, repo string) (outcome string
 	case r.DryRun:
 		return "would be registered", nil
 	}
+	return r.set(ctx, repo, r.Connection.Admin.SetWebhook)
+}
+
+func (r Registration) set(
+	ctx context.Context, name string, set func(context.Context, string, forge.Webhook) (bool, error),
+) (outcome string, _ error) {
 	var added bool
 	err := r.Connection.Retry(ctx, func() (err error) {
-		added, err = r.Connection.Admin.SetWebhook(ctx, repo, r.Webhook)
+		added, err = set(ctx, name, r.Webhook)
 		return err
 	})
 	if added {

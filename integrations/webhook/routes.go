@@ -1,6 +1,13 @@
 package webhook
 
-import "net/http"
+import (
+	"context"
+	"net/http"
+
+	"github.com/vetdiff/vetdiff/integrations/forge"
+	"github.com/vetdiff/vetdiff/integrations/webhook/pages"
+	"github.com/vetdiff/vetdiff/integrations/webhook/store"
+)
 
 func (s *service) routes() http.Handler {
 	mux := http.NewServeMux()
@@ -18,8 +25,14 @@ func (s *service) routes() http.Handler {
 		}
 	})
 	if s.AdminToken != "" {
-		mux.Handle("GET /status", s.forAdmin(s.showStatus))
-		mux.Handle("POST /status", s.forAdmin(s.retry))
+		site := &pages.Site{
+			Store: s.store, Server: s.server, Token: s.AdminToken,
+			Mode: func(repo string) string { return string(s.Policy.ModeOf(repo)) },
+			Review: func(ctx context.Context, request forge.Ref) error {
+				return s.askNow(ctx, wish{Ref: key(request), urgency: store.Forced})
+			},
+		}
+		site.AddTo(mux)
 	}
 	return mux
 }

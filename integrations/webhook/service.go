@@ -5,6 +5,9 @@
 // The worker takes a lease on the row, asks the forge for the newest head, reviews it in a child process
 // and ends the turn; if more was asked meanwhile, it enqueues the next. A sweep starts a new turn where a
 // worker died, long before River would rescue its job. A periodic catch-up covers lost deliveries.
+//
+// A repository's scan and an entry of a merge queue have such rows too, and are worked on in the same way.
+// Reviews and scans store what they find in the inventory, which raises alerts and feeds the pages.
 package webhook
 
 import (
@@ -27,6 +30,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/integrations/forge/connect"
+	"github.com/vetdiff/vetdiff/integrations/webhook/alerts"
 	"github.com/vetdiff/vetdiff/integrations/webhook/clones"
 	"github.com/vetdiff/vetdiff/integrations/webhook/store"
 )
@@ -50,9 +54,13 @@ type Config struct {
 	// Env holds the token or the GitHub App.
 	Env    connect.Env
 	Secret string
-	// AdminToken switches the status page on.
+	// AdminToken switches the pages and the API on.
 	AdminToken string
 	Policy     Policy
+	// Alerts, if set, is told of each new secret and malicious package.
+	Alerts *alerts.Receiver
+	// Version is the binary's. A new one scans each repository anew.
+	Version string
 
 	// Data is this instance's own folder. Database, if set, is a PostgreSQL address.
 	Data, Database string
@@ -76,6 +84,9 @@ type Timing struct {
 	// Grace is how long running reviews get to finish at a stop.
 	Grace time.Duration
 }
+
+// scanLimit is the most time for a scan, which may have all of a history to read.
+func (t Timing) scanLimit() time.Duration { return 6 * t.ReviewLimit }
 
 // DefaultTiming returns the periods that suit real forges.
 func DefaultTiming() Timing {
@@ -106,7 +117,7 @@ func Serve(ctx context.Context, listener net.Listener, config Config) (err error
 		return err
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
-	if s.store, err = store.Open(ctx, s.Data, s.Database); err != nil {
+	if s.store, err = store.Connect(ctx, s.Data, s.Database); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.store.DB.Close()) }()
@@ -168,6 +179,9 @@ func (s *service) run(ctx context.Context, listener net.Listener) error {
 	})
 	background.Go(func() { s.every(ctx, s.Timing.Lease/15, "sweep", s.sweep) })
 	background.Go(func() { s.every(ctx, s.Timing.Lease/3, "tidying the clones", s.clones.Tidy) })
+	if s.Alerts != nil {
+		background.Go(func() { s.every(ctx, s.Timing.Lease/30, "sending alerts", s.sendAlerts) })
+	}
 	s.Log.Info("listening", "address", listener.Addr().String(), "forge", s.server.URL, "mode", s.Policy.Mode, "workers", s.Workers)
 
 	<-ctx.Done()

@@ -27,10 +27,9 @@ func TestWithARealGitea(t *testing.T) {
 	t.Parallel()
 	gitea := forgetest.StartGitea(t, testtool.Require(t, "gitea"))
 	r := newRig(t, gitea, "").start()
-	for _, name := range []string{"b", "c"} {
-		gitea.Call("POST", "/orgs/team/repos", map[string]any{"name": name}, nil)
-	}
-	if got := register(r, gitea.OwnerToken(), "an old secret") + register(r, gitea.OwnerToken(), secret); strings.Count(got, "added") != 3 || strings.Count(got, "updated") != 3 {
+	if got := register(r, gitea.OwnerToken(), "an old secret") + register(r, gitea.OwnerToken(),
+		secret); strings.Count(got, "team added") != 1 ||
+		strings.Count(got, "team updated") != 1 {
 		t.Fatalf("registering twice: %s", got)
 	}
 
@@ -64,10 +63,21 @@ func TestRegister(t *testing.T) {
 	eachFake(t, func(t *testing.T, fake *forgetest.Fake) {
 		r := newRig(t, fake, "repositories: [Team/Shop]")
 		fake.AddRepo("team/other")
+		fake.Configure(forgetest.Options{NoGroupHooks: true})
 		first, second := register(r, fake.Token(), "one"), register(r, fake.Token(), "whsec_dHdv")
 		hooks := fake.Hooks(forgetest.Repo)
-		if first != "team/other not on the allow-list; team/shop added; " || !strings.Contains(second, "updated") || len(hooks) != 1 || !strings.Contains(fmt.Sprint(hooks), "whsec_dHdv") {
+		if !strings.HasSuffix(first, "team/other not on the allow-list; team/shop added; ") ||
+			!strings.Contains(second, "updated") ||
+			len(hooks) != 1 || !strings.Contains(fmt.Sprint(hooks), "whsec_dHdv") {
 			t.Errorf("%s / %s / %v", first, second, hooks)
+		}
+
+		fake.Configure(forgetest.Options{})
+		register(r, fake.Token(), "one")
+		register(r, fake.Token(), "two")
+		if hooks := fake.Hooks("team"); len(hooks) != 1 || !strings.Contains(fmt.Sprint(hooks), "two") ||
+			!strings.Contains(fmt.Sprint(hooks), "push") {
+			t.Errorf("the group has %v", hooks)
 		}
 	})
 }

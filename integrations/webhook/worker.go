@@ -23,10 +23,14 @@ const (
 	hopelessAttempts = 2
 	// closingLimit is for recording an attempt's end, which must happen even during a stop.
 	closingLimit = 5 * time.Second
+	longestYield = 30 * time.Second
 )
 
 // work is one attempt at a turn.
 func (s *service) work(ctx context.Context, job *river.Job[reviewJob]) error {
+	if s.yields(ctx, job) {
+		return river.JobSnooze(s.Timing.Lease / 30)
+	}
 	lease, claimed, err := s.store.Claim(ctx, job.Args.Turn, s.Timing.Lease)
 	if !claimed {
 		return err
@@ -59,8 +63,18 @@ func (s *service) work(ctx context.Context, job *river.Job[reviewJob]) error {
 	return errors.Join(errors.New(cause(err)), s.store.Release(ctx, lease, cause(err)))
 }
 
+// yields holds a scan back while reviews wait, but not for so long that a busy service would never see a secret.
+func (s *service) yields(ctx context.Context, job *river.Job[reviewJob]) bool {
+	if !store.IsScan(job.Args.Ref) || time.Since(job.CreatedAt) > longestYield {
+		return false
+	}
+	wait, _ := s.store.ReviewsWait(ctx)
+	return wait
+}
+
 func hopeless(err error) bool {
-	return !forge.Transient(err) || errors.Is(err, errCrashed) || errors.Is(err, errTooSlow)
+	return !forge.Transient(err) || errors.Is(err, errCrashed) || errors.Is(err, errTooSlow) ||
+		errors.Is(err, errIncomplete)
 }
 
 // cause is an error as text that any database takes. It leaves a call's address out, which would fill a commit status.
@@ -104,6 +118,9 @@ func (a *attempt) settle(ctx context.Context, failure error) error {
 	record := store.Review{Ref: a.lease.Ref, Head: a.request.Head, Duration: took}
 	var next river.InsertOpts
 	switch {
+	case failure != nil && store.IsScan(a.lease.Ref):
+		end.Failure = cause(failure)
+		a.Log.Error("scan failed", "repository", a.lease.Repo, "error", failure)
 	case failure != nil:
 		// The request may now show a part of this review, so no version counts as reviewed.
 		end = store.Settlement{Reviewed: store.Reviewed{Status: a.reviewed.Status}, Failure: cause(failure)}

@@ -27,6 +27,7 @@ type Config struct {
 	Exclude           []string        `json:"exclude,omitempty" jsonschema:"Paths that only the secret scan reads, written as in .gitignore."`
 	Overrides         []Override      `json:"overrides,omitempty" jsonschema:"Severities for some paths. The last entry that matches wins."`
 	AllowSuppressions *bool           `json:"allow-suppressions,omitempty" jsonschema:"Whether a change may dismiss the issues that it introduces. True by default."`
+	Dismissals        Dismissals      `json:"dismissals,omitempty" jsonschema:"Who may dismiss an issue by a comment on its request."`
 	MaxComments       *int            `json:"max-comments,omitempty" jsonschema:"The most inline comments on a request. 25 by default."`
 	LLM               agent.Settings  `json:"llm,omitempty" jsonschema:"The second review."`
 	// Sections holds a value for each section of the Schema, in its order.

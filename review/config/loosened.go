@@ -39,8 +39,18 @@ func (s Schema) Loosened(before, after *Config) (sentences []string) {
 	if after.AllowsSuppressions() && !before.AllowsSuppressions() {
 		say("a change may suppress its own issues")
 	}
+	was, now := before.Dismissers(), after.Dismissers()
+	if added := slices.DeleteFunc(slices.Clone(now.Approvers), was.Include); len(added) > 0 {
+		say("%s may dismiss issues by comment", quoted(added))
+	} else if was.Restricted && !now.Restricted {
+		say("anyone with write access may dismiss issues by comment")
+	}
+	if was.BarAuthors && !now.BarAuthors {
+		say("authors may dismiss their own secrets and errors by comment")
+	}
 	if after.Comments() < before.Comments() {
-		say("a request gets at most %s, down from %d", report.Counted(after.Comments(), "inline comment"), before.Comments())
+		say("a request gets at most %s, down from %d", report.Counted(after.Comments(), "inline comment"),
+			before.Comments())
 	}
 	for _, key := range changedKeys("llm", plain(before.LLM), plain(after.LLM)) {
 		say("`%s` changes what the second review sees or is told", key)

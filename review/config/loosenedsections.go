@@ -16,9 +16,11 @@ func (s Schema) loosenedSections(before, after *Config) (sentences []string) {
 	for _, pack := range s.packs {
 		everyPack = append(everyPack, pack.Name)
 	}
-	checksBefore, checksAfter := s.withoutExemptions(before.Sections, everyPack), s.withoutExemptions(after.Sections, everyPack)
+	checksBefore, checksAfter := s.withoutExemptions(before.Sections, everyPack),
+		s.withoutExemptions(after.Sections, everyPack)
 	for i, section := range s.sections {
-		for _, key := range missing(section.Key, plain(after.Sections[i]), plain(checksAfter[i]), plain(before.Sections[i])) {
+		for _, key := range missing(section.Key, plain(after.Sections[i]), plain(checksAfter[i]),
+			plain(before.Sections[i])) {
 			sentences = append(sentences, fmt.Sprintf("`%s` gains an exemption: `%s`", key.name, key.value))
 		}
 		for _, key := range missing(section.Key, plain(checksBefore[i]), plain(checksAfter[i])) {
@@ -31,7 +33,8 @@ func (s Schema) loosenedSections(before, after *Config) (sentences []string) {
 		index := s.indexOf("plugins")
 		was, now := before.Sections[index].(Plugins)[name], after.Sections[index].(Plugins)[name]
 		if slices.Contains(after.EnabledPlugins(), name) && !reflect.DeepEqual(was, now) {
-			sentences = append(sentences, fmt.Sprintf("the plugin `%s` is configured otherwise, so it may find less", name))
+			sentences = append(sentences,
+				fmt.Sprintf("the plugin `%s` is configured otherwise, so it may find less", name))
 		}
 	}
 	return sentences

@@ -65,7 +65,8 @@ func vulnerability(r *report.Report, issue report.Issue) object {
 		"location":    location,
 		"identifiers": []object{
 			{"type": "vetdiff_rule", "name": issue.Rule, "value": issue.Rule},
-			{"type": "cwe", "name": fmt.Sprintf("CWE-%d", issue.CWE), "value": strconv.Itoa(issue.CWE), "url": WeaknessURL(issue.CWE)},
+			{"type": "cwe", "name": fmt.Sprintf("CWE-%d", issue.CWE), "value": strconv.Itoa(issue.CWE),
+				"url": WeaknessURL(issue.CWE)},
 		},
 	}
 }

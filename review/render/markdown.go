@@ -34,7 +34,7 @@ const pageReserve = 2000
 
 // Markdown returns the page.
 func (p Page) Markdown(r *report.Report) string {
-	var failures, notices, loosened, suppressed, onTarget, skipped, hot []string
+	var failures, notices, loosened, suppressed, onTarget, byCommand, skipped, hot []string
 	for _, f := range r.Failures {
 		failures = append(failures, "Failed: "+markdown.Text(Failure(f)))
 	}
@@ -46,9 +46,12 @@ func (p Page) Markdown(r *report.Report) string {
 	}
 	for _, s := range r.Suppressed {
 		item := fmt.Sprintf("%s %s: %s", markdown.Code(suppressedAt(s)), markdown.Code(s.Rule), markdown.Text(s.Reason))
-		if s.OnTarget {
+		switch {
+		case s.By != "":
+			byCommand = append(byCommand, item+" (by "+markdown.Code(s.By)+")")
+		case s.OnTarget:
 			onTarget = append(onTarget, item)
-		} else {
+		default:
 			suppressed = append(suppressed, item)
 		}
 	}
@@ -77,6 +80,7 @@ func (p Page) Markdown(r *report.Report) string {
 	top := fit(failures, 8) + fit(notices, 8)
 	bottom := section("What this change loosens for later reviews", len(loosened), true, fit(loosened, 4)) +
 		section("Suppressions added", len(suppressed), true, fit(suppressed, 3)) +
+		section("Dismissed by comment", len(byCommand), true, fit(byCommand, 4)) +
 		section("Dismissed by the target branch's ignore file", len(onTarget), false, fit(onTarget, 8)) +
 		section("Files skipped", len(skipped), false, fit(skipped, 8)) +
 		section("Files ranked for the second review", len(hot), false, fit(hot, 8))

@@ -71,7 +71,9 @@ func sarifRule(r *report.Report, issue report.Issue) object {
 
 func sarifResult(issue report.Issue, ruleIndex int) object {
 	// GitHub matches alerts by primaryLocationLineHash alone, and cannot compute it without a checkout.
-	fingerprints := object{"vetdiff/v1": issue.Fingerprint, "primaryLocationLineHash": report.Stem(issue.Fingerprint) + ":1"}
+	fingerprints := object{
+		"vetdiff/v1": issue.Fingerprint, "primaryLocationLineHash": report.Stem(issue.Fingerprint) + ":1",
+	}
 	result := object{
 		"ruleId":              issue.Rule,
 		"ruleIndex":           ruleIndex,

@@ -45,7 +45,9 @@ func Text(w io.Writer, r *report.Report, options Options) error {
 	t.skipped(r.Skipped)
 	for _, s := range r.Suppressed {
 		label := "suppressed:"
-		if s.OnTarget {
+		if s.By != "" {
+			label = "dismissed by " + Printable(s.By) + ":"
+		} else if s.OnTarget {
 			label = "suppressed by the target branch:"
 		}
 		t.line("%s %s %s: %s", t.paint(cyan, label), Printable(suppressedAt(s)), s.Rule, Printable(s.Reason))

@@ -43,6 +43,10 @@ type Report struct {
 	MaxComments int `json:"-"`
 	// ForbidsSuppressions says that the change cannot dismiss its own issues, so advice must not suggest it.
 	ForbidsSuppressions bool `json:"-"`
+	// Dismissers says who may dismiss an issue by a command.
+	Dismissers Dismissers `json:"-"`
+	// Texts holds what became of the request's texts, under their names.
+	Texts map[string]Text `json:"-"`
 }
 
 // Comparison says what was reviewed.
@@ -91,8 +95,10 @@ type Suppression struct {
 	Reason      string `json:"reason"`
 	// OnTarget says that the entry is on the target branch, so the change did not add it.
 	OnTarget bool `json:"on_target,omitempty"`
-	// Listed is the fingerprint with the suffix that it would have among the issues.
-	Listed string `json:"-"`
+	// By is the account that dismissed the issue by a command. It is empty for what the repository itself says.
+	By string `json:"by,omitempty"`
+	// Issue is what was dismissed.
+	Issue Issue `json:"-"`
 }
 
 // Failure is work that could not be done. An empty Path stands for every file,

@@ -118,6 +118,40 @@ func (f *Fake) openPulls(repo string, describe func(*pull) object) (open []objec
 	return open
 }
 
+func (f *Fake) mergedWith(c call, describe func(*pull) object) any {
+	merged := []object{}
+	for _, p := range f.pulls {
+		if p.Repo == c.repo && p.merge == c.PathValue("commit") {
+			merged = append(merged, describe(p))
+		}
+	}
+	return merged
+}
+
+// reply adds the bot's comment to the thread that begins with that one.
+func (f *Fake) reply(c call, first *note, body string) any {
+	if first == nil || first.Path == "" || first.ReplyTo != 0 {
+		return notFound
+	}
+	return object{"id": f.add(c.pull, Note{Author: Bot, Body: body, Path: first.Path, ReplyTo: first.ID}, false).ID}
+}
+
+// groupHookRoutes keeps a group's hooks under its name, beside those of the repositories.
+func (f *Fake) groupHookRoutes(mux *http.ServeMux, path, updateMethod string) {
+	for pattern, handle := range map[string]func(call) any{
+		"GET " + path:                       func(c call) any { return c.page(f.hooks[c.repo], gitLabPage) },
+		"POST " + path:                      f.saveHook,
+		updateMethod + " " + path + "/{id}": f.saveHook,
+	} {
+		f.route(mux, pattern, func(c call) any {
+			if c.repo = c.PathValue("group"); f.options.NoGroupHooks {
+				return notFound
+			}
+			return handle(c)
+		})
+	}
+}
+
 func (f *Fake) repos(group, field string) (repos []object) {
 	for _, repo := range slices.Sorted(maps.Keys(f.hooks)) {
 		if strings.HasPrefix(repo, group+"/") {
@@ -127,7 +161,7 @@ func (f *Fake) repos(group, field string) (repos []object) {
 	return repos
 }
 
-// Hooks returns a repository's webhooks as they were sent.
+// Hooks returns a repository's or a group's webhooks as they were sent.
 func (f *Fake) Hooks(repo string) []map[string]any {
 	f.mu.Lock()
 	defer f.mu.Unlock()

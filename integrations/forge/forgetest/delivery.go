@@ -32,12 +32,32 @@ func (f *Fake) Pushed(secret string, ref forge.Ref, head string) Delivery {
 	})
 }
 
-// PushedBranch is the delivery of a push to a branch of Repo.
-func (f *Fake) PushedBranch(secret, branch string) Delivery {
+// PushedBranch is the delivery of a push that moved a repository's branch to a commit.
+func (f *Fake) PushedBranch(secret, repo, branch, commit string) Delivery {
+	payload := object{"ref": "refs/heads/" + branch, "after": commit}
 	if f.server.Kind == gitlab.Kind {
-		return f.Signed(secret, "Push Hook", object{"project": object{"path_with_namespace": Repo}, "ref": "refs/heads/" + branch})
+		payload["project"] = object{"path_with_namespace": repo}
+		return f.Signed(secret, "Push Hook", payload)
 	}
-	return f.Signed(secret, "push", object{"repository": object{"full_name": Repo}, "ref": "refs/heads/" + branch})
+	payload["repository"] = object{"full_name": repo}
+	return f.Signed(secret, "push", payload)
+}
+
+// Edited is the delivery of a change to a request's description.
+func (f *Fake) Edited(secret string, ref forge.Ref, head string) Delivery {
+	if f.server.Kind == gitlab.Kind {
+		return f.Signed(secret, "Merge Request Hook", object{
+			"project": object{"path_with_namespace": ref.Repo},
+			"changes": object{"description": object{"previous": ""}},
+			"object_attributes": object{
+				"iid": ref.Number, "action": "update", "target_branch": "main", "last_commit": object{"id": head},
+			},
+		})
+	}
+	return f.Signed(secret, "pull_request", object{
+		"action": "edited", "repository": object{"full_name": ref.Repo},
+		"pull_request": object{"number": ref.Number, "head": object{"sha": head}, "base": object{"ref": "main"}},
+	})
 }
 
 // PipelineRan is GitLab's delivery for a pipeline in Repo. That of a branch has no request, and so the number 0.

@@ -60,6 +60,8 @@ type Options struct {
 	Drafts, Forks bool
 	// ForkIsClosed keeps the token from writing to GitLab's fork.
 	ForkIsClosed bool
+	// NoGroupHooks is a GitLab without them, or a token that may not add one.
+	NoGroupHooks bool
 }
 
 type pull struct {
@@ -67,11 +69,12 @@ type pull struct {
 	branch, head string
 	target       string
 	// headPipeline is GitLab's, which a push leaves as it is.
-	headPipeline *Pipeline
-	closed       bool
-	notes        []*note
-	reviews      int
-	diff         *fakeDiff
+	headPipeline       *Pipeline
+	closed             bool
+	merge, description string
+	notes              []*note
+	reviews            int
+	diff               *fakeDiff
 }
 
 type note struct {
@@ -144,6 +147,11 @@ func (f *Fake) Push(work *Work, branch string) {
 	}
 }
 
+// Pull implements Host.
+func (f *Fake) Pull(work *Work, branch string) {
+	work.Git("pull", "--quiet", "--ff-only", f.GitDir(Repo), branch)
+}
+
 func (f *Fake) branchOf(number int) string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -189,6 +197,28 @@ func (f *Fake) change(ref forge.Ref, change func(*pull)) {
 
 // Close implements Host.
 func (f *Fake) Close(ref forge.Ref) { f.change(ref, func(p *pull) { p.closed = true }) }
+
+// Merge implements Host.
+func (f *Fake) Merge(ref forge.Ref) (commit string) {
+	f.change(ref, func(p *pull) {
+		repo := &Work{f.t, f.GitDir(ref.Repo)}
+		tree := repo.Git("merge-tree", "--write-tree", p.target, p.head)
+		commit = repo.Git("commit-tree", "-p", p.target, "-p", p.head, "-m", "merge", tree)
+		repo.Git("update-ref", "refs/heads/"+p.target, commit)
+		p.closed, p.merge = true, commit
+	})
+	return commit
+}
+
+// Describe sets a request's description.
+func (f *Fake) Describe(ref forge.Ref, text string) {
+	f.change(ref, func(p *pull) { p.description = text })
+}
+
+// Reply implements Host.
+func (f *Fake) Reply(ref forge.Ref, thread Note, body string) {
+	f.Add(ref, Note{Author: Person, Body: body, Path: thread.Path, ReplyTo: thread.ID}, false)
+}
 
 // Say implements Host.
 func (f *Fake) Say(ref forge.Ref, body string) { f.Add(ref, Note{Author: Person, Body: body}, false) }
@@ -249,6 +279,8 @@ func (p *pull) view() View {
 	for _, n := range p.notes {
 		if n.Path == "" && !n.draft {
 			view.Comments = append(view.Comments, n.Note)
+		} else if n.ReplyTo != 0 {
+			view.Replies = append(view.Replies, n.Note)
 		} else if !n.draft {
 			view.Threads = append(view.Threads, n.Note)
 		}

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"path/filepath"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
@@ -76,9 +77,24 @@ func (g *Gitea) Call(method, path string, body, answer any) {
 	}
 }
 
+// PushURL is the address of Repo, with the person's token.
+func (g *Gitea) PushURL() string {
+	return strings.Replace(g.url, "://", "://"+Person+":"+g.tokens[Person]+"@", 1) + "/" + Repo + ".git"
+}
+
+// GitDir is where the server keeps Repo.
+func (g *Gitea) GitDir() string {
+	return filepath.Join(g.dir, "data", "gitea-repositories", Repo+".git")
+}
+
+// Pull implements Host.
+func (g *Gitea) Pull(work *Work, branch string) {
+	work.Git("pull", "--quiet", "--ff-only", g.PushURL(), branch)
+}
+
 // Push implements Host.
 func (g *Gitea) Push(work *Work, branch string) {
-	remote := strings.Replace(g.url, "://", "://"+Person+":"+g.tokens[Person]+"@", 1) + "/" + Repo + ".git"
+	remote := g.PushURL()
 	work.Git("push", "--quiet", "--force", remote, branch)
 	head := work.Git("rev-parse", branch)
 	Eventually(g.t, "Gitea to take the push in", func() bool {
@@ -105,6 +121,29 @@ func (g *Gitea) OpenInto(branch, target string) forge.Ref {
 	g.Call("POST", "/repos/"+Repo+"/pulls", object{"title": branch, "head": branch, "base": target}, &ref)
 	g.pulls[branch] = ref.Number
 	return ref
+}
+
+// Merge implements Host.
+func (g *Gitea) Merge(ref forge.Ref) string {
+	pull := fmt.Sprintf("/repos/%s/pulls/%d", ref.Repo, ref.Number)
+	var request struct {
+		Mergeable bool
+		Commit    string `json:"merge_commit_sha"`
+	}
+	Eventually(g.t, "Gitea to check the request", func() bool {
+		g.Call("GET", pull, nil, &request)
+		return request.Mergeable
+	})
+	g.Call("POST", pull+"/merge", object{"Do": "merge"}, nil)
+	g.Call("GET", pull, nil, &request)
+	return request.Commit
+}
+
+// Reply implements Host.
+func (g *Gitea) Reply(ref forge.Ref, thread Note, body string) {
+	comments := []object{{"path": thread.Path, "new_position": thread.Line, "body": body}}
+	g.Call("POST", fmt.Sprintf("/repos/%s/pulls/%d/reviews", ref.Repo, ref.Number),
+		object{"event": "COMMENT", "comments": comments}, nil)
 }
 
 // Say implements Host.

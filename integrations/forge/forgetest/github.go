@@ -2,6 +2,7 @@ package forgetest
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -33,6 +34,17 @@ func gitHubRoutes(f *Fake, mux *http.ServeMux) {
 	route("GET", "/pulls/{number}", func(c call) any { return f.gitHubPull(c.pull) })
 	route("GET", "/pulls/{number}/files", f.gitHubFiles)
 	route("POST", "/pulls/{number}/reviews", f.gitHubReview)
+	route("GET", "/commits/{commit}/pulls", func(c call) any { return f.mergedWith(c, f.gitHubPull) })
+	route("POST", "/pulls/{number}/comments", func(c call) any {
+		var reply struct {
+			Body string
+			To   int64 `json:"in_reply_to"`
+		}
+		if !c.read(&reply) || !validGitHubBody(reply.Body) {
+			return unprocessable("not a reply")
+		}
+		return f.reply(c, f.note(fmt.Sprint(reply.To)), reply.Body)
+	})
 	route("PATCH", "/pulls/comments/{id}", func(c call) any { return f.gitHubComment(c, true) })
 	route("POST", "/issues/{number}/comments", func(c call) any { return f.gitHubComment(c, false) })
 	route("PATCH", "/issues/comments/{id}", func(c call) any { return f.gitHubComment(c, false) })
@@ -45,18 +57,27 @@ func gitHubRoutes(f *Fake, mux *http.ServeMux) {
 	})
 	route("POST", "/statuses/{commit}", f.gitHubStatus)
 	route("GET", "/collaborators/{user}/permission", func(c call) any {
-		return object{"permission": cmp.Or(map[string]string{Person: "write", Bot: "write"}[c.PathValue("user")], "read")}
+		return object{
+			"permission": cmp.Or(map[string]string{Person: "write", Bot: "write",
+				Reviewer: "write"}[c.PathValue("user")], "read"),
+		}
 	})
 	route("GET", "/hooks", func(c call) any { return c.page(f.hooks[c.repo], gitHubPage) })
 	route("POST", "/hooks", f.saveHook)
 	route("PATCH", "/hooks/{id}", f.saveHook)
 	f.route(mux, "GET /api/v3/orgs/{org}/repos", func(c call) any { return c.page(f.repos(c.PathValue("org"), "full_name"), gitHubPage) })
 	f.route(mux, "POST /api/graphql", f.graphQL)
+	f.groupHookRoutes(mux, "/api/v3/orgs/{group}/hooks", "PATCH")
 	f.appRoutes(mux)
 }
 
 func (f *Fake) gitHubPull(p *pull) object {
+	var mergedAt any
+	if p.merge != "" {
+		mergedAt = "2020-01-02T03:04:05Z"
+	}
 	return object{
+		"title": p.branch, "body": p.description, "merged_at": mergedAt,
 		"number": p.Number,
 		"state":  map[bool]string{false: "open", true: "closed"}[p.closed],
 		"draft":  f.options.Drafts,

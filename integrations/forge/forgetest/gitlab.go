@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/vetdiff/vetdiff/integrations/forge/gitlab"
 )
@@ -21,7 +22,7 @@ func NewGitLab(t T) *Fake { return newFake(t, gitlab.Kind, true, gitLabRoutes) }
 func badRequest(message string) refusal { return refusal{http.StatusBadRequest, message} }
 
 func gitLabUser(name string) object {
-	return object{"id": map[string]int{Bot: 1, Person: 2}[name], "username": name}
+	return object{"id": map[string]int{Bot: 1, Person: 2, Reviewer: 3}[name], "username": name}
 }
 
 func gitLabRoutes(f *Fake, mux *http.ServeMux) {
@@ -38,6 +39,16 @@ func gitLabRoutes(f *Fake, mux *http.ServeMux) {
 	route("GET", merge+"/diffs", f.gitLabDiffs)
 	route("GET", merge+"/discussions", gitLabDiscussions)
 	route("PUT", merge+"/discussions/{id}", f.gitLabResolve)
+	route("POST", merge+"/discussions/{id}/notes", func(c call) any {
+		var reply struct{ Body string }
+		if !c.read(&reply) || !validGitLabBody(reply.Body) {
+			return badRequest("body is blank, too long or a quick action")
+		}
+		return f.reply(c, f.note(strings.TrimPrefix(c.PathValue("id"), "d")), reply.Body)
+	})
+	route("GET", "/repository/commits/{commit}/merge_requests", func(c call) any {
+		return f.mergedWith(c, f.gitLabMerge)
+	})
 	route("POST", merge+"/notes", f.gitLabNote)
 	route("PUT", merge+"/notes/{id}", f.gitLabNote)
 	route("GET", merge+"/draft_notes", gitLabDrafts)
@@ -56,7 +67,7 @@ func gitLabRoutes(f *Fake, mux *http.ServeMux) {
 	route("GET", "/repository/commits/{commit}/statuses", f.gitLabStatuses)
 	route("POST", "/statuses/{commit}", f.gitLabStatus)
 	route("GET", "/members/all/{user}", func(c call) any {
-		if user := c.PathValue("user"); user != "1" && user != "2" {
+		if user := c.PathValue("user"); user != "1" && user != "2" && user != "3" {
 			return notFound
 		}
 		return object{"access_level": 30}
@@ -64,6 +75,7 @@ func gitLabRoutes(f *Fake, mux *http.ServeMux) {
 	route("GET", "/hooks", func(c call) any { return c.page(f.hooks[c.repo], gitLabPage) })
 	route("POST", "/hooks", f.saveHook)
 	route("PUT", "/hooks/{id}", f.saveHook)
+	f.groupHookRoutes(mux, "/api/v4/groups/{group}/hooks", "PUT")
 	f.route(mux, "GET /api/v4/user", func(call) any { return gitLabUser(Bot) })
 	f.route(mux, "GET /api/v4/personal_access_tokens/self", func(call) any {
 		return object{"scopes": []string{map[bool]string{false: "api", true: "read_api"}[f.options.ReadOnly]}}
@@ -74,9 +86,14 @@ func gitLabRoutes(f *Fake, mux *http.ServeMux) {
 }
 
 func (f *Fake) gitLabMerge(p *pull) object {
+	state := map[bool]string{false: "opened", true: "closed"}[p.closed]
+	if p.merge != "" {
+		state = "merged"
+	}
 	return object{
-		"iid": p.Number, "sha": p.head, "source_branch": p.branch, "target_branch": p.target, "head_pipeline": p.headPipeline.describe(),
-		"state": map[bool]string{false: "opened", true: "closed"}[p.closed], "draft": f.options.Drafts,
+		"iid": p.Number, "sha": p.head, "source_branch": p.branch, "target_branch": p.target,
+		"head_pipeline": p.headPipeline.describe(),
+		"state":         state, "title": p.branch, "description": p.description, "draft": f.options.Drafts,
 		"project_id": 1, "target_project_id": 1, "source_project_id": f.sourceRepoID(),
 		"author": gitLabUser(Person), "references": object{"full": fmt.Sprintf("%s!%d", p.Repo, p.Number)}, "diff_refs": nil,
 	}

@@ -21,7 +21,10 @@ func gitLabDiscussions(c call) any {
 		if n.ResolvedBy != "" {
 			entry["resolved_by"] = gitLabUser(n.ResolvedBy)
 		}
-		if !n.draft {
+		thread := slices.IndexFunc(discussions, func(d object) bool { return d["id"] == fmt.Sprint("d", n.ReplyTo) })
+		if thread >= 0 {
+			discussions[thread]["notes"] = append(discussions[thread]["notes"].([]object), entry)
+		} else if !n.draft {
 			discussions = append(discussions, object{"id": fmt.Sprint("d", n.ID), "individual_note": n.Path == "", "notes": []object{entry}})
 		}
 	}

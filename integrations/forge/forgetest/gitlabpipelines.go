@@ -52,7 +52,8 @@ func (f *Fake) addPipeline(added *Pipeline) {
 			case !pipeline.runsOn(p.head):
 			case pipeline.Ref == p.branch && pipeline.InFork == f.options.Forks:
 				ofBranch = pipeline
-			case pipeline.Source != "" && strings.HasPrefix(pipeline.Ref, fmt.Sprintf("refs/merge-requests/%d/", p.Number)):
+			case pipeline.Source != "" &&
+				strings.HasPrefix(pipeline.Ref, fmt.Sprintf("refs/merge-requests/%d/", p.Number)):
 				own = pipeline
 			}
 		}
@@ -99,7 +100,9 @@ func (f *Fake) gitLabStatuses(c call) any {
 	var statuses []object
 	for _, p := range f.pipelinesOn(c, c.URL.Query().Get("ref")) {
 		if state := strings.Replace(string(p.status.State), "failure", "failed", 1); state != "" {
-			statuses = append(statuses, object{"id": p.id, "pipeline_id": p.id, "status": state, "description": p.status.Description})
+			statuses = append(statuses, object{
+				"id": p.id, "pipeline_id": p.id, "status": state, "description": p.status.Description,
+			})
 		}
 	}
 	return c.page(statuses, gitLabPage)

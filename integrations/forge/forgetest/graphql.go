@@ -41,7 +41,7 @@ func (f *Fake) graphQL(c call) any {
 	view := p.view()
 	data["repository"] = object{"pullRequest": object{
 		"comments":      graphQLConnection(view.Comments, variables.Comments, commentNode),
-		"reviewThreads": graphQLConnection(view.Threads, variables.Threads, threadNode),
+		"reviewThreads": graphQLConnection(view.Threads, variables.Threads, view.threadNode),
 	}}
 	return object{"data": data}
 }
@@ -65,11 +65,26 @@ func (n *note) setResolved(resolved bool) {
 
 func commentNode(n Note) object {
 	id := fmt.Sprint(n.ID)
-	return object{"fullDatabaseId": id, "body": n.Body, "url": "https://example.invalid/comment/" + id, "viewerDidAuthor": n.Author == Bot}
+	node := object{
+		"fullDatabaseId": id, "body": n.Body, "url": "https://example.invalid/comment/" + id,
+		"viewerDidAuthor": n.Author == Bot, "author": object{"login": n.Author}, "editor": nil,
+	}
+	if n.EditedBy != "" {
+		node["editor"] = object{"login": n.EditedBy}
+	}
+	return node
 }
 
-func threadNode(n Note) object {
-	thread := object{"id": fmt.Sprint("PRRT_", n.ID), "isResolved": n.ResolvedBy != "", "comments": object{"nodes": []object{commentNode(n)}}}
+func (v View) threadNode(n Note) object {
+	comments := []object{commentNode(n)}
+	for _, reply := range v.Replies {
+		if reply.ReplyTo == n.ID {
+			comments = append(comments, commentNode(reply))
+		}
+	}
+	thread := object{
+		"id": fmt.Sprint("PRRT_", n.ID), "isResolved": n.ResolvedBy != "", "comments": object{"nodes": comments},
+	}
 	if n.ResolvedBy != "" {
 		thread["resolvedBy"] = object{"login": n.ResolvedBy}
 	}

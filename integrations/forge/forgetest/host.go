@@ -17,6 +17,8 @@ const (
 	Repo   = "team/shop"
 	Bot    = "bot"
 	Person = "dev"
+	// Reviewer has write access too, on the fakes.
+	Reviewer = "lead"
 )
 
 // T is the part of testing.TB that a benchmark program can supply too.
@@ -35,20 +37,26 @@ type Host interface {
 	Gate() *Gate
 	// Push force-pushes a branch of Repo, and returns when the forge shows it.
 	Push(work *Work, branch string)
+	// Pull fast-forwards the present branch of a clone to a branch of Repo.
+	Pull(work *Work, branch string)
 	// Open makes a request to merge the branch into main.
 	Open(branch string) forge.Ref
 	// OpenInto makes one to merge it into another branch.
 	OpenInto(branch, target string) forge.Ref
 	Close(forge.Ref)
+	// Merge makes a merge commit on the target, and returns it.
+	Merge(forge.Ref) string
 	// Say comments as the person.
 	Say(ref forge.Ref, body string)
+	// Reply does so in a thread.
+	Reply(ref forge.Ref, thread Note, body string)
 	View(forge.Ref) View
 }
 
 // View is what a request's page shows.
 type View struct {
-	Threads, Comments []Note
-	Reviews           int
+	Threads, Replies, Comments []Note
+	Reviews                    int
 	// Status is the one that decides the merge.
 	Status forge.Status
 }
@@ -60,11 +68,19 @@ type Note struct {
 	Path            string
 	StartLine, Line int
 	ResolvedBy      string
+	// ReplyTo is the id of its thread's first comment, unless it is that one.
+	ReplyTo  int64
+	EditedBy string
 }
 
 // Env returns the variables that point vetdiff at the host.
 func Env(host Host) map[string]string {
 	return map[string]string{"VETDIFF_FORGE": host.Server().Name, "VETDIFF_FORGE_URL": host.Server().URL, "VETDIFF_TOKEN": host.Token()}
+}
+
+// Secret returns a new made-up token that the secret scan blocks.
+func Secret() string {
+	return "glpat-" + rand.Text()[:9] + "7q" + strings.ToLower(rand.Text()[:9])
 }
 
 // Work is a person's clone.

@@ -52,26 +52,61 @@ func (c *client) Repositories(ctx context.Context, organisation string) (names [
 	return names, err
 }
 
-// SetWebhook replaces an existing hook, because editing one does not change its secret.
 func (c *client) SetWebhook(ctx context.Context, repo string, webhook forge.Webhook) (added bool, _ error) {
 	owner, name := forge.Split(repo)
-	hooks, err := allPages(func(page sdk.ListOptions) ([]*sdk.Hook, *sdk.Response, error) {
-		return c.api(ctx).ListRepoHooks(owner, name, sdk.ListHooksOptions{ListOptions: page})
+	api := c.api(ctx)
+	return hooks{
+		list: func(page sdk.ListHooksOptions) ([]*sdk.Hook, *sdk.Response, error) {
+			return api.ListRepoHooks(owner, name, page)
+		},
+		create: func(hook sdk.CreateHookOption) (*sdk.Hook, *sdk.Response, error) {
+			return api.CreateRepoHook(owner, name, hook)
+		},
+		remove: func(id int64) (*sdk.Response, error) { return api.DeleteRepoHook(owner, name, id) },
+	}.set(webhook)
+}
+
+func (c *client) SetGroupWebhook(ctx context.Context, org string, webhook forge.Webhook) (added bool, _ error) {
+	api := c.api(ctx)
+	return hooks{
+		list: func(page sdk.ListHooksOptions) ([]*sdk.Hook, *sdk.Response, error) {
+			return api.ListOrgHooks(org, page)
+		},
+		create: func(hook sdk.CreateHookOption) (*sdk.Hook, *sdk.Response, error) {
+			return api.CreateOrgHook(org, hook)
+		},
+		remove: func(id int64) (*sdk.Response, error) { return api.DeleteOrgHook(org, id) },
+	}.set(webhook)
+}
+
+// hooks are those of a repository or an organisation.
+type hooks struct {
+	list   func(sdk.ListHooksOptions) ([]*sdk.Hook, *sdk.Response, error)
+	create func(sdk.CreateHookOption) (*sdk.Hook, *sdk.Response, error)
+	remove func(id int64) (*sdk.Response, error)
+}
+
+// set replaces an existing hook, because editing one does not change its secret.
+func (h hooks) set(webhook forge.Webhook) (added bool, _ error) {
+	existing, err := allPages(func(page sdk.ListOptions) ([]*sdk.Hook, *sdk.Response, error) {
+		return h.list(sdk.ListHooksOptions{ListOptions: page})
 	})
 	if err != nil {
 		return false, err
 	}
-	_, _, err = c.api(ctx).CreateRepoHook(owner, name, sdk.CreateHookOption{
+	_, _, err = h.create(sdk.CreateHookOption{
 		Type:   sdk.HookTypeGitea,
 		Active: true,
-		Events: []string{"push", "pull_request_only", "pull_request_sync", "pull_request_comment"},
+		Events: []string{
+			"push", "pull_request_only", "pull_request_sync", "pull_request_comment", "pull_request_review",
+		},
 		Config: map[string]string{"url": webhook.URL, "secret": webhook.Secret, "content_type": "json"},
 	})
 	added = true
-	for _, hook := range hooks {
+	for _, hook := range existing {
 		if err == nil && hook.Config["url"] == webhook.URL {
 			added = false
-			_, err = c.api(ctx).DeleteRepoHook(owner, name, hook.ID)
+			_, err = h.remove(hook.ID)
 		}
 	}
 	return added, err

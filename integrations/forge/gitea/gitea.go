@@ -23,6 +23,7 @@ var Kind = &forge.Kind{
 	TokenVariable: "GITEA_TOKEN",
 	Permissions:   "the scopes read:user, write:issue and write:repository, and write access",
 	RequestPath:   "/pulls/",
+	CommitPath:    "/commit/",
 	FilePath:      "/src/commit/",
 	HeadRef:       "refs/pull/%d/head",
 	GitUser:       "vetdiff",
@@ -92,7 +93,8 @@ func pullRequest(pull *sdk.PullRequest) forge.PullRequest {
 		return forge.PullRequest{}
 	}
 	request := forge.PullRequest{Base: pull.MergeBase, Open: pull.State == sdk.StateOpen, Draft: pull.Draft}
-	request.Number = int(pull.Index)
+	request.Number, request.Title, request.Description, request.Merged = int(pull.Index), pull.Title, pull.Body,
+		pull.HasMerged
 	if pull.Base != nil && pull.Head != nil && pull.Base.Repository != nil {
 		request.Repo, request.Target = pull.Base.Repository.FullName, pull.Base.Ref
 		request.Head, request.Fork = pull.Head.Sha, pull.Head.RepoID != pull.Base.RepoID
@@ -133,7 +135,8 @@ func (c *client) SetStatus(ctx context.Context, request forge.PullRequest, statu
 func (c *client) OpenPullRequests(ctx context.Context, repo string) (requests []forge.PullRequest, _ error) {
 	owner, name := forge.Split(repo)
 	pulls, err := allPages(func(page sdk.ListOptions) ([]*sdk.PullRequest, *sdk.Response, error) {
-		return c.api(ctx).ListRepoPullRequests(owner, name, sdk.ListPullRequestsOptions{ListOptions: page, State: sdk.StateOpen})
+		return c.api(ctx).ListRepoPullRequests(owner, name,
+			sdk.ListPullRequestsOptions{ListOptions: page, State: sdk.StateOpen})
 	})
 	for _, pull := range pulls {
 		requests = append(requests, pullRequest(pull))
@@ -159,4 +162,15 @@ func (c *client) CanWrite(ctx context.Context, repo string, user forge.User) (bo
 		}
 	}
 	return false, err
+}
+
+func (c *client) MergedWith(ctx context.Context, repo, commit string) ([]int, error) {
+	owner, name := forge.Split(repo)
+	pull, _, err := c.api(ctx).GetCommitPullRequest(owner, name, commit)
+	if forge.HasStatus(err, http.StatusNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return []int{int(pull.Index)}, nil
 }

@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -50,24 +51,42 @@ func (c *client) Repositories(ctx context.Context, organisation string) (names [
 }
 
 func (c *client) SetWebhook(ctx context.Context, repo string, webhook forge.Webhook) (bool, error) {
-	owner, name := forge.Split(repo)
-	hooks, err := allPages(func(page gh.ListOptions) ([]*gh.Hook, *gh.Response, error) {
-		return c.api.Repositories.ListHooks(ctx, owner, name, &page)
+	return c.setHook(ctx, "repos/"+repo+"/hooks", webhook)
+}
+
+func (c *client) SetGroupWebhook(ctx context.Context, organisation string, webhook forge.Webhook) (bool, error) {
+	return c.setHook(ctx, "orgs/"+organisation+"/hooks", webhook)
+}
+
+// setHook serves repositories and organisations, whose hooks differ only in their path.
+func (c *client) setHook(ctx context.Context, path string, webhook forge.Webhook) (added bool, _ error) {
+	send := func(method, path string, body, answer any) (*gh.Response, error) {
+		request, err := c.api.NewRequest(method, path, body)
+		if err != nil {
+			return nil, err
+		}
+		return c.api.Do(ctx, request, answer)
+	}
+	hooks, err := allPages(func(page gh.ListOptions) (hooks []*gh.Hook, response *gh.Response, err error) {
+		response, err = send(http.MethodGet,
+			fmt.Sprintf("%s?per_page=%d&page=%d", path, page.PerPage, max(page.Page, 1)), nil, &hooks)
+		return hooks, response, err
 	})
 	if err != nil {
 		return false, err
 	}
 	wanted := &gh.Hook{
 		Active: new(true),
-		Events: []string{"pull_request", "issue_comment", "push", "merge_group"},
+		Events: []string{"pull_request", "issue_comment", "pull_request_review_comment", "push", "merge_group"},
 		Config: &gh.HookConfig{URL: &webhook.URL, Secret: &webhook.Secret, ContentType: new("json")},
 	}
 	for _, hook := range hooks {
 		if hook.GetConfig().GetURL() == webhook.URL {
-			_, _, err := c.api.Repositories.EditHook(ctx, owner, name, hook.GetID(), wanted)
+			_, err := send(http.MethodPatch, fmt.Sprint(path, "/", hook.GetID()), wanted, nil)
 			return false, err
 		}
 	}
-	_, _, err = c.api.Repositories.CreateHook(ctx, owner, name, wanted)
+	wanted.Name = new("web")
+	_, err = send(http.MethodPost, path, wanted, nil)
 	return true, err
 }

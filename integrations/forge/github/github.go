@@ -30,14 +30,17 @@ var Kind = &forge.Kind{
 	TokenVariable: "GITHUB_TOKEN",
 	Permissions:   "contents: read, pull-requests: write and statuses: write",
 	RequestPath:   "/pull/",
+	CommitPath:    "/commit/",
 	FilePath:      "/blob/",
 	HeadRef:       "refs/pull/%d/head",
 	GitUser:       "x-access-token",
 	Suggestions:   forge.SuggestByRange,
 	WriteLimits:   writeLimits,
-	NewClient:     func(server forge.Server, caller *http.Client) (forge.API, error) { return newClient(server, caller) },
-	Verify:        verify,
-	ParseEvent:    parseEvent,
+	NewClient: func(server forge.Server, caller *http.Client) (forge.API, error) {
+		return newClient(server, caller)
+	},
+	Verify:     verify,
+	ParseEvent: parseEvent,
 }
 
 // hosted reports whether GitHub runs the server. Such servers have an API host of their own.
@@ -88,14 +91,17 @@ func (c *client) PullRequest(ctx context.Context, ref forge.Ref) (forge.PullRequ
 func pullRequest(pull *gh.PullRequest) forge.PullRequest {
 	base, head := pull.GetBase(), pull.GetHead()
 	return forge.PullRequest{
-		Ref:    forge.Ref{Repo: base.GetRepo().GetFullName(), Number: pull.GetNumber()},
-		Head:   head.GetSHA(),
-		Target: base.GetRef(),
-		Base:   base.GetSHA(),
-		Author: pull.GetUser().GetLogin(),
-		Open:   pull.GetState() == "open",
-		Draft:  pull.GetDraft(),
-		Fork:   head.GetRepo().GetID() != base.GetRepo().GetID(),
+		Ref:         forge.Ref{Repo: base.GetRepo().GetFullName(), Number: pull.GetNumber()},
+		Head:        head.GetSHA(),
+		Target:      base.GetRef(),
+		Base:        base.GetSHA(),
+		Author:      pull.GetUser().GetLogin(),
+		Title:       pull.GetTitle(),
+		Description: pull.GetBody(),
+		Merged:      !pull.GetMergedAt().IsZero(),
+		Open:        pull.GetState() == "open",
+		Draft:       pull.GetDraft(),
+		Fork:        head.GetRepo().GetID() != base.GetRepo().GetID(),
 	}
 }
 
@@ -175,9 +181,23 @@ func (c *client) OpenPullRequests(ctx context.Context, repo string) (requests []
 
 func (c *client) CanWrite(ctx context.Context, repo string, user forge.User) (bool, error) {
 	owner, name := forge.Split(repo)
-	if strings.ContainsAny(user.Name, "/?#%") {
+	if user.Name == "" {
+		// The account was deleted.
+		return false, nil
+	} else if strings.ContainsAny(user.Name, "/?#%") {
 		return false, fmt.Errorf("%q is not a user's name", user.Name)
 	}
 	level, _, err := c.api.Repositories.GetPermissionLevel(ctx, owner, name, user.Name)
 	return level.GetPermission() == "admin" || level.GetPermission() == "write", err
+}
+
+func (c *client) MergedWith(ctx context.Context, repo, commit string) (numbers []int, _ error) {
+	owner, name := forge.Split(repo)
+	pulls, _, err := c.api.PullRequests.ListPullRequestsWithCommit(ctx, owner, name, commit, nil)
+	for _, pull := range pulls {
+		if request := pullRequest(pull); request.Merged && strings.EqualFold(request.Repo, repo) {
+			numbers = append(numbers, request.Number)
+		}
+	}
+	return numbers, err
 }

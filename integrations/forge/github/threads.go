@@ -10,16 +10,17 @@ import (
 
 // Only GraphQL knows whether a thread is resolved, and whether a token without a user wrote a comment.
 const (
+	commentFields = `fullDatabaseId body url viewerDidAuthor author { login } editor { login }`
 	commentsQuery = `query($owner: String!, $name: String!, $number: Int!, $threads: String, $comments: String) {
   viewer { login }
   repository(owner: $owner, name: $name) { pullRequest(number: $number) {
     reviewThreads(first: 100, after: $threads) {
       pageInfo { hasNextPage endCursor }
-      nodes { id isResolved resolvedBy { login } comments(first: 1) { nodes { fullDatabaseId body url viewerDidAuthor } } }
+      nodes { id isResolved resolvedBy { login } comments(first: 100) { nodes { ` + commentFields + ` } } }
     }
     comments(first: 100, after: $comments) {
       pageInfo { hasNextPage endCursor }
-      nodes { fullDatabaseId body url viewerDidAuthor }
+      nodes { ` + commentFields + ` }
     }
   } }
 }`
@@ -53,6 +54,14 @@ type commentNode struct {
 	ID              int64 `json:"fullDatabaseId,string"`
 	Body, URL       string
 	ViewerDidAuthor bool
+	Author, Editor  account
+}
+
+func (n commentNode) comment() forge.Comment {
+	return forge.Comment{
+		ID: n.ID, Body: n.Body, URL: n.URL, Author: forge.User{Name: n.Author.Login},
+		Ours: n.ViewerDidAuthor, Edited: n.Editor.Login != "" && n.Editor != n.Author,
+	}
 }
 
 type commentsPage struct {
@@ -70,7 +79,7 @@ type commentsPage struct {
 	}
 }
 
-func (c *client) Comments(ctx context.Context, ref forge.Ref) ([]forge.Comment, error) {
+func (c *client) AllComments(ctx context.Context, ref forge.Ref) ([]forge.Comment, error) {
 	type cursors struct{ threads, comments *string }
 	owner, name := forge.Split(ref.Repo)
 	return forge.AllPages(func(at cursors) ([]forge.Comment, cursors, error) {
@@ -83,28 +92,38 @@ func (c *client) Comments(ctx context.Context, ref forge.Ref) ([]forge.Comment, 
 		if pull := page.Repository.PullRequest; pull.ReviewThreads.PageInfo.HasNextPage || pull.Comments.PageInfo.HasNextPage {
 			next = cursors{pull.ReviewThreads.after(at.threads), pull.Comments.after(at.comments)}
 		}
-		return page.ours(), next, nil
+		return page.comments(), next, nil
 	})
 }
 
-func (p commentsPage) ours() (comments []forge.Comment) {
+func (p commentsPage) comments() (comments []forge.Comment) {
 	for _, thread := range p.Repository.PullRequest.ReviewThreads.Nodes {
 		// resolvedBy can only name a user, so it may be null when an app resolved the thread.
 		byOthers := thread.IsResolved && thread.ResolvedBy != nil && thread.ResolvedBy.name() != p.Viewer.name()
-		for _, first := range thread.Comments.Nodes {
-			if first.ViewerDidAuthor {
-				comments = append(comments, forge.Comment{
-					ID: first.ID, Thread: thread.ID, Body: first.Body, URL: first.URL, Resolved: thread.IsResolved, ResolvedByOthers: byOthers,
-				})
+		for i, node := range thread.Comments.Nodes {
+			comment := node.comment()
+			comment.Thread, comment.Resolved, comment.ResolvedByOthers = thread.ID, thread.IsResolved, byOthers
+			if i > 0 {
+				comment.RepliesTo = []int64{thread.Comments.Nodes[0].ID}
 			}
+			comments = append(comments, comment)
 		}
 	}
-	for _, comment := range p.Repository.PullRequest.Comments.Nodes {
-		if comment.ViewerDidAuthor {
-			comments = append(comments, forge.Comment{ID: comment.ID, Body: comment.Body, URL: comment.URL})
-		}
+	for _, node := range p.Repository.PullRequest.Comments.Nodes {
+		comments = append(comments, node.comment())
 	}
 	return comments
+}
+
+func (c *client) Reply(ctx context.Context, ref forge.Ref, to forge.Comment, body string) error {
+	if to.Thread == "" {
+		return c.PostComment(ctx, ref, body)
+	}
+	// GitHub takes replies only to a thread's first comment.
+	first := append(to.RepliesTo, to.ID)[0]
+	owner, name := forge.Split(ref.Repo)
+	_, _, err := c.api.PullRequests.CreateCommentInReplyTo(ctx, owner, name, ref.Number, body, first)
+	return err
 }
 
 func (c *client) SetResolved(ctx context.Context, _ forge.Ref, comment forge.Comment, resolved bool) error {

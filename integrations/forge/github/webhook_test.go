@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
@@ -31,12 +32,20 @@ func TestPublishedExamples(t *testing.T) {
 			var said struct{ Action string }
 			_ = json.Unmarshal(body, &said)
 			event, err := parseEvent(http.Header{"X-Github-Event": {kind.Name}}, body)
-			starts := kind.Name == "pull_request" && slices.Contains([]string{"opened", "reopened", "edited", "ready_for_review", "synchronize"}, said.Action)
+			starts := kind.Name == "pull_request" &&
+				slices.Contains([]string{"opened", "reopened", "ready_for_review", "synchronize"}, said.Action)
 			if kind.Name == "merge_group" && said.Action == "checks_requested" {
 				if starts = true; event.Queued == nil || !git.IsCommitID(event.Queued.Base) {
 					t.Fatalf("merge_group: got %+v, %v", event, err)
 				}
 				event.Target = event.Queued.Target
+			}
+			if pushed := event.Push != nil && len(event.Push.Commit) == 40 &&
+				Kind.ValidRepo(event.Repo); pushed != (kind.Name == "push") {
+				t.Errorf("%s: got %+v", kind.Name, event)
+			}
+			if strings.HasSuffix(kind.Name, "_comment") && said.Action == "created" {
+				checkAsCommand(t, kind.Name, body)
 			}
 			if err != nil || starts != (event.Number > 0 && Kind.ValidRepo(event.Repo) && git.IsCommitID(event.Head) && event.Target != "") {
 				t.Errorf("%s %s: got %+v, %v", kind.Name, said.Action, event, err)
@@ -48,6 +57,20 @@ func TestPublishedExamples(t *testing.T) {
 	}
 	if t.Logf("%d payloads, of which %d start a review", read, started); started == 0 {
 		t.Error("no example starts a review")
+	}
+}
+
+// checkAsCommand puts a command in a published comment. It counts exactly if the comment is on a request.
+func checkAsCommand(t *testing.T, name string, body []byte) {
+	var payload map[string]any
+	_ = json.Unmarshal(body, &payload)
+	payload["comment"].(map[string]any)["body"] = "/vetdiff help"
+	issue, _ := payload["issue"].(map[string]any)
+	body, _ = json.Marshal(payload)
+	event, err := parseEvent(http.Header{"X-Github-Event": {name}}, body)
+	if onRequest := payload["pull_request"] != nil || issue["pull_request"] != nil; err != nil ||
+		onRequest != (event.Commanded && event.Number > 0) {
+		t.Errorf("%s: got %+v, %v", name, event, err)
 	}
 }
 

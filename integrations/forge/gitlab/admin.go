@@ -44,16 +44,27 @@ func (c *client) Repositories(ctx context.Context, group string) (names []string
 	return names, err
 }
 
-// SetWebhook builds its own request, because the library does not know signing tokens.
 func (c *client) SetWebhook(ctx context.Context, repo string, webhook forge.Webhook) (bool, error) {
-	hooks, err := allPages(func(page gl.ListOptions) ([]*gl.ProjectHook, *gl.Response, error) {
-		options := gl.ListProjectHooksOptions(page)
-		return c.api.Projects.ListProjectHooks(repo, &options, gl.WithContext(ctx))
+	return c.setHook(ctx, fmt.Sprintf("projects/%s/hooks", gl.PathEscape(repo)), webhook)
+}
+
+func (c *client) SetGroupWebhook(ctx context.Context, group string, webhook forge.Webhook) (bool, error) {
+	return c.setHook(ctx, fmt.Sprintf("groups/%s/hooks", gl.PathEscape(group)), webhook)
+}
+
+// setHook builds its own requests, because the library does not know signing tokens.
+func (c *client) setHook(ctx context.Context, path string, webhook forge.Webhook) (bool, error) {
+	hooks, err := allPages(func(page gl.ListOptions) (hooks []*gl.ProjectHook, response *gl.Response, _ error) {
+		request, err := c.api.NewRequest(http.MethodGet, path, &page, []gl.RequestOptionFunc{gl.WithContext(ctx)})
+		if err == nil {
+			response, err = c.api.Do(request, &hooks)
+		}
+		return hooks, response, err
 	})
 	if err != nil {
 		return false, err
 	}
-	method, path := http.MethodPost, fmt.Sprintf("projects/%s/hooks", gl.PathEscape(repo))
+	method := http.MethodPost
 	if i := slices.IndexFunc(hooks, func(hook *gl.ProjectHook) bool { return hook.URL == webhook.URL }); i >= 0 {
 		method, path = http.MethodPut, fmt.Sprintf("%s/%d", path, hooks[i].ID)
 	}
@@ -63,7 +74,8 @@ func (c *client) SetWebhook(ctx context.Context, repo string, webhook forge.Webh
 	}
 	wanted := map[string]any{
 		"url": webhook.URL, secretField: webhook.Secret,
-		"merge_requests_events": true, "note_events": true, "push_events": true, "pipeline_events": true,
+		"merge_requests_events": true, "note_events": true, "pipeline_events": true,
+		"push_events": true, "tag_push_events": true,
 	}
 	request, err := c.api.NewRequest(method, path, wanted, []gl.RequestOptionFunc{gl.WithContext(ctx)})
 	if err != nil {

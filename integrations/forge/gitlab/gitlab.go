@@ -29,6 +29,7 @@ var Kind = &forge.Kind{
 	TokenVariable:    "GITLAB_TOKEN",
 	Permissions:      "the api scope and the Developer role",
 	RequestPath:      "/-/merge_requests/",
+	CommitPath:       "/-/commit/",
 	FilePath:         "/-/blob/",
 	NestedGroups:     true,
 	HeadRef:          "refs/merge-requests/%d/head",
@@ -98,13 +99,16 @@ func (c *client) PullRequest(ctx context.Context, ref forge.Ref) (forge.PullRequ
 
 func pullRequest(repo string, merge *gl.MergeRequest) forge.PullRequest {
 	request := forge.PullRequest{
-		Ref:    forge.Ref{Repo: repo, Number: merge.IID},
-		Head:   merge.SHA,
-		Target: merge.TargetBranch,
-		Base:   merge.DiffRefs.StartSha,
-		Open:   merge.State == "opened",
-		Draft:  merge.Draft,
-		Fork:   merge.SourceProjectID != merge.TargetProjectID,
+		Ref:         forge.Ref{Repo: repo, Number: merge.IID},
+		Head:        merge.SHA,
+		Target:      merge.TargetBranch,
+		Base:        merge.DiffRefs.StartSha,
+		Title:       merge.Title,
+		Description: merge.Description,
+		Merged:      merge.State == "merged",
+		Open:        merge.State == "opened",
+		Draft:       merge.Draft,
+		Fork:        merge.SourceProjectID != merge.TargetProjectID,
 	}
 	if merge.Author != nil {
 		request.Author = merge.Author.Username
@@ -154,4 +158,14 @@ func (c *client) CanWrite(ctx context.Context, repo string, user forge.User) (bo
 		return false, nil
 	}
 	return err == nil && member.AccessLevel >= gl.DeveloperPermissions, err
+}
+
+func (c *client) MergedWith(ctx context.Context, repo, commit string) (numbers []int, _ error) {
+	merges, _, err := c.api.Commits.ListMergeRequestsByCommit(repo, commit, gl.WithContext(ctx))
+	for _, merge := range merges {
+		if request := pullRequest(repo, merge); request.Merged && strings.EqualFold(request.Repo, repo) {
+			numbers = append(numbers, request.Number)
+		}
+	}
+	return numbers, err
 }

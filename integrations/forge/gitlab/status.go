@@ -69,7 +69,9 @@ func (c *client) runsOn(ctx context.Context, request forge.PullRequest, pipeline
 }
 
 func (c *client) setStatusAt(ctx context.Context, at gate, status forge.Status) error {
-	wanted := &gl.SetCommitStatusOptions{State: gl.Failed, Name: new(forge.StatusName), Description: &status.Description}
+	wanted := &gl.SetCommitStatusOptions{
+		State: gl.Failed, Name: new(forge.StatusName), Description: &status.Description,
+	}
 	if status.State == forge.Success {
 		wanted.State = gl.Success
 	}

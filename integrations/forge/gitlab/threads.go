@@ -10,7 +10,7 @@ import (
 	"github.com/vetdiff/vetdiff/integrations/forge"
 )
 
-func (c *client) Comments(ctx context.Context, ref forge.Ref) (comments []forge.Comment, _ error) {
+func (c *client) AllComments(ctx context.Context, ref forge.Ref) (comments []forge.Comment, _ error) {
 	self, err := c.self(ctx)
 	if err != nil {
 		return nil, err
@@ -20,23 +20,39 @@ func (c *client) Comments(ctx context.Context, ref forge.Ref) (comments []forge.
 		return c.api.Discussions.ListMergeRequestDiscussions(ref.Repo, ref.Number, &options, gl.WithContext(ctx))
 	})
 	for _, discussion := range discussions {
-		if len(discussion.Notes) == 0 || discussion.Notes[0].Author.ID != self.ID || discussion.Notes[0].System {
-			continue
+		for i, note := range discussion.Notes {
+			// GitLab lets nobody edit another's comment, so none counts as edited.
+			comment := forge.Comment{
+				ID:               int64(note.ID),
+				Body:             note.Body,
+				URL:              fmt.Sprintf("%s#note_%d", c.server.RequestURL(ref), note.ID),
+				Author:           forge.User{ID: int64(note.Author.ID), Name: note.Author.Username},
+				Ours:             note.Author.ID == self.ID,
+				Resolved:         note.Resolved,
+				ResolvedByOthers: note.Resolved && note.ResolvedBy.ID != self.ID,
+			}
+			if !discussion.IndividualNote {
+				comment.Thread = discussion.ID
+			}
+			if i > 0 {
+				comment.RepliesTo = []int64{int64(discussion.Notes[0].ID)}
+			}
+			if !note.System {
+				comments = append(comments, comment)
+			}
 		}
-		note := discussion.Notes[0]
-		comment := forge.Comment{
-			ID:               int64(note.ID),
-			Body:             note.Body,
-			URL:              fmt.Sprintf("%s#note_%d", c.server.RequestURL(ref), note.ID),
-			Resolved:         note.Resolved,
-			ResolvedByOthers: note.Resolved && note.ResolvedBy.ID != self.ID,
-		}
-		if !discussion.IndividualNote {
-			comment.Thread = discussion.ID
-		}
-		comments = append(comments, comment)
 	}
 	return comments, err
+}
+
+func (c *client) Reply(ctx context.Context, ref forge.Ref, to forge.Comment, body string) error {
+	if to.Thread == "" {
+		return c.PostComment(ctx, ref, body)
+	}
+	options := &gl.AddMergeRequestDiscussionNoteOptions{Body: &body}
+	_, _, err := c.api.Discussions.AddMergeRequestDiscussionNote(ref.Repo, ref.Number, to.Thread, options,
+		gl.WithContext(ctx))
+	return err
 }
 
 // PostReview writes drafts and publishes them together. GitLab may drop a draft without a word,

@@ -41,8 +41,9 @@ func verify(header http.Header, body []byte, secret string, now time.Time) bool 
 }
 
 type payload struct {
-	Ref     string
-	Project struct {
+	Ref, After string
+	Changes    struct{ Title, Description *struct{} }
+	Project    struct {
 		Path string `json:"path_with_namespace"`
 	}
 	User struct {
@@ -62,7 +63,8 @@ type payload struct {
 
 func parseEvent(header http.Header, body []byte) (forge.Event, error) {
 	name := header.Get("X-Gitlab-Event")
-	if !slices.Contains([]string{"Merge Request Hook", "Note Hook", "Push Hook", "Pipeline Hook"}, name) {
+	if !slices.Contains([]string{"Merge Request Hook", "Note Hook", "Push Hook", "Tag Push Hook", "Pipeline Hook"},
+		name) {
 		return forge.Event{}, nil
 	}
 	var p payload
@@ -71,18 +73,21 @@ func parseEvent(header http.Header, body []byte) (forge.Event, error) {
 	}
 	about := p.Attributes
 	switch name {
-	case "Push Hook":
-		return forge.PushEvent(p.Project.Path, p.Ref), nil
+	case "Push Hook", "Tag Push Hook":
+		return forge.PushEvent(p.Project.Path, p.Ref, p.After), nil
 	case "Pipeline Hook":
 		return forge.Event{Ref: forge.Ref{Repo: p.Project.Path, Number: p.MergeRequest.IID}, PipelineOn: about.SHA}, nil
 	case "Note Hook":
-		if p.MergeRequest.IID == 0 || about.Action == "update" || !forge.AsksForReview(about.Note) {
+		if p.MergeRequest.IID == 0 || about.Action == "update" {
 			return forge.Event{}, nil
 		}
 		ref := forge.Ref{Repo: p.Project.Path, Number: p.MergeRequest.IID}
-		return forge.Event{Ref: ref, AskedBy: &forge.User{ID: p.User.ID, Name: p.User.Username}}, nil
+		return forge.CommentEvent(ref, forge.User{ID: p.User.ID, Name: p.User.Username}, about.Note), nil
 	}
 	ref := forge.Ref{Repo: p.Project.Path, Number: about.IID}
+	if about.Action == "update" && (p.Changes.Title != nil || p.Changes.Description != nil) {
+		return forge.Event{Ref: ref}, nil
+	}
 	switch about.Action {
 	case "open", "reopen", "update", "": // The settings page's test delivery has no action.
 		return forge.Event{Ref: ref, Head: about.LastCommit.ID, Target: about.Target}, nil

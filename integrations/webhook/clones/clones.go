@@ -93,9 +93,19 @@ func refsOf(number int) (head, target string) {
 	return fmt.Sprintf("refs/requests/%d-head", number), fmt.Sprintf("refs/requests/%d-target", number)
 }
 
-// Fetch brings in the request's head, found under headRef, and its target. The caller must be the request's only worker.
+// Fetch brings in the request's head, found under headRef, and its target.
+// The caller must be the request's only worker.
 func (c *Cache) Fetch(ctx context.Context, remote git.Remote, request forge.PullRequest, headRef string) (Fetched, error) {
-	cl := c.of(request.Repo)
+	return c.hold(ctx, request.Repo, request.Head, func(cl *clone) (string, error) {
+		return cl.fetchRequest(ctx, remote, request, headRef)
+	})
+}
+
+// hold runs a fetch in the repository's clone, which it makes for ids like sampleID if there is none.
+func (c *Cache) hold(
+	ctx context.Context, repo, sampleID string, fetch func(*clone) (base string, _ error),
+) (Fetched, error) {
+	cl := c.of(repo)
 	if err := cl.removeIfDamaged(); err != nil {
 		return Fetched{}, err
 	}
@@ -110,7 +120,7 @@ func (c *Cache) Fetch(ctx context.Context, remote git.Remote, request forge.Pull
 		cl.changed.Store(true)
 		cl.use.RUnlock()
 	}
-	base, err := cl.fetch(ctx, remote, request, headRef)
+	base, err := cl.fill(ctx, sampleID, fetch)
 	if err != nil {
 		if !isRemoteFault(err) {
 			err = errors.Join(cl.check(ctx, []string{"--all"}), err)
@@ -121,17 +131,27 @@ func (c *Cache) Fetch(ctx context.Context, remote git.Remote, request forge.Pull
 	return Fetched{cl.Repo, base, done, cl}, nil
 }
 
-func (cl *clone) fetch(ctx context.Context, remote git.Remote, request forge.PullRequest, headRef string) (base string, _ error) {
+func (cl *clone) fill(ctx context.Context, sampleID string, fetch func(*clone) (string, error)) (string, error) {
 	cl.first.Lock()
 	if cl.filled.Load() {
 		cl.first.Unlock()
 	} else {
 		defer cl.first.Unlock()
 		// On a clone that exists, this changes nothing.
-		if _, err := git.InitBare(ctx, cl.Dir, request.Head); err != nil {
+		if _, err := git.InitBare(ctx, cl.Dir, sampleID); err != nil {
 			return "", err
 		}
 	}
+	base, err := fetch(cl)
+	if err == nil {
+		cl.filled.Store(true)
+	}
+	return base, err
+}
+
+func (cl *clone) fetchRequest(
+	ctx context.Context, remote git.Remote, request forge.PullRequest, headRef string,
+) (string, error) {
 	head, target := refsOf(request.Number)
 	for _, ref := range []string{head, target} {
 		// Only a fetch that was killed can have left one.
@@ -143,7 +163,6 @@ func (cl *clone) fetch(ctx context.Context, remote git.Remote, request forge.Pul
 		}
 		return "", err
 	}
-	cl.filled.Store(true)
 	ids, err := cl.CommitIDs(ctx, target, request.Head)
 	if err != nil {
 		return "", fmt.Errorf("%s does not hold commit %.10s yet: %w", headRef, request.Head, err)

@@ -43,7 +43,8 @@ func TestEvictionAndRepair(t *testing.T) {
 	use("a/old").Done()
 
 	request := forge.PullRequest{Ref: forge.Ref{Repo: "a/old", Number: 2}, Head: head, Target: "deleted"}
-	if _, err := cache.Fetch(t.Context(), git.Remote{URL: work.Dir}, request, "refs/heads/main"); err == nil || errors.Is(err, ErrDamaged) {
+	if _, err := cache.Fetch(t.Context(), git.Remote{URL: work.Dir}, request, "refs/heads/main"); err == nil ||
+		errors.Is(err, ErrDamaged) {
 		t.Fatalf("fetching a deleted branch: %v", err)
 	}
 	if err := cache.Tidy(t.Context()); err != nil || !exists(old) {

@@ -19,6 +19,9 @@ func (f Fetched) Check(ctx context.Context, base, head string) error {
 	return f.clone.check(ctx, ends, []string{base + "..." + head})
 }
 
+// CheckAll is Check for all that the clone's refs lead to.
+func (f Fetched) CheckAll(ctx context.Context) error { return f.clone.check(ctx, []string{"--all"}) }
+
 // check reads each object of some walks to its end. `git fsck` would also fail a sound clone of an odd history.
 func (cl *clone) check(ctx context.Context, walks ...[]string) error {
 	for _, walk := range walks {

@@ -47,7 +47,67 @@ ALTER TABLE vetdiff_requests ADD COLUMN footing TEXT NOT NULL DEFAULT '';
 ALTER TABLE vetdiff_requests ADD COLUMN status_state TEXT NOT NULL DEFAULT '';
 ALTER TABLE vetdiff_requests ADD COLUMN status_text TEXT NOT NULL DEFAULT '';
 ALTER TABLE vetdiff_requests ADD COLUMN merge_group TEXT NOT NULL DEFAULT '';
-DELETE FROM vetdiff_requests WHERE repo = '';`,
+DELETE FROM vetdiff_requests WHERE repo = '';`, `
+CREATE TABLE vetdiff_issues (
+  id         BIGINT PRIMARY KEY,
+  repo       TEXT NOT NULL,
+  stem       TEXT NOT NULL,
+  path       TEXT NOT NULL,
+  rule       TEXT NOT NULL,
+  pack       TEXT NOT NULL,
+  severity   BIGINT NOT NULL,
+  state      TEXT NOT NULL,
+  author     TEXT NOT NULL,
+  request    BIGINT NOT NULL,
+  changed    BIGINT NOT NULL
+);
+CREATE UNIQUE INDEX vetdiff_issues_place ON vetdiff_issues (repo, stem, path);
+CREATE INDEX vetdiff_issues_repo ON vetdiff_issues (repo, id, state, severity, rule, pack);
+CREATE INDEX vetdiff_issues_rule ON vetdiff_issues (rule, id, state, severity);
+CREATE INDEX vetdiff_issues_pack ON vetdiff_issues (pack, id, state, severity);
+CREATE INDEX vetdiff_issues_author ON vetdiff_issues (author, id, state, severity);
+CREATE INDEX vetdiff_issues_state ON vetdiff_issues (state, id, severity);
+CREATE INDEX vetdiff_issues_severity ON vetdiff_issues (severity, id, state);
+CREATE INDEX vetdiff_issues_dismissed ON vetdiff_issues (changed) WHERE state = 'dismissed';
+CREATE TABLE vetdiff_details (
+  issue BIGINT PRIMARY KEY, content TEXT NOT NULL, seen_at TEXT NOT NULL, changed_by TEXT NOT NULL, reason TEXT NOT NULL
+);
+CREATE TABLE vetdiff_sightings (
+  issue BIGINT NOT NULL, source BIGINT NOT NULL, repo TEXT NOT NULL, commit_id TEXT NOT NULL,
+  ignored TEXT NOT NULL, merged_at BIGINT NOT NULL DEFAULT 0,
+  PRIMARY KEY (issue, source)
+);
+CREATE INDEX vetdiff_sightings_source ON vetdiff_sightings (repo, source);
+CREATE TABLE vetdiff_dismissals (
+  issue BIGINT NOT NULL, request BIGINT NOT NULL, repo TEXT NOT NULL, account TEXT NOT NULL, reason TEXT NOT NULL,
+  lasting BIGINT NOT NULL,
+  PRIMARY KEY (issue, request)
+);
+CREATE INDEX vetdiff_dismissals_repo ON vetdiff_dismissals (repo, request);
+CREATE TABLE vetdiff_history (
+  issue BIGINT NOT NULL, changed BIGINT NOT NULL, state TEXT NOT NULL, account TEXT NOT NULL, reason TEXT NOT NULL,
+  PRIMARY KEY (issue, changed)
+);
+CREATE TABLE vetdiff_counts (
+  repo TEXT NOT NULL, rule TEXT NOT NULL, pack TEXT NOT NULL, severity BIGINT NOT NULL,
+  open BIGINT NOT NULL, fixed BIGINT NOT NULL, dismissed BIGINT NOT NULL,
+  PRIMARY KEY (repo, rule, severity)
+);
+CREATE TABLE vetdiff_trend (
+  day TEXT NOT NULL, severity BIGINT NOT NULL, repo TEXT NOT NULL, opened BIGINT NOT NULL,
+  PRIMARY KEY (day, severity, repo)
+);
+CREATE TABLE vetdiff_scans (repo TEXT PRIMARY KEY, scanned_at BIGINT NOT NULL DEFAULT 0,
+progress TEXT NOT NULL DEFAULT '{}');
+CREATE TABLE vetdiff_pushes (repo TEXT NOT NULL, commit_id TEXT NOT NULL, PRIMARY KEY (repo, commit_id));
+CREATE TABLE vetdiff_alerts (
+  issue BIGINT PRIMARY KEY, backlog BIGINT NOT NULL, attempts BIGINT NOT NULL DEFAULT 0, due_at BIGINT NOT NULL,
+  state TEXT NOT NULL, failure TEXT NOT NULL DEFAULT ''
+);
+CREATE INDEX vetdiff_alerts_due ON vetdiff_alerts (due_at) WHERE state = 'owed';
+CREATE TABLE vetdiff_previews (
+  repo TEXT NOT NULL, number BIGINT NOT NULL, made_at BIGINT NOT NULL, content TEXT NOT NULL, PRIMARY KEY (repo, number)
+);`,
 	}
 }
 

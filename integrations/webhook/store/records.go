@@ -41,7 +41,8 @@ type Request struct {
 
 func (q Queries) requests(ctx context.Context, which string, arguments ...any) ([]Request, error) {
 	return list(ctx, q, func(r *Request) []any {
-		return append([]any{&r.Repo, &r.Number, &r.WantedHead, &r.Owed, &r.Running, &r.Failure, moment{&r.AskedAt}}, r.Reviewed.fields()...)
+		return append([]any{&r.Repo, &r.Number, &r.WantedHead, &r.Owed, &r.Running, &r.Failure, moment{&r.AskedAt}},
+			r.Reviewed.fields()...)
 	}, `SELECT repo, number, wanted_head, asked > answered, lease_until > $1, failure, asked_at, `+reviewedColumns+`
 FROM vetdiff_requests WHERE `+which, append([]any{now()}, arguments...)...)
 }
@@ -82,15 +83,19 @@ func (q Queries) Unreviewed(ctx context.Context, repo string) ([]int, error) {
 		`SELECT number FROM vetdiff_requests WHERE repo = $1 AND failure <> '' AND reviewed_head = ''`, repo)
 }
 
-// Owed counts the requests that are owed a review.
-func (q Queries) Owed(ctx context.Context) (count int, err error) {
-	err = q.db.QueryRowContext(ctx, `SELECT COUNT(*) FROM vetdiff_requests WHERE asked > answered`).Scan(&count)
-	return count, err
+// Owed counts the requests that are owed a review, and the repositories that are owed a scan.
+func (q Queries) Owed(ctx context.Context) (reviews, scans int, err error) {
+	err = q.db.QueryRowContext(ctx, `
+SELECT COUNT(NULLIF(number, 0)), COUNT(*) - COUNT(NULLIF(number, 0)) FROM vetdiff_requests WHERE asked > answered`).
+		Scan(&reviews, &scans)
+	return reviews, scans, err
 }
 
-// AddRepository makes a repository known.
-func (q Queries) AddRepository(ctx context.Context, repo string) error {
-	return q.exec(ctx, `INSERT INTO vetdiff_repositories VALUES ($1) ON CONFLICT DO NOTHING`, repo)
+// AddRepository makes a repository known, and reports whether it is new.
+func (q Queries) AddRepository(ctx context.Context, repo string) (added bool, _ error) {
+	return found(q.db.QueryRowContext(ctx,
+		`INSERT INTO vetdiff_repositories VALUES ($1) ON CONFLICT DO NOTHING RETURNING repo`, repo).
+		Scan(new(string)))
 }
 
 // ForgetRepository makes it unknown until its next delivery.
@@ -103,11 +108,16 @@ func (q Queries) Repositories(ctx context.Context) ([]string, error) {
 	return list(ctx, q, func(repo *string) []any { return []any{repo} }, `SELECT repo FROM vetdiff_repositories ORDER BY repo`)
 }
 
-// Prune deletes what is older than that. A request that is still open is then reviewed once more, which writes nothing.
+// Prune deletes what is older than that, but no issue.
+// An open request keeps its row, so that its closing is noticed.
 func (q Queries) Prune(ctx context.Context, before time.Time) error {
 	return errors.Join(
 		q.exec(ctx, `DELETE FROM vetdiff_reviews WHERE finished_at < $1`, before.UnixMilli()),
-		q.exec(ctx, `DELETE FROM vetdiff_requests WHERE asked = answered AND checked_at < $1`, before.UnixMilli()),
+		q.exec(ctx, `
+DELETE FROM vetdiff_requests WHERE asked = answered AND checked_at < $1 AND (target = '' OR number < 0)`,
+			before.UnixMilli()),
+		q.exec(ctx, `DELETE FROM vetdiff_previews WHERE made_at < $1`, before.UnixMilli()),
+		q.exec(ctx, `DELETE FROM vetdiff_trend WHERE day < $1`, day(before)),
 		q.exec(ctx, `DELETE FROM vetdiff_bookings WHERE booked_until < $1`, before.UnixMilli()),
 		q.exec(ctx, `DELETE FROM vetdiff_spending WHERE day < $1`, day(before)),
 	)

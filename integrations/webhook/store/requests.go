@@ -57,7 +57,9 @@ const (
 //
 // A first turn is the time, so that no job outlives a pruned row and matches the next. A new
 // head or a forced review starts a new turn, so as not to wait for a job that was put off.
-func (q Queries) Ask(ctx context.Context, ref forge.Ref, version Version, urgency Urgency) (_ Turn, needsJob bool, _ error) {
+func (q Queries) Ask(
+	ctx context.Context, ref forge.Ref, version Version, urgency Urgency,
+) (_ Turn, needsJob bool, _ error) {
 	const newTurn = `r.lease_until < $6 AND ($5 > 0 OR $3 <> '' AND r.wanted_head <> $3)`
 	turn := Turn{Ref: ref}
 	_, err := found(q.db.QueryRowContext(ctx, `
@@ -69,7 +71,8 @@ ON CONFLICT (repo, number) DO UPDATE SET
   turn = CASE WHEN `+newTurn+` THEN r.turn + 1 ELSE r.turn END,
   checked_at = CASE WHEN `+newTurn+` THEN $6 ELSE r.checked_at END
 WHERE $5 > 0 OR $3 = '' OR r.asked > r.answered OR r.reviewed_head <> $3 OR r.reviewed_basis <> $4
-RETURNING turn, asked = answered + 1 OR checked_at = $6`, ref.Repo, ref.Number, version.Head, version.Basis, int(urgency), now()).Scan(&turn.Turn, &needsJob))
+RETURNING turn, asked = answered + 1 OR checked_at = $6`, ref.Repo, ref.Number, version.Head, version.Basis,
+		int(urgency), now()).Scan(&turn.Turn, &needsJob))
 	return turn, needsJob, err
 }
 
@@ -93,7 +96,8 @@ UPDATE vetdiff_requests SET lease_holder = $4, lease_until = $6
 WHERE repo = $1 AND number = $2 AND turn = $3 AND asked > answered AND lease_until < $5
 RETURNING asked, asked_at, wanted_head, forced > answered, `+reviewedColumns,
 		turn.Repo, turn.Number, turn.Turn, lease.holder, now(), now()+length.Milliseconds(),
-	).Scan(append([]any{&lease.asked, moment{&lease.AskedAt}, &lease.WantedHead, &lease.Forced}, lease.Reviewed.fields()...)...))
+	).Scan(append([]any{&lease.asked, moment{&lease.AskedAt}, &lease.WantedHead, &lease.Forced},
+		lease.Reviewed.fields()...)...))
 	return lease, claimed, err
 }
 

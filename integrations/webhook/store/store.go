@@ -39,8 +39,8 @@ type Queries struct {
 	}
 }
 
-// Open opens the PostgreSQL at address, or without one a file in dir, and brings its tables up to date.
-func Open(ctx context.Context, dir, address string) (*Store, error) {
+// Connect opens the PostgreSQL at address, or without one a file in dir, and brings its tables up to date.
+func Connect(ctx context.Context, dir, address string) (*Store, error) {
 	open := openSQLite
 	if address != "" {
 		open, dir = openPostgres, address

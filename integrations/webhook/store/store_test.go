@@ -23,7 +23,7 @@ func testStore(t *testing.T, address string, instances int) {
 	for i := range stores {
 		starting.Go(func() {
 			var err error
-			if stores[i], err = Open(t.Context(), dir, address); err != nil {
+			if stores[i], err = Connect(t.Context(), dir, address); err != nil {
 				t.Error(err)
 				return
 			}
@@ -35,6 +35,7 @@ func testStore(t *testing.T, address string, instances int) {
 	}
 	t.Run("leases", func(t *testing.T) { testLeases(t, stores[0]) })
 	t.Run("budgets", func(t *testing.T) { testBudgets(t, stores[0], stores[instances-1]) })
+	t.Run("inventory", func(t *testing.T) { testAnyHistoryOfSurveys(t, stores) })
 	t.Run("upgrade", func(t *testing.T) { testUpgradeAndPruning(t, stores[0]) })
 }
 
@@ -112,7 +113,7 @@ func testUpgradeAndPruning(t *testing.T, s *Store) {
 	kept, _ := s.RecentReviews(ctx, 9)
 	err := s.Prune(ctx, time.Now().Add(time.Hour))
 	pruned, _ := s.RecentReviews(ctx, 9)
-	if owed, _ := s.Owed(ctx); err != nil || len(kept) != 1 || len(pruned) != 0 || owed != 1 {
+	if owed, _, _ := s.Owed(ctx); err != nil || len(kept) != 1 || len(pruned) != 0 || owed != 1 {
 		t.Errorf("%d reviews before pruning and %d after, %d owed, %v", len(kept), len(pruned), owed, err)
 	}
 }

@@ -52,7 +52,8 @@ func (l loader) findLoosening(s *Settings) (found loosening) {
 			found.sentences = append(found.sentences,
 				fmt.Sprintf("`%s` becomes `%s`, so the team rules may find less", file.OldPath, file.Path))
 		default:
-			found.sentences = append(found.sentences, fmt.Sprintf("`%s` is edited, so the team rules may find less", file.Path))
+			found.sentences = append(found.sentences,
+				fmt.Sprintf("`%s` is edited, so the team rules may find less", file.Path))
 		}
 	}
 	if l.edits(func(path string) bool { return path == ".gitattributes" }) {

@@ -77,14 +77,15 @@ func (l loader) load(masker *mask.Masker) (s *Settings, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.isScan = len(l.change.Parents) == 0
+	// A push to a server has no parent either, but it has a target to answer to.
+	s.isScan = len(l.change.Parents) == 0 && l.From == ""
 	if l.From == "" && !s.isScan {
 		governing = l.change.Parents[0].Side
 		s.BaseOrigins = l.originsOf(governing)
 	}
 	if err = l.readIgnoreFiles(s, governing); err != nil {
 		s.Rules.Close(l.ledger)
-	} else if l.From != "" && !s.isScan {
+	} else if l.From != "" && len(l.change.Parents) > 0 {
 		s.loosening = l.findLoosening(s)
 	}
 	return s, err
@@ -110,7 +111,9 @@ func (l loader) readIgnoreFiles(s *Settings, target change.Side) (err error) {
 
 // edits reports whether the change touches a file that matches.
 func (l loader) edits(matches func(path string) bool) bool {
-	return slices.ContainsFunc(l.change.Files, func(f change.File) bool { return matches(f.Path) || matches(f.OldPath) })
+	return slices.ContainsFunc(l.change.Files, func(f change.File) bool {
+		return matches(f.Path) || matches(f.OldPath)
+	})
 }
 
 func (l loader) originsOf(side change.Side) func() classify.Origins {

@@ -15,9 +15,10 @@ func Mask(masker *mask.Masker, result *report.Report) {
 	texts := []*string{&result.Summary, &result.Compared.Description}
 	// Code was masked with its whole file in view, so only values from other files can be left in it.
 	var code, paths []*string
-	for i := range result.Issues {
-		issue := &result.Issues[i]
-		texts, code, paths = append(texts, &issue.Message, &issue.Help), append(code, &issue.Excerpt), append(paths, &issue.Path)
+	issues := issuesIn(result)
+	for _, issue := range issues {
+		texts, code, paths = append(texts, &issue.Message, &issue.Help), append(code, &issue.Excerpt),
+			append(paths, &issue.Path)
 		for j := range issue.Trace {
 			step := &issue.Trace[j]
 			texts, code, paths = append(texts, &step.Message), append(code, &step.Excerpt), append(paths, &step.Path)
@@ -54,7 +55,9 @@ func Mask(masker *mask.Masker, result *report.Report) {
 		}
 	})
 	if crash != nil {
-		result.Failures = append(result.Failures, report.Failure{Message: "masking the report crashed, so some of its texts are left out"})
+		result.Failures = append(result.Failures, report.Failure{
+			Message: "masking the report crashed, so some of its texts are left out",
+		})
 	}
 	for _, text := range texts {
 		*text = masker.Known(detected[*text])
@@ -65,11 +68,27 @@ func Mask(masker *mask.Masker, result *report.Report) {
 	for _, text := range code {
 		*text = masker.Known(*text)
 	}
-	for i, issue := range result.Issues {
+	for _, issue := range issues {
 		if issue.Fix != nil && HoldsSecret(masker, issue.Fix) {
-			result.Issues[i].Fix = nil
+			issue.Fix = nil
 		}
 	}
+}
+
+// issuesIn returns the report's issues, with the dismissed ones and those of its texts.
+func issuesIn(result *report.Report) (issues []*report.Issue) {
+	for i := range result.Issues {
+		issues = append(issues, &result.Issues[i])
+	}
+	for i := range result.Suppressed {
+		issues = append(issues, &result.Suppressed[i].Issue)
+	}
+	for _, text := range result.Texts {
+		for i := range text.Secrets {
+			issues = append(issues, &text.Secrets[i])
+		}
+	}
+	return issues
 }
 
 // HoldsSecret reports whether a fix would show or write a secret.

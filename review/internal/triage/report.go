@@ -18,6 +18,8 @@ type Outcome struct {
 	// New holds the findings that the change introduced.
 	New          []*finding.Finding
 	SecondReview *report.SecondReview
+	// Texts are those of the request.
+	Texts map[string]string
 }
 
 // Report makes the report, and masks it.
@@ -26,6 +28,7 @@ func Report(o Outcome) *report.Report {
 		Version: report.FormatVersion, Compared: o.Change.Compared, FailOn: o.FailOn, SecondReview: o.SecondReview,
 		Rules: o.Settings.Rules.Describe(), MaxComments: o.Settings.Config.Comments(),
 		Commits: len(o.Change.Commits), ForbidsSuppressions: !o.Settings.MaySuppress(),
+		Dismissers: o.Settings.Config.Dismissers(), Texts: readTexts(o),
 	}
 	result.Issues, result.Suppressed = Issues(o.New, o.Settings, o.Change.Wants)
 	for _, file := range o.Change.Files {

@@ -38,8 +38,8 @@ func Issues(
 			issues = append(issues, issue)
 		case issue.Severity > report.Note:
 			suppressed = append(suppressed, report.Suppression{
-				Rule: f.Rule, Path: f.Path, Line: f.Line, Reason: reason, OnTarget: under.DismissedOnTarget(f),
-				Fingerprint: f.Fingerprint, Listed: issue.Fingerprint,
+				Rule: f.Rule, Path: f.Path, Line: f.Line, Fingerprint: f.Fingerprint, Reason: reason,
+				OnTarget: under.DismissedOnTarget(f), Issue: issue,
 			})
 		}
 	}
@@ -63,7 +63,9 @@ func byPlace(found []*finding.Finding) iter.Seq[[]*finding.Finding] {
 }
 
 // representative is the most severe finding at a place. Dismissing any that is as severe dismisses the place.
-func representative(same []*finding.Finding, under *settings.Settings) (_ *finding.Finding, reason string, dismissed bool) {
+func representative(
+	same []*finding.Finding, under *settings.Settings,
+) (_ *finding.Finding, reason string, dismissed bool) {
 	for _, f := range same {
 		if reason, dismissed = under.Dismissal(f); dismissed && f.Severity == same[0].Severity {
 			return f, reason, true

@@ -125,7 +125,7 @@ func printingLines(file *source.File) (lines [][]byte) {
 		for _, name := range row.paths {
 			for at := range wordOffsets(file.Text, name[strings.LastIndexByte(name, '.')+1:]) {
 				if line := file.Line(file.LineOf(at)); callsAt(file.Text[line.Start:line.End], at-line.Start, name) {
-					lines = append(lines, file.Text[at:line.End])
+					lines = append(lines, file.Text[at:min(line.End, at+longestMessage)])
 				}
 			}
 		}

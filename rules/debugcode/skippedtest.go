@@ -79,7 +79,7 @@ func checkSkips(pass *rule.Pass) error {
 					return err
 				}
 				key := mark + testAt(file, number, row.takesTitle)
-				if isUnconditional(code.NodeAt(at)) && (file.Language != syntax.Rust || wasRunning(pass, number)) {
+				if isUnconditional(file, code.NodeAt(at)) && (file.Language != syntax.Rust || wasRunning(pass, number)) {
 					pass.Report(rule.Finding{
 						Span: source.Span{Start: at, End: at + len(mark)}, Key: key,
 						Message: "this test is skipped, and nothing says why", Help: "switch it on again, or give the reason",
@@ -162,12 +162,15 @@ func wasRunning(pass *rule.Pass, number int) bool {
 }
 
 // isUnconditional reports whether a skip is code, and is reached whenever its test runs.
-func isUnconditional(node *ast.Node) bool {
+func isUnconditional(file *source.File, node *ast.Node) bool {
 	if node.Is(ast.String, ast.Text, ast.Module, ast.Block) || node.Enclosing(ast.If, ast.Conditional, ast.Switch, ast.Catch, ast.Try) != nil {
 		return false
 	}
 	// An earlier return may be all that the test does where it can run.
-	for earlier := previous(node.Statement()); earlier != nil && !isAttribute(node.Source.Text[node.Start:]); earlier = previous(earlier) {
+	if node.Enclosing(ast.Function) == nil || isAttribute(node.Source.Text[node.Start:]) {
+		return true
+	}
+	for earlier := previous(file, node.Statement()); earlier != nil; earlier = previous(file, earlier) {
 		if earlier.Is(ast.If) && strings.Contains(earlier.Text(), "return") {
 			return false
 		}

@@ -137,7 +137,7 @@ func (a *analysis) isMisindented(call *ast.Node) bool {
 	if a.file.Line(a.file.LineOf(statement.Start)).Start+len(own) != statement.Start {
 		return false
 	}
-	for _, other := range []*ast.Node{previous(statement), statement.Next} {
+	for _, other := range []*ast.Node{previous(a.file, statement), statement.Next} {
 		if other == nil || a.removable[other] {
 			continue
 		}

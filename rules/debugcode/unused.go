@@ -141,20 +141,26 @@ func (a *analysis) boundBy(statement *ast.Node) (names []string) {
 
 // importBefore returns the statement right before a name's, if that imports it, as in `import pdb; pdb.set_trace()`.
 func (a *analysis) importBefore(name *ast.Node) *ast.Node {
-	if before := previous(name.Statement()); before.Is(ast.Import) && slices.Contains(a.boundBy(before), name.Text()) {
+	if before := previous(a.file, name.Statement()); before.Is(ast.Import) && slices.Contains(a.boundBy(before), name.Text()) {
 		return before
 	}
 	return nil
 }
 
-func previous(node *ast.Node) (before *ast.Node) {
+type siblingsKey struct{ parent *ast.Node }
+
+// previous returns the sibling before a node, or nil.
+func previous(file *source.File, node *ast.Node) *ast.Node {
 	if node == nil {
 		return nil
 	}
-	for sibling := node.Parent.First; sibling != node; sibling = sibling.Next {
-		before = sibling
-	}
-	return before
+	return source.Remember(&file.Memo, siblingsKey{node.Parent}, func() map[*ast.Node]*ast.Node {
+		before := map[*ast.Node]*ast.Node{}
+		for sibling := range node.Parent.Children() {
+			before[sibling.Next] = sibling
+		}
+		return before
+	})[node]
 }
 
 var rubyDebuggers = []string{"pry", "pry-byebug", "pry-remote", "pry-nav", "byebug", "debug", "irb"}
@@ -167,7 +173,7 @@ func (a *analysis) rubyRequireOf(found leftover) (own ownImport) {
 	isRequire := func(node *ast.Node) bool {
 		return node.Is(ast.Import) && slices.Contains(rubyDebuggers, a.code.ImportsOf(node)[0].Module)
 	}
-	if before := previous(found.node.Statement()); isRequire(before) && before.Parent != a.code.Root {
+	if before := previous(a.file, found.node.Statement()); isRequire(before) && before.Parent != a.code.Root {
 		return ownImport{statement: before, isUnused: true}
 	}
 	for node := range a.code.Root.Children() {

@@ -85,7 +85,11 @@ func wrapsText(call *ast.Node) bool {
 	return strings.Contains(text, " ") || slices.Contains([]string{"_", "t", "Sprintf", "format"}, call.Name())
 }
 
-const shortestRow = 3
+const (
+	shortestRow = 3
+	// Only so much of a message is read.
+	longestMessage = 300
+)
 
 // wordsIn returns the words of a text, without its gaps and its format's verbs.
 func wordsIn(text string) []string {
@@ -109,8 +113,7 @@ func wordsIn(text string) []string {
 
 // styleOfText judges the words of a print.
 func styleOfText(text string) style {
-	const longest = 300
-	text = strings.TrimSpace(strings.Trim(text[:min(len(text), longest)], gap))
+	text = strings.TrimSpace(strings.Trim(text[:min(len(text), longestMessage)], gap))
 	said := wordsIn(text)
 	if len(said) == 0 {
 		return bareValues

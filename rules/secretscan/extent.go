@@ -70,7 +70,8 @@ func (s *scan) settingEnd(start int) (end int, found bool) {
 		return 0, false
 	}
 	end = s.lineEnd(start)
-	for extensionOf(s.path) == "properties" && ascii.Byte(s.text, end-1) == '\\' && end < min(len(s.text), start+longestValue) {
+	const mostLines = 8
+	for lines := 1; lines < mostLines && ascii.Byte(s.text, end-1) == '\\' && extensionOf(s.path) == "properties"; lines++ {
 		end = s.lineEnd(ascii.LineBreak.SkipUpTo(s.text, end, len("\r\n")))
 	}
 	value := s.text[start:end]

@@ -23,7 +23,8 @@ func init() {
 func addHookFlags(cmd *cobra.Command) *hook.Options {
 	options := &hook.Options{}
 	cmd.Flags().StringVar(&options.Repo.Dir, "repo", "", "work in this `folder` instead of the current one")
-	cmd.Flags().BoolVar(&options.Global, "global", false, "change hooks that a global core.hooksPath gives all repositories")
+	cmd.Flags().BoolVar(&options.Global, "global", false,
+		"change hooks that a global core.hooksPath gives all repositories")
 	return options
 }
 
@@ -107,7 +108,8 @@ func newPreCommitCommand() *cobra.Command {
 		if cmd.Flags().Changed("help") {
 			return cmd.Help()
 		}
-		target, paths, err := hook.FrameworkTarget(cmd.Context(), git.Repo{Dir: flags.repo}, os.Getenv, cmd.Flags().Args())
+		target, paths, err := hook.FrameworkTarget(cmd.Context(), git.Repo{Dir: flags.repo}, os.Getenv,
+			cmd.Flags().Args())
 		if err != nil {
 			return err
 		}

@@ -98,7 +98,8 @@ func Install(ctx context.Context, options Options, kind Kind, binary string) (ou
 	}
 	script, installed := hook.ownLines()
 	if !installed && !options.Global && isShared(ctx, options.Repo) {
-		return "", fmt.Errorf("a global core.hooksPath gives all your repositories the hooks in %s, so nothing was changed\n"+
+		return "", fmt.Errorf("a global core.hooksPath gives all your repositories the hooks "+
+			"in %s, so nothing was changed\n"+
 			"to review the commits of them all, run `vetdiff hook install --global`\n"+
 			"to give this one its own hooks in place of those, run `git config core.hooksPath .git/hooks` first",
 			filepath.Dir(hook.path))

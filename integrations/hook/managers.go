@@ -19,11 +19,13 @@ func managerAdvice(ctx context.Context, repo git.Repo, hook hookFile, kind Kind)
 	}
 	if project, _, found := strings.Cut(filepath.ToSlash(hook.path), "/.husky/"); found {
 		if !exists(project+"/.husky/_/h") && !exists(project+"/.husky/_/husky.sh") {
-			return "", errors.New("core.hooksPath names husky's folder, but husky is not installed there, so no hook runs\n" +
+			return "", errors.New("core.hooksPath names husky's folder, but husky is not " +
+				"installed there, so no hook runs\n" +
 				"if you no longer use husky, run `git config --unset core.hooksPath`; if you do, run `npx husky`\n" +
 				"then run `vetdiff hook install` again")
 		}
-		return fmt.Sprintf("husky manages this repository's hooks. Add this line to .husky/%s:\n\n  %s\n", kind, command), nil
+		return fmt.Sprintf("husky manages this repository's hooks. Add this line to .husky/%s:\n\n  %s\n", kind,
+			command), nil
 	}
 	if config := lefthookConfig(ctx, repo); config != "" {
 		return fmt.Sprintf("lefthook manages this repository's hooks. Add this to %s:\n\n  %s:\n    commands:\n      vetdiff:\n        run: %s%s\n",

@@ -46,7 +46,9 @@ func (t Template) Render(ctx context.Context, given map[string]any) (files []Fil
 	return t.renderSources(ctx, sources, given)
 }
 
-func (t Template) renderSources(ctx context.Context, sources map[string]source, given map[string]any) (files []File, err error) {
+func (t Template) renderSources(
+	ctx context.Context, sources map[string]source, given map[string]any,
+) (files []File, err error) {
 	engine := newJinja(ctx, sources)
 	values, err := t.values(engine, given)
 	if err != nil {

@@ -44,7 +44,8 @@ type Rule struct {
 	// CheckChange is set in place of Check by a rule that looks at the whole change. It runs once, beside the others.
 	CheckChange func(*ChangePass) error
 	// CheckStored is set in place of Check by a rule that judges a file as a whole, a binary one too. It returns nil or
-	// a finding with a Key and no Span. If the rule's CWE is that of secrets, the branch's earlier commits are judged as well.
+	// a finding with a Key and no Span. If the rule's CWE is that of secrets, the branch's earlier
+	// commits are judged as well.
 	CheckStored func(Stored) *Finding
 }
 

@@ -13,7 +13,8 @@ type inlineTestsKey struct{}
 // RoleAt is the role of the code at an offset: Test inside a product file's own tests, and else that of the file.
 func (f *File) RoleAt(offset int) Role {
 	role := RoleOf(f.Path)
-	if role == Product && Remember(&f.Memo, inlineTestsKey{}, func() Spans { return InlineTests(f.Path, f.Text) }).Hold(offset) {
+	tests := Remember(&f.Memo, inlineTestsKey{}, func() Spans { return InlineTests(f.Path, f.Text) })
+	if role == Product && tests.Hold(offset) {
 		return Test
 	}
 	return role
@@ -38,7 +39,8 @@ func InlineTests(filePath string, text []byte) (tests Spans) {
 		return nil
 	}
 	for at := code.next(0); at < len(text); at = code.next(at + 1) {
-		if isScript && text[at] == 'i' && bytes.HasPrefix(text[at:], []byte(vitestGuard)) || code.isRust && isTestAttribute(text[at:]) {
+		if isScript && text[at] == 'i' && bytes.HasPrefix(text[at:], []byte(vitestGuard)) ||
+			code.isRust && isTestAttribute(text[at:]) {
 			tests = append(tests, Span{at, code.itemEnd(at)})
 			at = tests[len(tests)-1].End - 1
 		}
@@ -61,7 +63,8 @@ func isTestAttribute(text []byte) bool {
 		all, _, _ = strings.Cut(all, "(")
 		return isAttribute && name == "cfg" && slices.Contains(strings.Split(strings.TrimRight(all, ")"), ","), "test")
 	}
-	return isAttribute && (attribute == "cfg(test)" || name == "test" || name == "rstest" || strings.HasSuffix(name, "::test"))
+	return isAttribute && (attribute == "cfg(test)" || name == "test" || name == "rstest" ||
+		strings.HasSuffix(name, "::test"))
 }
 
 // lexer steps over the comments and literals of Rust or JavaScript.

@@ -17,14 +17,18 @@ func breakpointRule() *rule.Rule {
 			Summary: "A breakpoint or debugger entry",
 			Explanation: "A breakpoint halts the process, or waits for a terminal that a server does not have. " +
 				"Examples are `breakpoint()`, `pdb.set_trace()`, `debugger`, `binding.pry`, `dbg!`, `dd()`, " +
-				"`runtime.Breakpoint()` and `Debugger.Break()`. So does a call that waits for a remote debugger, such as `debugpy.wait_for_client()`.\n\n" +
+				"`runtime.Breakpoint()` and `Debugger.Break()`. So does a call that waits for a remote debugger, " +
+				"such as `debugpy.wait_for_client()`.\n\n" +
 				"Delete it. `vetdiff fix` does so, with its import, and turns `dbg!(x)` into `x`. " +
 				"One that only runs under a debugging switch, such as `if args.pdb:`, or in a function named after the debugger, is a warning, and one in a test's input data is a note.",
 		},
 		AllowedBy: []string{"T100", "T10", "no-debugger", "noDebugger", "Lint/Debugger", "forgotten-debug-statement", "W1515", "dbg_macro", "forbidigo"},
 		Check: withScripts(func(pass *rule.Pass) error {
 			return eachLeftover(pass, breakpoint, func(file *analysis, found leftover) {
-				finding := rule.Finding{Span: source.Span(found.node.Span), Message: found.name() + " will halt this process", Help: "delete the call"}
+				finding := rule.Finding{
+					Span: source.Span(found.node.Span), Message: found.name() + " will halt this process",
+					Help: "delete the call",
+				}
 				switch {
 				case found.waits:
 					finding.Message = found.name() + " will wait for a debugger to connect"

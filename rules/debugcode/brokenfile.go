@@ -45,8 +45,9 @@ func brokenFileRule() *rule.Rule {
 		Doc: rule.Doc{
 			Summary: "A JSON, YAML or TOML file that no longer parses",
 			Explanation: "The file parsed at the merge base, so whatever reads it now fails. Mend the syntax.\n\n" +
-				"Comments and trailing commas are accepted in JSON, except in files that are known to forbid them, such as `package.json`. " +
-				"New files, templates and tests' input are not judged, and a scan has no base to compare with.",
+				"Comments and trailing commas are accepted in JSON, except in files that are known to forbid " +
+				"them, such as `package.json`. New files, templates and tests' input are not judged, and a scan " +
+				"has no base to compare with.",
 		},
 		Paths: func(path string) bool {
 			return formatOf(path) != nil && source.RoleOf(path) != source.Test && !source.IsFixture(path)
@@ -54,7 +55,8 @@ func brokenFileRule() *rule.Rule {
 		TopLevel: true,
 		Check: func(pass *rule.Pass) error {
 			before, format := pass.Before(), formatOf(pass.File.Path)
-			if before == nil || path.Ext(before.Path) != path.Ext(pass.File.Path) || len(bytes.TrimSpace(pass.File.Text)) == 0 {
+			if before == nil || path.Ext(before.Path) != path.Ext(pass.File.Path) ||
+				len(bytes.TrimSpace(pass.File.Text)) == 0 {
 				return nil
 			}
 			number := format.fault(pass.File)
@@ -63,7 +65,8 @@ func brokenFileRule() *rule.Rule {
 			}
 			pass.Report(rule.Finding{
 				Span: pass.File.Line(min(number, pass.File.LineOf(len(pass.File.Text)-1))), Key: pass.File.Path,
-				Message: "this file is no longer valid " + format.name, Help: "mend the syntax on this line or above it",
+				Message: "this file is no longer valid " + format.name,
+				Help:    "mend the syntax on this line or above it",
 			})
 			return nil
 		},
@@ -74,11 +77,13 @@ func brokenFileRule() *rule.Rule {
 func isExcused(file *source.File, number int) bool {
 	text := bytes.ReplaceAll(file.Text, []byte("${{"), nil)
 	isTemplate := bytes.Contains(text, []byte("{{ ")) || holdsAny(text, []string{"{{-", "{{.", "{% ", "<%"})
-	return isTemplate || bytes.Contains(bytes.ReplaceAll(file.Text[file.Line(number).Start:file.Line(number).End], []byte(" "), nil), []byte(":XXXX")) ||
-		len(conflicts(file)) > 0
+	isMasked := strings.Contains(strings.ReplaceAll(file.Source(file.Line(number)), " ", ""), ":XXXX")
+	return isTemplate || isMasked || len(conflicts(file)) > 0
 }
 
-var strictJSON = []string{"package.json", "package-lock.json", "composer.json", "composer.lock", "pipfile.lock", "flake.lock"}
+var strictJSON = []string{
+	"package.json", "package-lock.json", "composer.json", "composer.lock", "pipfile.lock", "flake.lock",
+}
 
 func jsonFault(file *source.File) int {
 	if json.Valid(file.Text) {

@@ -59,12 +59,14 @@ type conflict struct {
 
 // conflicts returns the first marker of each conflict, and each marker that is left on its own.
 func conflicts(file *source.File) (found []conflict) {
-	isProse, isSource := source.RoleOf(file.Path) == source.Documentation, file.Language != "" || formatOf(file.Path) != nil
+	isProse := source.RoleOf(file.Path) == source.Documentation
+	isSource := file.Language != "" || formatOf(file.Path) != nil
 	// In other text, a row of ">" may quote a mail. Git's label is one word, or a commit's id and subject.
 	standsAlone := func(line []byte) bool {
 		label := string(line[len(opening):])
 		name, subject, _ := strings.Cut(label, " ")
-		return isSource || name != "" && name != "REPLACE" && name != "SEARCH" && (subject == "" || subject[0] == '(' || name == "Stashed" || name == "Updated")
+		return isSource || name != "" && name != "REPLACE" && name != "SEARCH" &&
+			(subject == "" || subject[0] == '(' || name == "Stashed" || name == "Updated")
 	}
 	var open *conflict
 	offset, fenced, divided := 0, false, false
@@ -82,7 +84,8 @@ func conflicts(file *source.File) (found []conflict) {
 			// Prompts that ask a model for edits borrow the markers.
 			here.fenced = here.fenced || string(text[len(opening):]) == "SEARCH"
 			open, divided = &here, false
-		case open == nil && (isSource && string(text) == middle || bytes.HasPrefix(text, []byte(ancestor)) && standsAlone(text)):
+		case open == nil && (isSource && string(text) == middle ||
+			bytes.HasPrefix(text, []byte(ancestor)) && standsAlone(text)):
 			here.isDivider = string(text) == middle
 			open, divided = &here, true
 		case string(text) == middle:
@@ -101,14 +104,16 @@ func conflicts(file *source.File) (found []conflict) {
 	return found
 }
 
-// isInText reports whether an offset is in a string, a comment or a page's text, where the divider underlines a heading.
+// isInText reports whether an offset is in a string, a comment or a page's text, where the divider
+// underlines a heading.
 func isInText(pass *rule.Pass, offset int) bool {
 	if language := pass.File.Language; language == "" || language.IsDocument() {
 		return language != ""
 	}
 	code, err := pass.File.Syntax(pass.Context)
 	isComment, _ := isInComment(pass, offset)
-	return err != nil || isComment || code.NodeAt(offset).Is(ast.String, ast.Text) || strings.Contains(code.NodeAt(offset).Type(), "heredoc")
+	return err != nil || isComment || code.NodeAt(offset).Is(ast.String, ast.Text) ||
+		strings.Contains(code.NodeAt(offset).Type(), "heredoc")
 }
 
 func isQuotedInTest(pass *rule.Pass, offset int) bool {

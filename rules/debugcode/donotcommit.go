@@ -28,7 +28,9 @@ func doNotCommitRule() *rule.Rule {
 			Explanation: "A marker such as `DO NOT COMMIT`, `do not merge` or `@nocommit` is its author's reminder to undo something. Undo it.\n\n" +
 				"A sentence that only contains the words, such as \"do not commit the transaction yet\", is not a marker.",
 		},
-		Paths:    func(path string) bool { return source.RoleOf(path) != source.Documentation && !source.IsFixture(path) },
+		Paths: func(path string) bool {
+			return source.RoleOf(path) != source.Documentation && !source.IsFixture(path)
+		},
 		Triggers: stopPhrases,
 		Check: func(pass *rule.Pass) error {
 			for offset, word := range stopPhraseMatcher().All(pass.File.Text) {

@@ -18,7 +18,8 @@ func dumpRule() *rule.Rule {
 			Summary: "A call that dumps a value or a stack",
 			Explanation: "Helpers such as `var_dump`, `spew.Dump`, icecream's `ic` and `printStackTrace()` write internals " +
 				"to wherever the process's output goes, which may be a user's page. " +
-				"So do tags such as Twig's `{{ dump(x) }}`, Jinja's `{% debug %}`, Blade's `@dump` and Svelte's `{@debug}`.\n\n" +
+				"So do tags such as Twig's `{{ dump(x) }}`, Jinja's `{% debug %}`, Blade's " +
+				"`@dump` and Svelte's `{@debug}`.\n\n" +
 				"Delete the call, or log what is worth keeping. Nothing is reported in a function whose job is printing, " +
 				"under a debugging switch, or in examples; nor is `printStackTrace()` in tests and command-line programs.",
 		},
@@ -30,7 +31,9 @@ func dumpRule() *rule.Rule {
 				// These are also a plain way for a small program to report.
 				isTrace := strings.HasSuffix(found.name(), "printStackTrace()")
 				alsoOutput := isTrace || found.family == syntax.Ruby && found.returnsArgument
-				if isInPrinter(found.node) || isUnderSwitch(found.node) || isCaptured(found) || alsoOutput && (isProgram(pass.File) || isTrace && pass.File.RoleAt(found.node.Start) == source.Test) {
+				isReport := alsoOutput && isProgram(pass.File) ||
+					isTrace && pass.File.RoleAt(found.node.Start) == source.Test
+				if isReport || isInPrinter(found.node) || isUnderSwitch(found.node) || isCaptured(found) {
 					return
 				}
 				finding := rule.Finding{

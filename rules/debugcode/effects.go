@@ -46,8 +46,10 @@ func (a *analysis) isInert(node *ast.Node) bool {
 		return !slices.Contains([]string{"++", "--", "<-", "<<", "await", "delete", "?"}, node.Operator())
 	case ast.Token:
 		// The arguments of a Rust macro are bare tokens.
-		isAssignment := strings.HasSuffix(node.Text(), "=") && node.Role != ast.AsOperator && a.code.Language == syntax.Rust
-		return !isAssignment && !slices.Contains([]string{"?", "await", "return", "break", "continue", "++", "--"}, node.Text())
+		isAssignment := strings.HasSuffix(node.Text(), "=") && node.Role != ast.AsOperator &&
+			a.code.Language == syntax.Rust
+		active := []string{"?", "await", "return", "break", "continue", "++", "--"}
+		return !isAssignment && !slices.Contains(active, node.Text())
 	}
 	return node.Role == ast.AsArgument && a.code.Language == syntax.Rust && node.Type() != "token_tree" ||
 		slices.Contains([]string{"slice", "type_conversion", "optional_chain", "mutable_specifier"}, node.Type())

@@ -52,11 +52,13 @@ func focusedTestRule() *rule.Rule {
 			for call := range code.All(ast.Call) {
 				if edit, found := unfocus(code, call, source.RoleOf(pass.File.Path) == source.Test); found {
 					finding := rule.Finding{
-						Span: source.Span(call.Child(ast.AsCallee).Span), Key: call.Child(ast.AsCallee).Text() + call.Argument(0).Text(),
+						Span:    source.Span(call.Child(ast.AsCallee).Span),
+						Key:     call.Child(ast.AsCallee).Text() + call.Argument(0).Text(),
 						Message: "this focused test switches the others off", Help: "remove the focus",
 					}
 					// The plain name of an imported `fit` may not be imported.
-					if callee := call.Child(ast.AsCallee); !callee.Is(ast.Identifier) || edit.Start != callee.Start || code.Lookup(callee) == nil {
+					if callee := call.Child(ast.AsCallee); !callee.Is(ast.Identifier) || edit.Start != callee.Start ||
+						code.Lookup(callee) == nil {
 						finding.Fix = &rule.Fix{Safe: true, Edits: []rule.Edit{edit}}
 					}
 					pass.Report(finding)

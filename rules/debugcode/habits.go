@@ -72,15 +72,19 @@ func (k packageKey) printSentences(tree source.Tree) bool {
 
 var (
 	scriptWords = []string{
-		"cmd", "cli", "bin", "script", "scripts", "tool", "tools", "tooling", "command", "commands", "console", "tasks", "hack",
-		"build", "ci", "github", "xtask", "migrate", "migration", "migrations", "seed", "seeds", "main", "setup", "manage",
-		"noxfile", "fabfile", "gulpfile", "gruntfile", "rakefile", "rake", "magefile", "config", "conf", "gradle", "repl",
-		"terminal", "tui", "shell", "release", "bench", "benches", "benchmark", "benchmarks",
+		"cmd", "cli", "bin", "script", "scripts", "tool", "tools", "tooling", "command", "commands", "console", "tasks",
+		"hack", "build", "ci", "github", "xtask", "migrate", "migration", "migrations", "seed", "seeds", "main",
+		"setup", "manage", "noxfile", "fabfile", "gulpfile", "gruntfile", "rakefile", "rake", "magefile", "config",
+		"conf", "gradle", "repl", "terminal", "tui", "shell", "release", "bench", "benches", "benchmark", "benchmarks",
 	}
 	programSigns = map[syntax.Language][]string{
-		syntax.Python: {"__main__", "import argparse", "import click", "import typer", "sys.argv", "optparse", "\ndef main(", " input(", "(input("},
+		syntax.Python: {
+			"__main__", "import argparse", "import click", "import typer", "sys.argv", "optparse", "\ndef main(",
+			" input(", "(input(",
+		},
 		syntax.JavaScript: {
-			"process.argv", "process.exit", "require.main", "import.meta.main", "commander", "yargs", "picocolors", "chalk", ".listen(",
+			"process.argv", "process.exit", "require.main", "import.meta.main", "commander", "yargs", "picocolors",
+			"chalk", ".listen(",
 		},
 		syntax.Go:     {"package main\n", "package main ", "spf13/cobra", "urfave/cli", "\t\"flag\"", "os.Exit("},
 		syntax.Java:   {"void main(", "picocli"},
@@ -90,14 +94,19 @@ var (
 		syntax.Ruby:   {"ARGV", "$PROGRAM_NAME", "__FILE__ ==", "OptionParser", "Thor"},
 		syntax.C:      {" main(", "\nmain(", "getopt", "exit("},
 	}
-	loggerSigns = []string{"logging.", "logger", "Logger", "LOGGER", "\"log\"", "/slog\"", "zap.", "logrus.", "log::", "tracing::", "loguru", "Slf4j"}
+	loggerSigns = []string{
+		"logging.", "logger", "Logger", "LOGGER", "\"log\"", "/slog\"", "zap.", "logrus.", "log::", "tracing::",
+		"loguru", "Slf4j",
+	}
 )
 
 func isProgram(file *source.File) bool {
-	if file.Language == syntax.HTML || file.Language == syntax.TSX || file.Language == syntax.Vue || file.Language == syntax.Svelte {
+	if file.Language == syntax.HTML || file.Language == syntax.TSX || file.Language == syntax.Vue ||
+		file.Language == syntax.Svelte {
 		return false
 	}
-	return bytes.HasPrefix(file.Text, []byte("#!")) || isScriptPath(file.Path) || holdsAny(file.Text, programSigns[file.Language.Family()])
+	return bytes.HasPrefix(file.Text, []byte("#!")) || isScriptPath(file.Path) ||
+		holdsAny(file.Text, programSigns[file.Language.Family()])
 }
 
 func isScriptPath(filePath string) bool {
@@ -105,7 +114,8 @@ func isScriptPath(filePath string) bool {
 	// In JavaScript, main.js as often starts a page.
 	for part := range strings.SplitSeq(strings.ReplaceAll(filePath, "src/main/", ""), "/") {
 		isRoute := strings.HasPrefix(part, "(") || strings.HasPrefix(part, "[")
-		if !isRoute && part != "main.js" && part != "main.ts" && slices.ContainsFunc(words.Split(part), func(word string) bool { return slices.Contains(scriptWords, word) }) {
+		isScriptWord := func(word string) bool { return slices.Contains(scriptWords, word) }
+		if !isRoute && part != "main.js" && part != "main.ts" && slices.ContainsFunc(words.Split(part), isScriptWord) {
 			return true
 		}
 	}

@@ -51,7 +51,10 @@ func tableRule(of kind, r rule.Rule) *rule.Rule {
 				r.Triggers = append(r.Triggers, word)
 				continue
 			}
-			for _, form := range []string{" ? ", "\t? ", "\n? ", " ?(", "\t?(", "\n?(", ">?(", "(?(", "@?(", "\"?(", "n?(", "=? ", ";?(", "{?(", "\\?("} {
+			for _, form := range []string{
+				" ? ", "\t? ", "\n? ", " ?(", "\t?(", "\n?(", ">?(", "(?(", "@?(", "\"?(", "n?(", "=? ", ";?(", "{?(",
+				"\\?(",
+			} {
 				r.Triggers = append(r.Triggers, strings.Replace(form, "?", word, 1))
 			}
 		}
@@ -62,7 +65,9 @@ func tableRule(of kind, r rule.Rule) *rule.Rule {
 
 // words returns what a file must spell out to make the call, the rarest first.
 func (c call) words(path string) []string {
-	return slices.SortedStableFunc(slices.Values(identifiersIn(c.argument+" "+path)), func(a, b string) int { return len(b) - len(a) })
+	return slices.SortedStableFunc(slices.Values(identifiersIn(c.argument+" "+path)), func(a, b string) int {
+		return len(b) - len(a)
+	})
 }
 
 func identifiersIn(text string) []string {

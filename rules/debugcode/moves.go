@@ -20,6 +20,13 @@ func isRustPath(code string) bool {
 		!strings.Contains(code, "..") && !strings.HasSuffix(code, ".await")
 }
 
+// isRustCall reports whether code is a call, or a chain of them, with no operator outside its brackets.
+func isRustCall(code string) bool {
+	callee, _, _ := strings.Cut(code, "(")
+	return strings.HasSuffix(code, ")") && isRustPath(strings.ReplaceAll(callee, "::", ".")) &&
+		!strings.Contains(code, ") ")
+}
+
 // rustArgument returns the text between a macro's brackets.
 func rustArgument(call *ast.Node) string {
 	written := strings.TrimSpace(call.Source.Text[call.Child(ast.AsCallee).End:call.End])
@@ -61,8 +68,7 @@ func dropInstead(found leftover) *rule.Edit {
 		edit.Text = "let _ = (" + inner + ")"
 	case isRustPath(strings.TrimLeft(inner, "*")):
 		edit.Text = "drop(" + inner + ")"
-	case strings.HasSuffix(inner, ")") && isRustPath(strings.ReplaceAll(inner[:strings.Index(inner, "(")], "::", ".")) &&
-		!strings.Contains(inner, ") "):
+	case isRustCall(inner):
 		edit.Text = inner
 	default:
 		edit.Text = "let _ = " + inner
@@ -84,7 +90,8 @@ func (a *analysis) keepsMove(call *ast.Node) bool {
 	case parent.Is(ast.Binary):
 		return !strings.ContainsAny(parent.Operator(), "=<>") || !a.takesOwnership(call)
 	}
-	return call.Parent.Is(ast.Block, ast.Return, ast.Assign, ast.If, ast.Arm, ast.List, ast.Pair, ast.Cast, ast.Function)
+	return call.Parent.Is(ast.Block, ast.Return, ast.Assign, ast.If, ast.Arm, ast.List, ast.Pair, ast.Cast,
+		ast.Function)
 }
 
 // withAttributes widens a statement by the attributes above it, which would else pass to the next one.

@@ -13,11 +13,14 @@ import (
 
 var (
 	// elisionWords say that something is left out, and elidedThings what.
-	elisionWords = []string{"existing", "rest", "remaining", "unchanged", "same", "previous", "omitted", "other", "original"}
-	elidedThings = strings.Fields("code file implementation function functions method methods class logic imports content body " +
-		"component config configuration fields properties routes tests cases styles handlers")
+	elisionWords = []string{
+		"existing", "rest", "remaining", "unchanged", "same", "previous", "omitted", "other", "original",
+	}
+	elidedThings = strings.Fields("code file implementation function functions method methods class logic imports " +
+		"content body component config configuration fields properties routes tests cases styles handlers")
 	// fillerWords are all else that a placeholder with no ellipsis says.
-	fillerWords = strings.Fields("of the this your keep leave remains remain stays stay is are as before above here goes for brevity")
+	fillerWords = strings.Fields("of the this your keep leave remains remain stays stay is are as before above " +
+		"here goes for brevity")
 )
 
 func placeholderRule() *rule.Rule {
@@ -30,17 +33,23 @@ func placeholderRule() *rule.Rule {
 				"Pasted into a file, the comment replaces the code that it stands for. Restore that code.\n\n" +
 				"It is reported only where the change deleted lines, so a scan does not find it.",
 		},
-		Paths:    func(path string) bool { return source.RoleOf(path) != source.Documentation && !source.IsFixture(path) },
-		Triggers: []string{"... ", " ...", "…", "existing", "rest of", "remaining", "unchanged", "same as before", "omitted"},
+		Paths: func(path string) bool {
+			return source.RoleOf(path) != source.Documentation && !source.IsFixture(path)
+		},
+		Triggers: []string{
+			"... ", " ...", "…", "existing", "rest of", "remaining", "unchanged", "same as before", "omitted",
+		},
 		TopLevel: true,
 		Check: func(pass *rule.Pass) error {
 			offset := 0
 			for line := range bytes.Lines(pass.File.Text) {
 				comment := bytes.TrimSpace(line)
-				if start := offset + bytes.Index(line, comment); isPlaceholder(comment) && replacesCode(pass, pass.File.LineOf(start)) {
+				if start := offset + bytes.Index(line, comment); isPlaceholder(comment) &&
+					replacesCode(pass, pass.File.LineOf(start)) {
 					pass.Report(rule.Finding{
 						Span:    source.Span{Start: start, End: start + len(comment)},
-						Message: "this placeholder stands where the change deleted code", Help: "restore the code, and delete the comment",
+						Message: "this placeholder stands where the change deleted code",
+						Help:    "restore the code, and delete the comment",
 					})
 				}
 				offset += len(line)
@@ -53,7 +62,9 @@ func placeholderRule() *rule.Rule {
 var commentOpeners = []string{"#", "//", "/*", "{/*", "<!--", "-- ", "{#", "<%#"}
 
 func isComment(trimmed []byte) bool {
-	return slices.ContainsFunc(commentOpeners, func(opener string) bool { return bytes.HasPrefix(trimmed, []byte(opener)) })
+	return slices.ContainsFunc(commentOpeners, func(opener string) bool {
+		return bytes.HasPrefix(trimmed, []byte(opener))
+	})
 }
 
 func isPlaceholder(line []byte) bool {
@@ -70,7 +81,8 @@ func isPlaceholder(line []byte) bool {
 		return false
 	}
 	namesThing := slices.ContainsFunc(said, among(elidedThings))
-	isOnlyElision := len(slices.DeleteFunc(slices.Clone(said), among(slices.Concat(elisionWords, elidedThings, fillerWords)))) == 0
+	vocabulary := slices.Concat(elisionWords, elidedThings, fillerWords)
+	isOnlyElision := len(slices.DeleteFunc(slices.Clone(said), among(vocabulary))) == 0
 	// Without an ellipsis, "other methods" is a heading.
 	isHeading := len(said) <= 2 && said[0] != "existing" && !slices.Contains(said, "unchanged")
 	return strings.HasPrefix(text, "...") || strings.HasSuffix(text, "...") && namesThing || isOnlyElision && !isHeading
@@ -99,7 +111,8 @@ func replacesCode(pass *rule.Pass, number int) bool {
 		// From there the base is read towards the comment's place, and a little past it.
 		const slack = 3
 		for i, left := anchor-step, passed+slack; 0 <= i && i < len(old.text) && left > 0; i, left = i-step, left-1 {
-			if line := old.text[i]; line != "" && !isComment([]byte(line)) && len(now.places[line]) < len(old.places[line]) {
+			if line := old.text[i]; line != "" && !isComment([]byte(line)) &&
+				len(now.places[line]) < len(old.places[line]) {
 				return true
 			}
 		}

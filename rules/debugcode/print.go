@@ -1,9 +1,6 @@
 package debugcode
 
 import (
-	"bytes"
-	"slices"
-
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
@@ -19,14 +16,16 @@ func printRule() *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "A print left over from debugging",
-			Explanation: "A leftover print clutters the output of a program, of its tests, and of every program that uses a library. " +
-				"Delete it, or use a logger. `vetdiff fix --unsafe` deletes it.\n\n" +
+			Explanation: "A leftover print clutters the output of a program, of its tests, and of every program " +
+				"that uses a library. Delete it, or use a logger. `vetdiff fix --unsafe` deletes it.\n\n" +
 				"A print is judged by what it says, and then by where it stands:\n\n" +
 				"| The print | Is reported |\n|---|---|\n" +
-				"| `\"HERE\"`, `\"DEBUG\"`, a row of symbols, a number, or a line at the wrong indentation | Everywhere |\n" +
+				"| `\"HERE\"`, `\"DEBUG\"`, a row of symbols, a number, or a line at the " +
+				"wrong indentation | Everywhere |\n" +
 				"| A variable under its own name, or `%#v` | Unless it is one line of a longer message |\n" +
 				"| Values with no words | Unless a command prints its result or ready-made text so |\n" +
-				"| A few words, such as `\"removing\"` | In a library or a test that does not otherwise talk to a reader |\n" +
+				"| A few words, such as `\"removing\"` | In a library or a test that does not " +
+				"otherwise talk to a reader |\n" +
 				"| A sentence | Only in browser code, or beside a logger, if it is the file's only one |\n\n" +
 				"But for the first kind, nothing is reported in examples and notebooks, in an error handler, " +
 				"or in a function such as `print_totals`. Nothing is under a verbosity switch.",
@@ -73,8 +72,9 @@ func checkPrints(pass *rule.Pass) error {
 
 // mentionsScratchLabel looks for the labels that give away even a warning or a line on standard error.
 func mentionsScratchLabel(file *source.File) bool {
-	return slices.ContainsFunc([]string{`"HERE`, `'HERE`, `"here"`, `'here'`, `"DEBUG `, `"DEBUG:`, `'DEBUG `, `'DEBUG:`, `"XXX`},
-		func(label string) bool { return bytes.Contains(file.Text, []byte(label)) })
+	return holdsAny(file.Text, []string{
+		`"HERE`, `'HERE`, `"here"`, `'here'`, `"DEBUG `, `"DEBUG:`, `'DEBUG `, `'DEBUG:`, `"XXX`,
+	})
 }
 
 // shortestListing is how many prints in a row are taken for a listing that somebody designed.
@@ -94,9 +94,10 @@ func judgePrint(file *analysis, found leftover, habits habits) (looks style, isL
 		return looks, !isInPrinter(call) && !isLayout
 	case file.isMisindented(call), file.isMarkedForDeletion(call):
 		return scratch, true
-	case role == source.Example, file.file.Language == syntax.Notebook, isInPrinter(call), isInHandler(call, said), precedesExit(call):
+	case role == source.Example, file.file.Language == syntax.Notebook, isInPrinter(call), isInHandler(call, said),
+		precedesExit(call):
 		return looks, false
-	case call.Parent.Is(ast.Assign, ast.Define), len(file.rowOfPrints(call)) >= shortestListing:
+	case call.Parent.Is(ast.Assign, ast.Define), role != source.Test && len(file.rowOfPrints(call)) >= shortestListing:
 		return looks, false
 	}
 	switch isTest := role == source.Test && !habits.isProgram; looks {

@@ -43,7 +43,8 @@ func (a *analysis) removal(found leftover) *rule.Fix {
 		return nil
 	}
 	// Other modules may import the name from a package's own.
-	if own.isUnused && own.statement.Parent.Is(ast.Module) && path.Base(a.file.Path) == "__init__.py" && found.kind != breakpoint {
+	if own.isUnused && own.statement.Parent.Is(ast.Module) && path.Base(a.file.Path) == "__init__.py" &&
+		found.kind != breakpoint {
 		fix.Safe = false
 	}
 	if first := a.firstSharingWith(found); first != nil {
@@ -82,7 +83,8 @@ func isEntangled(call *ast.Node) bool {
 		}
 	}
 	for above := call.Parent; above != nil; above = above.Parent {
-		isQuoting := above.Is(ast.Call) && slices.Contains([]string{"stringify!", "quote!", "parse_quote!"}, above.Name())
+		isQuoting := above.Is(ast.Call) && slices.Contains([]string{"stringify!", "quote!", "parse_quote!"},
+			above.Name())
 		if isQuoting || above.Type() == "macro_definition" {
 			return true
 		}
@@ -161,7 +163,10 @@ func (a *analysis) extent(statement source.Span) source.Span {
 		return source.Span{Start: statement.Start, End: lineEnd - len(after)}
 	case strings.TrimSpace(before) != "":
 		separator := strings.TrimRight(rest[:len(rest)-len(after)], " \t")
-		return source.Span{Start: statement.Start - len(before) + len(strings.TrimRight(before, " \t")), End: statement.End + len(separator)}
+		return source.Span{
+			Start: statement.Start - len(before) + len(strings.TrimRight(before, " \t")),
+			End:   statement.End + len(separator),
+		}
 	}
 	// The gaps above and below become one, as wide as the wider.
 	isBlank := func(line int) bool {

@@ -22,10 +22,12 @@ type skipMark struct {
 
 var skipMarks = []skipMark{
 	{syntax.JavaScript, []string{
-		"it.skip", "test.skip", "describe.skip", "context.skip", "suite.skip", "test.describe.skip", "xit", "xtest", "xdescribe", "xcontext",
+		"it.skip", "test.skip", "describe.skip", "context.skip", "suite.skip", "test.describe.skip", "xit", "xtest",
+		"xdescribe", "xcontext",
 	}, true},
 	{syntax.JavaScript, []string{"this.skip", "test.skip"}, false},
-	{syntax.Python, []string{"@pytest.mark.skip", "@mark.skip", "@unittest.skip", "@skip", "pytest.skip", "self.skipTest"}, false},
+	{syntax.Python, []string{"@pytest.mark.skip", "@mark.skip", "@unittest.skip", "@skip", "pytest.skip",
+		"self.skipTest"}, false},
 	{syntax.Go, []string{"t.Skip", "t.SkipNow"}, false},
 	{syntax.Go, []string{"XIt", "XDescribe", "XContext", "PIt", "PDescribe", "PContext"}, true},
 	{syntax.Java, []string{"@Disabled", "@Ignore"}, false},
@@ -47,15 +49,22 @@ func skippedTestRule() *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "A test that is skipped with no reason",
-			Explanation: "`it.skip`, `@pytest.mark.skip`, `t.Skip()`, `@Disabled` and their like make a failing suite pass. " +
-				"Switch the test on again, or say why it is off: in the skip's own argument, or in a comment beside it.\n\n" +
-				"A skip under a condition is not reported. Nor is Rust's `#[ignore]` on a new test, which is how slow ones are marked.",
+			Explanation: "`it.skip`, `@pytest.mark.skip`, `t.Skip()`, `@Disabled` and their like make a failing " +
+				"suite pass. Switch the test on again, or say why it is off: in the skip's own argument, " +
+				"or in a comment beside it.\n\n" +
+				"A skip under a condition is not reported. Nor is Rust's `#[ignore]` on a new test, which is how " +
+				"slow ones are marked.",
 		},
 		Languages: syntax.Families(families...),
 		Paths:     func(path string) bool { return !source.IsFixture(path) },
-		Triggers:  []string{"skip", "xit", "xtest", "xdescribe", "xcontext", "xspecify", "xscenario", "pit(", "pdescribe", "pcontext", "@disabled", "@ignore", "[ignore"},
-		AllowedBy: []string{"no-disabled-tests", "no-skipped-test", "no-skipped-tests", "noSkippedTests", "RSpec/Pending", "S1607"},
-		Check:     checkSkips,
+		Triggers: []string{
+			"skip", "xit", "xtest", "xdescribe", "xcontext", "xspecify", "xscenario", "pit(", "pdescribe", "pcontext",
+			"@disabled", "@ignore", "[ignore",
+		},
+		AllowedBy: []string{
+			"no-disabled-tests", "no-skipped-test", "no-skipped-tests", "noSkippedTests", "RSpec/Pending", "S1607",
+		},
+		Check: checkSkips,
 	}
 }
 
@@ -79,10 +88,12 @@ func checkSkips(pass *rule.Pass) error {
 					return err
 				}
 				key := mark + testAt(file, number, row.takesTitle)
-				if isUnconditional(file, code.NodeAt(at)) && (file.Language != syntax.Rust || wasRunning(pass, number)) {
+				if isUnconditional(file, code.NodeAt(at)) &&
+					(file.Language != syntax.Rust || wasRunning(pass, number)) {
 					pass.Report(rule.Finding{
 						Span: source.Span{Start: at, End: at + len(mark)}, Key: key,
-						Message: "this test is skipped, and nothing says why", Help: "switch it on again, or give the reason",
+						Message: "this test is skipped, and nothing says why",
+						Help:    "switch it on again, or give the reason",
 					})
 				}
 			}
@@ -131,7 +142,9 @@ func trimmedLine(file *source.File, number int) string {
 }
 
 func isAttribute(line string) bool {
-	return slices.ContainsFunc([]string{"@", "#[", "["}, func(opener string) bool { return strings.HasPrefix(line, opener) })
+	return slices.ContainsFunc([]string{"@", "#[", "["}, func(opener string) bool {
+		return strings.HasPrefix(line, opener)
+	})
 }
 
 // testAt returns the line that names a skipped test, so that skipping another test is another issue.
@@ -163,7 +176,8 @@ func wasRunning(pass *rule.Pass, number int) bool {
 
 // isUnconditional reports whether a skip is code, and is reached whenever its test runs.
 func isUnconditional(file *source.File, node *ast.Node) bool {
-	if node.Is(ast.String, ast.Text, ast.Module, ast.Block) || node.Enclosing(ast.If, ast.Conditional, ast.Switch, ast.Catch, ast.Try) != nil {
+	if node.Is(ast.String, ast.Text, ast.Module, ast.Block) ||
+		node.Enclosing(ast.If, ast.Conditional, ast.Switch, ast.Catch, ast.Try) != nil {
 		return false
 	}
 	// An earlier return may be all that the test does where it can run.

@@ -22,8 +22,9 @@ func strayFileRule() *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "What a merge, an editor, a database or a crash left behind",
-			Explanation: "`git add .` also takes in `.orig` and `.rej` files, editors' swap and backup files, SQLite databases and core dumps. " +
-				"The last two may hold users' data and the program's secrets. Delete the file, and name it in `.gitignore`.\n\n" +
+			Explanation: "`git add .` also takes in `.orig` and `.rej` files, editors' swap and backup files, " +
+				"SQLite databases and core dumps. The last two may hold users' data and the program's secrets. " +
+				"Delete the file, and name it in `.gitignore`.\n\n" +
 				"Tests' input is not reported, nor a database that Git LFS keeps.",
 		},
 		Paths: func(path string) bool { return !source.IsFixture(path) },
@@ -37,7 +38,10 @@ func strayFileRule() *rule.Rule {
 			if what == "" {
 				return nil
 			}
-			return &rule.Finding{Message: "this file is " + what, Help: "delete it, and name it in .gitignore", Key: path.Base(file.Path)}
+			return &rule.Finding{
+				Message: "this file is " + what, Help: "delete it, and name it in .gitignore",
+				Key: path.Base(file.Path),
+			}
 		},
 	}
 }
@@ -51,10 +55,13 @@ func debrisByName(name string) string {
 	switch {
 	case name == "Cargo.toml.orig": // Cargo puts it into each published crate.
 		return ""
-	case extension == ".orig", extension == ".rej", slices.ContainsFunc([]string{"_BACKUP_", "_BASE_", "_LOCAL_", "_REMOTE_"}, isMergeCopy):
+	case extension == ".orig", extension == ".rej",
+		slices.ContainsFunc([]string{"_BACKUP_", "_BASE_", "_LOCAL_", "_REMOTE_"}, isMergeCopy):
 		return "left over from a merge or a patch"
-	case extension == ".swp", extension == ".swo", extension == ".swn", extension == ".kate-swp", strings.HasSuffix(name, "~"),
-		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#"), strings.HasPrefix(name, ".#"), strings.HasPrefix(name, "~$"):
+	case extension == ".swp", extension == ".swo", extension == ".swn", extension == ".kate-swp",
+		strings.HasSuffix(name, "~"),
+		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#"), strings.HasPrefix(name, ".#"),
+		strings.HasPrefix(name, "~$"):
 		return "an editor's swap or backup file"
 	}
 	return ""
@@ -65,10 +72,12 @@ func debrisByContent(start []byte) string {
 		return len(start) > offset && bytes.HasPrefix(start[offset:], []byte(signature))
 	}
 	switch {
-	case has(0, "SQLite format 3\x00"), has(8, "DUCK"), has(0, "REDIS00"), has(0, "PGDMP"), has(0, "H:2,"), has(4, "Standard Jet DB"), has(4, "Standard ACE DB"):
+	case has(0, "SQLite format 3\x00"), has(8, "DUCK"), has(0, "REDIS00"), has(0, "PGDMP"), has(0, "H:2,"),
+		has(4, "Standard Jet DB"), has(4, "Standard ACE DB"):
 		return "a database"
 	// In ELF and Mach-O, the type 4 is a core dump.
-	case has(0, "\x7fELF") && (has(16, "\x04\x00") || has(16, "\x00\x04")), has(0, "\xcf\xfa\xed\xfe") && has(12, "\x04\x00\x00\x00"),
+	case has(0, "\x7fELF") && (has(16, "\x04\x00") || has(16, "\x00\x04")),
+		has(0, "\xcf\xfa\xed\xfe") && has(12, "\x04\x00\x00\x00"),
 		has(0, "MDMP\x93\xa7"), has(0, "JAVA PROFILE 1."):
 		return "a dump of a program's memory"
 	}
@@ -97,7 +106,8 @@ func largeFileRule() *rule.Rule {
 	}
 }
 
-// isInLFS reports whether the nearest attribute sends a file to Git LFS. Git then holds only a pointer, though the work tree has it all.
+// isInLFS reports whether the nearest attribute sends a file to Git LFS. Git then holds only a
+// pointer, though the work tree has it all.
 func isInLFS(file rule.Stored) bool {
 	for dir := range modules.Ancestors(file.Path) {
 		attributes := file.Tree.File(path.Join(dir, ".gitattributes"))

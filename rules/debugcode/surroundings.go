@@ -14,15 +14,17 @@ import (
 
 var (
 	// printerVerbs open the name of a function that is there to print, and printerNouns end that of such a type.
-	printerVerbs = strings.Fields("print println printf pprint show display dump log debug trace help usage echo warn warning " +
-		"info output banner verbose progress say describe notify fatal die emit")
+	printerVerbs = strings.Fields("print println printf pprint show display dump log debug trace help usage echo " +
+		"warn warning info output banner verbose progress say describe notify fatal die emit")
 	printerNouns = strings.Fields("printer reporter logger console dumper usage help banner log")
-	switchWords  = strings.Fields("debug debugging verbose verbosity quiet silent trace log logs logging dry dev print show")
+	switchWords  = strings.Fields("debug debugging verbose verbosity quiet silent trace log logs " +
+		"logging dry dev print show")
 )
 
 // isInPrinter reports whether the name of a function or class around a call says that it is there to print.
 func isInPrinter(call *ast.Node) bool {
-	for around := call.Enclosing(ast.Function, ast.Class); around != nil; around = around.Enclosing(ast.Function, ast.Class) {
+	for around := call.Enclosing(ast.Function, ast.Class); around != nil; around = around.Enclosing(ast.Function,
+		ast.Class) {
 		name := words.Split(around.Name())
 		if len(name) == 0 || name[0] == "test" {
 			continue
@@ -40,7 +42,9 @@ func isInPrinter(call *ast.Node) bool {
 // isUnderSwitch reports whether a condition such as `if verbose` governs a call.
 func isUnderSwitch(call *ast.Node) bool {
 	isSwitch := func(condition *ast.Node) bool {
-		return slices.ContainsFunc(words.Split(condition.Text()), func(word string) bool { return slices.Contains(switchWords, word) })
+		return slices.ContainsFunc(words.Split(condition.Text()), func(word string) bool {
+			return slices.Contains(switchWords, word)
+		})
 	}
 	for condition := range call.Conditions() {
 		if isSwitch(condition) {
@@ -54,7 +58,8 @@ func isUnderSwitch(call *ast.Node) bool {
 func isInHandler(call *ast.Node, said printed) bool {
 	isError := func(value *ast.Node) bool {
 		name := words.Split(value.Text())
-		return len(name) > 0 && (slices.Contains([]string{"e", "err", "error", "ex", "exc"}, name[0]) || name[len(name)-1] == "err")
+		return len(name) > 0 && (slices.Contains([]string{"e", "err", "error", "ex", "exc"}, name[0]) ||
+			name[len(name)-1] == "err")
 	}
 	if call.Enclosing(ast.Catch) != nil || call.Enclosing(ast.Function).Enclosing(ast.Call).Name() == "catch" {
 		return true
@@ -64,7 +69,8 @@ func isInHandler(call *ast.Node, said printed) bool {
 			return true
 		}
 	}
-	return len(said.values) > 0 && isError(said.values[len(said.values)-1]) && call.Enclosing(ast.Function).Child(ast.AsParameter) != nil &&
+	return len(said.values) > 0 && isError(said.values[len(said.values)-1]) &&
+		call.Enclosing(ast.Function).Child(ast.AsParameter) != nil &&
 		isError(call.Enclosing(ast.Function).Child(ast.AsParameter)) && endsItsWork(call)
 }
 
@@ -101,14 +107,18 @@ func (a *analysis) isAmongMessages(call *ast.Node) bool {
 	})
 }
 
-// rowOfPrints returns a print with its near neighbours. The head of a loop or a condition may stand between two of them.
+// rowOfPrints returns a print with its near neighbours. The head of a loop or a condition may stand
+// between two of them.
 func (a *analysis) rowOfPrints(call *ast.Node) []leftover {
 	const reach = 12
 	areNeighbours := func(i int) bool {
 		upper, lower := a.leftovers[i], a.leftovers[i+1]
-		return upper.kind == printing && lower.kind == printing && a.file.LineOf(lower.node.Start)-a.file.LineOf(upper.node.End) <= 2
+		return upper.kind == printing && lower.kind == printing &&
+			a.file.LineOf(lower.node.Start)-a.file.LineOf(upper.node.End) <= 2
 	}
-	own, _ := slices.BinarySearchFunc(a.leftovers, call.Start, func(l leftover, start int) int { return l.node.Start - start })
+	own, _ := slices.BinarySearchFunc(a.leftovers, call.Start, func(l leftover, start int) int {
+		return l.node.Start - start
+	})
 	first, last := own, own
 	for first > max(0, own-reach) && areNeighbours(first-1) {
 		first--
@@ -119,7 +129,8 @@ func (a *analysis) rowOfPrints(call *ast.Node) []leftover {
 	return a.leftovers[first : last+1]
 }
 
-// isMisindented reports whether a call starts its line further left than the code around it, or stands above a docstring.
+// isMisindented reports whether a call starts its line further left than the code around it, or
+// stands above a docstring.
 func (a *analysis) isMisindented(call *ast.Node) bool {
 	statement := wholeStatement(call)
 	if statement == nil || statement.Parent.Parent == nil || a.file.Language == syntax.Notebook {
@@ -154,12 +165,14 @@ func (a *analysis) isMisindented(call *ast.Node) bool {
 
 // isMarkedForDeletion reports whether a comment after a call says something like "TODO remove".
 func (a *analysis) isMarkedForDeletion(call *ast.Node) bool {
-	rest := a.file.Source(source.Span{Start: call.End, End: min(a.file.Line(a.file.LineOf(call.End)).End, call.End+longestRemark)})
+	rest := a.file.Source(source.Span{Start: call.End,
+		End: min(a.file.Line(a.file.LineOf(call.End)).End, call.End+longestRemark)})
 	remark := words.Split(rest)
 	isMark := func(word string) bool {
 		return slices.Contains([]string{"remove", "delete", "debug", "temp", "xxx"}, word)
 	}
-	return a.isTrailingComment(strings.TrimLeft(rest, "; \t")) && len(remark) <= 4 && slices.ContainsFunc(remark, isMark)
+	return a.isTrailingComment(strings.TrimLeft(rest, "; \t")) && len(remark) <= 4 &&
+		slices.ContainsFunc(remark, isMark)
 }
 
 const longestRemark = 80

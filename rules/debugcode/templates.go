@@ -66,7 +66,10 @@ func reportDebugTags(pass *rule.Pass) {
 func isSparedTag(file *source.File, at int) bool {
 	const reach = 2000
 	before := file.Text[max(0, at-reach):at]
-	for _, pair := range [][2]string{{"{#", "#}"}, {"<!--", "-->"}, {"{% comment", "{% endcomment"}, {"{% raw", "{% endraw"}, {"{% verbatim", "{% endverbatim"}} {
+	for _, pair := range [][2]string{
+		{"{#", "#}"}, {"<!--", "-->"}, {"{% comment", "{% endcomment"}, {"{% raw", "{% endraw"},
+		{"{% verbatim", "{% endverbatim"},
+	} {
 		// Svelte's blocks open as Jinja's comments do, and an HTML comment hides no tag from a server.
 		applies := (pair[0] == "<!--") == (file.Language == syntax.Svelte)
 		if applies && bytes.LastIndex(before, []byte(pair[0])) > bytes.LastIndex(before, []byte(pair[1])) {
@@ -74,8 +77,10 @@ func isSparedTag(file *source.File, at int) bool {
 		}
 	}
 	number := file.LineOf(at)
-	near := strings.ToLower(string(file.Text[max(file.Line(number-1).Start, at-reach):min(file.Line(number).End, at+reach)]))
+	near := strings.ToLower(string(file.Text[max(file.Line(number-1).Start, at-reach):min(file.Line(number).End,
+		at+reach)]))
 	_, condition, _ := strings.Cut(near, "if ")
 	condition, _, _ = strings.Cut(condition, "%")
-	return strings.Contains(condition, "debug") || strings.Contains(condition, "dev") || strings.Contains(path.Base(file.Path), "debug")
+	return strings.Contains(condition, "debug") || strings.Contains(condition, "dev") ||
+		strings.Contains(path.Base(file.Path), "debug")
 }

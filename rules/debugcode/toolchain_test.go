@@ -18,6 +18,8 @@ import (
 // toolchains build and run the file $1. Warnings about unused names are errors.
 var toolchains = map[string]string{
 	".c":    `gcc -Werror -Wunused -o program "$1" && ./program`,
+	".cs":   `mcs -warnaserror -out:program.exe "$1" && mono program.exe`,
+	".kt":   `kotlinc "$1" -include-runtime -d program.jar && java -jar program.jar`,
 	".go":   `go mod init lib && go test -v -vet=off . | grep -v '^ok\|^---'`,
 	".java": `javac "$1" && java Parcel`,
 	".js":   `node "$1"`,
@@ -34,10 +36,13 @@ func TestProgramsRunTheSameOnceFixed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	leftBehind := regexp.MustCompile(`(?im).*(dbg!|print|pdb|pry|ic\(|debugger|console\.log|dump|\bp\b|raise).* goes$`)
+	leftBehind := regexp.MustCompile(`(?im).*(dbg!|print|pdb|pry|ic\(|debugger|console\.log|dump|console|\bp\b|raise).* goes$`)
 	for _, file := range archive.Files {
 		t.Run(file.Name, func(t *testing.T) {
 			t.Parallel()
+			if testing.Short() && path.Ext(file.Name) == ".kt" {
+				t.Skip("its compiler is slow")
+			}
 			command := toolchains[path.Ext(file.Name)]
 			testtool.Require(t, strings.Fields(command)[0])
 			results := func(files madeup.Files) []string {

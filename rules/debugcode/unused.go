@@ -49,9 +49,11 @@ func (a *analysis) holdsLastUse(found leftover) bool {
 		if !node.Is(ast.Identifier) || binding == nil || node == root && binding.Import != "" {
 			continue
 		}
-		isLocal := binding.Definition.Is(ast.Define, ast.Assign, ast.Loop, ast.Switch) && node.Enclosing(ast.Function) != nil &&
+		isLocal := binding.Definition.Is(ast.Define, ast.Assign, ast.Loop, ast.Switch) &&
+			node.Enclosing(ast.Function) != nil &&
 			!binding.Scope.Is(ast.Module, ast.Class)
-		mustBeUsed := isLocal || binding.Import != "" || binding.Definition.Is(ast.Parameter) && found.family == syntax.Rust
+		mustBeUsed := isLocal || binding.Import != "" ||
+			binding.Definition.Is(ast.Parameter) && found.family == syntax.Rust
 		isOtherUse := func(use *ast.Node) bool { return !a.isInLeftover(use) }
 		if mustBeUsed && !strings.HasPrefix(binding.Name, "_") && !slices.ContainsFunc(a.uses(binding), isOtherUse) {
 			return true
@@ -60,13 +62,15 @@ func (a *analysis) holdsLastUse(found leftover) bool {
 	return false
 }
 
-// formatsUnused reports whether a Rust format such as "{total:?}" names a variable that no other code of its function uses.
+// formatsUnused reports whether a Rust format such as "{total:?}" names a variable that no other
+// code of its function uses.
 func (a *analysis) formatsUnused(format *ast.Node) bool {
 	for _, slot := range strings.Split(format.Text(), "{")[1:] {
 		name := slot[:max(0, strings.IndexAny(slot, ":}"))]
 		isUsed := !isRustPath(name)
 		for node := range format.Enclosing(ast.Function).Walk() {
-			isUsed = isUsed || node.Is(ast.Identifier) && node.Text() == name && node.Role != ast.AsTarget && !a.isInLeftover(node)
+			isUsed = isUsed || node.Is(ast.Identifier) && node.Text() == name && node.Role != ast.AsTarget &&
+				!a.isInLeftover(node)
 		}
 		if !isUsed {
 			return true
@@ -141,7 +145,8 @@ func (a *analysis) boundBy(statement *ast.Node) (names []string) {
 
 // importBefore returns the statement right before a name's, if that imports it, as in `import pdb; pdb.set_trace()`.
 func (a *analysis) importBefore(name *ast.Node) *ast.Node {
-	if before := previous(a.file, name.Statement()); before.Is(ast.Import) && slices.Contains(a.boundBy(before), name.Text()) {
+	if before := previous(a.file, name.Statement()); before.Is(ast.Import) &&
+		slices.Contains(a.boundBy(before), name.Text()) {
 		return before
 	}
 	return nil
@@ -182,7 +187,9 @@ func (a *analysis) rubyRequireOf(found leftover) (own ownImport) {
 		}
 	}
 	own.isShared = own.statement != nil &&
-		slices.ContainsFunc(a.leftovers, func(other leftover) bool { return other.kind == breakpoint && other != found })
+		slices.ContainsFunc(a.leftovers, func(other leftover) bool {
+			return other.kind == breakpoint && other != found
+		})
 	own.isUnused = own.statement != nil && !own.isShared
 	return own
 }
@@ -195,7 +202,8 @@ func (a *analysis) removeImport(fix *rule.Fix, own ownImport, found leftover) bo
 		fix.Edits = append(fix.Edits, rule.Edit{Span: span})
 		return found
 	}
-	if declaration := unused.Parent; found.family == syntax.Go && declaration.First.Next == unused && unused.Next == nil {
+	if declaration := unused.Parent; found.family == syntax.Go && declaration.First.Next == unused &&
+		unused.Next == nil {
 		unused = declaration
 	} else if found.family != syntax.Go && !unused.Parent.Contains(found.node.Span) {
 		return false // It is conditional, and may be all that its block holds.
@@ -230,7 +238,8 @@ func (a *analysis) nameInList(statement *ast.Node, name string) (span source.Spa
 		}
 	}
 	i := slices.Index(a.boundBy(statement), name)
-	if a.code.Language.Family() != syntax.Python || len(items) != len(a.boundBy(statement)) || strings.Contains(statement.Text(), "#") {
+	if a.code.Language.Family() != syntax.Python || len(items) != len(a.boundBy(statement)) ||
+		strings.Contains(statement.Text(), "#") {
 		return span, false
 	}
 	if i+1 < len(items) {

@@ -48,7 +48,8 @@ func needsBrackets(call, argument *ast.Node, text string) bool {
 		argument.Is(ast.Number) && !call.Parent.Is(ast.Member) || isRustPath(text)
 	if isTight {
 		// Ruby's `p(total 1)` holds a call without brackets.
-		return argument.Is(ast.Call) && argument.Child(ast.AsArgument) != nil && !strings.ContainsAny(text[len(text)-1:], ")]")
+		return argument.Is(ast.Call) && argument.Child(ast.AsArgument) != nil &&
+			!strings.ContainsAny(text[len(text)-1:], ")]")
 	}
 	// PHP's and Ruby's words bind more loosely than an assignment.
 	isLoose := argument.Is(ast.Comprehension, ast.Assign, ast.Define) || argument.Type() == "yield" ||

@@ -108,7 +108,9 @@ func wordsIn(text string) []string {
 			plain.WriteByte(rest[0])
 		}
 	}
-	return strings.FieldsFunc(plain.String(), func(r rune) bool { return !unicode.IsLetter(r) && r != '_' && r != '\'' })
+	return strings.FieldsFunc(plain.String(), func(r rune) bool {
+		return !unicode.IsLetter(r) && r != '_' && r != '\''
+	})
 }
 
 // styleOfText judges the words of a print.
@@ -125,7 +127,8 @@ func styleOfText(text string) style {
 	initial, size := utf8.DecodeRuneInString(said[0])
 	isCapitalised := unicode.IsUpper(initial) && said[0][size:] == strings.ToLower(said[0][size:])
 	// A symbol beyond ASCII decorates a message, and some scripts have no capitals.
-	isPolished := first >= utf8.RuneSelf || strings.HasSuffix(text, ".") || isCapitalised && strings.HasSuffix(text, "!")
+	isPolished := first >= utf8.RuneSelf || strings.HasSuffix(text, ".") ||
+		isCapitalised && strings.HasSuffix(text, "!")
 	if isPolished || isCapitalised && len(said) > 1 || len(said) > 5 {
 		return sentence
 	}
@@ -158,13 +161,15 @@ func styleOf(found leftover, p printed) style {
 		return inspection
 	case worded == bareValues && len(p.values) == 0 && !strings.Contains(p.text, "{"):
 		return sentence // A blank line or a rule is part of some layout.
-	case worded == bareValues && (strings.ContainsAny(p.text, "|\t#") || substring.AnyIn(p.text, "  ", "%-", "\n\n", ":<", ":>")):
+	case worded == bareValues && (strings.ContainsAny(p.text, "|\t#") ||
+		substring.AnyIn(p.text, "  ", "%-", "\n\n", ":<", ":>")):
 		return terse // Columns and headings were laid out for a reader.
 	}
 	return worded
 }
 
-// hasRowOfSymbols recognises ">>>> cart". Dashes and their like also underline headings, so they count only beside a value.
+// hasRowOfSymbols recognises ">>>> cart". Dashes and their like also underline headings, so they
+// count only beside a value.
 func hasRowOfSymbols(p printed) bool {
 	for _, symbol := range "><@!$&?^+#*=-~_" {
 		row := strings.Repeat(string(symbol), shortestRow)
@@ -197,14 +202,17 @@ func inspects(found leftover, p printed) bool {
 	return slices.ContainsFunc(p.values, func(value *ast.Node) bool {
 		// In JavaScript, console.log({cart}) shows the name too.
 		isShorthand := value.Is(ast.Map) && value.First.Is(ast.Identifier) && len(said) == 0
-		isIntrospection := value.Is(ast.Call) && slices.Contains([]string{"type", "dir", "vars", "locals"}, value.Child(ast.AsCallee).Text())
-		return isShorthand || isIntrospection && len(said) == 0 || label != "" && (label == value.Text() || label == value.Name())
+		isIntrospection := value.Is(ast.Call) &&
+			slices.Contains([]string{"type", "dir", "vars", "locals"}, value.Child(ast.AsCallee).Text())
+		return isShorthand || isIntrospection && len(said) == 0 ||
+			label != "" && (label == value.Text() || label == value.Name())
 	})
 }
 
 // textNames are the last words of the names of variables and functions that give text for a reader.
-var textNames = strings.Fields("message msg text line lines output out usage help banner version summary report table json yaml " +
-	"csv html markdown str string stringify dumps join format formatted render rendered sprintf stdout stderr chunk content")
+var textNames = strings.Fields("message msg text line lines output out usage help banner version summary report " +
+	"table json yaml csv html markdown str string stringify dumps join format formatted render rendered " +
+	"sprintf stdout stderr chunk content")
 
 // isText reports whether a print's one value is, by its name, text that was made to be shown.
 func (p printed) isText() bool {
@@ -213,5 +221,6 @@ func (p printed) isText() bool {
 	}
 	name := words.Split(p.values[0].Name())
 	isCall := p.values[0].Is(ast.Call)
-	return len(name) > 0 && (slices.Contains(textNames, name[len(name)-1]) || isCall && slices.Contains(textNames, name[0]))
+	return len(name) > 0 && (slices.Contains(textNames, name[len(name)-1]) ||
+		isCall && slices.Contains(textNames, name[0]))
 }

@@ -47,7 +47,8 @@ func check(pass *rule.Pass, finder convention.Finder) error {
 		help += " under " + policy.Source
 	}
 	// gofmt and rustfmt come with their languages.
-	hasSorter := policy.Source != "" && !policy.Unenforced || pass.File.Language == syntax.Go || pass.File.Language == syntax.Rust
+	hasSorter := policy.Source != "" && !policy.Unenforced || pass.File.Language == syntax.Go ||
+		pass.File.Language == syntax.Rust
 	severity := report.Warning
 	if !hasSorter && !othersKeepOrder(pass, finder) {
 		severity = report.Note
@@ -61,7 +62,8 @@ func check(pass *rule.Pass, finder convention.Finder) error {
 }
 
 // findDisorders also reports whether the text that was read has no syntax error.
-func findDisorders(pass *rule.Pass, file *source.File, policy convention.Policy) (disorders []disorder, isSound bool, err error) {
+func findDisorders(pass *rule.Pass, file *source.File, policy convention.Policy) (disorders []disorder, isSound bool,
+	err error) {
 	var code *syntax.File
 	if policy.Nested && hasNestedImports(file) {
 		code, err = file.Syntax(pass.Context)
@@ -79,7 +81,8 @@ func findDisorders(pass *rule.Pass, file *source.File, policy convention.Policy)
 func isExempt(file *source.File, u unit) bool {
 	line := strings.ToLower(file.Source(file.Line(file.LineOf(u[0].Node.Start))))
 	_, codes, found := strings.Cut(line, "noqa")
-	return found && file.Language == syntax.Python && (!strings.HasPrefix(codes, ":") || strings.Contains(codes, "i001"))
+	return found && file.Language == syntax.Python &&
+		(!strings.HasPrefix(codes, ":") || strings.Contains(codes, "i001"))
 }
 
 // withoutOld drops each unit that shares a module with one that was already out of order.

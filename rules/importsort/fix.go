@@ -33,7 +33,8 @@ func rewrite(file *source.File, d disorder) rule.Edit {
 		}
 		text.Write(file.Text[from:e.lines.End])
 	}
-	return rule.Edit{Span: source.Span{Start: d.unit[0].lines.Start, End: d.unit[len(d.unit)-1].lines.End}, Text: text.String()}
+	return rule.Edit{Span: source.Span{Start: d.unit[0].lines.Start, End: d.unit[len(d.unit)-1].lines.End},
+		Text: text.String()}
 }
 
 // sorted compares statements as they will be written, with their names in order.

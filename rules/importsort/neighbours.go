@@ -93,4 +93,6 @@ func neighbours(tree source.Tree, filePath string) []string {
 }
 
 // foreignFolders hold what other people or programs wrote.
-var foreignFolders = []string{"node_modules", "vendor", "venv", "site-packages", "third_party", "target", "build", "migrations"}
+var foreignFolders = []string{
+	"node_modules", "vendor", "venv", "site-packages", "third_party", "target", "build", "migrations",
+}

@@ -33,8 +33,9 @@ func orderRule(finder convention.Finder) *rule.Rule {
 				"Where the project configures a sorter, such as ruff, isort, gci, Biome or rustfmt, its order holds. " +
 				"Elsewhere a run of adjacent imports is reported only if no known convention accepts it, " +
 				"and is only a note if the project's other files keep no order either.\n\n" +
-				"`vetdiff fix` sorts them. Comments move with their import, and nothing crosses code or a side-effect import. " +
-				"In Python and JavaScript importing runs code, so without a sorter of the project's that takes `--unsafe`.",
+				"`vetdiff fix` sorts them. Comments move with their import, and nothing crosses code or a " +
+				"side-effect import. In Python and JavaScript importing runs code, so without a sorter of the " +
+				"project's that takes `--unsafe`.",
 		},
 		Languages: convention.Languages(),
 		Triggers:  []string{"import", "use ", "using "},

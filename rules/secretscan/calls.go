@@ -16,19 +16,23 @@ type secretParameter struct {
 }
 
 var secretParameters = []secretParameter{
-	{"mysqli_connect(", 2, aPassword}, {"mysql_connect(", 2, aPassword}, {"new mysqli(", 2, aPassword}, {"new PDO(", 2, aPassword},
-	{"new Sequelize(", 2, aPassword}, {"smtp.PlainAuth(", 2, aPassword}, {"UserPassword(", 1, aPassword},
-	{"AndPassword(auth,", 1, aPassword}, {"auth().signInWithEmailAndPassword(", 1, aPassword}, {"auth.signInWithEmailAndPassword(", 1, aPassword},
-	{"signIn(", 1, aPassword}, {"sign_in(", 1, aPassword}, {"AuthenticationToken(", 1, aPassword}, {"UsernamePasswordToken(", 1, aPassword},
-	{"auth.basic(", 1, aPassword}, {"AuthTokens.basic(", 1, aPassword}, {"Credentials.basic(", 1, aPassword},
-	{"ldap_bind(", 2, aPassword}, {"simple_bind_s(", 1, aPassword}, {"simple_bind(", 1, aPassword}, {"imap_open(", 2, aPassword},
-	{"oci_connect(", 1, aPassword}, {"odbc_connect(", 2, aPassword}, {"Oracle.connect(", 1, aPassword}, {"pymysql.connect(", 2, aPassword},
-	{"MySQLdb.connect(", 2, aPassword}, {"mysql_real_connect(", 3, aPassword}, {"ssh2_auth_password(", 2, aPassword},
-	{"FTP(", 2, aPassword}, {"FTP_TLS(", 2, aPassword}, {"username_pw_set(", 1, aPassword}, {"WiFi.begin(", 1, aPassword},
-	{"jwt.sign(", 1, aSecret}, {"jwt.verify(", 1, aSecret}, {"jwt.encode(", 1, aSecret}, {"jwt.decode(", 1, aSecret},
-	{"JWT::encode(", 1, aSecret}, {"SignedString(", 0, aSecret}, {"signWith(", 1, aSecret}, {"hmacShaKeyFor(", 0, aSecret},
-	{"HMAC256(", 0, aSecret}, {"HMAC512(", 0, aSecret}, {"createHmac(", 1, aSecret}, {"hash_hmac(", 2, aSecret},
-	{"createCipheriv(", 1, aSecret}, {"createDecipheriv(", 1, aSecret}, {"AES.new(", 0, aSecret}, {"Fernet(", 0, aSecret},
+	{"mysqli_connect(", 2, aPassword}, {"mysql_connect(", 2, aPassword}, {"new mysqli(", 2, aPassword},
+	{"new PDO(", 2, aPassword}, {"new Sequelize(", 2, aPassword}, {"smtp.PlainAuth(", 2, aPassword},
+	{"UserPassword(", 1, aPassword}, {"AndPassword(auth,", 1, aPassword},
+	{"auth().signInWithEmailAndPassword(", 1, aPassword}, {"auth.signInWithEmailAndPassword(", 1, aPassword},
+	{"signIn(", 1, aPassword}, {"sign_in(", 1, aPassword}, {"AuthenticationToken(", 1, aPassword},
+	{"UsernamePasswordToken(", 1, aPassword}, {"auth.basic(", 1, aPassword}, {"AuthTokens.basic(", 1, aPassword},
+	{"Credentials.basic(", 1, aPassword}, {"ldap_bind(", 2, aPassword}, {"simple_bind_s(", 1, aPassword},
+	{"simple_bind(", 1, aPassword}, {"imap_open(", 2, aPassword}, {"oci_connect(", 1, aPassword},
+	{"odbc_connect(", 2, aPassword}, {"Oracle.connect(", 1, aPassword}, {"pymysql.connect(", 2, aPassword},
+	{"MySQLdb.connect(", 2, aPassword}, {"mysql_real_connect(", 3, aPassword},
+	{"ssh2_auth_password(", 2, aPassword}, {"FTP(", 2, aPassword}, {"FTP_TLS(", 2, aPassword},
+	{"username_pw_set(", 1, aPassword}, {"WiFi.begin(", 1, aPassword},
+	{"jwt.sign(", 1, aSecret}, {"jwt.verify(", 1, aSecret}, {"jwt.encode(", 1, aSecret},
+	{"jwt.decode(", 1, aSecret}, {"JWT::encode(", 1, aSecret}, {"SignedString(", 0, aSecret},
+	{"signWith(", 1, aSecret}, {"hmacShaKeyFor(", 0, aSecret}, {"HMAC256(", 0, aSecret}, {"HMAC512(", 0, aSecret},
+	{"createHmac(", 1, aSecret}, {"hash_hmac(", 2, aSecret}, {"createCipheriv(", 1, aSecret},
+	{"createDecipheriv(", 1, aSecret}, {"AES.new(", 0, aSecret}, {"Fernet(", 0, aSecret},
 	{"SecretKeySpec(", 0, aSecret}, {"cookieParser(", 0, aSecret}, {"NewCookieStore(", 0, aSecret},
 }
 
@@ -49,7 +53,8 @@ func (p *secretParameter) read(s *scan, at int) {
 	case p.promised == aPassword:
 		s.addPassword(value.Span, &password)
 	default:
-		s.addOrHide(value.Span, &genericSecret, secretStrength(s.source(value.Span), judge.Value(s.source(value.Span)), p.promised))
+		s.addOrHide(value.Span, &genericSecret,
+			secretStrength(s.source(value.Span), judge.Value(s.source(value.Span)), p.promised))
 	}
 }
 
@@ -83,7 +88,8 @@ func (s *scan) readLoginCall(name source.Span) bool {
 		return false
 	}
 	starts := s.arguments(at + 1)
-	if argument, isLiteral := s.expression(starts[len(starts)-1]); isLiteral && !argument.inList && (len(starts) == 2 || len(starts) == 3) {
+	if argument, isLiteral := s.expression(starts[len(starts)-1]); isLiteral && !argument.inList &&
+		(len(starts) == 2 || len(starts) == 3) {
 		s.addPassword(argument.Span, &password)
 	}
 	return len(starts) > 1

@@ -29,12 +29,13 @@ func (s *scan) readCredentialFile() {
 }
 
 // credentialFiles are the settings of package managers, and of mail, deployment and database clients.
-const credentialFiles = " .envrc .dev.vars .npmrc .yarnrc.yml .pypirc .git-credentials .dockercfg .s3cfg .boto .smbcredentials " +
-	".msmtprc .muttrc .fetchmailrc .esmtprc " +
-	".ftpconfig .ftppass sftp.json sftp-config.json ftp-sync.json .remote-sync.json deployment-config.json webservers.xml " +
-	"sitemanager.xml recentservers.xml filezilla.xml winscp.ini " +
-	".my.cnf .pg_service.conf .odbc.ini datasources.xml datasources.local.xml data-sources.json .dbeaver-data-sources.xml robomongo.json " +
-	"credentials credentials.json credentials.yml credentials.yaml secrets.json secrets.yml secrets.yaml secrets.toml "
+const credentialFiles = " .envrc .dev.vars .npmrc .yarnrc.yml .pypirc .git-credentials .dockercfg .s3cfg .boto " +
+	".smbcredentials .msmtprc .muttrc .fetchmailrc .esmtprc " +
+	".ftpconfig .ftppass sftp.json sftp-config.json ftp-sync.json .remote-sync.json deployment-config.json " +
+	"webservers.xml sitemanager.xml recentservers.xml filezilla.xml winscp.ini " +
+	".my.cnf .pg_service.conf .odbc.ini datasources.xml datasources.local.xml data-sources.json " +
+	".dbeaver-data-sources.xml robomongo.json credentials credentials.json credentials.yml credentials.yaml " +
+	"secrets.json secrets.yml secrets.yaml secrets.toml "
 
 // holdsCredentials reports whether a file exists to hold credentials, and is no example of such a file.
 func holdsCredentials(filePath string) bool {

@@ -89,15 +89,18 @@ type index struct {
 }
 
 var loadIndex = sync.OnceValue(func() *index {
-	x := &index{shapes: anchoredShapes(), lexers: slices.Concat(nameLexers(), commandLexers(), callLexers(), hashLexers(), []lexer{
-		{"://", (*scan).readURL}, {"@tcp(", (*scan).readDSN}, {"oracle:thin:", (*scan).readOracleURL},
-		{"sig=", (*scan).readSignature}, {"signature=", (*scan).readSignature},
-		{"basic ", (*scan).readBasic}, {"bearer ", (*scan).readBearer}, {"eyJ", (*scan).readJWT},
-		{"private key", (*scan).readPEM}, {"private-lines:", (*scan).readPuTTY}, {"kty", (*scan).readJWK},
-		{"static key v1-", (*scan).readStaticKey}, {"</InverseQ>", (*scan).readXMLKey}, {"kind: Secret", (*scan).readKubernetesSecret},
-		{"cookie", (*scan).readCookies}, {"密码", (*scan).readChinesePassword}, {`".toCharArray(`, (*scan).readCharArray},
-		{"&quot;", (*scan).noteEntity}, {"&apos;", (*scan).noteEntity}, {"&#3", (*scan).noteEntity}, {"&#x2", (*scan).noteEntity},
-	})}
+	x := &index{shapes: anchoredShapes(), lexers: slices.Concat(nameLexers(), commandLexers(), callLexers(),
+		hashLexers(), []lexer{
+			{"://", (*scan).readURL}, {"@tcp(", (*scan).readDSN}, {"oracle:thin:", (*scan).readOracleURL},
+			{"sig=", (*scan).readSignature}, {"signature=", (*scan).readSignature},
+			{"basic ", (*scan).readBasic}, {"bearer ", (*scan).readBearer}, {"eyJ", (*scan).readJWT},
+			{"private key", (*scan).readPEM}, {"private-lines:", (*scan).readPuTTY}, {"kty", (*scan).readJWK},
+			{"static key v1-", (*scan).readStaticKey}, {"</InverseQ>", (*scan).readXMLKey},
+			{"kind: Secret", (*scan).readKubernetesSecret}, {"cookie", (*scan).readCookies},
+			{"密码", (*scan).readChinesePassword}, {`".toCharArray(`, (*scan).readCharArray},
+			{"&quot;", (*scan).noteEntity}, {"&apos;", (*scan).noteEntity}, {"&#3", (*scan).noteEntity},
+			{"&#x2", (*scan).noteEntity},
+		})}
 	words := make([]string, 0, len(x.shapes)+len(x.lexers))
 	for _, shape := range x.shapes {
 		words = append(words, shape.anchor)

@@ -34,7 +34,8 @@ func (s *scan) readDistantValue(name source.Span) {
 	}
 }
 
-// fallbackInTag reads the default in a template's tag that gives a name its value: `key: {{ vault_key | default("…") }}`.
+// fallbackInTag reads the default in a template's tag that gives a name its value: `key: {{
+// vault_key | default("…") }}`.
 func (s *scan) fallbackInTag(name source.Span) (literal, bool) {
 	at, isAssigned := s.operatorEnd(ascii.Blank.SkipUpTo(s.text, ascii.Quote.SkipUpTo(s.text, name.End, 1), longestGap))
 	if !isAssigned {
@@ -76,7 +77,9 @@ func (s *scan) fallback(start int) (literal, bool) {
 }
 
 func isFallback(before []byte) bool {
-	for _, mark := range [...]string{"default=", "default(", "default", "default:", "| d(", " or", "||", "??", "?:", " else"} {
+	for _, mark := range [...]string{
+		"default=", "default(", "default", "default:", "| d(", " or", "||", "??", "?:", " else",
+	} {
 		if bytes.HasSuffix(before, []byte(mark)) {
 			return true
 		}

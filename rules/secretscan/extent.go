@@ -31,7 +31,8 @@ func (s *scan) trueEnd(value source.Span) int {
 func hasLineValues(filePath string) bool {
 	name := strings.ToLower(path.Base(filePath))
 	return listed(" env ini properties cfg cnf conf yml yaml ", extensionOf(name)) || isDotEnv(name) ||
-		strings.HasPrefix(name, ".") && strings.HasSuffix(name, "rc") || listed(" credentials config kubeconfig .s3cfg ", name)
+		strings.HasPrefix(name, ".") && strings.HasSuffix(name, "rc") ||
+		listed(" credentials config kubeconfig .s3cfg ", name)
 }
 
 func isDotEnv(name string) bool {
@@ -71,7 +72,8 @@ func (s *scan) settingEnd(start int) (end int, found bool) {
 	}
 	end = s.lineEnd(start)
 	const mostLines = 8
-	for lines := 1; lines < mostLines && ascii.Byte(s.text, end-1) == '\\' && extensionOf(s.path) == "properties"; lines++ {
+	for lines := 1; lines < mostLines && ascii.Byte(s.text, end-1) == '\\' &&
+		extensionOf(s.path) == "properties"; lines++ {
 		end = s.lineEnd(ascii.LineBreak.SkipUpTo(s.text, end, len("\r\n")))
 	}
 	value := s.text[start:end]
@@ -87,7 +89,8 @@ func (s *scan) lineEnd(at int) int { return (^ascii.LineBreak).SkipUpTo(s.text, 
 func (s *scan) blockScalarEnd(start int) (end int, found bool) {
 	indent := start - ascii.Blank.SkipBack(s.text, start, longestGap)
 	header := (ascii.Space | ascii.Hyphen | ascii.PlusSlash).SkipBack(s.text, start, longestGap)
-	if indent == 0 || ascii.Byte(s.text, start-indent-1) != '\n' || !ascii.Is(s.text, header-3, ": |") && !ascii.Is(s.text, header-3, ": >") {
+	if indent == 0 || ascii.Byte(s.text, start-indent-1) != '\n' ||
+		!ascii.Is(s.text, header-3, ": |") && !ascii.Is(s.text, header-3, ": >") {
 		return 0, false
 	}
 	for end = s.lineEnd(start); end < start+longestValue; {

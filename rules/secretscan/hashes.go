@@ -10,8 +10,8 @@ import (
 
 // hashPrefixes open the password hashes of crypt(3), Django, Werkzeug, WordPress, Drupal, PostgreSQL and LDAP.
 var hashPrefixes = []string{
-	"$2a$", "$2b$", "$2y$", "$argon2", "$1$", "$5$", "$6$", "$y$", "$scrypt$", "$pbkdf2", "pbkdf2_sha", "pbkdf2:sha", "scrypt:",
-	"$P$", "$S$", "SCRAM-SHA-256$", "{SSHA}",
+	"$2a$", "$2b$", "$2y$", "$argon2", "$1$", "$5$", "$6$", "$y$", "$scrypt$", "$pbkdf2", "pbkdf2_sha", "pbkdf2:sha",
+	"scrypt:", "$P$", "$S$", "SCRAM-SHA-256$", "{SSHA}",
 }
 
 func hashLexers() (lexers []lexer) {
@@ -24,13 +24,15 @@ func hashLexers() (lexers []lexer) {
 // readHash reads a password's hash in a dump of data. In code and settings, a hash is how a password ought to be kept.
 func (s *scan) readHash(prefix string, at int) {
 	const shortest, longest, mostReported = 32, 300, 20
-	if at < s.hashesFrom || !ascii.Is(s.text, at, prefix) || !listed(" sql dump dmp pgdump psql csv tsv ldif bak ndjson jsonl ", extensionOf(s.path)) {
+	if at < s.hashesFrom || !ascii.Is(s.text, at, prefix) ||
+		!listed(" sql dump dmp pgdump psql csv tsv ldif bak ndjson jsonl ", extensionOf(s.path)) {
 		return
 	}
 	end := at + len(prefix)
 	// Argon2's parameters are parted by commas: m=65536,t=3,p=4.
 	for end < at+longest && ((ascii.Base64|ascii.Word|ascii.Dot|ascii.Equals).At(s.text, end) ||
-		ascii.Is(s.text, end, "$") || ascii.Is(s.text, end, ":") || ascii.Is(s.text, end, ",t=") || ascii.Is(s.text, end, ",p=")) {
+		ascii.Is(s.text, end, "$") || ascii.Is(s.text, end, ":") || ascii.Is(s.text, end, ",t=") ||
+		ascii.Is(s.text, end, ",p=")) {
 		end++
 	}
 	if s.hashesFrom = end; end-at < shortest || !judge.Generated(s.text[end-shortest/2:end]) {

@@ -61,7 +61,8 @@ func (s *scan) readCookies(at int) {
 		end := (ascii.Visible &^ ascii.Quote).SkipUpTo(s.text, name.End, longestCommand)
 		text, _, _ := bytes.Cut(s.text[name.End+1:end], []byte(";"))
 		value, lowered := between(name.End+1, name.End+1+len(text)), bytes.ToLower(s.source(name))
-		if (bytes.Contains(lowered, []byte("sess")) || bytes.HasSuffix(lowered, []byte("sid"))) && judge.Value(text) == judge.Random {
+		if (bytes.Contains(lowered, []byte("sess")) || bytes.HasSuffix(lowered, []byte("sid"))) &&
+			judge.Value(text) == judge.Random {
 			s.add(value, &authorization, fair)
 		}
 		at = ascii.Blank.SkipUpTo(s.text, value.End+1, 1)

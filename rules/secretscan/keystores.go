@@ -27,7 +27,8 @@ var keyStores = []keyStore{
 	{"PKCS #12 key store", 4, "\x02\x01\x03\x30", []string{keyBag + "\x01", keyBag + "\x02", keyBag + "\x05"}},
 	{"PKCS #12 key store", 0, "\x30\x80\x02\x01\x03\x30", []string{keyBag + "\x01", keyBag + "\x02", keyBag + "\x05"}},
 	{"Java key store", 0, "\xfe\xed\xfe\xed", []string{"\x06\x0a\x2b\x06\x01\x04\x01\x2a\x02\x11\x01\x01"}},
-	{"Java key store", 0, "\xce\xce\xce\xce", []string{"\x06\x09\x2b\x06\x01\x04\x01\x2a\x02\x13\x01", "SealedObjectForKeyProtector"}},
+	{"Java key store", 0, "\xce\xce\xce\xce", []string{"\x06\x09\x2b\x06\x01\x04\x01\x2a\x02\x13\x01",
+		"SealedObjectForKeyProtector"}},
 	{"KeePass database", 0, "\x03\xd9\xa2\x9a", nil},
 }
 
@@ -36,8 +37,9 @@ func keyStoreRule() *rule.Rule {
 		ID: packName + "/key-store", Severity: report.Warning, CWE: report.SecretCWE, EveryFile: true,
 		Doc: rule.Doc{
 			Summary: "A binary key store: PKCS #12, JKS, JCEKS, KeePass, or a private key in DER",
-			Explanation: "A store's password can be guessed at leisure, and often stands in the build file beside it. " +
-				"The file is known by its content, whatever its name. One with only certificates is passed over.\n\n" +
+			Explanation: "A store's password can be guessed at leisure, and often stands in the build file beside " +
+				"it. The file is known by its content, whatever its name. One with only " +
+				"certificates is passed over.\n\n" +
 				"Make new keys, withdraw the old ones, and keep the store out of the repository.",
 		},
 		CheckStored: checkKeyStore,
@@ -47,7 +49,8 @@ func keyStoreRule() *rule.Rule {
 func checkKeyStore(file rule.Stored) *rule.Finding {
 	holds := func(mark string) bool { return bytes.Contains(file.Binary, []byte(mark)) }
 	i := slices.IndexFunc(keyStores, func(store keyStore) bool {
-		return ascii.Is(file.Binary, store.offset, store.signature) && (store.keyMarks == nil || slices.ContainsFunc(store.keyMarks, holds))
+		return ascii.Is(file.Binary, store.offset, store.signature) &&
+			(store.keyMarks == nil || slices.ContainsFunc(store.keyMarks, holds))
 	})
 	var found rule.Finding
 	switch {

@@ -10,7 +10,9 @@ type kind struct {
 
 const thenMoveIt = ", then read the new one from the environment or a secret store"
 
-var genericKinds = []*kind{&password, &genericSecret, &urlPassword, &authorization, &webToken, &privateKey, &credentialFile, &storedHash}
+var genericKinds = []*kind{
+	&password, &genericSecret, &urlPassword, &authorization, &webToken, &privateKey, &credentialFile, &storedHash,
+}
 
 var password = kind{
 	rule: packName + "/password", message: "a password is written here", help: "change the password" + thenMoveIt,
@@ -85,7 +87,8 @@ var storedHash = kind{
 	help: "remove the dump from the repository, and have the passwords changed if the accounts are real",
 	doc: rule.Doc{
 		Summary: "A password's hash in a dump of data",
-		Explanation: "Whoever has the hash can guess at the password without limit. SQL, CSV, LDIF and JSON Lines files are read, " +
-			"and the first 20 hashes of each are reported.\n\nRemove the dump, and create accounts when the program is set up.",
+		Explanation: "Whoever has the hash can guess at the password without limit. SQL, CSV, LDIF and JSON Lines " +
+			"files are read, and the first 20 hashes of each are reported.\n\nRemove the dump, and create " +
+			"accounts when the program is set up.",
 	},
 }

@@ -38,7 +38,8 @@ func (s *scan) elementText(at int) (literal, bool) {
 		at, closing = at+len("<![CDATA["), "]]>"
 	}
 	end := at
-	for end < at+longestValue && (^ascii.LineBreak).At(s.text, end) && s.text[end] != '<' && !ascii.Is(s.text, end, closing) {
+	for end < at+longestValue && (^ascii.LineBreak).At(s.text, end) && s.text[end] != '<' &&
+		!ascii.Is(s.text, end, closing) {
 		end++
 	}
 	end = max(at, ascii.Blank.SkipBack(s.text, end, longestGap))

@@ -60,7 +60,8 @@ func (s *scan) readNamed(at int) {
 	if !found || value.bare {
 		s.readDistantValue(name)
 	}
-	if whole, isSetting := s.wholeSetting(name); isSetting && len(s.found) == before && (!found || value.bare && whole.End > value.End) {
+	if whole, isSetting := s.wholeSetting(name); isSetting && len(s.found) == before &&
+		(!found || value.bare && whole.End > value.End) {
 		// A mark early in a value, such as a quote, leaves too little before it to judge.
 		if bytes.ContainsAny(s.source(whole.Span), " \t") && !s.holdsCredentials {
 			s.notePlain(name, whole)
@@ -120,7 +121,8 @@ func (s *scan) judgeNamed(name string, words []string, promised promise, value l
 	grade := judge.Value(text)
 	// Telling code from comments and strings takes a pass over the file, so it comes last.
 	needsRandom := promised <= aRelative || value.inSentence
-	if promised == aPassword && grade <= judge.Words && s.holdsCredentials && !needsRandom && s.isData(value) && judge.CouldBePassword(text) {
+	if promised == aPassword && grade <= judge.Words && s.holdsCredentials && !needsRandom && s.isData(value) &&
+		judge.CouldBePassword(text) {
 		s.add(value.Span, &credentialFile, fair)
 		return
 	}

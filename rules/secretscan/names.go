@@ -23,7 +23,10 @@ const (
 )
 
 func nameLexers() (lexers []lexer) {
-	for _, word := range [...]string{"pass", "pwd", "psw", "_pw", "secret", "token", "key", "auth", "cred", "seed", "_salt", "psk", "_pat", "login", "getconnection"} {
+	for _, word := range [...]string{
+		"pass", "pwd", "psw", "_pw", "secret", "token", "key", "auth", "cred", "seed", "_salt", "psk", "_pat", "login",
+		"getconnection",
+	} {
 		lexers = append(lexers, lexer{word, (*scan).readNamed})
 	}
 	return lexers

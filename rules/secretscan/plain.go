@@ -11,7 +11,8 @@ import (
 
 // notePlain keeps a value that is not reported out of excerpts and prompts, if its name says that it is a credential.
 func (s *scan) notePlain(name source.Span, value literal) {
-	if s.isData(value) && promiseOf(wordsOf(s.source(name))) > perhaps && !s.isPartOfIdentifier(name) && !s.spansCode(value) {
+	if s.isData(value) && promiseOf(wordsOf(s.source(name))) > perhaps && !s.isPartOfIdentifier(name) &&
+		!s.spansCode(value) {
 		s.plain = append(s.plain, value.Span)
 	}
 }

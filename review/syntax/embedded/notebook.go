@@ -21,7 +21,8 @@ func Notebook(file []byte) *Code {
 		}
 		return decoder.Decode(new(json.RawMessage))
 	})
-	if language := strings.ToLower(metadata.Kernelspec.Language); language != "" && !strings.Contains(language, "python") {
+	if language := strings.ToLower(metadata.Kernelspec.Language); language != "" &&
+		!strings.Contains(language, "python") {
 		return newCode(file)
 	}
 	return code
@@ -72,7 +73,8 @@ var pythonMagics = []string{"%%time", "%%capture", "%%prun", "%%debug"}
 // addCell decodes a JSON string, or a list of them.
 func (c *Code) addCell(start, end int) {
 	opening := bytes.TrimLeft(c.file[start:end], "[\" \t\n")
-	if has(opening, 0, "%%") && !slices.ContainsFunc(pythonMagics, func(magic string) bool { return has(opening, 0, magic) }) {
+	opensWith := func(magic string) bool { return has(opening, 0, magic) }
+	if opensWith("%%") && !slices.ContainsFunc(pythonMagics, opensWith) {
 		return
 	}
 	inString, startsLine := false, true

@@ -122,7 +122,8 @@ func (m markup) readValue(at int, key string, attributes map[string]string) (sta
 	}
 	end := find(m.file, at+1, string(m.file[at:at+1]))
 	attributes[key] = string(m.lower[at+1 : end])
-	isHandler := strings.HasPrefix(key, "on") && skipLetters([]byte(key), 0) == len(key) || strings.HasPrefix(key, "@") ||
+	isHandler := strings.HasPrefix(key, "on") && skipLetters([]byte(key), 0) == len(key) ||
+		strings.HasPrefix(key, "@") ||
 		strings.HasPrefix(key, "v-on:")
 	// A value without brackets only names a function, or is no code at all.
 	if isHandler && (strings.Contains(attributes[key], "(") || strings.Contains(attributes[key], "debugger")) {

@@ -58,7 +58,8 @@ func Blade(file []byte) *Code {
 			at = statement(at+len("<?="), map[byte]string{'{': "!!}", '<': "?>"}[c])
 		case has(file, at, "<?php"):
 			at = statement(at+len("<?php"), "?>")
-		case has(file, at, "@php") && skipLetters(file, at+1) == at+len("@php") && !startsArguments(file, at+len("@php")):
+		case has(file, at, "@php") && skipLetters(file, at+1) == at+len("@php") &&
+			!startsArguments(file, at+len("@php")):
 			at = statement(at+len("@php"), "@endphp")
 		case c == '@' && (at == 0 || !isLetter(file[at-1])):
 			at = code.addDirective(at + 1)

@@ -40,17 +40,21 @@ func findBiome(s site) (policy Policy, found bool) {
 func isFollowed(options setting.Value) bool {
 	return !slices.ContainsFunc(options.Keys(), func(key string) bool {
 		value := options.At(key)
-		isDefault := key == "identifierOrder" && value.Text() == "natural" || key == "sortBareImports" && !value.Flag(true)
+		isDefault := key == "identifierOrder" && value.Text() == "natural" ||
+			key == "sortBareImports" && !value.Flag(true)
 		return !isDefault && (key != "groups" || !isKnownGroup(value))
 	})
 }
 
 func isKnownGroup(group setting.Value) bool {
 	if keys := group.Keys(); len(keys) > 0 {
-		return !slices.ContainsFunc(keys, func(key string) bool { return key != "type" && key != "source" }) && isKnownGroup(group.At("source"))
+		return !slices.ContainsFunc(keys, func(key string) bool {
+			return key != "type" && key != "source"
+		}) && isKnownGroup(group.At("source"))
 	}
 	if name := strings.TrimPrefix(group.Text(), "!"); name != "" {
-		return name[0] != ':' || isListed(" :URL: :NODE: :BUN: :PACKAGE: :PACKAGE_WITH_PROTOCOL: :ALIAS: :PATH: :BLANK_LINE: ", name)
+		const predefined = " :URL: :NODE: :BUN: :PACKAGE: :PACKAGE_WITH_PROTOCOL: :ALIAS: :PATH: :BLANK_LINE: "
+		return name[0] != ':' || isListed(predefined, name)
 	}
 	isUnknown := func(item setting.Value) bool {
 		return (item.Text() != "" || len(item.Keys()) > 0 || len(item.Items()) > 1) && !isKnownGroup(item)

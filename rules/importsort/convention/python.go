@@ -60,7 +60,8 @@ func pythonPolicy(s site, sorters ...*pythonSorter) Policy {
 		for option := range sorter.options {
 			// Two of the known_ options replace a built-in list, and their sections follow other rules.
 			namesSection := strings.HasPrefix(option, "known_") && !strings.HasSuffix(option, "_library")
-			sorter.spares = sorter.spares || !isListed(layoutOptions, option) && !isListed(orderOptions, option) && !namesSection
+			sorter.spares = sorter.spares || !isListed(layoutOptions, option) && !isListed(orderOptions, option) &&
+				!namesSection
 		}
 		if sorter.spares {
 			return Policy{}
@@ -164,7 +165,8 @@ func (p *pythonSorter) compareModules(a, b string, isMixed bool) int {
 	if p.options["reverse_relative"].Flag(false) || p.options["relative_imports_order"].Text() == "closest-to-furthest" {
 		byDistance = -byDistance
 	}
-	return cmp.Or(last(dotsA == 0, dotsB == 0), byDistance, p.compareText(nameA, nameB, p.options["case_sensitive"].Flag(false)))
+	return cmp.Or(last(dotsA == 0, dotsB == 0), byDistance,
+		p.compareText(nameA, nameB, p.options["case_sensitive"].Flag(false)))
 }
 
 func (p *pythonSorter) compareText(a, b string, caseMatters bool) int {

@@ -70,7 +70,8 @@ func isSlot(value []byte) bool {
 // isSealed recognises a SealedSecret's ciphertext. It opens with the length of an RSA-4096 block, and then holds one.
 func isSealed(value []byte) bool {
 	const shortest = 680
-	return len(value) >= shortest && ascii.Is(value, 0, "Ag") && 'A' <= value[2] && value[2] <= 'D' && (ascii.Base64 | ascii.Equals).Holds(value)
+	return len(value) >= shortest && ascii.Is(value, 0, "Ag") && 'A' <= value[2] && value[2] <= 'D' &&
+		(ascii.Base64 | ascii.Equals).Holds(value)
 }
 
 // CouldBePassword reports whether a value that is too plain to tell by itself could be in use. It is for a place
@@ -78,19 +79,23 @@ func isSealed(value []byte) bool {
 func CouldBePassword(value []byte) bool {
 	lowered := strings.ToLower(string(value))
 	isYAMLTag := strings.HasPrefix(lowered, "!") && ascii.Letter.Holds(value[1:])
-	if len(value) < Shortest || len(value) > 64 || ascii.Of(value)&ascii.Alnum == 0 || isYAMLTag || IsReference(value) ||
+	if len(value) < Shortest || len(value) > 64 || ascii.Of(value)&ascii.Alnum == 0 || isYAMLTag ||
+		IsReference(value) ||
 		looksLikeCode(value) || isNotation(value) {
 		return false
 	}
-	letters := strings.Join(strings.FieldsFunc(lowered, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
-	namesOnlyItself := strings.HasSuffix(letters, "password") || slices.Contains([]string{"pass", "passwd", "secret", "true", "false", "empty", "required"}, letters)
+	letters := strings.Join(strings.FieldsFunc(lowered, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}), "")
+	namesOnlyItself := strings.HasSuffix(letters, "password") ||
+		slices.Contains([]string{"pass", "passwd", "secret", "true", "false", "empty", "required"}, letters)
 	return !namesOnlyItself && !substring.AnyIn(letters, unfilledWords...)
 }
 
 // unfilledWords ask the reader for a value, or say that it is made up.
 var unfilledWords = []string{
-	"example", "change", "replace", "placeholder", "redacted", "your", "here", "insert", "fillin", "todo", "xxx", "null", "none",
-	"dummy", "fake", "sample", "notreal", "notset", "unset",
+	"example", "change", "replace", "placeholder", "redacted", "your", "here", "insert", "fillin", "todo", "xxx",
+	"null", "none", "dummy", "fake", "sample", "notreal", "notset", "unset",
 }
 
 // IsReference reports whether the whole value only stands for another: a variable, a gap in a template or a format,
@@ -100,8 +105,10 @@ func IsReference(value []byte) bool {
 		return true
 	}
 	first, last := value[0], value[len(value)-1]
-	isVariable := first == '$' && (ascii.Word | ascii.Dot | ascii.Hyphen).Holds(value[1:]) && !ascii.Digit.At(value, len(value)-1)
-	isFormat := first == '%' && (len(value) == 2 || ascii.Is(value, 0, "%(") || last == '%') || len(value) == 2 && first == '$'
+	isVariable := first == '$' && (ascii.Word | ascii.Dot | ascii.Hyphen).Holds(value[1:]) &&
+		!ascii.Digit.At(value, len(value)-1)
+	isFormat := first == '%' && (len(value) == 2 || ascii.Is(value, 0, "%(") || last == '%') ||
+		len(value) == 2 && first == '$'
 	isCode := strings.IndexByte(",);", first) >= 0 || (first == '+' || first == '.') && (last == first || last == ')')
 	return isSlot(value) || isVariable || isFormat || isCode || ascii.Is(value, 0, "#{")
 }

@@ -64,7 +64,8 @@ func Value(value []byte) Grade {
 // Such a value holds by chance what looks like a template, a path or a sentence.
 func isDrawnFromAllKeys(value []byte, seen ascii.Class) bool {
 	const shortest, fewestSymbols = 32, 6
-	if len(value) < shortest || seen&(ascii.Foreign|ascii.LineBreak) != 0 || variety(seen) < 4 || distinctSymbols(value) < fewestSymbols {
+	if len(value) < shortest || seen&(ascii.Foreign|ascii.LineBreak) != 0 || variety(seen) < 4 ||
+		distinctSymbols(value) < fewestSymbols {
 		return false
 	}
 	return bytes.Count(value, []byte(" "))*8 < len(value) && wordiness(value) < -8 && !IsPlaceholder(value) &&

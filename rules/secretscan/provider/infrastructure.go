@@ -104,9 +104,10 @@ var infrastructure = []Provider{
 		{Kind: "token", Shapes: "dp.pt.{b62:40-44} dp.ct.{b62:40-44} dp.sa.{b62:40-44} dp.scim.{b62:40-44} dp.audit.{b62:40-44}"},
 		{Kind: "service token", Shapes: "dp.st.{url:2-35}.{b62:40-44} dp.st.{b62:40-44}"},
 	}},
-	{Name: "1Password", Revoke: "revoke the service account's token, or regenerate the secret key in your profile", Formats: []Format{
+	{Name: "1Password", Revoke: "revoke the token, or regenerate the secret key in your profile", Formats: []Format{
 		{Kind: "service account token", Shapes: "ops_eyJ{b64:200+}{pad:0-2}", Check: holdsJSON},
-		{Kind: "secret key", Shapes: "A3-{upp:6}-{upp:6}-{upp:5}-{upp:5}-{upp:5}-{upp:5} A3-{upp:6}-{upp:11}-{upp:5}-{upp:5}-{upp:5}"},
+		{Kind: "secret key", Shapes: "A3-{upp:6}-{upp:6}-{upp:5}-{upp:5}-{upp:5}-{upp:5} " +
+			"A3-{upp:6}-{upp:11}-{upp:5}-{upp:5}-{upp:5}"},
 	}},
 	{Name: "MongoDB Atlas", Revoke: "delete the secret of the service account, under Access Manager", Formats: []Format{
 		{Kind: "service account secret", Shapes: "mdb_sa_sk_{url:40}"},

@@ -10,7 +10,8 @@ var services = []Provider{
 		{Kind: "rotating token", Shapes: "xoxe.xoxp-{dig:1}-{b62:140-200} xoxe.xoxb-{dig:1}-{b62:140-200} xoxe-{dig:1}-{b62:140-200}"},
 		{Kind: "webhook", Shapes: "hooks.slack.com/services/{upp:8-13}/{upp:8-13}/|{b62:20-32}"},
 		{Kind: "workflow webhook", Shapes: "hooks.slack.com/triggers/{upp:8-13}/{dig:10-20}/|{hex:32}"},
-		{Kind: "older workflow webhook", Shapes: "hooks.slack.com/workflows/{upp:8-13}/{upp:8-13}/{dig:10-20}/|{b62:20-32}"},
+		{Kind: "older workflow webhook",
+			Shapes: "hooks.slack.com/workflows/{upp:8-13}/{upp:8-13}/{dig:10-20}/|{b62:20-32}"},
 		{Kind: "session cookie", Shapes: "xoxd-{enc:60-400}"},
 	}},
 	{Name: "Discord", Revoke: "delete the webhook in the channel's integrations, or reset the bot's token in the developer portal", Formats: []Format{

@@ -99,10 +99,12 @@ func (t terminal) issue(issue report.Issue, offerIgnore bool) {
 
 	t.line("%s%s", t.paint(color, fmt.Sprintf("%s[%s]", issue.Severity, issue.Rule)), t.paint(bold, ": "+Printable(issue.Message)))
 	t.line("%s%s %s", margin, t.paint(blue, "-->"), place(issue))
-	code, indent, length := frame(issue)
-	t.line("%s %s", margin, bar)
-	t.line("%s %s %s", t.paint(blue, number), bar, code)
-	t.line("%s %s %s%s", margin, bar, strings.Repeat(" ", indent), t.paint(color, strings.Repeat("^", length)))
+	// An issue about a whole file has no line to show.
+	if code, indent, length := frame(issue); issue.Excerpt != "" {
+		t.line("%s %s", margin, bar)
+		t.line("%s %s %s", t.paint(blue, number), bar, code)
+		t.line("%s %s %s%s", margin, bar, strings.Repeat(" ", indent), t.paint(color, strings.Repeat("^", length)))
+	}
 	for _, step := range issue.Trace {
 		t.line("%s flow: %s:%d %s: %s", equals, Printable(step.Path), step.Line, Printable(step.Message), Printable(strings.TrimSpace(step.Excerpt)))
 	}

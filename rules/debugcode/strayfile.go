@@ -99,7 +99,7 @@ func largeFileRule() *rule.Rule {
 				return nil
 			}
 			return &rule.Finding{
-				Message: fmt.Sprintf("this file of %d MB will stay in every clone", file.Size>>20),
+				Message: fmt.Sprintf("this file of %.1f MB will stay in every clone", float64(file.Size)/(1<<20)),
 				Help:    "take it out of the commit, or track it with Git LFS", Key: path.Base(file.Path),
 			}
 		},

@@ -41,7 +41,7 @@ func isDotEnv(name string) bool {
 
 // startOfSetting returns where the value starts if the name opens a line such as `name = value` or `- name: value`.
 func (s *scan) startOfSetting(name source.Span) (at int, found bool) {
-	if !s.hasLineValues || !s.opensLine(name.Start) {
+	if !s.hasLineValues || !s.opensLine(name.Start) && !s.isInFlow(name) {
 		return 0, false
 	}
 	at = ascii.Blank.SkipUpTo(s.text, name.End, longestGap)
@@ -49,6 +49,12 @@ func (s *scan) startOfSetting(name source.Span) (at int, found bool) {
 		return 0, false
 	}
 	return ascii.Blank.SkipUpTo(s.text, at+1, longestGap), true
+}
+
+// isInFlow reports whether a name is a key between YAML's braces, as in {user: ann, password: two words}.
+func (s *scan) isInFlow(name source.Span) bool {
+	c := ascii.Byte(s.text, ascii.Blank.SkipBack(s.text, name.Start, longestGap)-1)
+	return (c == '{' || c == ',') && ascii.Is(s.text, name.End, ": ") && s.enclosingQuote(name.Start) == 0
 }
 
 // opensLine reports whether only indentation, a list's dash, a comment sign or "export" comes before a position.
@@ -77,6 +83,9 @@ func (s *scan) settingEnd(start int) (end int, found bool) {
 		end = s.lineEnd(ascii.LineBreak.SkipUpTo(s.text, end, len("\r\n")))
 	}
 	value := s.text[start:end]
+	if stop := bytes.IndexAny(value, ",}"); stop >= 0 && s.isInFlow(name) {
+		value = value[:stop]
+	}
 	for _, comment := range [...]string{" #", "\t#", " ; "} {
 		value, _, _ = bytes.Cut(value, []byte(comment))
 	}

@@ -81,11 +81,15 @@ func (s *scan) expression(at int) (literal, bool) {
 	return literal{}, false
 }
 
-// oddlyQuoted reads the strings of Rust's r#"…"#, Erlang's <<"…">>, Ruby's %q(…) and JSX's {"…"}.
+// oddlyQuoted reads the strings of Rust's r#"…"#, Erlang's <<"…">>, Ruby's %q(…),
+// Bash's $'…' and JSX's {"…"}.
 func (s *scan) oddlyQuoted(at int) (literal, bool) {
 	switch c := ascii.Byte(s.text, at); {
 	case c == 'r' && ascii.Is(s.text, at, `r#"`), c == '<' && ascii.Is(s.text, at, `<<"`):
 		span, _, found := s.quoted(at + 2)
+		return literal{Span: span}, found
+	case c == '$' && ascii.Is(s.text, at, "$'"):
+		span, _, found := s.quoted(at + 1)
 		return literal{Span: span}, found
 	case c == '%' && ascii.IsFolded(s.text, at, "%q("):
 		return s.enclosed(at+len("%q("), ')')

@@ -79,7 +79,7 @@ func isSealed(value []byte) bool {
 func CouldBePassword(value []byte) bool {
 	lowered := strings.ToLower(string(value))
 	isYAMLTag := strings.HasPrefix(lowered, "!") && ascii.Letter.Holds(value[1:])
-	if len(value) < Shortest || len(value) > 64 || ascii.Of(value)&ascii.Alnum == 0 || isYAMLTag ||
+	if len(value) < Shortest || len(value) > 64 || ascii.Of(value)&(ascii.Alnum|ascii.Foreign) == 0 || isYAMLTag ||
 		IsReference(value) ||
 		looksLikeCode(value) || isNotation(value) {
 		return false

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/vetdiff/vetdiff/review/keyword"
@@ -128,6 +129,10 @@ func detect(path string, text []byte) []rule.Secret {
 	}
 	inProduct, inlineTests := isProductFile(path), source.InlineTests(path, text)
 	for _, c := range s.settled() {
+		// No authority certifies localhost, so a key that is named for it serves only in development.
+		if c.kind == &privateKey && strings.Contains(path[strings.LastIndexByte(path, '/')+1:], "localhost") {
+			c.strength = min(c.strength, fair)
+		}
 		if c.strength != none {
 			secrets = append(secrets, c.secret(inProduct && !inlineTests.Hold(c.Start)))
 		}

@@ -21,6 +21,8 @@ type ChangePass struct {
 	// Applies reports whether the rule may speak of a file of the head. It is false for one that is excluded,
 	// generated or vendored, and for one outside the rule's Languages and Paths.
 	Applies func(*source.File) bool
+	// IsSpared reports whether no rule for code may speak of the file, because it is excluded, generated or vendored.
+	IsSpared func(*source.File) bool
 
 	// Report takes a finding of the head, and ReportOld one of the base. Both need Finding.File.
 	Report, ReportOld func(Finding)

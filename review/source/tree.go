@@ -16,9 +16,9 @@ type Tree interface {
 	List(dir string) []Entry
 	// Paths returns all files in order, less those in a work tree that git ignores. Do not change the list.
 	Paths() []string
-	// Search returns, in order, those of Paths that accept takes and whose text holds one of the words,
-	// in that letter case. A nil accept takes all. Each call reads the files anew, and keeps none.
-	Search(words []string, accept func(path string) bool) []string
+	// Mentioning returns, in order, those of Paths that accept takes and that may hold a name as a whole word.
+	// It misses none, and a few of them may lack the name. Each file is read only for the first name.
+	Mentioning(name string, accept func(path string) bool) []string
 	// Memo holds what rules have worked out about this tree.
 	Memo() *Memo
 }

@@ -65,6 +65,9 @@ func (f *File) Lookup(identifier *ast.Node) *Binding {
 	return f.lookup(f.scopes(), identifier, strings.TrimSuffix(identifier.Text(), "!"))
 }
 
+// LookupName returns what a name would refer to at a node, or nil.
+func (f *File) LookupName(at *ast.Node, name string) *Binding { return f.lookup(f.scopes(), at, name) }
+
 // Declared returns the binding that a scope itself gives a name, or nil. A class's scope is the Class node.
 func (f *File) Declared(scope *ast.Node, name string) *Binding {
 	return f.scopes()[scopedName{scope, name}]

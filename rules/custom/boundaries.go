@@ -13,7 +13,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/source/glob"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
-	"github.com/vetdiff/vetdiff/rules/internal/modules"
+	"github.com/vetdiff/vetdiff/review/program/modules"
 )
 
 // boundaryRules makes one rule of the boundaries that share an id.

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/program/modules"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/source/glob"
-	"github.com/vetdiff/vetdiff/rules/internal/modules"
 )
 
 const largestFile = 10 << 20

@@ -11,13 +11,18 @@ import (
 
 func bidiControl() *rule.Rule {
 	return &rule.Rule{
-		ID: "security/bidi-control", Severity: report.Error, CWE: 1007, Languages: syntax.Families(), AllowedBy: allowedBy("PLE2502", "B613", "bidichk"),
-		Triggers: []string{"\u202a", "\u202b", "\u202d", "\u202e", "\u2066", "\u2067", "\u2068"}, EveryFile: true, TopLevel: true,
+		ID: "security/bidi-control", Severity: report.Error, CWE: 1007, Languages: syntax.Families(),
+		AllowedBy: allowedBy("PLE2502", "B613", "bidichk"),
+		Triggers:  []string{"\u202a", "\u202b", "\u202d", "\u202e", "\u2066", "\u2067", "\u2068"}, EveryFile: true,
+		TopLevel: true,
 		Doc: rule.Doc{
 			Summary: "Invisible characters reorder how a line of code is shown",
-			Explanation: "A bidirectional control character can make code look like a comment, or the reverse, so that a reviewer " +
-				"approves something other than what runs. One that the line leaves open is an error, and a closed override a warning. " +
-				"Closed embeddings and isolates, as in right-to-left text, are allowed.\n\nRemedy: delete it, or write it as an escape.",
+			Explanation: "A bidirectional control character can make code look like a comment, or the reverse, so " +
+				"that a reviewer " +
+				"approves something other than what runs. One that the line leaves open is an error, and a closed " +
+				"override a warning. " +
+				"Closed embeddings and isolates, as in right-to-left text, are allowed.\n\nRemedy: delete it, or " +
+				"write it as an escape.",
 		},
 		Check: func(pass *rule.Pass) error {
 			offset := 0
@@ -25,12 +30,15 @@ func bidiControl() *rule.Rule {
 				if first, severity := reordering(line); severity != 0 {
 					// Minifiers write these characters out in tables, where nobody reads them.
 					const longestRead = 2000
-					if isTest(pass.File) || len(bytes.TrimSpace(line[:first])) > longestRead {
+					if source.RoleOf(pass.File.Path) == source.Test ||
+						len(bytes.TrimSpace(line[:first])) > longestRead {
 						severity = report.Note
 					}
 					pass.Report(rule.Finding{
-						Span: source.Span{Start: offset + first, End: offset + first + len("\u202e")}, Severity: severity, Key: string(line),
-						Message: "an invisible control character makes this line read differently from how it runs", Help: "delete it, or write it as an escape",
+						Span:     source.Span{Start: offset + first, End: offset + first + len("\u202e")},
+						Severity: severity, Key: string(line),
+						Message: "an invisible control character makes this line read differently from how it runs",
+						Help:    "delete it, or write it as an escape",
 					})
 				}
 				offset += len(line)

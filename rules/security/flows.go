@@ -1,14 +1,12 @@
 package security
 
-import "github.com/vetdiff/vetdiff/rules/security/catalog"
-
-func example(code string) string { return "\n\n```\n" + code + "\n```" }
+import "github.com/vetdiff/vetdiff/rules/security/model"
 
 // flows are the weaknesses that request input leads to.
 func flows() []weakness {
 	return []weakness{
 		{
-			kind: catalog.SQL, name: "sql-injection", cwe: 89, others: "S608 S610 S611 B608 G201 G202",
+			kind: model.SQL, name: "sql-injection", cwe: 89, others: "S608 S610 S611 B608 G201 G202",
 			subject: "an SQL query",
 			help:    "keep the query constant and pass the value as a bound parameter",
 			summary: "Request input becomes part of an SQL query",
@@ -16,15 +14,17 @@ func flows() []weakness {
 				example(`cursor.execute(f"SELECT id FROM parcels WHERE name = '{request.args['name']}'")`),
 		},
 		{
-			kind: catalog.NoSQL, name: "nosql-injection", cwe: 943,
+			kind: model.NoSQL, name: "nosql-injection", cwe: 943,
 			subject: "a database filter",
 			help:    "convert the value to a string or a number first, and never build $where from it",
 			summary: "Request input can put operators into a NoSQL filter",
-			why: "A parsed body may hold an object where text was expected, and {\"$ne\": null} matches every document." +
+			why: "A parsed body may hold an object where text was expected, and {\"$ne\": null} matches every " +
+				"document." +
 				example(`users.findOne({ name: req.body.name, password: req.body.password })`),
 		},
 		{
-			kind: catalog.Command, name: "command-injection", cwe: 78, others: "S602 S604 S605 B602 B605 G204 detect-child-process",
+			kind: model.Command, name: "command-injection", cwe: 78,
+			others:  "S602 S604 S605 B602 B605 G204 detect-child-process",
 			subject: "a shell command",
 			help:    "run the program without a shell, with the value as one argument of a list",
 			summary: "Request input becomes part of a command line",
@@ -32,7 +32,16 @@ func flows() []weakness {
 				example(`os.system("du " + request.args["dir"])`),
 		},
 		{
-			kind: catalog.Code, name: "code-injection", cwe: 94, others: "S102 S307 B102 B307 no-eval no-new-func eval-used exec-used",
+			kind: model.Argument, name: "argument-injection", cwe: 88,
+			subject: "a program's arguments, where it can pass for an option",
+			help:    "put \"--\" before the value, or refuse one that starts with a dash",
+			summary: "Input can become an option of git, ssh or the like",
+			why: "No shell is needed: a value such as --upload-pack=… makes the program itself run a command." +
+				example(`subprocess.run(["git", "clone", request.args["url"]])`),
+		},
+		{
+			kind: model.Code, name: "code-injection", cwe: 94,
+			others:  "S102 S307 B102 B307 no-eval no-new-func eval-used exec-used",
 			subject: "code that is run",
 			help:    "parse the value as data, or look it up in a table of allowed actions",
 			summary: "Request input is run as code",
@@ -40,7 +49,7 @@ func flows() []weakness {
 				example(`eval(request.form["formula"])`),
 		},
 		{
-			kind: catalog.Template, name: "template-injection", cwe: 1336,
+			kind: model.Template, name: "template-injection", cwe: 1336,
 			subject: "the source of a template",
 			help:    "keep the template constant and pass the value as a variable",
 			summary: "Request input is compiled as a template",
@@ -48,23 +57,25 @@ func flows() []weakness {
 				example(`render_template_string("Hello " + request.args["name"])`),
 		},
 		{
-			kind: catalog.Path, name: "path-traversal", cwe: 22, others: "G304 detect-non-literal-fs-filename",
+			kind: model.Path, name: "path-traversal", cwe: 22, others: "G304 detect-non-literal-fs-filename",
 			subject: "a file path",
 			help:    "keep only the base name, or resolve the path and check that it stays inside its folder",
 			summary: "Request input chooses a file",
-			why: "With ../ or an absolute path the attacker reads or overwrites files outside the folder that was meant." +
+			why: "With ../ or an absolute path the attacker reads or overwrites files outside the folder that was " +
+				"meant." +
 				example(`open("/srv/files/" + request.args["name"])`),
 		},
 		{
-			kind: catalog.XSS, name: "xss", cwe: 79, others: "S308 S704 G203 no-danger",
+			kind: model.XSS, name: "xss", cwe: 79, others: "S308 S704 G203 no-danger",
 			subject: "HTML without escaping",
 			help:    "escape the value, or render it through a template that escapes",
 			summary: "Request input is written into a page unescaped",
-			why: "A script in the value runs in the browser of whoever follows the attacker's link, with their session." +
+			why: "A script in the value runs in the browser of whoever follows the attacker's link, with their " +
+				"session." +
 				example(`res.send("<h1>" + req.query.name + "</h1>")`),
 		},
 		{
-			kind: catalog.SSRF, name: "ssrf", cwe: 918, others: "S310 G107",
+			kind: model.SSRF, name: "ssrf", cwe: 918, others: "S310 G107",
 			subject: "the address of an outgoing request",
 			help:    "fix the host in the code, or check it against a list of allowed hosts",
 			summary: "Request input chooses which host the server contacts",
@@ -72,7 +83,7 @@ func flows() []weakness {
 				example(`requests.get(request.args["url"])`),
 		},
 		{
-			kind: catalog.Redirect, name: "open-redirect", cwe: 601,
+			kind: model.Redirect, name: "open-redirect", cwe: 601,
 			subject: "the target of a redirect",
 			help:    "redirect only to a path of this site, or check the host against a list",
 			summary: "Request input chooses where the user is sent",
@@ -80,23 +91,25 @@ func flows() []weakness {
 				example(`redirect(request.args["next"])`),
 		},
 		{
-			kind: catalog.Deserialisation, name: "unsafe-deserialisation", cwe: 502, others: "S301 S302 S506 B301 B506",
+			kind: model.Deserialisation, name: "unsafe-deserialisation", cwe: 502, others: "S301 S302 S506 B301 B506",
 			subject: "a deserialiser that can run code",
+			unsafe:  "this lets a document choose which objects are built",
 			help:    "use a format that holds only data, such as JSON, or the library's safe loader",
 			summary: "Request input is deserialised into arbitrary objects",
 			why: "These formats name classes and functions, so loading a value can run code." +
 				example(`pickle.loads(request.data)`),
 		},
 		{
-			kind: catalog.XXE, name: "xxe", cwe: 611, others: "S317 S318 S319 S320",
+			kind: model.XXE, name: "xxe", cwe: 611, others: "S317 S318 S319 S320",
 			subject: "an XML parser that resolves external entities",
+			unsafe:  "this XML parser resolves external entities",
 			help:    "turn off document types and external entities in the parser",
 			summary: "Request input is parsed as XML with external entities on",
 			why: "An entity can name a local file or an internal address, whose content the parser then fetches." +
 				example(`DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(request.getInputStream())`),
 		},
 		{
-			kind: catalog.LDAP, name: "ldap-injection", cwe: 90,
+			kind: model.LDAP, name: "ldap-injection", cwe: 90,
 			subject: "an LDAP filter",
 			help:    "escape the value with the library's function for filters",
 			summary: "Request input becomes part of an LDAP filter",
@@ -104,7 +117,7 @@ func flows() []weakness {
 				example(`connection.search(base, f"(uid={request.form['user']})")`),
 		},
 		{
-			kind: catalog.XPath, name: "xpath-injection", cwe: 643,
+			kind: model.XPath, name: "xpath-injection", cwe: 643,
 			subject: "an XPath expression",
 			help:    "keep the expression constant and pass the value as a variable",
 			summary: "Request input becomes part of an XPath expression",
@@ -112,11 +125,28 @@ func flows() []weakness {
 				example(`root.xpath(f"//user[@name='{request.form['user']}']")`),
 		},
 		{
-			kind: catalog.Trust, name: "trust-boundary", cwe: 501,
+			kind: model.SlowMatch, name: "slow-regex", cwe: 1333,
+			subject: "a regular expression that takes quadratic time or worse",
+			help:    "anchor the pattern, keep its repetitions from overlapping, or limit the text's length first",
+			summary: "Input is matched against a pattern that backtracks polynomially",
+			why: "A text of some kilobytes keeps the process busy for seconds." +
+				example(`req.headers["x-tags"].split(/ *, */)`),
+		},
+		{
+			kind: model.MassAssignment, name: "mass-assignment", cwe: 915,
+			subject: "a record's fields, all at once",
+			help:    "list the fields that a request may set",
+			summary: "A request chooses which fields of a record are written",
+			why: "The attacker adds a field that no form has, such as a role or an owner." +
+				example(`current_user.update(params.require(:member).permit!)`),
+		},
+		{
+			kind: model.Trust, name: "trust-boundary", cwe: 501,
 			subject: "the session, which other code trusts",
 			help:    "validate the value before storing it",
 			summary: "Request input is stored in the session unchecked",
-			why: "Later code takes what is in the session as established. It is a note unless the key speaks of a user or a role, and under a condition, which may be the check." +
+			why: "Later code takes what is in the session as established. It is a note unless the key speaks of a " +
+				"user or a role, and under a condition, which may be the check." +
 				example(`session["role"] = request.form["role"]`),
 		},
 	}

@@ -1,8 +1,8 @@
 // Package security is the security pack: flows from request input to a sink, dangerous settings,
 // unescaped templates and unsafe workflows.
 //
-// The rules for code share one analysis of each file (package taint), which is driven by the tables
-// of package catalog. Each rule reports the findings of its own kind.
+// The rules for code share one analysis. Package affected picks the functions, package flow follows input through
+// them, and the tables of package model say what libraries do. Each rule reports the findings of its own kind.
 package security
 
 import (
@@ -25,7 +25,8 @@ func open(_ context.Context, setup rule.Setup) (rule.Set, error) {
 	for _, each := range weaknesses() {
 		rules = append(rules, analyser.ruleFor(each))
 	}
-	return rule.Set{Rules: append(rules, unescapedTemplate(), bidiControl(), workflowInjection(), untrustedCheckout())}, nil
+	return rule.Set{Rules: append(rules, unescapedTemplate(), bidiControl(), workflowInjection(), untrustedCheckout())},
+		nil
 }
 
 // allowedBy adds the comments that dismiss any security rule to other linters' names for one.

@@ -19,12 +19,14 @@ func TestFixtures(t *testing.T) { ruletest.Run(t, security.Pack()) }
 
 func TestBidiControls(t *testing.T) {
 	ruletest.RunFiles(t, security.Pack(), madeup.Files{"a.js": "if (admin) { /*\u202e } \u2066if (x)\u2069 \u2066 */ go() } // want: bidi-control error\n" +
-		"const a = 'x\u202eabc\u202c' // want: bidi-control warning\nconst b = '\u2067\u05e9\u05dc\u05d5\u05dd\u2069'\n"})
+		"const a = 'x\u202eabc\u202c' // want: bidi-control warning\nconst b = " +
+		"'\u2067\u05e9\u05dc\u05d5\u05dd\u2069'\n"})
 }
 
 // What a project calls its own classes, variables and folders must make no difference.
 func TestRenamingChangesNothing(t *testing.T) {
-	renamer := strings.NewReplacer("Parcel", "Crate", "parcel", "crate", "shop", "depot", "Notes", "Memos", "convert", "turn", "wanted", "asked")
+	renamer := strings.NewReplacer("Parcel", "Crate", "parcel", "crate", "shop", "depot", "Notes", "Memos", "convert",
+		"turn", "wanted", "asked")
 	archives, _ := filepath.Glob("testdata/*-idioms.txtar")
 	for _, name := range archives {
 		archive, err := txtar.ParseFile(name)
@@ -56,7 +58,8 @@ func TestPastALimitTheReviewFails(t *testing.T) {
 	} {
 		repo := madeup.NewRepo(t)
 		repo.Write(files)
-		result, err := review.Run(t.Context(), review.Request{Repo: repo.Repo, Target: review.Files{}, Packs: []rule.Pack{security.Pack()}})
+		result, err := review.Run(t.Context(),
+			review.Request{Repo: repo.Repo, Target: review.Files{}, Packs: []rule.Pack{security.Pack()}})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
-	"github.com/vetdiff/vetdiff/rules/security/catalog"
+	"github.com/vetdiff/vetdiff/rules/security/model"
 )
 
 var (
@@ -26,7 +26,8 @@ var (
 // checkScriptValues reports the variables of a Jinja or Django template that stand in a script as code.
 func checkScriptValues(pass *rule.Pass) {
 	text := pass.File.Text
-	if !bytes.Contains(text, []byte("{{")) || source.RoleOf(pass.File.Path) != source.Product || !strings.Contains("/"+pass.File.Path, "/templates/") {
+	if !bytes.Contains(text, []byte("{{")) || source.RoleOf(pass.File.Path) != source.Product ||
+		!strings.Contains("/"+pass.File.Path, "/templates/") {
 		return
 	}
 	inScript := false
@@ -35,7 +36,8 @@ func checkScriptValues(pass *rule.Pass) {
 		case match[2] < 0:
 			// A script with another type is data or a template for the browser, not code.
 			tag, _, _ := bytes.Cut(text[match[0]:min(len(text), match[0]+200)], []byte(">"))
-			inScript = tag[1] != '/' && (!bytes.Contains(tag, []byte("type=")) || catalog.ContainsAny(string(tag), "javascript module"))
+			inScript = tag[1] != '/' && (!bytes.Contains(tag, []byte("type=")) ||
+				model.ContainsAny(string(tag), "javascript", "module"))
 		case inScript && !harmlessName().Match(text[match[2]:match[3]]) && !isQuoted(pass.File, match[0]):
 			pass.Report(rule.Finding{
 				Span: source.Span{Start: match[0], End: match[1]}, Confidence: report.Medium,
@@ -49,5 +51,6 @@ func checkScriptValues(pass *rule.Pass) {
 func isQuoted(file *source.File, offset int) bool {
 	const longestLine = 500
 	before := file.Text[max(file.Line(file.LineOf(offset)).Start, offset-longestLine):offset]
-	return bytes.Count(before, []byte(`"`))%2 == 1 || bytes.Count(before, []byte("'"))%2 == 1 || bytes.Count(before, []byte("`"))%2 == 1
+	return bytes.Count(before, []byte(`"`))%2 == 1 || bytes.Count(before, []byte("'"))%2 == 1 ||
+		bytes.Count(before, []byte("`"))%2 == 1
 }

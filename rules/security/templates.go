@@ -11,7 +11,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
-	"github.com/vetdiff/vetdiff/rules/security/catalog"
+	"github.com/vetdiff/vetdiff/rules/security/model"
 )
 
 const jinjaExtensions = ".html .htm .jinja .jinja2 .j2 .njk .twig .djhtml"
@@ -53,13 +53,18 @@ func unescapedTemplate() *rule.Rule {
 		}
 	}
 	return &rule.Rule{
-		ID: "security/unescaped-template", Severity: report.Warning, CWE: 79, TopLevel: true, AllowedBy: allowedBy("no-v-html", "no-at-html-tags"),
-		Paths:    func(file string) bool { return slices.ContainsFunc(forms, isFor(file)) },
-		Triggers: []string{"safe", "raw", "autoescape", "{{{", "<%-", "<%==", "{!!", " !{", "utext", "v-html", "@html", "<script"},
+		ID: "security/unescaped-template", Severity: report.Warning, CWE: 79, TopLevel: true,
+		AllowedBy: allowedBy("no-v-html", "no-at-html-tags"),
+		Paths:     func(file string) bool { return slices.ContainsFunc(forms, isFor(file)) },
+		Triggers: []string{"safe", "raw", "autoescape", "{{{", "<%-", "<%==", "{!!", " !{", "utext", "v-html", "@html",
+			"<script"},
 		Doc: rule.Doc{
 			Summary: "A template writes a value without escaping",
-			Explanation: "If a user can influence the value, they can add a script to the page. A value whose name says that it is markup " +
-				"is a note. In Jinja and Django templates, a plain value counts too if it stands unquoted in a script." + example("<p>Hello, {{ username|safe }}</p>") + "\n\nRemedy: let the template escape it, or clean it with an HTML sanitiser first.",
+			Explanation: "If a user can influence the value, they can add a script to the page. A value whose name " +
+				"says that it is markup " +
+				"is a note. In Jinja and Django templates, a plain value counts too if it stands unquoted in a " +
+				"script." + example("<p>Hello, {{ username|safe }}</p>") +
+				"\n\nRemedy: let the template escape it, or clean it with an HTML sanitiser first.",
 		},
 		Check: func(pass *rule.Pass) error {
 			if isFor(pass.File.Path)(forms[0]) && isPlainText(pass.File.Text) {
@@ -70,10 +75,13 @@ func unescapedTemplate() *rule.Rule {
 					continue
 				}
 				for _, match := range form.pattern().FindAllSubmatchIndex(pass.File.Text, -1) {
-					if severity := unescapedSeverity(pass.File, string(pass.File.Text[match[2]:match[3]])); severity != 0 {
+					if severity := unescapedSeverity(pass.File,
+						string(pass.File.Text[match[2]:match[3]])); severity != 0 {
 						pass.Report(rule.Finding{
-							Span: source.Span{Start: match[0], End: match[1]}, Severity: severity, Confidence: report.Medium,
-							Message: "this is written into the page without escaping", Help: "let the template escape it, or clean it with an HTML sanitiser first",
+							Span: source.Span{Start: match[0], End: match[1]}, Severity: severity,
+							Confidence: report.Medium,
+							Message:    "this is written into the page without escaping",
+							Help:       "let the template escape it, or clean it with an HTML sanitiser first",
 						})
 					}
 				}
@@ -90,9 +98,12 @@ func unescapedSeverity(file *source.File, expression string) report.Severity {
 	expression = strings.ToLower(strings.TrimSpace(expression))
 	switch {
 	case strings.HasPrefix(expression, `"`), strings.HasPrefix(expression, "'"), expression == "body",
-		catalog.ContainsAny(expression, "escape sanitiz sanitis purif bleach tojson csrf include( form. _( __( trans( trans_choice( lang( links( (e("), strings.HasPrefix(expression, "e("):
+		model.ContainsAny(expression, "escape", "sanitiz", "sanitis", "purif", "bleach", "tojson", "csrf", "include(",
+			"form.", "_(", "__(", "trans(", "trans_choice(", "lang(", "links(", "(e("),
+		strings.HasPrefix(expression, "e("):
 		return 0
-	case source.RoleOf(file.Path) != source.Product, catalog.ContainsAny(expression, "html svg icon markup render help_text field widget template ("), expression == "content":
+	case source.RoleOf(file.Path) != source.Product, model.ContainsAny(expression, "html", "svg", "icon", "markup",
+		"render", "help_text", "field", "widget", "template", "("), expression == "content":
 		return report.Note
 	}
 	return report.Warning
@@ -100,5 +111,6 @@ func unescapedSeverity(file *source.File, expression string) report.Severity {
 
 // isPlainText reports whether a template has no markup and is part of none, like that of a subject line.
 func isPlainText(text []byte) bool {
-	return !slices.ContainsFunc([]string{"</", "/>", "<br", "<input", "<img", "extends", "block", "macro"}, func(sign string) bool { return bytes.Contains(text, []byte(sign)) })
+	return !slices.ContainsFunc([]string{"</", "/>", "<br", "<input", "<img", "extends", "block", "macro"},
+		func(sign string) bool { return bytes.Contains(text, []byte(sign)) })
 }

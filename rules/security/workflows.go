@@ -13,7 +13,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
-	"github.com/vetdiff/vetdiff/rules/security/catalog"
+	"github.com/vetdiff/vetdiff/rules/security/model"
 )
 
 // untrustedContext matches the parts of an event that its sender writes.
@@ -26,8 +26,9 @@ const comparisons = "== != contains( startsWith( endsWith("
 
 func isWorkflow(file string) bool {
 	dir, name := path.Split(strings.ToLower(file))
-	inFolder := catalog.ContainsAny("/"+dir, "/.github/workflows/ /.gitea/workflows/ /.forgejo/workflows/")
-	return inFolder && (path.Ext(name) == ".yml" || path.Ext(name) == ".yaml") || name == "action.yml" || name == "action.yaml"
+	inFolder := model.ContainsAny("/"+dir, "/.github/workflows/", "/.gitea/workflows/", "/.forgejo/workflows/")
+	return inFolder && (path.Ext(name) == ".yml" || path.Ext(name) == ".yaml") || name == "action.yml" ||
+		name == "action.yaml"
 }
 
 func workflowInjection() *rule.Rule {
@@ -36,9 +37,11 @@ func workflowInjection() *rule.Rule {
 		Triggers: []string{"github.event", "github.head_ref", "tojson"},
 		Doc: rule.Doc{
 			Summary: "A workflow pastes text that a stranger wrote into a script",
-			Explanation: "The runner replaces `${{ }}` before the shell starts, so a quote in a title or a branch name runs commands with the " +
+			Explanation: "The runner replaces `${{ }}` before the shell starts, so a quote in a title or a branch " +
+				"name runs commands with the " +
 				"workflow's token. It is a warning if only `push` or `pull_request` start the workflow." +
-				example(`- run: echo "${{ github.event.pull_request.title }}"`) + "\n\nRemedy: pass the value through `env:` and use it as a quoted variable.",
+				example(`- run: echo "${{ github.event.pull_request.title }}"`) +
+				"\n\nRemedy: pass the value through `env:` and use it as a quoted variable.",
 		},
 		Check: func(pass *rule.Pass) error {
 			flow, err := readWorkflow(pass.File)
@@ -46,7 +49,8 @@ func workflowInjection() *rule.Rule {
 				return err
 			}
 			severity := report.Warning
-			if flow.startsOn("pull_request_target", "issues", "issue_comment", "workflow_run", "discussion", "discussion_comment", "pull_request_review", "pull_request_review_comment") {
+			if flow.startsOn("pull_request_target", "issues", "issue_comment", "workflow_run", "discussion",
+				"discussion_comment", "pull_request_review", "pull_request_review_comment") {
 				severity = report.Error
 			}
 			for _, job := range flow.jobs() {
@@ -57,7 +61,8 @@ func workflowInjection() *rule.Rule {
 					}
 					for span := range flow.untrustedExpressions(flow.written(script), step, job, flow.root) {
 						pass.Report(rule.Finding{
-							Span: span, Severity: severity, Message: quoted(pass.File.Source(span)) + " lets its author run commands in this workflow",
+							Span: span, Severity: severity, Message: quoted(pass.File.Source(span)) +
+								" lets its author run commands in this workflow",
 							Help: "pass the value through env: and use it as a quoted variable",
 						})
 					}
@@ -70,11 +75,14 @@ func workflowInjection() *rule.Rule {
 
 func untrustedCheckout() *rule.Rule {
 	return &rule.Rule{
-		ID: "security/untrusted-checkout", Severity: report.Error, CWE: 829, Paths: isWorkflow, AllowedBy: allowedBy(), Triggers: []string{"pull_request_target"},
+		ID: "security/untrusted-checkout", Severity: report.Error, CWE: 829, Paths: isWorkflow, AllowedBy: allowedBy(),
+		Triggers: []string{"pull_request_target"},
 		Doc: rule.Doc{
 			Summary: "A privileged workflow runs the code of a fork",
-			Explanation: "Under `pull_request_target` a job has the repository's secrets. If it checks out the request's head and then builds it, " +
-				"any stranger gets them. It is a warning if the job has a condition or an environment, which may be a gate." +
+			Explanation: "Under `pull_request_target` a job has the repository's secrets. If it checks out the " +
+				"request's head and then builds it, " +
+				"any stranger gets them. It is a warning if the job has a condition or an environment, which may be " +
+				"a gate." +
 				"\n\nRemedy: build under `pull_request`, and hand the results to a separate privileged workflow.",
 		},
 		Check: func(pass *rule.Pass) error {
@@ -89,8 +97,9 @@ func untrustedCheckout() *rule.Rule {
 				}
 				if checkout := checkoutThatRuns(job); checkout != nil {
 					pass.Report(rule.Finding{
-						Span: flow.spanOf(checkout), Severity: severity, Message: "a fork's code is checked out and run with this repository's secrets",
-						Help: "build under pull_request, and hand the results to a separate privileged workflow",
+						Span: flow.spanOf(checkout), Severity: severity,
+						Message: "a fork's code is checked out and run with this repository's secrets",
+						Help:    "build under pull_request, and hand the results to a separate privileged workflow",
 					})
 				}
 			}
@@ -106,7 +115,8 @@ func checkoutThatRuns(job ast.Node) (checkout *ast.MappingValueNode) {
 		switch {
 		case checkout != nil && (entryOf(step, "run") != nil || strings.HasPrefix(uses, "./")):
 			return checkout
-		case strings.Contains(uses, "/checkout") && catalog.ContainsAny(textOf(options, "ref"), "pull_request.head. head_ref refs/pull/ merge_commit_sha"):
+		case strings.Contains(uses, "/checkout") && model.ContainsAny(textOf(options, "ref"), "pull_request.head.",
+			"head_ref", "refs/pull/", "merge_commit_sha"):
 			checkout = entryOf(options, "ref")
 		case strings.Contains(textOf(step, "run"), "gh pr checkout"):
 			checkout = entryOf(step, "run")
@@ -120,7 +130,8 @@ func isUntrusted(expression []byte, scopes []ast.Node) bool {
 	if name, isVariable := strings.CutPrefix(string(bytes.TrimSpace(expression)), "env."); isVariable {
 		for _, scope := range scopes {
 			if value := textOf(valueOf(scope, "env"), name); value != "" {
-				return untrustedContext().MatchString(value) && !catalog.ContainsAny(value, comparisons)
+				return untrustedContext().MatchString(value) &&
+					!model.ContainsAny(value, strings.Fields(comparisons)...)
 			}
 		}
 	}
@@ -141,9 +152,9 @@ func (w workflow) untrustedExpressions(script *ast.MappingValueNode, scopes ...a
 			start := rest.Start + len(before)
 			rest.Start = start + len("${{}}") + len(expression)
 			// A comparison gives only true or false, unless it chooses between values.
-			isTest := catalog.ContainsAny(string(expression), comparisons)
+			isTest := model.ContainsAny(string(expression), strings.Fields(comparisons)...)
 			if _, chosen, chooses := bytes.Cut(expression, []byte("&&")); isTest && chooses {
-				expression, isTest = chosen, catalog.ContainsAny(string(chosen), comparisons)
+				expression, isTest = chosen, model.ContainsAny(string(chosen), strings.Fields(comparisons)...)
 			}
 			if !isTest && isUntrusted(expression, scopes) && !yield(source.Span{Start: start, End: rest.Start}) {
 				return

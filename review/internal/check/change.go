@@ -38,6 +38,9 @@ func (c Checker) Change(ctx context.Context, head *Side, base *tree.Tree, files 
 		return all
 	}
 	pass := rule.ChangePass{Head: head.Tree, Notice: c.Ledger.Notice}
+	pass.IsSpared = func(file *source.File) bool {
+		return c.Settings.Config.Excludes(file.Path) && len(c.Settings.Config.Required()) == 0 || c.OriginOf(head, file) != ""
+	}
 	if base != nil {
 		pass.Base = base
 	}

@@ -21,11 +21,15 @@ type Reader struct {
 	masker *mask.Masker
 	ledger *ledger.Ledger
 	cache  cache
+	names  nameIndex
 }
 
 // NewReader starts with no file in memory.
 func NewReader(ctx context.Context, masker *mask.Masker, ledger *ledger.Ledger) *Reader {
-	return &Reader{ctx: ctx, masker: masker, ledger: ledger, cache: cache{slots: map[key]*slot{}}}
+	return &Reader{
+		ctx: ctx, masker: masker, ledger: ledger,
+		cache: cache{slots: map[key]*slot{}}, names: nameIndex{filters: map[key]nameFilter{}},
+	}
 }
 
 // Tree is a source.Tree.
@@ -38,13 +42,17 @@ type Tree struct {
 // Open returns the view of a side.
 func (r *Reader) Open(side change.Side) *Tree { return &Tree{reader: r, side: side} }
 
-// Load returns a file with the reason why it has no text, and keeps it until release is called.
-// A file past the size limit is handed to visit piece by piece, if that is set.
-func (t *Tree) Load(filePath string, visit func(*document.Document)) (_ *document.Document, release func(), _ error) {
+func (t *Tree) keyOf(filePath string) key {
 	k := key{path: filePath, blob: t.side.BlobID(filePath)}
 	if k.blob == "" {
 		k.owner = t
 	}
+	return k
+}
+
+// Load returns a file with the reason why it has no text, and keeps it until release is called.
+// A file past the size limit is handed to visit piece by piece, if that is set.
+func (t *Tree) Load(filePath string, visit func(*document.Document)) (_ *document.Document, release func(), _ error) {
 	var large func(io.Reader) error
 	if visit != nil {
 		large = func(content io.Reader) error {
@@ -54,7 +62,7 @@ func (t *Tree) Load(filePath string, visit func(*document.Document)) (_ *documen
 	read := func() (*document.Document, error) {
 		return document.Read(t.reader.masker, filePath, change.OpenerOf(t.side, filePath), large)
 	}
-	held, readHere := t.reader.cache.hold(k), false
+	held, readHere := t.reader.cache.hold(t.keyOf(filePath)), false
 	release = func() { t.reader.cache.release(held) }
 	held.once.Do(func() {
 		readHere, held.err = true, errors.New("reading the file crashed")

@@ -2,6 +2,8 @@
 package kotlin
 
 import (
+	"slices"
+
 	sitter "github.com/tree-sitter-grammars/tree-sitter-kotlin/bindings/go"
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
@@ -22,7 +24,8 @@ func rows() []g.Row {
 		g.Node(ast.Block, "block class_body enum_class_body", ""),
 		g.Node(ast.Import, "import", "<qualified_identifier>:object <identifier>:name"),
 		g.Node(ast.Function, "function_declaration anonymous_function secondary_constructor getter setter",
-			"name:name <function_value_parameters>:parameter <function_body>:body <block>:body <user_type>:type"),
+			"name:name <function_value_parameters>:parameter <function_body>:body <block>:body <user_type>:type",
+			mendParameters),
 		g.Node(ast.Function, "lambda_literal", "<lambda_parameters>:parameter *:body", groupBody),
 		g.Node(ast.Parameter, "parameter class_parameter", "<identifier>:target <user_type>:type <nullable_type>:type"),
 		g.Node(ast.Class, "class_declaration object_declaration companion_object",
@@ -70,6 +73,30 @@ func positional(argument *ast.Node) {
 	if g.Become(argument, argument.First); argument.Kind == ast.Word {
 		argument.Kind = ast.Identifier
 	}
+}
+
+// mendParameters moves into a parameter what the grammar lists beside it: its annotations and its default value.
+func mendParameters(function *ast.Node) {
+	var kept, waiting []*ast.Node
+	for _, child := range slices.Collect(function.Children()) {
+		last := len(kept) - 1
+		switch {
+		case child.Role != ast.AsParameter:
+			kept = append(kept, child)
+		case child.Type() == "parameter_modifiers":
+			waiting = slices.Collect(child.Children())
+		case child.Kind == ast.Parameter:
+			if len(waiting) > 0 {
+				child.Start = waiting[0].Start
+			}
+			g.SetChildren(child, slices.AppendSeq(waiting, child.Children())...)
+			kept, waiting = append(kept, child), nil
+		case last >= 0 && kept[last].Kind == ast.Parameter:
+			child.Role, kept[last].End = ast.AsValue, child.End
+			g.SetChildren(kept[last], append(slices.Collect(kept[last].Children()), child)...)
+		}
+	}
+	g.SetChildren(function, kept...)
 }
 
 // groupBody puts a lambda's statements into a block.

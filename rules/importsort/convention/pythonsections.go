@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetdiff/vetdiff/rules/internal/modules"
+	"github.com/vetdiff/vetdiff/review/program/modules"
 )
 
 // The standard library's modules: those of every supported Python, and those that some versions lack.

@@ -12,7 +12,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/data/yamlfile"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
-	"github.com/vetdiff/vetdiff/rules/internal/modules"
+	"github.com/vetdiff/vetdiff/review/program/modules"
 )
 
 type valueKey struct{}

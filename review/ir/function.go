@@ -1,0 +1,121 @@
+package ir
+
+import (
+	"sync"
+
+	"github.com/vetdiff/vetdiff/review/source"
+)
+
+// Function is a function, a method, a lambda, or a file's top level.
+type Function struct {
+	// Name is empty for a lambda, unless it is assigned to something.
+	Name string
+	// Span covers it with its decorators, and BodySpan its body.
+	Span, BodySpan source.Span
+	Module         *Module
+	// Parent is the function that it is written in; only Module.Main has none. Class is set for a method.
+	Parent *Function
+	Class  *Class
+
+	// Parameters leaves out the one that holds a method's object.
+	Parameters []*Parameter
+	Result     *Type
+	Decorators []*Node
+
+	// Public says that code outside its file or package may call it, and Private that no other file can.
+	Public, Private               bool
+	Static, Abstract, Constructor bool
+	// Fails says that its last result is an error, which is null on success.
+	Fails bool
+	// Lexical says that its object is that of the function around it.
+	Lexical bool
+
+	// Call is the call that it is written in as an argument, if any.
+	Call *Node
+	// Keys holds the keys of the literals that it stands in, innermost first.
+	Keys []string
+
+	once  sync.Once
+	code  Code
+	lower func() Code
+
+	listWords  sync.Once
+	vocabulary string
+}
+
+// Code is a function's body.
+type Code struct {
+	Body *Node
+	// Slots counts its variables.
+	Slots int
+	// Captures holds the variables that stand for those of the functions around it.
+	Captures []*Variable
+	// Inner holds the functions that are written directly in it.
+	Inner []*Function
+	// Err says why the body could not be read.
+	Err error
+}
+
+// Code returns the body, which may be parsed and lowered only now.
+func (f *Function) Code() *Code {
+	f.once.Do(func() {
+		if f.lower != nil {
+			f.code, f.lower = f.lower(), nil
+		}
+	})
+	return &f.code
+}
+
+// SetCode gives the function its body.
+func (f *Function) SetCode(code Code) { f.code = code }
+
+// DeferCode puts the lowering of the body off until it is asked for.
+func (f *Function) DeferCode(lower func() Code) { f.lower = lower }
+
+// Vocabulary is that of the function's body.
+func (f *Function) Vocabulary() string {
+	f.listWords.Do(func() { f.vocabulary = f.Code().Body.Vocabulary() })
+	return f.vocabulary
+}
+
+// IsTop reports whether it is Module.Main or one of Module.Functions.
+func (f *Function) IsTop() bool { return f.Parent == nil || f.Parent.Parent == nil }
+
+// Top returns the function among Module.Functions that holds this one, which may be itself.
+func (f *Function) Top() *Function {
+	for !f.IsTop() {
+		f = f.Parent
+	}
+	return f
+}
+
+// MayOverride reports whether code that does not know the function may still call it, through a base or an interface.
+func (f *Function) MayOverride() bool {
+	return f.Class != nil && !f.Private && !f.Static && !f.Constructor && (len(f.Class.Bases) > 0 || f.Class.Partial)
+}
+
+// Receiver returns the class of the object that Self stands for in the function, or nil.
+func (f *Function) Receiver() *Class {
+	for f.Class == nil && f.Lexical && f.Parent != nil {
+		f = f.Parent
+	}
+	return f.Class
+}
+
+// Parameter is one parameter of a function.
+type Parameter struct {
+	// Name is empty if the parameter is a pattern. Parts then holds the names that the pattern takes.
+	Name  string
+	Parts []string
+	// Span covers the name or the pattern.
+	Span       source.Span
+	Position   int
+	Variable   *Variable
+	Type       *Type
+	Default    *Node
+	Decorators []*Node
+	// Rest says that it gathers the other positional arguments, and Keywords the other keyword arguments.
+	Rest, Keywords bool
+	// Hinted says that nothing enforces its type when the project's own code calls the function.
+	Hinted bool
+}

@@ -1,0 +1,189 @@
+package ir
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/syntax"
+)
+
+// Module is one lowered file. It holds no syntax tree, and is safe for concurrent use.
+type Module struct {
+	Path string
+	// Source is the masked text that spans refer to.
+	Source string
+	// Language is the family of the file's language.
+	Language syntax.Language
+	// Package is the dotted package or namespace that the file declares.
+	Package string
+	// Directive is a string that opens the file, such as "use server".
+	Directive string
+
+	// ImplicitSelf says that a method sees its class's members without a prefix.
+	ImplicitSelf bool
+
+	// Imports holds the path of everything that is imported, at any depth.
+	Imports []string
+	// Wildcards holds the modules all of whose names are in scope, and Reexports those whose names it passes on.
+	Wildcards, Reexports []string
+
+	// Names holds what the top level defines, and Exports what it offers under another name or by assignment.
+	Names   map[string]*Variable
+	Exports map[string]*Variable
+	// Main is the code at the top level.
+	Main *Function
+	// Functions holds Main, the functions at the top level, and the methods of the classes there.
+	Functions []*Function
+	Classes   []*Class
+
+	indexCalls sync.Once
+	calls      map[string][]*Node
+}
+
+// The names in Module.Exports of a module that is one value, and of a default export.
+const (
+	WholeModule   = "module.exports"
+	DefaultExport = "default"
+)
+
+// Uses reports whether the file imports one of some modules, or anything below one.
+func (m *Module) Uses(modules ...string) bool {
+	return slices.ContainsFunc(m.Imports, func(imported string) bool {
+		return slices.ContainsFunc(modules, func(module string) bool { return strings.Contains(imported, module) })
+	})
+}
+
+// Calls returns the calls in the file whose callee ends in a name.
+func (m *Module) Calls(name string) []*Node {
+	m.indexCalls.Do(func() {
+		m.calls = map[string][]*Node{}
+		for _, function := range m.Functions {
+			walk := function.Code().Body.WalkAll()
+			if function == m.Main {
+				walk = function.Code().Body.Walk()
+			}
+			for node := range walk {
+				if node.Is(Call) {
+					m.calls[node.LastName()] = append(m.calls[node.LastName()], node)
+				}
+			}
+		}
+	})
+	return m.calls[name]
+}
+
+// Reach returns the only file or folder whose code can use one of the module's names, or "" if any code can.
+func (m *Module) Reach(name string, isPrivate bool) string {
+	switch {
+	case isPrivate:
+		return m.Path
+	case m.Language == syntax.Go && name != "" && name[0] > 'Z':
+		return path.Dir(m.Path)
+	case m.Language == syntax.JavaScript && m.Names[name] != nil && len(m.Exports) > 0 && !m.exports(name):
+		return m.Path
+	}
+	return ""
+}
+
+func (m *Module) exports(name string) bool {
+	for _, exported := range m.Exports {
+		for _, value := range exported.Values {
+			for node := range value.Walk() {
+				if node.Is(Load) && node.Variable.Name == name || node.Is(Closure) && node.Function.Name == name {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// Text returns the source of a span.
+func (m *Module) Text(span source.Span) string { return m.Source[span.Start:span.End] }
+
+// Variable is a name that holds a value: a local, a parameter, a field, or a definition at the top level.
+type Variable struct {
+	Name string
+	// Span covers its definition.
+	Span source.Span
+	// Owner is the function in whose frame it has a slot, and in which Values are evaluated.
+	Owner *Function
+	Slot  int
+	// Outer is set if it stands for a variable of the function around Owner.
+	Outer *Variable
+	// Global says that it belongs to the top level, and Fixed that nothing may change it.
+	Global, Fixed bool
+	Parameter     *Parameter
+	Type          *Type
+	Decorators    []*Node
+
+	// Values holds the first few expressions that are assigned to it, and Writes counts them all.
+	Values []*Node
+	Writes int
+	// Members holds what the top level assigns to its members, as in `tools.run = function () {}`.
+	Members map[string]*Variable
+}
+
+// Root returns the variable that this one stands for, which may be itself.
+func (v *Variable) Root() *Variable {
+	for v.Outer != nil {
+		v = v.Outer
+	}
+	return v
+}
+
+// Value returns the expression that the variable holds if it is given one just once, or nil.
+func (v *Variable) Value() *Node {
+	if v == nil {
+		return nil
+	}
+	if v = v.Root(); v.Writes != 1 || len(v.Values) != 1 {
+		return nil
+	}
+	return v.Values[0]
+}
+
+// Type is a type as it is written.
+type Type struct {
+	// Name is an expression for its class, without pointers, wrappers such as Optional, and type arguments.
+	Name *Node
+	// Words holds every name in it, in order.
+	Words []string
+	// Options holds the calls in it, which frameworks read: Annotated[str, Query(pattern="…")].
+	Options []*Node
+}
+
+// Has reports whether one of the type's words is among some names. A nil type has none.
+func (t *Type) Has(names ...string) bool {
+	return t != nil && slices.ContainsFunc(t.Words, func(word string) bool { return slices.Contains(names, word) })
+}
+
+// Class is a class, a structure, an interface or a module of methods.
+type Class struct {
+	Name   string
+	Span   source.Span
+	Module *Module
+	// Owner is the function in which it is defined, and Outer the class, if any.
+	Owner *Function
+	Outer *Class
+	// Bases holds an expression for each class that it extends, implements, embeds or mixes in.
+	Bases      []*Node
+	Decorators []*Node
+	// Fields holds its fields, constants and inner classes. Methods holds each name's overloads.
+	Fields  map[string]*Variable
+	Methods map[string][]*Function
+	// Components names the fields that its constructor fills in order, if it has no constructor written out.
+	Components []string
+	// Declarations holds the calls that stand in its body, such as Rails' before_action.
+	Declarations []*Node
+
+	Interface, Enumeration bool
+	// Partial says that it only adds methods to a class of its name, which may be defined elsewhere.
+	Partial bool
+}
+
+// Constructor is the name under which Class.Methods holds the constructors.
+const Constructor = "<new>"

@@ -1,0 +1,100 @@
+package program
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/program/modules"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/syntax"
+)
+
+type stemsKey struct{}
+
+// filesNamed lists the source files whose name, up to its first dot, is a stem. The nearest to a file come first.
+func (p *Program) filesNamed(stem, near string, language syntax.Language) []string {
+	byStem := source.Remember(&p.memo, stemsKey{}, func() map[string][]string {
+		byStem := map[string][]string{}
+		for _, file := range p.Tree.Paths() {
+			stem, _, _ := strings.Cut(path.Base(file), ".")
+			byStem[stem] = append(byStem[stem], file)
+		}
+		return byStem
+	})
+	files := slices.DeleteFunc(slices.Clone(byStem[stem]), func(file string) bool { return !isCodeFor(language, file) })
+	return nearestFirst(files, near)
+}
+
+func nearestFirst(files []string, near string) []string {
+	shared := func(file string) (length int) {
+		for length < min(len(file), len(near)) && file[length] == near[length] {
+			length++
+		}
+		return strings.Count(file[:length], "/")
+	}
+	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(shared(b), shared(a)) })
+	return files
+}
+
+// isCodeFor reports whether a file is the project's own code, and can be called from a language.
+func isCodeFor(language syntax.Language, file string) bool {
+	return Related(syntax.Detect(file, nil).Family(), language) &&
+		!strings.Contains("/"+file, "/node_modules/") && !strings.Contains("/"+file, "/vendor/")
+}
+
+type mentionKey struct {
+	language syntax.Language
+	name     string
+}
+
+// Mentioning lists the files of a language, and of those related to it, in which a name may stand as a whole word.
+// Tests are left out: no product code calls them, and what they pass to it is no input.
+func (p *Program) Mentioning(language syntax.Language, name string) []string {
+	return source.Remember(&p.memo, mentionKey{language, name}, func() []string {
+		return p.Tree.Mentioning(name, func(file string) bool {
+			return isCodeFor(language, file) && source.RoleOf(file) != source.Test
+		})
+	})
+}
+
+// Users lists the files that may use a name. If within is set, only that file or the files of that folder can.
+func (p *Program) Users(language syntax.Language, name, within string) []string {
+	switch {
+	case within == "":
+		return p.Mentioning(language, name)
+	case modules.IsDir(p.Tree, within):
+		return slices.DeleteFunc(p.siblings(within, ""), func(file string) bool {
+			return !isCodeFor(language, file) || source.RoleOf(file) == source.Test
+		})
+	}
+	return []string{within}
+}
+
+// declaring lists the files among some that hold one of some keywords before a name. It parses none of them.
+func (p *Program) declaring(files []string, name string, keywords ...string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(path string) bool {
+		found := false
+		p.Tree.Borrow(path, func(file *source.File) {
+			found = file != nil && slices.ContainsFunc(keywords, func(keyword string) bool {
+				return file.HasWord(keyword + " " + name)
+			})
+		})
+		return !found
+	})
+}
+
+// siblings lists the files in a folder that have an extension.
+func (p *Program) siblings(folder, extension string) (files []string) {
+	for _, entry := range p.Tree.List(folder) {
+		if !entry.IsDir && strings.HasSuffix(entry.Name, extension) {
+			files = append(files, path.Join(folder, entry.Name))
+		}
+	}
+	return files
+}
+
+func lastName(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
+
+func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }

@@ -1,0 +1,57 @@
+package program
+
+import (
+	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/program/modules"
+	"github.com/vetdiff/vetdiff/review/syntax"
+)
+
+type javascript struct{ standalone }
+
+func (l javascript) locate(from *ir.Module, module string) string {
+	return modules.JavaScript(l.ctx, l.Tree, from.Path, module)
+}
+
+func (l javascript) open(location, _ string) Symbol {
+	// `module.exports = exports` and `module.exports = {}` leave the members to later assignments.
+	if module := l.Module(location); module != nil && module.Exports[ir.WholeModule] != nil {
+		if whole := module.Exports[ir.WholeModule]; len(module.Exports) == 1 || whole.Value().Is(ir.Closure, ir.Load) {
+			return Symbol{Variable: whole}
+		}
+	}
+	return Symbol{Scope: Scope{location, syntax.JavaScript}}
+}
+
+func (l javascript) member(location, name string) Symbol {
+	return l.exported(location, name, map[string]bool{})
+}
+
+func (l javascript) exported(location, name string, seen map[string]bool) Symbol {
+	module := l.Module(location)
+	if module == nil || seen[location] {
+		return Symbol{}
+	}
+	if seen[location] = true; module.Exports[name] != nil {
+		return Symbol{Variable: module.Exports[name]}
+	}
+	if listed := module.Exports[ir.WholeModule].Value().Keyword(name); listed.Is(ir.Load) {
+		return Symbol{Variable: listed.Variable}
+	}
+	// Of many modules that are passed on, only one that has the name is worth parsing.
+	for _, mustMention := range []bool{true, false} {
+		for _, other := range module.Reexports {
+			next := l.locate(module, other)
+			if next == "" {
+				continue
+			}
+			file := l.Tree.File(next)
+			if file == nil || !file.HasWord(name) && (mustMention || !file.HasWord("export *")) {
+				continue
+			}
+			if found := l.exported(next, name, seen); found.Exists() {
+				return found
+			}
+		}
+	}
+	return Symbol{}
+}

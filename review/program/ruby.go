@@ -1,0 +1,70 @@
+package program
+
+import (
+	"path"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/program/modules"
+	"github.com/vetdiff/vetdiff/review/source/words"
+	"github.com/vetdiff/vetdiff/review/syntax"
+)
+
+// ruby finds a constant as Rails' autoloader does: Shop::OrderMailer is in some shop/order_mailer.rb.
+type ruby struct{ standalone }
+
+func fileStem(constant string) string { return strings.Join(words.Split(constant), "_") }
+
+func (l ruby) free(from *ir.Module, name string) Symbol {
+	var required []string
+	for _, module := range from.Imports {
+		if file := modules.Beside(l.Tree, from.Path, module+".rb"); strings.HasPrefix(module, ".") && file != "" {
+			required = append(required, file)
+		}
+	}
+	if found := l.firstDefined(l.declaring(required, name, "def", "class", "module"), name); found.Exists() {
+		return found
+	}
+	if !isCapitalised(name) {
+		return Symbol{}
+	}
+	if found := l.constant(l.filesNamed(fileStem(name), from.Path, syntax.Ruby), name); found.Exists() {
+		return found
+	}
+	// A folder is a module of its own accord.
+	return Symbol{Scope: Scope{fileStem(name), syntax.Ruby}}
+}
+
+func (l ruby) member(folder, name string) Symbol {
+	if !isCapitalised(name) {
+		return Symbol{}
+	}
+	for _, file := range l.filesNamed(fileStem(name), "", syntax.Ruby) {
+		if strings.HasSuffix(path.Dir(file), folder) {
+			return l.constant([]string{file}, name)
+		}
+	}
+	return Symbol{Scope: Scope{path.Join(folder, fileStem(name)), syntax.Ruby}}
+}
+
+// constant finds a class or a module in some files, however deeply they nest it.
+func (l ruby) constant(files []string, name string) Symbol {
+	for _, file := range files {
+		for _, class := range l.classesOf(file) {
+			if class.Name == name && class.Outer != nil {
+				return Symbol{Variable: class.Outer.Fields[name]}
+			} else if class.Name == name {
+				return l.defined(file, name)
+			}
+		}
+	}
+	return Symbol{}
+}
+
+// Nested looks for a class within a module that is spread over files. Only Ruby has those.
+func (p *Program) Nested(outer *ir.Class, name string) Symbol {
+	if outer.Module.Language != syntax.Ruby {
+		return Symbol{}
+	}
+	return p.Member(Scope{fileStem(outer.Name), syntax.Ruby}, name)
+}

@@ -1,0 +1,186 @@
+// Package affected decides which functions to analyse, and runs the solver on them.
+//
+// A scan starts from the functions that spell a source, a setting or a suspicious sink. A review starts from the
+// functions that changed. Either then spreads to callers, which it finds by name: in a scan to those of a function that
+// returns input, and in a review to those of a function whose summary has become more dangerous. No other function can
+// have a finding that the base lacks, so the size of the rest of the project costs nothing.
+package affected
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/program"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/rules/security/flow"
+	"github.com/vetdiff/vetdiff/rules/security/model"
+)
+
+// Finding is a finding of the solver, with the changed code that led to it.
+type Finding struct {
+	flow.Finding
+	// Cause is the head of the changed function or definition on whose account the finding's entry was analysed.
+	Cause Place
+}
+
+// Place is a piece of a file.
+type Place struct {
+	Path string
+	Span source.Span
+}
+
+// Result holds what the affected functions have at the head and, as far as it takes to compare, at the base.
+type Result struct {
+	Head, Old []Finding
+	// HeadProgram and BaseProgram hold the files that were lowered on the way. The second is nil in a scan.
+	HeadProgram, BaseProgram *program.Program
+}
+
+// search is one walk from the first functions to their callers.
+type search struct {
+	pass       *rule.ChangePass
+	model      *model.Model
+	head, base *side
+	// oldPaths holds the path at the base of each file of the change.
+	oldPaths map[string]string
+	// spreads reports whether the callers of a function must be analysed too.
+	spreads func(*worker, unit) bool
+	// spreadsFromTriggers says that the whole project is scanned, so that every source is somewhere among the files.
+	spreadsFromTriggers bool
+	memo                source.Memo
+
+	mu      sync.Mutex
+	visited map[*ir.Function]bool
+	asked   map[name]bool
+	done    []analysed
+	deleted []*ir.Function
+}
+
+// name is a function or a definition whose users are wanted.
+type name struct {
+	word     string
+	language syntax.Language
+	// within, if set, is the only file or folder that can use it.
+	within string
+}
+
+// job is the work on one file: its own first functions, or else those that use some names.
+type job struct {
+	path  string
+	words []string
+	cause Place
+}
+
+// analysed is a unit with the findings of its head.
+type analysed struct {
+	unit
+	findings []flow.Finding
+}
+
+// Analyse returns the findings of a scan or a review.
+func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Result {
+	s := &search{
+		pass: pass, model: known, head: newSide(ctx, pass.Head, known, pass.Fail), oldPaths: map[string]string{},
+		visited: map[*ir.Function]bool{}, asked: map[name]bool{},
+	}
+	var jobs []job
+	for _, file := range pass.Files {
+		if file.Path != "" {
+			s.oldPaths[file.Path], jobs = file.OldPath, append(jobs, job{path: file.Path})
+		}
+	}
+	switch {
+	case pass.Base != nil:
+		// A file that cannot be parsed at the base only makes its findings new.
+		s.base, s.spreads = newSide(ctx, pass.Base, known, func(string, error) {}), s.grew
+	case len(jobs) > 0 && s.isPartial():
+		s.spreads = s.leadsToScannedSink
+	default:
+		s.spreads, s.spreadsFromTriggers = returnsInput, true
+	}
+	for len(jobs) > 0 && ctx.Err() == nil {
+		jobs = s.users(s.round(jobs))
+	}
+	return s.result()
+}
+
+// isPartial reports whether a scan leaves out code that may call the scanned files.
+func (s *search) isPartial() bool {
+	return slices.ContainsFunc(s.head.program.Tree.Paths(), func(path string) bool {
+		_, isScanned := s.oldPaths[path]
+		return !isScanned && syntax.Detect(path, nil) != ""
+	})
+}
+
+// round works through some files on all cores, and returns the names whose users are now wanted, each with its cause.
+func (s *search) round(jobs []job) map[name]Place {
+	wanted := map[name]Place{}
+	inParallel(s, jobs, func(w *worker, each job) {
+		units, definitions := s.unitsOf(w, each)
+		for _, u := range units {
+			if s.visit(w, u) && !isTest(u.head.Module.Path) {
+				definitions = append(definitions, s.spreading(w, u)...)
+			}
+		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		for _, d := range definitions {
+			if old, found := wanted[d.name]; !s.asked[d.name] && (!found || d.cause.before(old)) {
+				wanted[d.name] = d.cause
+			}
+		}
+	})
+	return wanted
+}
+
+func (p Place) before(other Place) bool {
+	return p.Path < other.Path || p.Path == other.Path && p.Span.Start < other.Span.Start
+}
+
+func isTest(path string) bool { return source.RoleOf(path) == source.Test }
+
+// visit analyses a unit's head, unless that has been done.
+func (s *search) visit(w *worker, u unit) bool {
+	s.mu.Lock()
+	isDone := s.visited[u.head]
+	s.visited[u.head] = true
+	s.mu.Unlock()
+	if isDone {
+		return false
+	}
+	summary, err := w.head().Entry(u.head)
+	if err != nil {
+		s.pass.Fail(u.head.Module.Path, err)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.done = append(s.done, analysed{u, summary.Findings})
+	return true
+}
+
+// users returns a job for each file that may use one of some names.
+func (s *search) users(wanted map[name]Place) []job {
+	jobs := map[string]*job{}
+	for _, used := range slices.SortedFunc(maps.Keys(wanted), func(a, b name) int {
+		return strings.Compare(a.word+"\x00"+a.within, b.word+"\x00"+b.within)
+	}) {
+		s.asked[used] = true
+		for _, path := range s.head.program.Users(used.language, used.word, used.within) {
+			if jobs[path] == nil {
+				jobs[path] = &job{path: path, cause: wanted[used]}
+			}
+			jobs[path].words = append(jobs[path].words, used.word)
+		}
+	}
+	var inOrder []job
+	for _, path := range slices.Sorted(maps.Keys(jobs)) {
+		inOrder = append(inOrder, *jobs[path])
+	}
+	return inOrder
+}

@@ -1,0 +1,90 @@
+package affected
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/ir"
+)
+
+// definitionsOf lists the variables, fields, imports and exports of a module, but not its functions and classes.
+func definitionsOf(module *ir.Module) (all []*ir.Variable) {
+	for _, v := range keyedDefinitions(module) {
+		all = append(all, v)
+	}
+	slices.SortFunc(all, func(a, b *ir.Variable) int {
+		if a.Span.Start != b.Span.Start {
+			return a.Span.Start - b.Span.Start
+		}
+		return strings.Compare(a.Name, b.Name)
+	})
+	return all
+}
+
+func keyedDefinitions(module *ir.Module) map[string]*ir.Variable {
+	keyed := maps.Clone(module.Names)
+	for name, v := range module.Exports {
+		keyed["export "+name] = v
+	}
+	for _, class := range module.Classes {
+		for name, field := range class.Fields {
+			keyed[class.Name+"."+name] = field
+		}
+	}
+	maps.DeleteFunc(keyed, func(_ string, v *ir.Variable) bool { return v.Value().Is(ir.Closure, ir.ClassValue) })
+	return keyed
+}
+
+// holdsOffset reports whether a place in the text is part of what a definition says.
+func holdsOffset(v *ir.Variable, offset int) bool {
+	if imported := v.Value(); imported.Is(ir.Import) && imported.Span.Start <= offset && offset < imported.Span.End {
+		// One statement imports many names. The place must be this one's, or its module's.
+		word := v.Owner.Module.Source[offset:]
+		return slices.ContainsFunc(strings.FieldsFunc(imported.Text, isSeparator), func(part string) bool {
+			return strings.HasPrefix(word, part)
+		})
+	}
+	return v.Span.Start <= offset && offset < v.Span.End || slices.ContainsFunc(v.Values, func(value *ir.Node) bool {
+		return value.Span.Start <= offset && offset < value.Span.End
+	})
+}
+
+func isSeparator(r rune) bool { return r == '.' || r == '/' || r == '-' }
+
+// definitionText is what a definition says, for a comparison with another version of it.
+func definitionText(v *ir.Variable) string {
+	if v == nil {
+		return ""
+	}
+	if imported := v.Value(); imported.Is(ir.Import) {
+		return imported.Text
+	}
+	text := v.Owner.Module.Text(v.Span)
+	for _, value := range v.Values {
+		text += "\n" + v.Owner.Module.Text(value.Span)
+	}
+	return text
+}
+
+// namesOf returns the names by which other code uses a function or a definition of a module.
+func namesOf(module *ir.Module, word string, isPrivate bool) []name {
+	used := name{word: strings.TrimLeft(word, "$@#"), language: module.Language, within: module.Reach(word, isPrivate)}
+	names := []name{used}
+	// Whoever imports a default export chooses its name, but has to name the file.
+	for _, export := range []string{ir.DefaultExport, ir.WholeModule} {
+		v := module.Exports[export]
+		if v == nil || word != export && v.Value().LastName() != word && !v.Value().Is(ir.Closure) {
+			continue
+		}
+		stem, _, _ := strings.Cut(path.Base(module.Path), ".")
+		if stem == "index" {
+			stem = path.Base(path.Dir(module.Path))
+		}
+		names = append(names, name{word: stem[strings.LastIndexByte(stem, '-')+1:], language: module.Language})
+	}
+	return slices.DeleteFunc(names, func(n name) bool {
+		return n.word == "" || n.word == "." || n.word == ir.DefaultExport || n.word == ir.WholeModule
+	})
+}

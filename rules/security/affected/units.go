@@ -1,0 +1,234 @@
+package affected
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/syntax"
+)
+
+// unit is one of a module's Functions, with the same function at the base if that has it.
+type unit struct {
+	head, base *ir.Function
+	cause      Place
+	// mayHaveChanged says that its code has, or something that it uses.
+	mayHaveChanged bool
+}
+
+// spread is a name whose users must be analysed.
+type spread struct {
+	name
+	cause Place
+}
+
+// unitsOf returns the functions to analyse in a file, and the definitions in it whose users must be.
+func (s *search) unitsOf(w *worker, j job) (units []unit, definitions []spread) {
+	isOwn, triggers := false, []int(nil)
+	s.pass.Head.Borrow(j.path, func(file *source.File) {
+		isOwn = file.Language != "" && !s.pass.IsSpared(file) && !holdsBundle(file) &&
+			(j.words == nil || slices.ContainsFunc(j.words, file.HasWord))
+		if isOwn && j.words == nil {
+			triggers, _ = s.model.For(file.Language.Family()).Triggers(file.String())
+		}
+	})
+	// Without a trigger, a function can find something only through what it calls. A scan comes to it by that name.
+	if !isOwn || j.words == nil && triggers == nil && (s.spreadsFromTriggers || isTest(j.path)) {
+		return nil, nil
+	}
+	f := file{search: s, worker: w, head: s.head.program.Module(j.path), triggers: triggers, cause: j.cause}
+	if f.head == nil {
+		return nil, nil
+	}
+	switch {
+	case j.words != nil:
+		f.use(j.words)
+	case s.base != nil && s.oldPaths[j.path] != "":
+		f.compare()
+	case s.spreadsFromTriggers || isTest(j.path):
+		f.addTriggered()
+	default:
+		for _, function := range f.head.Functions {
+			f.add(function, true)
+		}
+	}
+	return f.units, f.definitions
+}
+
+// holdsBundle reports whether a file is a page with a minified library in it, as a build or a notebook writes.
+func holdsBundle(page *source.File) bool {
+	const mostFunctionsOnALine = 100
+	if page.Language != syntax.HTML {
+		return false
+	}
+	for line := range bytes.Lines(page.Text) {
+		if bytes.Count(line, []byte("function")) > mostFunctionsOnALine {
+			return true
+		}
+	}
+	return false
+}
+
+// file gathers the units of one file.
+type file struct {
+	*search
+	worker   *worker
+	head     *ir.Module
+	triggers []int
+	cause    Place
+
+	units       []unit
+	definitions []spread
+}
+
+// before returns the file as the base has it, or nil.
+func (f *file) before() *ir.Module {
+	oldPath, isChanged := f.oldPaths[f.head.Path]
+	if !isChanged {
+		oldPath = f.head.Path
+	}
+	if f.base == nil {
+		return nil
+	}
+	return f.base.program.Module(oldPath)
+}
+
+func (f *file) causeAt(span source.Span) Place {
+	if f.cause.Path != "" {
+		return f.cause
+	}
+	if end := strings.IndexByte(f.head.Text(span), '\n'); end >= 0 {
+		span.End = span.Start + end
+	}
+	return Place{f.head.Path, span}
+}
+
+func (f *file) add(function *ir.Function, mayHaveChanged bool) {
+	if at := slices.IndexFunc(f.units, func(u unit) bool { return u.head == function }); at >= 0 {
+		f.units[at].mayHaveChanged = f.units[at].mayHaveChanged || mayHaveChanged
+		return
+	}
+	f.units = append(f.units, unit{function, f.counterpart(function), f.causeAt(function.Span), mayHaveChanged})
+}
+
+// counterpart returns the function of the base that has the same name in the same class, or nil.
+func (f *file) counterpart(function *ir.Function) *ir.Function {
+	if before := f.before(); before != nil {
+		return f.pairs(before)[function]
+	}
+	return nil
+}
+
+type pairsKey struct{ head, base *ir.Module }
+
+func (f *file) pairs(before *ir.Module) map[*ir.Function]*ir.Function {
+	return source.Remember(&f.memo, pairsKey{f.head, before}, func() map[*ir.Function]*ir.Function {
+		old, pairs := byKey(before.Functions), map[*ir.Function]*ir.Function{}
+		for key, function := range byKey(f.head.Functions) {
+			pairs[function] = old[key]
+		}
+		return pairs
+	})
+}
+
+// byKey names functions by what stays when they are edited or moved within their file.
+func byKey(functions []*ir.Function) map[string]*ir.Function {
+	keyed, counts := map[string]*ir.Function{}, map[string]int{}
+	for _, function := range functions {
+		key := function.Name + " " + function.Call.LastName() + " " + function.Call.Argument(0).Constant()
+		if function.Class != nil {
+			key = function.Class.Name + "." + key
+		} else if function.Parent == nil {
+			key = ""
+		}
+		counts[key]++
+		keyed[key+" "+strconv.Itoa(counts[key])] = function
+	}
+	return keyed
+}
+
+// holding returns the function of a module's Functions that holds an offset.
+func holding(module *ir.Module, inOrder []*ir.Function, offset int) *ir.Function {
+	at := sort.Search(len(inOrder), func(i int) bool { return inOrder[i].Span.Start > offset }) - 1
+	if at >= 0 && offset < inOrder[at].Span.End {
+		return inOrder[at]
+	}
+	return module.Main
+}
+
+func inTextOrder(module *ir.Module) []*ir.Function {
+	return slices.SortedFunc(slices.Values(module.Functions[1:]), func(a, b *ir.Function) int {
+		return cmp.Compare(a.Span.Start, b.Span.Start)
+	})
+}
+
+// addAt adds the functions that hold some offsets, and returns the definitions that hold one.
+func (f *file) addAt(offsets []int, mayHaveChanged bool) (definitions []*ir.Variable) {
+	inOrder, all := inTextOrder(f.head), definitionsOf(f.head)
+	for _, offset := range offsets {
+		function := holding(f.head, inOrder, offset)
+		if f.add(function, mayHaveChanged); function != f.head.Main && !function.Constructor {
+			continue
+		}
+		for _, v := range all {
+			if holdsOffset(v, offset) && !slices.Contains(definitions, v) {
+				definitions = append(definitions, v)
+			}
+		}
+	}
+	return definitions
+}
+
+// addTriggered adds the functions in which a finding may start, and the users of the definitions in which one may.
+func (f *file) addTriggered() {
+	var words []string
+	for _, v := range f.addAt(f.triggers, false) {
+		words = append(words, v.Name)
+		if !v.Value().Is(ir.Import) && f.holdsInput(v) {
+			f.spreadFrom(v)
+		}
+	}
+	f.addUsers(words, false)
+}
+
+func (f *file) holdsInput(v *ir.Variable) bool {
+	_, isInput, _ := f.worker.head().Definition(v)
+	return isInput
+}
+
+// use adds the functions that use some names of other files.
+func (f *file) use(words []string) {
+	for _, v := range f.addUsers(words, true) {
+		isAlias := v.Value().Is(ir.Load, ir.Member) || f.head.Exports[v.Name] == v
+		if !slices.Contains(words, v.Name) && (isAlias || !v.Value().Is(ir.Import) && f.holdsInput(v)) {
+			f.spreadFrom(v)
+		}
+	}
+}
+
+// addUsers adds the functions that use some names, directly or through the file's definitions, which it returns.
+func (f *file) addUsers(words []string, mayHaveChanged bool) (definitions []*ir.Variable) {
+	words = slices.Clone(words)
+	for at := 0; at < len(words); at++ {
+		for _, v := range f.addAt(slices.Collect(source.Words(f.head.Source, words[at])), mayHaveChanged) {
+			if !slices.Contains(definitions, v) {
+				definitions = append(definitions, v)
+			}
+			if !slices.Contains(words, v.Name) {
+				words = append(words, v.Name)
+			}
+		}
+	}
+	return definitions
+}
+
+func (f *file) spreadFrom(v *ir.Variable) {
+	for _, used := range namesOf(f.head, v.Name, false) {
+		f.definitions = append(f.definitions, spread{used, f.causeAt(v.Span)})
+	}
+}

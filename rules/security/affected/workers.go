@@ -1,0 +1,59 @@
+package affected
+
+import (
+	"context"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/sourcegraph/conc"
+
+	"github.com/vetdiff/vetdiff/review/program"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/rules/security/flow"
+	"github.com/vetdiff/vetdiff/rules/security/model"
+)
+
+// side is the head or the base: one program, and a solver for each core. Parsing is most of the work, and the
+// program shares that. The solvers share nothing, so they need no locks, and none waits for another's summary.
+type side struct {
+	ctx     context.Context
+	program *program.Program
+	model   *model.Model
+	solvers []*flow.Solver
+}
+
+func newSide(ctx context.Context, tree source.Tree, known *model.Model, unreadable func(string, error)) *side {
+	solvers := make([]*flow.Solver, runtime.GOMAXPROCS(0))
+	return &side{ctx: ctx, program: program.New(ctx, tree, unreadable), model: known, solvers: solvers}
+}
+
+func (s *side) solver(core int) *flow.Solver {
+	if s.solvers[core] == nil {
+		s.solvers[core] = flow.NewSolver(s.ctx, s.program, s.model)
+	}
+	return s.solvers[core]
+}
+
+// worker is one core's share of a search.
+type worker struct {
+	search *search
+	core   int
+}
+
+func (w *worker) head() *flow.Solver { return w.search.head.solver(w.core) }
+func (w *worker) base() *flow.Solver { return w.search.base.solver(w.core) }
+
+// inParallel works through items on all cores. A panic in one reaches the caller.
+func inParallel[T any](s *search, items []T, work func(*worker, T)) {
+	var next atomic.Int64
+	var workers conc.WaitGroup
+	for core := range min(len(s.head.solvers), len(items)) {
+		workers.Go(func() {
+			w := &worker{s, core}
+			for i := int(next.Add(1)) - 1; i < len(items) && s.head.ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				work(w, items[i])
+			}
+		})
+	}
+	workers.Wait()
+}

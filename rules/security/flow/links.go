@@ -1,0 +1,188 @@
+package flow
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/rules/security/flow/value"
+	"github.com/vetdiff/vetdiff/rules/security/model"
+)
+
+// force returns a value with all that its link tells. The result has no link.
+func (r *resolver) force(v *value.Value) *value.Value {
+	if v.Link == nil {
+		return v
+	}
+	found, own := r.follow(v.Link), v.Copy()
+	own.Link = nil
+	if found == nil {
+		own.Origin = v.Forgetting(model.Deferred)
+		return own
+	}
+	if v.Link.Kind == value.ByInstance || v.Link.Kind == value.ByEither || v.Entity != nil {
+		own.Entity = value.Join(own, found).Entity
+		return own
+	}
+	forced := found.Copy()
+	if !forced.IsConstant() && (forced.Name == "" || forced.Name[0] == '~') {
+		forced.Name = v.Name
+	}
+	if v.HasInput() {
+		forced.Origin = forced.Plus(v.Without(model.Deferred))
+	}
+	for _, field := range v.Contents().Fields {
+		forced = forced.WithField(field.Key, field.Value)
+	}
+	return forced
+}
+
+// forceConstant is force for a value that may be a constant of another file. It leaves the result of a call alone.
+func (r *resolver) forceConstant(v *value.Value) *value.Value {
+	if v.Link == nil || v.Link.Kind != value.ByName && v.Link.Kind != value.ByMember {
+		return v
+	}
+	return r.force(v)
+}
+
+// forceNamed is forceConstant for a value whose name is written in capitals, as a constant's is.
+func (r *resolver) forceNamed(v *value.Value) *value.Value {
+	if last := v.Name[strings.LastIndexByte(v.Name, '.')+1:]; v.Link == nil || last != strings.ToUpper(last) {
+		return v
+	}
+	return r.forceConstant(v)
+}
+
+// follow returns what a link leads to, or nil if the project does not define it.
+func (r *resolver) follow(link *value.Link) *value.Value {
+	if link.IsFollowed {
+		return link.Found
+	}
+	link.IsFollowed = true
+	found := r.lookUp(link)
+	if found != nil {
+		found = r.force(found)
+	}
+	link.Found, link.IsFollowed = found, r.err == nil
+	return found
+}
+
+func (r *resolver) lookUp(link *value.Link) *value.Value {
+	switch link.Kind {
+	case value.ByMember:
+		parent := r.force(link.Parent)
+		if found := r.partOf(parent, link.Member); found != nil {
+			return found
+		}
+		// It is a member of something that the project only passes on, such as a library's object.
+		if parent.Name != link.Parent.Name && parent.Entity == nil || parent.HasInput() {
+			return newFrame(r.Solver, link.Scope).selector().member(parent, link.Member, link.Node)
+		}
+		return r.qualified(link)
+	case value.ByCall:
+		return newFrame(r.Solver, link.Scope).caller().resume(link)
+	case value.ByInstance:
+		if class := r.force(link.Parent); len(class.Classes()) > 0 {
+			return &value.Value{Text: model.Hole, Entity: &value.Entity{Classes: class.Classes(), Instance: true}}
+		}
+		return nil
+	case value.ByEither:
+		return value.Join(r.force(link.Parent), r.force(link.Other))
+	case value.ByStoredName:
+		return r.storedIn(link.Scope.Module, link.Member)
+	}
+	if link.Node.Is(ir.Import) {
+		return r.imported(link.Scope.Module, link.Node)
+	}
+	if link.Parent != nil {
+		if inherited, _ := r.member(link.Parent, link.Node.Text, true); inherited != nil {
+			return inherited
+		}
+	}
+	return r.symbol(r.program.Free(link.Scope.Module, link.Node.Text))
+}
+
+func (r *resolver) partOf(object *value.Value, name string) *value.Value {
+	if found := object.Field(name); found != nil {
+		return boundTo(found, object)
+	}
+	found, _ := r.member(object, name, true)
+	return found
+}
+
+// qualified finds a class that is written with its package, as in org.shop.Disk.
+func (r *resolver) qualified(link *value.Link) *value.Value {
+	path := link.Parent.Name
+	if !link.Scope.Module.ImplicitSelf || link.Member[0] > 'Z' || path != strings.ToLower(path) ||
+		strings.ContainsAny(path, "~@?(") {
+		return nil
+	}
+	return r.symbol(r.program.Free(link.Scope.Module, path+"."+link.Member))
+}
+
+func (r *resolver) imported(from *ir.Module, node *ir.Node) *value.Value {
+	module, member := r.symbol(r.program.Import(from, node)), node.At(1).Text
+	if module == nil || member == "" {
+		return module
+	}
+	module = r.force(module)
+	if member == ir.DefaultExport {
+		return cmp.Or(r.partOf(module, member), module)
+	}
+	return r.partOf(module, member)
+}
+
+type readsInputKey struct {
+	model *model.Model
+	path  string
+}
+
+// readsInput reports whether a file has a source in it, so that its functions may return input unasked.
+func (r *resolver) readsInput(path string) bool {
+	return path != "" && source.Remember(r.program.Tree.Memo(), readsInputKey{r.model, path}, func() (reads bool) {
+		r.program.Tree.Borrow(path, func(file *source.File) {
+			if file != nil && file.Language != "" {
+				reads = r.model.For(file.Language.Family()).ReadsAmbientInput(file.String())
+			}
+		})
+		return reads
+	})
+}
+
+// mayReturnInput reports whether a callee that is given no input may still return some.
+func (r *resolver) mayReturnInput(callee *value.Value) bool {
+	for _, closure := range callee.Functions() {
+		if r.readsInput(closure.Function.Module.Path) {
+			return true
+		}
+	}
+	link := callee.Link
+	if link != nil && link.Kind == value.ByMember {
+		link = link.Parent.Link
+	}
+	return link != nil && link.Kind == value.ByName && r.readsInput(r.program.Home(link.Scope.Module, link.Node))
+}
+
+// settled returns an origin in which each deferred flow that can attack a kind is replaced by what it stands for.
+func (r *resolver) settled(origin value.Origin, kind model.Kinds) value.Origin {
+	return r.settledOnce(origin, kind, map[*value.Link]bool{})
+}
+
+func (r *resolver) settledOnce(origin value.Origin, kind model.Kinds, seen map[*value.Link]bool) value.Origin {
+	result := origin.Without(model.Deferred)
+	for _, flow := range origin.Flows {
+		if flow.Label != model.Deferred || !flow.Attacks(kind) || seen[flow.Link] {
+			continue
+		}
+		seen[flow.Link] = true
+		behind := value.Unknown.Origin
+		if flow.Link.Kind != value.ByStoredName || kind&model.StoredDangers != 0 {
+			behind = r.settledOnce(cmp.Or(r.follow(flow.Link), value.Unknown).Whole(), kind, seen)
+		}
+		result = result.Plus(behind.Changed(func(f *value.Flow) {
+			f.Harmless, f.Opaque = f.Harmless|flow.Harmless, f.Opaque || flow.Opaque
+		}))
+	}
+	return result
+}

@@ -1,0 +1,235 @@
+package flow
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/rules/security/flow/value"
+	"github.com/vetdiff/vetdiff/rules/security/model"
+)
+
+// shape is a call's arguments with all that is particular to the call taken out. Calls of one shape share a summary.
+type shape struct {
+	key string
+	// arguments is nil if the caller is not known. Its parameters then hold what a framework would pass.
+	arguments *value.Arguments
+	self      *value.Value
+	captured  []value.Binding
+	// reports says that the function runs on its own account, so that its settings and unknown values are findings.
+	reports bool
+	// actuals holds the value behind each slot, from 1.
+	actuals []*value.Value
+}
+
+func entryShape() *shape { return &shape{key: "entry", reports: true} }
+
+// anyShape gives a function input in every argument that can hold some, and in its object.
+func anyShape(function *ir.Function) *shape {
+	input := func(slot int32) *value.Value {
+		flow := value.Flow{Key: slotKey(slot), Slot: slot, Label: model.Any}
+		return value.MadeOf(value.Origin{Flows: []value.Flow{flow}})
+	}
+	given := &shape{key: "any", arguments: &value.Arguments{}}
+	for position, parameter := range function.Parameters {
+		argument := value.Unknown
+		if !model.IsPlumbing(parameter) {
+			argument = input(int32(position + 1))
+		}
+		if parameter.Keywords {
+			given.arguments.Keywords = append(given.arguments.Keywords, value.Field{Key: "*", Value: argument})
+		}
+		given.arguments.Positional = append(given.arguments.Positional, argument)
+	}
+	if class := function.Class; class != nil && !function.Static && !function.Constructor && model.HoldsData(class) {
+		given.self = input(-1).Named("~self")
+		given.self.Entity = &value.Entity{Classes: []*ir.Class{class}, Instance: true}
+	}
+	return given
+}
+
+// The limits of a shape. They keep the number of shapes finite. What lies beyond them is merged, never dropped.
+const (
+	deepestPart = 3
+	mostItems   = 12
+	mostFields  = 16
+	longestWord = 16
+)
+
+// shaper takes the particulars out of values.
+type shaper struct {
+	key     strings.Builder
+	actuals []*value.Value
+}
+
+// shapeOf returns the shape of a call of a closure. A function that calls itself gets a flat one.
+func shapeOf(closure value.Closure, given *value.Arguments, reports, flat bool) *shape {
+	var s shaper
+	depth, made := 0, &shape{reports: reports}
+	if flat {
+		depth = deepestPart - 1
+	}
+	s.key.WriteString(strconv.FormatBool(reports))
+	if given != nil {
+		made.arguments = &value.Arguments{}
+		s.key.WriteByte('(')
+		for _, argument := range given.Positional {
+			made.arguments.Positional = append(made.arguments.Positional, s.value(argument, depth, false))
+		}
+		made.arguments.Keywords = s.fields(given.Keywords, depth)
+	}
+	closure = s.closure(closure, depth)
+	made.self, made.captured, made.key, made.actuals = closure.Self, closure.Captured, s.key.String(), s.actuals
+	return made
+}
+
+func (s *shaper) fields(fields []value.Field, depth int) (shaped []value.Field) {
+	for _, field := range fields {
+		s.key.WriteString(field.Key + "=")
+		shaped = append(shaped, value.Field{Key: field.Key, Value: s.value(field.Value, depth, field.Key == "0")})
+	}
+	return shaped
+}
+
+func (s *shaper) closure(c value.Closure, depth int) value.Closure {
+	shaped := value.Closure{Function: c.Function, Virtual: c.Virtual}
+	if depth >= deepestPart {
+		return shaped
+	}
+	if c.Self != nil {
+		s.key.WriteString("self=")
+		shaped.Self = s.value(c.Self, depth, false)
+	}
+	for _, binding := range c.Captured {
+		s.key.WriteString(binding.Variable.Name + ":")
+		shaped.Captured = append(shaped.Captured,
+			value.Binding{Variable: binding.Variable, Value: s.value(binding.Value, depth, false)})
+	}
+	return shaped
+}
+
+// value returns what a callee gets to know of a value. A word of a list keeps its text, since it may be a command's.
+func (s *shaper) value(v *value.Value, depth int, isWord bool) *value.Value {
+	s.actuals = append(s.actuals, v)
+	slot := int32(len(s.actuals))
+	shaped := &value.Value{Slot: slot, Text: model.Shape(v.Text)}
+	switch {
+	case v.Constant == value.ABoolean, v.Constant == value.ANull, v.Constant == value.AText && shaped.Text == v.Text,
+		v.Constant == value.AText && (isWord && len(v.Text) <= longestWord || v.Name == model.Pattern):
+		shaped.Constant, shaped.Text, shaped.Soft = v.Constant, v.Text, v.Soft || v.Constant == value.AText
+	}
+	if isGeneral(v) {
+		shaped.Name, shaped.Link = v.Name, withoutArguments(v.Link)
+	}
+	s.key.WriteString(shaped.Text + "\x01" + shaped.Name + "\x01" + strconv.FormatBool(shaped.Soft))
+	if shaped.Link != nil {
+		s.key.WriteString(shaped.Link.Scope.Module.Path)
+	}
+	origin := v.Origin
+	if v.Parts != nil {
+		var merged value.Origin
+		shaped.Parts, merged = s.parts(v.Parts, depth+1, v.Entity != nil)
+		if origin = origin.Plus(merged); len(merged.Flows) > 0 {
+			behind := v.Copy()
+			behind.Origin, s.actuals[slot-1] = origin, behind
+		}
+	}
+	shaped.Origin, shaped.Entity = s.origin(origin, slot), s.entity(v.Entity, depth+1)
+	s.key.WriteByte(';')
+	return shaped
+}
+
+// isGeneral reports whether a value's name is one that many calls share, such as a type's or a library object's.
+func isGeneral(v *value.Value) bool {
+	_, afterCall, _ := strings.Cut(v.Name, "(")
+	return v.Name != "" && v.Name[0] != '~' && v.Name[0] != '?' && len(afterCall) <= 1 &&
+		strings.Count(v.Name, ".") <= 6 &&
+		(v.Name[0] != '@' || strings.Count(v.Name, ".") <= 1) && (!v.HasInput() || v.Name[0] == '@' || v.Link != nil)
+}
+
+func withoutArguments(link *value.Link) *value.Link {
+	if link == nil || link.Kind != value.ByCall {
+		return link
+	}
+	return &value.Link{Kind: link.Kind, Scope: link.Scope, Node: link.Node, Parent: link.Parent}
+}
+
+// origin puts one flow with a slot in place of all that are worth following.
+func (s *shaper) origin(origin value.Origin, slot int32) value.Origin {
+	shaped := value.Origin{Unknown: origin.Unknown}
+	flow := value.Flow{Key: slotKey(slot), Slot: slot, Opaque: true}
+	for _, each := range origin.Flows {
+		switch {
+		case each.Label == model.Any || flow.Label == model.Any:
+			flow.Label = model.Any
+		case each.Label.IsInput():
+			flow.Label = model.Request
+		default:
+			flow.Label = max(flow.Label, model.Caller)
+		}
+		flow.Opaque = flow.Opaque && each.Opaque
+	}
+	if flow.Label != 0 {
+		shaped.Flows = []value.Flow{flow}
+	}
+	s.key.WriteString(strconv.FormatUint(uint64(shaped.Unknown)<<8|uint64(flow.Label), 36) +
+		strconv.FormatBool(flow.Opaque))
+	return shaped
+}
+
+// parts keeps the parts that bear on the callee, and returns the origin of the others. Each field of an instance does,
+// since the callee would otherwise read it from the class.
+func (s *shaper) parts(p *value.Parts, depth int, isInstance bool) (shaped *value.Parts, merged value.Origin) {
+	s.key.WriteByte('{')
+	defer s.key.WriteByte('}')
+	var items []*value.Value
+	var fields []value.Field
+	keepsItems := depth < deepestPart && len(p.Items) <= mostItems && slices.ContainsFunc(p.Items, bearsOnCallee)
+	for _, item := range p.Items {
+		if keepsItems {
+			items = append(items, s.value(item, depth, true))
+		} else {
+			merged = merged.Plus(item.Whole())
+		}
+	}
+	for _, field := range p.Fields {
+		matters := bearsOnCallee(field.Value) || field.Key == "0" || isInstance && len(p.Fields) <= mostFields
+		if depth < deepestPart && len(fields) < mostFields && matters {
+			fields = append(fields, field)
+		} else {
+			merged = merged.Plus(field.Value.Whole())
+		}
+	}
+	var rest *value.Value
+	if p.Rest != nil && depth < deepestPart {
+		s.key.WriteByte('*')
+		rest = s.value(p.Rest, depth, false)
+	} else if p.Rest != nil {
+		merged = merged.Plus(p.Rest.Whole())
+	}
+	return value.NewParts(items, s.fields(fields, depth), rest), merged
+}
+
+func bearsOnCallee(v *value.Value) bool {
+	return v.CarriesInput() || v.Whole().Has(model.Caller) || v.Entity != nil || v.Constant == value.ABoolean ||
+		strings.HasPrefix(v.Name, "@") || v.Link != nil && v.Link.Kind == value.ByInstance
+}
+
+func (s *shaper) entity(e *value.Entity, depth int) *value.Entity {
+	if e == nil {
+		return nil
+	}
+	shaped := *e
+	shaped.Functions = nil
+	fmt.Fprint(&s.key, e.Instance, e.Exact, e.Inherited, e.Scope.Location)
+	for _, class := range e.Classes {
+		fmt.Fprintf(&s.key, "%p", class)
+	}
+	for _, closure := range e.Functions {
+		fmt.Fprintf(&s.key, "%p", closure.Function)
+		shaped.Functions = append(shaped.Functions, s.closure(closure, depth))
+	}
+	return &shaped
+}

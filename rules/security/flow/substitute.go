@@ -1,0 +1,145 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/rules/security/flow/value"
+	"github.com/vetdiff/vetdiff/rules/security/model"
+)
+
+// substitution puts a call's own flows in the slots of a summary.
+type substitution struct {
+	actuals []*value.Value
+	// call is the stop that the flows gain, without its links.
+	call value.Step
+}
+
+// behind returns the flows of the argument that a slot stands for.
+func (s *substitution) behind(slot int32) []value.Flow {
+	if slot < 1 || int(slot) > len(s.actuals) {
+		return nil
+	}
+	return s.actuals[slot-1].Flows
+}
+
+// through returns the stop of a flow that went into the callee and on to one of its stops.
+func (s *substitution) through(before, within *value.Step) *value.Step {
+	step := s.call
+	step.Before, step.Within = before, within
+	return &step
+}
+
+// flows returns what one flow of the summary is in the caller.
+func (s *substitution) flows(inner value.Flow) (flows []value.Flow) {
+	if inner.Slot == 0 {
+		if inner.Label != model.Deferred {
+			inner.Last = s.through(nil, inner.Last)
+		}
+		return []value.Flow{inner}
+	}
+	_, parts, hasParts := strings.Cut(inner.Key, ".")
+	for _, flow := range s.behind(inner.Slot) {
+		for part := range strings.SplitSeq(parts, ".") {
+			if hasParts {
+				flow.Select(part)
+			}
+		}
+		if flow.Label != model.Archive {
+			flow.Harmless &^= inner.Restored
+		}
+		flow.Harmless, flow.Restored = flow.Harmless|inner.Harmless, flow.Restored|inner.Restored
+		flow.Opaque, flow.Last = flow.Opaque || inner.Opaque, s.through(flow.Last, inner.Last)
+		flows = append(flows, flow)
+	}
+	return flows
+}
+
+func (s *substitution) origin(inner value.Origin) value.Origin {
+	origin := value.Origin{Unknown: inner.Unknown}
+	for _, flow := range inner.Flows {
+		origin = origin.Plus(value.Origin{Flows: s.flows(flow)})
+	}
+	return origin
+}
+
+func (s *substitution) checks(inner []value.Check) (checks []value.Check) {
+	for _, check := range inner {
+		slot, parts, isSlot := parseSlotKey(check.Key)
+		if !isSlot {
+			checks = append(checks, check)
+			continue
+		}
+		for _, flow := range s.behind(slot) {
+			flow.Key += parts
+			checks = append(checks, flow.Checks(check.Kinds)...)
+		}
+	}
+	return checks
+}
+
+// parseSlotKey splits "$2.name" into 2 and ".name".
+func parseSlotKey(key string) (slot int32, parts string, isSlot bool) {
+	if !strings.HasPrefix(key, "$") {
+		return 0, "", false
+	}
+	parts = strings.TrimLeft(key[1:], "0123456789")
+	for _, digit := range key[1 : len(key)-len(parts)] {
+		slot = slot*10 + digit - '0'
+	}
+	return slot, parts, slot > 0
+}
+
+func (s *substitution) value(inner *value.Value) *value.Value {
+	if inner == nil {
+		return nil
+	}
+	v := inner.Copy()
+	v.Slot, v.Origin, v.Entity = 0, s.origin(inner.Origin), s.entity(inner.Entity)
+	v.IfTrue, v.IfFalse = s.checks(inner.IfTrue), s.checks(inner.IfFalse)
+	if inner.Parts != nil {
+		v.Parts = inner.Parts.Each(s.value)
+	}
+	if inner.Slot < 1 || int(inner.Slot) > len(s.actuals) {
+		return v
+	}
+	// The callee hands back the argument itself, so all that its shape left out still holds.
+	actual := s.actuals[inner.Slot-1].Copy()
+	if len(inner.Flows) > 0 {
+		actual.Origin = v.Origin
+	}
+	if v.Parts == nil {
+		return actual
+	}
+	if len(v.Parts.Items) > 0 {
+		actual = actual.WithItems(v.Parts.Items)
+	}
+	for _, field := range v.Parts.Fields {
+		actual = actual.WithField(field.Key, field.Value)
+	}
+	if v.Parts.Rest != nil {
+		actual = actual.WithRest(v.Parts.Rest)
+	}
+	return actual
+}
+
+func (s *substitution) entity(inner *value.Entity) *value.Entity {
+	if inner == nil || len(inner.Functions) == 0 {
+		return inner
+	}
+	e := *inner
+	e.Functions = slices.Clone(inner.Functions)
+	for i := range e.Functions {
+		closure := &e.Functions[i]
+		closure.Self, closure.Captured = s.value(closure.Self), s.bindings(closure.Captured)
+	}
+	return &e
+}
+
+func (s *substitution) bindings(inner []value.Binding) []value.Binding {
+	bindings := slices.Clone(inner)
+	for i := range bindings {
+		bindings[i].Value = s.value(bindings[i].Value).Bounded()
+	}
+	return bindings
+}

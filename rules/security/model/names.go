@@ -1,0 +1,247 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source/words"
+)
+
+// SanitisesByName tells what a function that cannot be read is harmless for, going by its name.
+func SanitisesByName(name string) Kinds {
+	var says, subjects Kinds
+	encodes := false
+	for _, word := range words.Split(name) {
+		switch word {
+		case "escape", "escaped", "esc", "sanitize", "sanitise", "sanitized", "purify", "slugify", "hash", "encrypt",
+			"quote", "qstr", "validate":
+			says = Flows
+		case "html", "xss", "entities":
+			subjects |= XSS
+		case "sql":
+			subjects |= SQL
+		case "shell":
+			subjects |= Command
+		case "ldap":
+			subjects |= LDAP
+		case "xpath":
+			subjects |= XPath
+		case "encode", "replace":
+			encodes = true
+		}
+	}
+	if subjects != 0 && (says != 0 || encodes) {
+		return subjects
+	}
+	return says
+}
+
+// ValidatesByName reports whether a true result of a function that cannot be read vouches for its arguments.
+func ValidatesByName(name string) bool {
+	return hasWord(name, "valid", "safe", "allowed", "whitelisted", "allowlisted", "trusted", "permitted")
+}
+
+// ExaminesByName reports whether a function's name says that it tests its arguments.
+func ExaminesByName(name string) bool {
+	split := words.Split(name)
+	verbs := []string{"is", "check", "validate", "verify", "ensure", "assert", "allow", "can"}
+	return len(split) > 0 && slices.Contains(verbs, split[0]) || hasWord(name, "valid", "validate", "traversal")
+}
+
+// FillsByName reports whether a function's name says that it fills its last argument.
+func FillsByName(name string) bool { return hasWord(name, "bind", "decode", "unmarshal", "bodyparser") }
+
+// RewritesText reports whether a function works through a text, by a loop or by replacing.
+func RewritesText(function *ir.Function) bool {
+	for node := range function.Code().Body.WalkAll() {
+		isRewrite := node.Is(ir.Call) && ContainsAny(strings.ToLower(node.LastName()), "replace", "sub", "trans")
+		if node.Is(ir.Loop, ir.Comprehension) || isRewrite {
+			return true
+		}
+	}
+	return false
+}
+
+// RecordOr names the result of a look-up: Record if it is read from a database, and else the call's path.
+func RecordOr(method, path string) string {
+	if hasWord(method, "find", "first", "get", "fetchone", "fetchall") && !strings.HasPrefix(path, "@") {
+		return Record
+	}
+	return path
+}
+
+func hasWord(name string, wanted ...string) bool {
+	return slices.ContainsFunc(words.Split(name), func(word string) bool { return slices.Contains(wanted, word) })
+}
+
+// KeepsHost reports whether a part of an address still starts with its host.
+func KeepsHost(part string) bool {
+	return slices.Contains([]string{"split()", "0", "href", "origin", "clone()"}, part)
+}
+
+// endsAsCredential reports whether a name ends in a word for a credential, in any letter case.
+func endsAsCredential(name string) bool {
+	switch name[len(name)-1] | 0x20 {
+	case 'd', 't', 'n', 'y', 'e':
+	default:
+		return false
+	}
+	for _, word := range [...]string{"password", "passwd", "secret", "token", "key", "passphrase"} {
+		if len(name) >= len(word) && strings.EqualFold(name[len(name)-len(word):], word) {
+			return word != "key" || IsCredential(name)
+		}
+	}
+	return false
+}
+
+// IsCredential reports whether a name says that its value is a password, a private key or the like.
+// A bare "token" or "key" does not: parsers and maps have those too.
+func IsCredential(name string) bool {
+	split := words.Split(name)
+	if len(split) == 0 || slices.ContainsFunc(split, isAboutCredential) {
+		return false
+	}
+	before := ""
+	if len(split) > 1 {
+		before = split[len(split)-2]
+	}
+	switch split[len(split)-1] {
+	case "password", "passwd", "passphrase", "apikey":
+		return true
+	case "secret":
+		return before != ""
+	case "token":
+		return slices.Contains([]string{"access", "refresh", "auth", "api", "bearer", "session"}, before)
+	case "key":
+		return slices.Contains([]string{"api", "secret", "private", "signing", "role"}, before)
+	}
+	return false
+}
+
+// isAboutCredential reports whether a word makes a name a flag, a label or a masked copy.
+func isAboutCredential(word string) bool {
+	return slices.Contains([]string{
+		"has", "is", "use", "show", "require", "masked", "redacted", "hashed", "encrypted", "invalid", "err", "error",
+		"reset", "forgot", "change", "public", "publishable", "msg", "label", "generated", "default", "no", "wrong",
+	}, word)
+}
+
+// hashesPassword holds if a password is all that is hashed. A fast hash lets it be guessed, however strong it is.
+func hashesPassword() Condition {
+	return where(func(s *Site) bool {
+		hashed := s.Node.Argument(0)
+		for hashed.Is(ir.Cast, ir.Call) {
+			if hashed.Is(ir.Cast) {
+				hashed = hashed.At(0)
+			} else if hashed.Receiver() != nil {
+				hashed = hashed.Receiver()
+			} else {
+				hashed = hashed.Argument(0)
+			}
+		}
+		if hashed.Is(ir.Binary, ir.Concat) && hasWord(hashed.At(1).LastName(), "salt") {
+			hashed = hashed.At(0)
+		} else if hashed.Is(ir.Binary, ir.Concat) {
+			hashed = hashed.At(1)
+		}
+		split := words.Split(hashed.LastName())
+		return len(split) > 0 && slices.Contains([]string{"password", "passwd", "pwd"}, split[len(split)-1])
+	}).spelled(credentialShape, "pwd")
+}
+
+// protectsNothing holds unless the names around the site speak of credentials.
+func protectsNothing() Condition {
+	return where(func(s *Site) bool {
+		around := s.Statement
+		for node := range s.Statement.Walk() {
+			holdsSite := node.Span.Start <= s.Node.Span.Start && s.Node.Span.End <= node.Span.End
+			if holdsSite && node.Is(ir.Binary) && strings.ContainsAny(node.Text, "<>") {
+				return true // a coin is tossed
+			} else if holdsSite && node.Is(ir.Pair) {
+				around = node
+			}
+		}
+		names := []string{s.Function.Name}
+		for node := range around.Walk() {
+			if names = append(names, node.LastName()); node.Is(ir.Text) && !strings.Contains(node.Text, " ") {
+				names = append(names, node.Text)
+			}
+		}
+		return !speaksOfCredentials(words.Split(strings.Join(names, " ")))
+	})
+}
+
+func speaksOfCredentials(split []string) bool {
+	previous := ""
+	for _, word := range split {
+		switch word {
+		case "password", "passwords", "passwd", "pwd", "passphrase", "pass", "secret", "token", "otp", "nonce", "salt",
+			"csrf", "credential", "credentials", "pin", "apikey", "captcha", "signature":
+			return true
+		}
+		switch previous + word {
+		case "sessionid", "sessionkey", "apikey", "resetcode", "verificationcode", "authcode", "privatekey",
+			"encryptionkey":
+			return true
+		}
+		previous = word
+	}
+	return false
+}
+
+// isOrdinaryState holds unless what is stored in a session says who the user is or what they may do.
+func isOrdinaryState() Condition {
+	return where(func(s *Site) bool {
+		key := s.Fact("key 0")
+		speaksOfRights := hasWord(key.Text,
+			"role", "roles", "admin", "isadmin", "user", "userid", "username", "uid", "permission", "permissions",
+			"authenticated")
+		return s.Test != nil || key.Constant && !speaksOfRights
+	})
+}
+
+// signsIn holds if the statement's names say that its cookie signs the user in.
+func signsIn() Condition {
+	return all(inStatement("session", "token", "jwt", "auth"), not(inStatement("csrf", "xsrf")))
+}
+
+// givenCredential holds if an argument is, or is built from, a value whose name says that it is a credential.
+func givenCredential() Condition {
+	var isNamed func(node *ir.Node) bool
+	isNamed = func(node *ir.Node) bool {
+		switch {
+		case node.Is(ir.Load) && node.Variable.Value().Is(ir.Text), node.Is(ir.Name):
+			return false // a constant is the name of a setting, or a message
+		case node.Is(ir.Load, ir.Member, ir.Index):
+			return IsCredential(node.LastName()) && node.LastName() != strings.ToUpper(node.LastName())
+		case node.Is(ir.Call) && slices.Contains([]string{"get", "getParameter", "FormValue"}, node.LastName()):
+			return IsCredential(node.Argument(0).Constant())
+		case node.Is(ir.Call) && len(node.Operands) == 1:
+			return strings.HasPrefix(strings.ToLower(node.LastName()), "get") && IsCredential(node.LastName())
+		case node.Is(ir.Call):
+			return hasWord(node.LastName(), "format", "sprintf") && slices.ContainsFunc(node.Arguments(), isNamed)
+		case node.Is(ir.Concat, ir.Collection, ir.Pair), node.Is(ir.Binary) &&
+			(node.Text == "+" || node.Text == ir.Format):
+			return slices.ContainsFunc(node.Operands, isNamed)
+		}
+		return false
+	}
+	return where(func(s *Site) bool { return slices.ContainsFunc(s.Node.Arguments(), isNamed) }).
+		spelled(credentialShape)
+}
+
+// comparesSignatures holds if one side of a comparison is a computed signature, and neither is a constant.
+func comparesSignatures() Condition {
+	return where(func(s *Site) bool {
+		one, other := s.Fact("0"), s.Fact("1")
+		if one.Constant || other.Constant || !other.Present {
+			return false
+		}
+		isComputed := func(f Fact) bool { return strings.HasPrefix(f.Name, "@signature") }
+		isNamed := func(n *ir.Node) bool { return hasWord(n.LastName(), "signature", "hmac", "signed") }
+		sides := s.Node.Operands[max(0, len(s.Node.Operands)-2):]
+		return isComputed(one) || isComputed(other) || s.Function.Module.Uses("hmac") &&
+			isNamed(sides[0]) && isNamed(sides[len(sides)-1])
+	}).spelled("hmac", "createhmac", "hash_hmac", "dofinal", "computehash")
+}

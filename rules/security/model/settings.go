@@ -1,0 +1,67 @@
+package model
+
+import "github.com/vetdiff/vetdiff/review/ir"
+
+// These are the conditions that the settings of several languages share.
+
+func holdsConstant(code *ir.Node, constant string) bool {
+	for node := range code.WalkAll() {
+		if node.Constant() == constant {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsStar reports whether some code has the constant "*", which allows every origin.
+func holdsStar(code *ir.Node) bool { return holdsConstant(code, "*") }
+
+// allowsNone holds if a call lists the algorithm "none", which needs no signature.
+func allowsNone() Condition {
+	return where(func(s *Site) bool { return holdsConstant(s.Node, "none") })
+}
+
+// acceptsAll holds if the site is given a function that only returns true.
+func acceptsAll() Condition {
+	return where(func(s *Site) bool {
+		for node := range s.Statement.Walk() {
+			if node.Is(ir.Closure) && onlyReturnsTrue(node.Function) {
+				return true
+			}
+			if node.Is(ir.New) && node.Class != nil && len(node.Class.Methods["verify"]) > 0 {
+				return onlyReturnsTrue(node.Class.Methods["verify"][0])
+			}
+		}
+		return false
+	})
+}
+
+func onlyReturnsTrue(function *ir.Function) bool {
+	body := function.Code().Body
+	for body.Is(ir.Sequence, ir.Return) && len(body.Operands) == 1 {
+		body = body.At(0)
+	}
+	return body.Constant() == "true"
+}
+
+// decorated holds if the function has a decorator of one of some names.
+func decorated(names ...string) Condition {
+	return where(func(s *Site) bool { return decorator(s.Function.Decorators, names...) != nil })
+}
+
+// allowsAnyOrigin holds if the function around the site lists "*" as an origin.
+func allowsAnyOrigin() Condition {
+	return where(func(s *Site) bool {
+		for node := range s.Function.Code().Body.WalkAll() {
+			given := node.Argument(0)
+			if node.Is(ir.Pair, ir.Assign) {
+				given = node.At(1)
+			}
+			if name := node.LastName(); name == "AllowAllOrigins" && given.Constant() == "true" ||
+				hasWord(name, "origin", "origins") && holdsStar(given) {
+				return true
+			}
+		}
+		return false
+	})
+}

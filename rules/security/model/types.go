@@ -1,0 +1,109 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source/words"
+)
+
+// IsHarmlessType reports whether values of a type cannot carry an attack: numbers, dates, and lists of those.
+func IsHarmlessType(t *ir.Type) bool {
+	found := false
+	for _, word := range t.Words {
+		switch word {
+		case "int", "long", "short", "float", "double", "bool", "boolean", "integer", "number", "decimal", "bigint",
+			"Integer", "Long", "Short", "Float", "Double", "Boolean", "Int", "BigDecimal", "BigInteger", "Decimal",
+			"int8", "int16", "int32", "int64", "uint", "uint16", "uint32", "uint64", "float32", "float64",
+			"i16", "i32", "i64", "u16", "u32", "u64", "usize", "f32", "f64",
+			"UUID", "UUID4", "Uuid", "Guid", "PositiveInt", "NonNegativeInt", "conint", "Literal",
+			"date", "datetime", "DateTime", "LocalDate", "LocalDateTime", "Instant", "Duration", "Time":
+			found = true
+		case "List", "Set", "Collection", "Iterable", "Array", "Vec", "list", "set", "Sequence",
+			"Optional", "Option", "Annotated", "Path", "Query":
+		default:
+			return false
+		}
+	}
+	return found
+}
+
+// IsTextType reports whether a type is a plain string.
+func IsTextType(t *ir.Type) bool {
+	name := t.Name.LastName()
+	return strings.EqualFold(name, "string") || name == "str"
+}
+
+// IsConstrained reports whether a framework tests a parameter or a field against a pattern, a list or a function.
+func IsConstrained(decorators []*ir.Node, t *ir.Type, initial *ir.Node) bool {
+	options := append(slices.Clip(decorators), initial)
+	if t != nil {
+		options = append(options, t.Options...)
+	}
+	return slices.ContainsFunc(options, func(option *ir.Node) bool {
+		switch name := option.LastName(); name {
+		case "Pattern", "Matches", "IsIn", "IsEnum", "IsUUID", "RegularExpression":
+			return true
+		default:
+			return strings.HasSuffix(name, "Validator") || option.Keyword("pattern") != nil ||
+				option.Keyword("regex") != nil || ContainsAny(option.Constant(), "oneof=", "alphanum", "uuid")
+		}
+	})
+}
+
+// HasValidator reports whether a class has a method that a decorator makes the validator of a field.
+func HasValidator(class *ir.Class, field string) bool {
+	for _, methods := range class.Methods {
+		validator := decorator(methods[0].Decorators, "validator", "field_validator")
+		if slices.ContainsFunc(validator.Arguments(), func(name *ir.Node) bool { return name.Constant() == field }) {
+			return true
+		}
+	}
+	return false
+}
+
+// MayBeText reports whether a parameter can hold a string, going by its type.
+func MayBeText(parameter *ir.Parameter) bool {
+	t := parameter.Type
+	return t == nil || t.Has("string", "String", "str", "any", "Any", "mixed", "CharSequence", "InputStream", "bytes")
+}
+
+// IsPlumbing reports whether a parameter's type is one that carries no data from a request: a context,
+// a connection, a logger or a service.
+func IsPlumbing(parameter *ir.Parameter) bool {
+	if parameter.Type == nil || parameter.Type.Name == nil {
+		return false
+	}
+	return isMachinery(parameter.Type.Name.LastName())
+}
+
+// HoldsData reports whether a class's instances may be made from input, going by its name.
+func HoldsData(class *ir.Class) bool { return !isMachinery(class.Name) }
+
+func isMachinery(typeName string) bool {
+	split := words.Split(typeName)
+	return len(split) > 0 && slices.Contains([]string{
+		"context", "db", "tx", "conn", "connection", "logger", "service", "impl", "store", "server", "controller",
+		"repository", "repo", "handler", "manager", "driver", "t", "writer", "factory", "middleware",
+	}, split[len(split)-1])
+}
+
+// HarmlessFields lists the fields that a schema such as z.object({…}) makes numbers, flags or choices.
+func HarmlessFields(schema *ir.Node) (names []string) {
+	if schema.Is(ir.Load) {
+		schema = schema.Variable.Value()
+	}
+	for node := range schema.Walk() {
+		if !node.Is(ir.Pair) {
+			continue
+		}
+		for rule := node.At(1); rule.Is(ir.Call, ir.Member); rule = rule.At(0) {
+			if slices.Contains([]string{"number", "boolean", "enum", "nativeEnum", "uuid", "date", "literal"},
+				rule.Text) {
+				names = append(names, node.LastName())
+			}
+		}
+	}
+	return names
+}

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/program/modules"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/source/glob"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
-	"github.com/vetdiff/vetdiff/review/program/modules"
 )
 
 // boundaryRules makes one rule of the boundaries that share an id.

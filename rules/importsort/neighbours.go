@@ -4,10 +4,10 @@ import (
 	"path"
 	"slices"
 
+	"github.com/vetdiff/vetdiff/review/program/modules"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/importsort/convention"
-	"github.com/vetdiff/vetdiff/review/program/modules"
 )
 
 // The sample from which a project's custom is told.

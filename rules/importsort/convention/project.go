@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/program/modules"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/importsort/setting"
-	"github.com/vetdiff/vetdiff/review/program/modules"
 )
 
 // site is a file in its tree, from where configuration is looked for.

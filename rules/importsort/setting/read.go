@@ -10,9 +10,9 @@ import (
 	"gopkg.in/ini.v1"
 
 	"github.com/vetdiff/vetdiff/review/data/yamlfile"
+	"github.com/vetdiff/vetdiff/review/program/modules"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
-	"github.com/vetdiff/vetdiff/review/program/modules"
 )
 
 type valueKey struct{}

@@ -8,7 +8,7 @@ import (
 // commonRows hold for every language. They go by what a name says, and by the shape of a text.
 func commonRows() []Row {
 	return append([]Row{
-		sink(SQL, "0+", Unread).when(consumes(), text("built", isPlainlySQL).spelled(statementShape)).
+		sink(SQL, "built", Unread).when(consumes(), text("built", isPlainlySQL).spelled(statementShape)).
 			doubt(input("built")),
 		sink(Command, "0", Unread).when(runs(), text("0", looksLikeCommand).spelled(commandShape)).doubt(input("0")),
 		sink(XSS, "0+", Unread).when(consumes(), text("built", LooksLikeMarkup)).doubt(always()),

@@ -38,7 +38,8 @@ func Run(ctx context.Context, request Request) (*report.Report, error) {
 	}
 	defer s.close()
 	if _, isHistory := request.Target.(History); isHistory && !s.settings.Rules.Detects {
-		return nil, errors.New("history is scanned only for secrets, and no rule for them is on; add --rules secret-scan")
+		return nil, errors.New("history is scanned only for secrets, and no rule for them is on; " +
+			"add --rules secret-scan")
 	}
 
 	var ofChange []*finding.Finding
@@ -54,7 +55,8 @@ func Run(ctx context.Context, request Request) (*report.Report, error) {
 		return s.report(ctx, introduced, nil)
 	}
 	model := secondreview.Stage{
-		Checker: s.checker, Agent: request.Agent, Change: s.change, Head: s.head, Base: s.compareWith(0), FailOn: s.failOn,
+		Checker: s.checker, Agent: request.Agent, Change: s.change, Head: s.head,
+		Base: s.compareWith(0), FailOn: s.failOn,
 	}
 	claims, account := model.Run(ctx, introduced)
 	return s.report(ctx, append(introduced, claims...), account)

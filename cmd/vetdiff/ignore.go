@@ -44,7 +44,8 @@ Without --path, the issue is looked for in the staged changes and the branch, th
 			root = flags.repo
 		}
 		request.Repo.Dir = root
-		issue := report.Issue{Fingerprint: strings.ToLower(args[0]), Location: report.Location{Path: filepath.ToSlash(*path)}}
+		issue := report.Issue{Fingerprint: strings.ToLower(args[0])}
+		issue.Path = filepath.ToSlash(*path)
 		if _, err := ignorefile.Parse([]byte(ignorefile.For(issue, *reason).String())); err != nil {
 			return fmt.Errorf("%q is no fingerprint; copy it from the issue", args[0])
 		}
@@ -61,7 +62,8 @@ Without --path, the issue is looked for in the staged changes and the branch, th
 		if err := ignorefile.Append(root, entry); err != nil {
 			return err
 		}
-		cmd.PrintErrf("added to %s: %s\nrun `git add %[1]s`, so that the hook and the pipeline see it\n", ignorefile.Name, render.Printable(entry.String()))
+		cmd.PrintErrf("added to %s: %s\nrun `git add %[1]s`, so that the hook and the pipeline see it\n",
+			ignorefile.Name, render.Printable(entry.String()))
 		return nil
 	}
 	return cmd
@@ -80,7 +82,8 @@ func refuseSecret(ctx context.Context, request review.Request, entry ignorefile.
 // findIssue does not know which command printed the fingerprint, and identical issues in two files can swap
 // their suffixes between reviews. So it refuses one that the hook and the branch give to different files.
 func findIssue(ctx context.Context, request review.Request, base, fingerprint string) (report.Issue, error) {
-	for _, targets := range [][]review.Target{{review.Staged{}, review.Branch{Base: base}}, {review.Files{}}, {review.History{}}} {
+	rounds := [][]review.Target{{review.Staged{}, review.Branch{Base: base}}, {review.Files{}}, {review.History{}}}
+	for _, targets := range rounds {
 		var found []report.Issue
 		for _, request.Target = range targets {
 			result, err := review.Run(ctx, request)
@@ -92,13 +95,15 @@ func findIssue(ctx context.Context, request review.Request, base, fingerprint st
 			}
 		}
 		if len(found) > 1 && found[0].Path != found[1].Path {
-			return report.Issue{}, fmt.Errorf("%s and %s both have that issue; name one with --path", found[0].Path, found[1].Path)
+			return report.Issue{}, fmt.Errorf("%s and %s both have that issue; name one with --path",
+				found[0].Path, found[1].Path)
 		} else if len(found) > 0 {
 			return found[0], nil
 		}
 	}
 	return report.Issue{}, fmt.Errorf(
-		"no open issue has the fingerprint %s; if it is on another branch or from a model, give its --path", fingerprint)
+		"no open issue has the fingerprint %s; if it is on another branch or from a model, give its --path",
+		fingerprint)
 }
 
 // withFingerprint returns at most one issue. A dismissed one counts, so that a repeated command dismisses no other.

@@ -27,7 +27,8 @@ func Pushed(input io.Reader) (pushes []review.Push, err error) {
 		}
 		push := review.Push{Local: fields[1], Remote: fields[3]}
 		isDeletion := strings.Trim(push.Local, "0") == ""
-		if !isDeletion && !slices.ContainsFunc(pushes, func(other review.Push) bool { return other.Local == push.Local }) {
+		isSame := func(other review.Push) bool { return other.Local == push.Local }
+		if !isDeletion && !slices.ContainsFunc(pushes, isSame) {
 			pushes = append(pushes, push)
 		}
 	}

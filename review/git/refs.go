@@ -50,7 +50,8 @@ func (r Repo) DefaultBranch(ctx context.Context) (string, error) {
 		shortNames[fields[0]] = fields[len(fields)-1]
 	}
 	found := slices.DeleteFunc(slices.Clone(candidates), func(ref string) bool { return shortNames[ref] == "" })
-	if len(found) > 1 && found[0] == upstream && strings.HasPrefix(found[1], origin) && r.isStale(ctx, upstream, found[1]) {
+	if len(found) > 1 && found[0] == upstream && strings.HasPrefix(found[1], origin) &&
+		r.isStale(ctx, upstream, found[1]) {
 		found = found[1:]
 	}
 	if len(found) > 0 {

@@ -31,8 +31,8 @@ var roleOfWord = map[string]Role{
 // A word that only starts or ends with "test", such as backtest or testimonial, is about tests with these alone.
 var (
 	beforeTest = []string{
-		"", "unit", "http", "py", "doc", "conf", "self", "smoke", "load", "perf", "stress", "fuzz", "func", "functional",
-		"integration", "int", "system", "regression", "android", "ui", "api", "web", "run",
+		"", "unit", "http", "py", "doc", "conf", "self", "smoke", "load", "perf", "stress", "fuzz", "func",
+		"functional", "integration", "int", "system", "regression", "android", "ui", "api", "web", "run",
 	}
 	afterTest = []string{
 		"ing", "data", "util", "helper", "suite", "case", "lib", "support", "tool", "kit", "cert", "key", "file",

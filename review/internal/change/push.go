@@ -46,7 +46,8 @@ func (c *Change) published(unpublished []string) ([]string, error) {
 	if len(c.Commits) == 0 {
 		return []string{c.Compared.Head}, nil
 	}
-	listing, err := c.repo.Output(c.ctx, slices.Concat([]string{"rev-list", "--boundary"}, unpublished, []string{"--"})...)
+	listing, err := c.repo.Output(c.ctx,
+		slices.Concat([]string{"rev-list", "--boundary"}, unpublished, []string{"--"})...)
 	var boundary []string
 	for line := range strings.SplitSeq(listing, "\n") {
 		if id, isBoundary := strings.CutPrefix(line, "-"); isBoundary {

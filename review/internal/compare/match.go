@@ -85,7 +85,9 @@ func (c *Comparison) sortOldestFirst(found []*finding.Finding) {
 
 // pair takes out of the group each finding with an old one at the same place that fits.
 // Equal severities are paired before a finding may take a more severe one.
-func (c *Comparison) pair(g *group, at func(string, *finding.Finding) place, fits func(now, before *finding.Finding) bool) {
+func (c *Comparison) pair(
+	g *group, at func(string, *finding.Finding) place, fits func(now, before *finding.Finding) bool,
+) {
 	if len(g.head) == 0 || len(g.old) == 0 {
 		return
 	}
@@ -122,5 +124,6 @@ func (c *Comparison) moved(now, before *finding.Finding) bool {
 	// A flow stands on whichever of its steps changed, but keeps its two ends.
 	sameFile := func(a, b report.Step) bool { return a.Path == c.pathAtHead(b.Path) }
 	return len(now.Trace) > 0 && len(before.Trace) > 0 && now.Path != c.pathAtHead(before.Path) &&
-		sameFile(now.Trace[0], before.Trace[0]) && sameFile(now.Trace[len(now.Trace)-1], before.Trace[len(before.Trace)-1])
+		sameFile(now.Trace[0], before.Trace[0]) &&
+		sameFile(now.Trace[len(now.Trace)-1], before.Trace[len(before.Trace)-1])
 }

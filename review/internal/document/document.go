@@ -37,7 +37,9 @@ func New(masker *mask.Masker, path string, raw []byte) *Document {
 
 // Of returns the document whose file a rule hands back.
 func Of(file *source.File) *Document {
-	return source.Remember(&file.Memo, documentKey{}, func() *Document { return &Document{File: file, shown: file.Text} })
+	return source.Remember(&file.Memo, documentKey{}, func() *Document {
+		return &Document{File: file, shown: file.Text}
+	})
 }
 
 type forModelsKey struct{}
@@ -55,7 +57,9 @@ func ForModels(file *source.File) *source.File {
 }
 
 func (d *Document) keepSecrets(starting source.Span) {
-	d.Secrets = slices.DeleteFunc(d.Secrets, func(s mask.Secret) bool { return s.Start < starting.Start || s.Start >= starting.End })
+	d.Secrets = slices.DeleteFunc(d.Secrets, func(s mask.Secret) bool {
+		return s.Start < starting.Start || s.Start >= starting.End
+	})
 }
 
 type commentsKey struct{}

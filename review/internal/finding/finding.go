@@ -79,7 +79,8 @@ func New(ctx context.Context, by *rule.Rule, seen rule.Finding) *Finding {
 	for _, step := range seen.Trace {
 		stop := document.Of(cmp.Or(step.File, seen.File))
 		excerpt, _ := stop.Excerpt(step.Start)
-		f.Trace = append(f.Trace, report.Step{Location: stop.Locate(step.Span), Message: step.Message, Excerpt: excerpt})
+		at := stop.Locate(step.Span)
+		f.Trace = append(f.Trace, report.Step{Location: at, Message: step.Message, Excerpt: excerpt})
 	}
 	return f
 }

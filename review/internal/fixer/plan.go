@@ -85,7 +85,9 @@ func without(found []*finding.Finding, leave []spared) []*finding.Finding {
 		byIdentity[each.Identity] = append(byIdentity[each.Identity], each)
 	}
 	return slices.DeleteFunc(found, func(f *finding.Finding) bool {
-		return slices.ContainsFunc(byIdentity[f.Identity], func(s spared) bool { return s.first <= f.Line && f.Line <= s.last })
+		return slices.ContainsFunc(byIdentity[f.Identity], func(s spared) bool {
+			return s.first <= f.Line && f.Line <= s.last
+		})
 	})
 }
 
@@ -101,7 +103,9 @@ func (f Fixer) fixesOf(found []*finding.Finding) (fixes []*report.Fix) {
 
 // carryOver plans the same fixes for the work tree's version of a staged file. That version is checked itself,
 // so that a fix suits the unstaged code around it. Issues on unstaged lines are left alone.
-func (f Fixer) carryOver(ctx context.Context, path string, staged, onDisk []byte, due []*finding.Finding) (*plan, error) {
+func (f Fixer) carryOver(
+	ctx context.Context, path string, staged, onDisk []byte, due []*finding.Finding,
+) (*plan, error) {
 	type place struct {
 		by   *rule.Rule
 		line int

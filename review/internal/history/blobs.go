@@ -52,7 +52,8 @@ func (s Scanner) scanBlobs(ctx context.Context, versions []*version) {
 	})
 }
 
-// inPackOrder lists blobs as git packs them, by path and newest first, so that each is one step from the last that git unpacked.
+// inPackOrder lists blobs as git packs them, by path and newest first,
+// so that each is one step from the last that git unpacked.
 func inPackOrder(versions []*version) (ids []string, versionsOf map[string][]*version) {
 	var paths []string
 	idsAt, versionsOf := map[string][]string{}, map[string][]*version{}

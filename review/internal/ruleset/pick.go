@@ -18,7 +18,8 @@ func pickedNames(requested []string, c *config.Config, packs []rule.Pack) (picke
 	}
 	for _, name := range c.EnabledPlugins() {
 		if !slices.ContainsFunc(packs, func(pack rule.Pack) bool { return pack.Name == name }) {
-			return nil, fmt.Errorf("the settings switch on the plugin %q, which is not installed here; install it with `vetdiff plugin add`", name)
+			return nil, fmt.Errorf("the settings switch on the plugin %q, which is not installed here; "+
+				"install it with `vetdiff plugin add`", name)
 		}
 	}
 	if len(requested) == 0 {
@@ -36,7 +37,9 @@ func pickedNames(requested []string, c *config.Config, packs []rule.Pack) (picke
 }
 
 func picksFrom(picked []string, pack rule.Pack) bool {
-	return slices.ContainsFunc(picked, func(name string) bool { return report.PackOf(name) == config.Normal(pack.Name) })
+	return slices.ContainsFunc(picked, func(name string) bool {
+		return report.PackOf(name) == config.Normal(pack.Name)
+	})
 }
 
 func checkNames(names []string, known map[string]bool, c *config.Config) error {
@@ -61,10 +64,13 @@ func checkNames(names []string, known map[string]bool, c *config.Config) error {
 func inDependencyOrder(packs []rule.Pack) (ordered []rule.Pack, err error) {
 	for waiting := slices.Clone(packs); len(waiting) > 0; {
 		ready := slices.IndexFunc(waiting, func(pack rule.Pack) bool {
-			return !slices.ContainsFunc(waiting, func(other rule.Pack) bool { return slices.Contains(pack.After, other.Name) })
+			return !slices.ContainsFunc(waiting, func(other rule.Pack) bool {
+				return slices.Contains(pack.After, other.Name)
+			})
 		})
 		if ready < 0 {
-			return nil, fmt.Errorf("the pack %s is part of a circle of packs that run after each other", waiting[0].Name)
+			return nil, fmt.Errorf("the pack %s is part of a circle of packs that run after each other",
+				waiting[0].Name)
 		}
 		ordered = append(ordered, waiting[ready])
 		waiting = slices.Delete(waiting, ready, ready+1)

@@ -35,7 +35,9 @@ type Pack struct {
 }
 
 // Open opens the packs that the requested names pick, or else the settings. Even after an error, close the set.
-func Open(ctx context.Context, packs []rule.Pack, requested []string, c *config.Config, setup rule.Setup) (*Set, error) {
+func Open(
+	ctx context.Context, packs []rule.Pack, requested []string, c *config.Config, setup rule.Setup,
+) (*Set, error) {
 	set := &Set{byID: map[string]*rule.Rule{}}
 	ordered, err := inDependencyOrder(packs)
 	if err != nil {
@@ -118,7 +120,8 @@ func (s *Set) Describe() (rules []report.Rule) {
 	for _, id := range slices.Sorted(maps.Keys(s.byID)) {
 		each := s.byID[id]
 		rules = append(rules, report.Rule{
-			ID: id, Severity: each.Severity, CWE: each.CWE, Summary: each.Doc.Summary, Explanation: each.Doc.Explanation,
+			ID: id, Severity: each.Severity, CWE: each.CWE,
+			Summary: each.Doc.Summary, Explanation: each.Doc.Explanation,
 		})
 	}
 	return rules

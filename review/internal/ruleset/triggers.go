@@ -29,7 +29,8 @@ func (s *Set) indexTriggers() {
 func (s *Set) Firing(text []byte) func(*rule.Rule) bool {
 	var fired map[*rule.Rule]bool
 	return func(candidate *rule.Rule) bool {
-		if len(candidate.Triggers) == 0 || slices.ContainsFunc(candidate.Triggers, func(w string) bool { return len(w) < keyword.MinLength }) {
+		if len(candidate.Triggers) == 0 ||
+			slices.ContainsFunc(candidate.Triggers, func(w string) bool { return len(w) < keyword.MinLength }) {
 			return true
 		}
 		if fired == nil {

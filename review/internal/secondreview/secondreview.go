@@ -56,7 +56,8 @@ func (s Stage) Run(ctx context.Context, introduced []*finding.Finding) ([]*findi
 
 func (s Stage) couldBlock(file agent.ChangedFile) bool {
 	return slices.ContainsFunc(agent.Rules(), func(each *rule.Rule) bool {
-		return s.Settings.Config.SeverityOf(config.Subject{Rule: each.ID, Path: file.Head.Path}, each.Severity) >= s.FailOn
+		subject := config.Subject{Rule: each.ID, Path: file.Head.Path}
+		return s.Settings.Config.SeverityOf(subject, each.Severity) >= s.FailOn
 	})
 }
 

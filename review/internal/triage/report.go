@@ -33,7 +33,8 @@ func Report(o Outcome) *report.Report {
 	result.Issues, result.Suppressed = Issues(o.New, o.Settings, o.Change.Wants)
 	for _, file := range o.Change.Files {
 		if o.Change.Wants(file.Name()) {
-			result.Files = append(result.Files, report.File{Path: file.Name(), OldPath: file.OldPath, Deleted: file.Path == ""})
+			result.Files = append(result.Files,
+				report.File{Path: file.Name(), OldPath: file.OldPath, Deleted: file.Path == ""})
 		}
 	}
 	o.Ledger.CopyInto(result)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"strings"
 
 	"github.com/vetdiff/vetdiff/review/internal/document"
 	"github.com/vetdiff/vetdiff/review/internal/mask"
@@ -23,6 +24,7 @@ const MaxPerFile = 10_000
 var ErrTooMany = fmt.Errorf("the file has more issues than the limit of %d", MaxPerFile)
 
 // Finding is an issue with what the engine alone knows of it. Its severity is the rule's, before any setting.
+// Its texts are copies, because a piece of a file's text would keep the whole file in memory.
 type Finding struct {
 	report.Issue
 	Identity
@@ -64,7 +66,7 @@ func New(ctx context.Context, by *rule.Rule, seen rule.Finding) *Finding {
 	if !by.TopLevel && home.Language != "" && !home.Language.IsDocument() {
 		// A file that cannot be parsed has failed its rules already, or has none that parse.
 		if parsed, err := home.Syntax(ctx); err == nil {
-			f.Symbol = parsed.SymbolAt(seen.Start)
+			f.Symbol = strings.Clone(parsed.SymbolAt(seen.Start))
 			if function := parsed.NodeAt(seen.Start).Enclosing(ast.Function); function != nil {
 				scope = source.Span(function.Span)
 			}
@@ -123,8 +125,8 @@ func describe(doc *document.Document, by *rule.Rule, seen rule.Finding, isSecret
 		Severity:   cmp.Or(seen.Severity, by.Severity),
 		Confidence: cmp.Or(seen.Confidence, report.High),
 		Location:   doc.Locate(seen.Span),
-		Message:    seen.Message,
-		Help:       seen.Help,
+		Message:    strings.Clone(seen.Message),
+		Help:       strings.Clone(seen.Help),
 		CWE:        cmp.Or(seen.CWE, by.CWE),
 		Secret:     isSecret,
 	}}

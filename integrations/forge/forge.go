@@ -79,6 +79,7 @@ const (
 	Success State = "success"
 	Failure State = "failure"
 	Errored State = "error"
+	Pending State = "pending"
 )
 
 // StatusName is the name of our commit status.

@@ -162,3 +162,19 @@ func TestCommandOutlastsAnOutage(t *testing.T) {
 	r.env["VETDIFF_TOKEN"] = r.fake.Token()
 	r.start().logged("msg=reviewed", 2)
 }
+
+func TestHeadDoesNotStayGreenDuringAReviewThatMayBlockIt(t *testing.T) {
+	eachFake(t, func(t *testing.T, fake *forgetest.Fake) {
+		r := newRig(t, fake, "").start()
+		r.work.Git("switch", "--quiet", "--create", "parent", "main")
+		r.push("parent", files{"a.txt": "stall!\n"})
+		r.work.Git("branch", "child")
+		head := r.push("child", files{"b.txt": "fine\n"})
+		clean := fake.OpenInto("child", "parent")
+		r.deliver(fake.Pushed(secret, clean, head), 202)
+		r.awaitStatus(clean, forge.Success)
+		slow := fake.Open("child")
+		r.deliver(fake.Pushed(secret, slow, head), 202)
+		forgetest.Eventually(t, "a pending status", func() bool { return fake.View(slow).Status.State == forge.Pending })
+	})
+}

@@ -3,6 +3,7 @@ package webhook_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -52,11 +53,13 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// troublePack ends its process on a file that says "abort!", and stalls on one that says "stall!".
+// troublePack ends its process on a file that says "abort!", fails on "fail!" and stalls on "stall!".
 func troublePack() rule.Pack {
 	return rule.Pack{Name: "security", Open: rule.Fixed(&rule.Rule{ID: "security/trouble", Severity: report.Error, Check: func(pass *rule.Pass) error {
 		if os.Getenv("VETDIFF_TOKEN") != "" || bytes.Contains(pass.File.Text, []byte("abort!")) {
 			os.Exit(134)
+		} else if bytes.Contains(pass.File.Text, []byte("fail!")) {
+			return errors.New("it was told to fail")
 		} else if bytes.Contains(pass.File.Text, []byte("stall!")) {
 			time.Sleep(time.Minute)
 		}

@@ -281,3 +281,11 @@ func TestClosedRequestLeavesNoOpenIssue(t *testing.T) {
 		t.Errorf("got %+v", issue)
 	}
 }
+
+func TestFileThatAScanCannotCheckIsShownAndCostsNoOther(t *testing.T) {
+	w := watch(t, forgetest.NewGitHub(t), "")
+	w.start().pushAndTell("main", files{"a.txt": "halt(1)\n", "b.txt": "fail!\n"})
+	if w.issueAt("a.txt", store.Open); !strings.Contains(w.get("/status"), "b.txt: security/trouble: it was told to fail") {
+		t.Errorf("got %s", w.get("/status"))
+	}
+}

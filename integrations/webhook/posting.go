@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/integrations/webhook/store"
@@ -70,6 +71,24 @@ func (a *attempt) publishStatus(ctx context.Context, status forge.Status) (err e
 	}
 	a.reviewed.Status = status
 	return nil
+}
+
+// suspendPass takes a passing status off the head for the length of a review that may block it:
+// one against a target that has moved, or the first of a request whose head another has passed.
+func (a *attempt) suspendPass(ctx context.Context, tip string) error {
+	unmoved := a.reviewed.Head == a.request.Head && a.reviewed.Tip == tip
+	if unmoved || a.mode() != Enforce || store.IsQueueEntry(a.lease.Ref) {
+		return nil
+	}
+	passed := func(r store.Request) bool { return r.Reviewed.Status.State == forge.Success }
+	sharing, err := a.store.WithHead(ctx, a.lease.Repo, a.request.Head)
+	if err != nil || !slices.ContainsFunc(sharing, passed) {
+		return err
+	}
+	if err := a.store.Suspend(ctx, a.lease, a.request.Head); err != nil {
+		return err
+	}
+	return a.publishStatus(ctx, forge.Status{State: forge.Pending, Description: "the review is running"})
 }
 
 // withdrawStatus clears a status that enforce mode left red. It is all that silent mode ever writes.

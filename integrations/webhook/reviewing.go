@@ -44,6 +44,9 @@ func (a *attempt) reviewInClone(ctx context.Context, headRef, base string) error
 		a.reviewed.Tip = fetched.Base
 		return nil
 	}
+	if err := a.suspendPass(ctx, fetched.Base); err != nil {
+		return err
+	}
 	order := Order{
 		Dir: fetched.Dir, SettingsFrom: fetched.Base,
 		Branch: &review.Branch{Base: cmp.Or(base, fetched.Base), Head: a.request.Head},

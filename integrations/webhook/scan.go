@@ -33,8 +33,6 @@ type scan struct {
 	last, next store.Progress
 	// backlogAlerts counts the alerts of a first scan.
 	backlogAlerts int
-	// gaps names some files that could not be checked. The rest is stored all the same.
-	gaps []string
 }
 
 // errIncomplete is a scan that could not start on the files, as under broken settings.
@@ -84,9 +82,6 @@ func (s *scan) run(ctx context.Context) error {
 		return err
 	}
 	s.Log.Info("scanned", "repository", s.repo, "seconds", time.Since(began).Seconds())
-	if len(s.gaps) > 0 {
-		s.Log.Warn("the scan is incomplete", "repository", s.repo, "failures", s.gaps)
-	}
 	return nil
 }
 
@@ -109,6 +104,9 @@ func (s *scan) survey(ctx context.Context, pushes []string) error {
 		}
 		s.next.Basis += " " + digest(settings)
 	}
+	if s.next.Basis == s.last.Basis {
+		s.next.Gap = s.last.Gap
+	}
 	if err := s.surveyCommits(ctx, pushes); err != nil || s.next.Head == "" {
 		return err
 	}
@@ -130,7 +128,8 @@ func (s *scan) check(ctx context.Context, order Order) (*report.Report, error) {
 		if failure.Path+failure.Rule == "" {
 			return nil, fmt.Errorf("%w: %s", errIncomplete, failure.Message)
 		}
-		s.gaps = append(s.gaps, render.Failure(failure))
+		s.next.Gap = storable(render.Failure(failure))
+		s.Log.Warn("a scan could not check a file", "repository", s.repo, "failure", s.next.Gap)
 	}
 	return found, nil
 }

@@ -160,7 +160,11 @@ func (a *attempt) settle(ctx context.Context, failure error) error {
 func (a *attempt) releaseOthers(ctx context.Context, tx *sql.Tx, q store.Queries) error {
 	before := a.lease.Reviewed
 	head := cmp.Or(before.Head, a.request.Head)
-	if before.Status.State == "" || before.Status.State == forge.Success || a.request.Open && a.request.Head == head {
+	if a.stale {
+		// The request left during a review, for whose length the status may have been suspended.
+		head = a.request.Head
+	} else if before.Status.State == "" || before.Status.State == forge.Success ||
+		a.request.Open && a.request.Head == head {
 		return nil
 	}
 	others, err := q.WithHead(ctx, a.lease.Repo, head)

@@ -171,7 +171,10 @@ func (f *Fake) OpenInto(branch, target string) forge.Ref {
 		ref.Number++
 	}
 	f.SetHead(ref, (&Work{f.t, f.GitDir(Repo)}).Git("rev-parse", branch))
-	f.change(ref, func(p *pull) { p.branch, p.target = branch, target })
+	f.change(ref, func(p *pull) {
+		p.branch, p.target = branch, target
+		f.chooseHeadPipelines()
+	})
 	return ref
 }
 

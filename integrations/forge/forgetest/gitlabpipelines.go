@@ -41,10 +41,14 @@ func (f *Fake) Pipelines() (all []Pipeline) {
 	return all
 }
 
-// addPipeline follows GitLab's finder: a request's own pipelines outrank those of its branch,
-// which count only in the project that has the branch.
 func (f *Fake) addPipeline(added *Pipeline) {
 	added.id, f.pipelines = len(f.pipelines)+1, append(f.pipelines, added)
+	f.chooseHeadPipelines()
+}
+
+// chooseHeadPipelines follows GitLab's finder: a request's own pipelines outrank those of its branch,
+// which count only in the project that has the branch.
+func (f *Fake) chooseHeadPipelines() {
 	for _, p := range f.pulls {
 		var ofBranch, own *Pipeline
 		for _, pipeline := range f.pipelines {
@@ -114,7 +118,8 @@ func (f *Fake) gitLabStatus(c call) any {
 		State, Name, Description, Ref string
 		Pipeline                      int `json:"pipeline_id"`
 	}
-	if !c.read(&status) || status.State != "success" && status.State != "failed" || len(status.Description) > 255 {
+	if !c.read(&status) || !slices.Contains([]string{"success", "failed", "pending"}, status.State) ||
+		len(status.Description) > 255 {
 		return badRequest("not a status")
 	}
 	if c.repo == forkID && f.options.ForkIsClosed {
@@ -130,6 +135,9 @@ func (f *Fake) gitLabStatus(c call) any {
 		f.addPipeline(matching[0])
 	}
 	state := forge.State(strings.Replace(status.State, "failed", "failure", 1))
+	if state == forge.Pending && matching[len(matching)-1].status.State == state {
+		return badRequest("Cannot transition status via :enqueue from :pending")
+	}
 	matching[len(matching)-1].status = forge.Status{State: state, Description: status.Description}
 	return object{}
 }

@@ -72,8 +72,11 @@ func (c *client) setStatusAt(ctx context.Context, at gate, status forge.Status) 
 	wanted := &gl.SetCommitStatusOptions{
 		State: gl.Failed, Name: new(forge.StatusName), Description: &status.Description,
 	}
-	if status.State == forge.Success {
+	switch status.State {
+	case forge.Success:
 		wanted.State = gl.Success
+	case forge.Pending:
+		wanted.State = gl.Pending
 	}
 	if at.pipeline != 0 {
 		wanted.PipelineID = &at.pipeline

@@ -3,6 +3,7 @@ package pages
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
@@ -14,9 +15,10 @@ func (s *Site) status(r *http.Request) (any, error) {
 		Owed, Alerts    int
 		AlertFailure    string
 		Queue, Failures []store.Request
+		Gaps            []store.Scanned
 		Reviews         []store.Review
 	}
-	var errs [5]error
+	var errs [6]error
 	var scans int
 	ctx := r.Context()
 	page.Owed, scans, errs[0] = s.Store.Owed(ctx)
@@ -25,6 +27,8 @@ func (s *Site) status(r *http.Request) (any, error) {
 	page.Failures, errs[2] = s.Store.Failures(ctx, pageRows)
 	page.Reviews, errs[3] = s.Store.RecentReviews(ctx, pageRows)
 	page.Alerts, page.AlertFailure, errs[4] = s.Store.OwedAlerts(ctx)
+	page.Gaps, errs[5] = s.Store.ScanTimes(ctx)
+	page.Gaps = slices.DeleteFunc(page.Gaps, func(scan store.Scanned) bool { return scan.Gap == "" })
 	return page, errors.Join(errs[:]...)
 }
 

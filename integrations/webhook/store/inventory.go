@@ -161,7 +161,7 @@ ON CONFLICT (issue, source) DO UPDATE SET commit_id = $4, ignored = $5, merged_a
 	if err != nil {
 		return 0, err
 	}
-	return id, q.restate(ctx, id, severity, cmp.Or(survey.By, s.Author), "")
+	return id, q.restate(ctx, id, severity, cmp.Or(s.Author, survey.By), "")
 }
 
 // restate works out a record's state, and keeps its history and the counts. A severity of 0 leaves that as it is.

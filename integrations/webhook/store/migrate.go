@@ -98,7 +98,8 @@ CREATE TABLE vetdiff_trend (
   PRIMARY KEY (day, severity, repo)
 );
 CREATE TABLE vetdiff_scans (repo TEXT PRIMARY KEY, scanned_at BIGINT NOT NULL DEFAULT 0,
-progress TEXT NOT NULL DEFAULT '{}');
+progress TEXT NOT NULL DEFAULT '{}',
+  gap TEXT NOT NULL DEFAULT '');
 CREATE TABLE vetdiff_pushes (repo TEXT NOT NULL, commit_id TEXT NOT NULL, PRIMARY KEY (repo, commit_id));
 CREATE TABLE vetdiff_alerts (
   issue BIGINT PRIMARY KEY, backlog BIGINT NOT NULL, attempts BIGINT NOT NULL DEFAULT 0, due_at BIGINT NOT NULL,

@@ -107,6 +107,12 @@ func (q Queries) Renew(ctx context.Context, lease Lease, length time.Duration) e
 	return err
 }
 
+// Suspend notes that the head's status is pending, so that only a finished review, or the request's closing, ends that.
+func (q Queries) Suspend(ctx context.Context, lease Lease, head string) error {
+	_, _, err := q.underLease(ctx, lease, `reviewed_head = $4, footing = '', status_state = $5`, head, forge.Pending)
+	return err
+}
+
 // Release gives the lease up with the review still owed, for the same job to try again.
 func (q Queries) Release(ctx context.Context, lease Lease, failure string) error {
 	_, _, err := q.underLease(ctx, lease, `lease_holder = '', lease_until = 0, checked_at = $4, failure = $5`, now(), failure)

@@ -25,6 +25,8 @@ type Progress struct {
 	Basis string
 	// Advisories names the data that its dependencies were checked against.
 	Advisories string
+	// Gap is the last file that could not be checked under this basis, with the cause.
+	Gap string
 }
 
 // Progress returns that of a repository.
@@ -38,8 +40,9 @@ func (q Queries) Progress(ctx context.Context, repo string) (progress Progress, 
 func (q Queries) SetProgress(ctx context.Context, repo string, progress Progress, pushes []string) error {
 	content, err := json.Marshal(progress)
 	err = errors.Join(err, q.exec(ctx, `
-INSERT INTO vetdiff_scans VALUES ($1, $2, $3) ON CONFLICT (repo) DO UPDATE SET scanned_at = $2, progress = $3`,
-		repo, now(), string(content)))
+INSERT INTO vetdiff_scans VALUES ($1, $2, $3, $4)
+ON CONFLICT (repo) DO UPDATE SET scanned_at = $2, progress = $3, gap = $4`,
+		repo, now(), string(content), progress.Gap))
 	for _, commit := range pushes {
 		err = errors.Join(err,
 			q.exec(ctx, `DELETE FROM vetdiff_pushes WHERE repo = $1 AND commit_id = $2`, repo, commit))
@@ -63,12 +66,14 @@ func (q Queries) Pushes(ctx context.Context, repo string) ([]string, error) {
 type Scanned struct {
 	Repo string
 	At   time.Time
+	Gap  string
 }
 
 // ScanTimes lists the known repositories.
 func (q Queries) ScanTimes(ctx context.Context) ([]Scanned, error) {
-	return list(ctx, q, func(s *Scanned) []any { return []any{&s.Repo, moment{&s.At}} }, `
-SELECT r.repo, COALESCE(s.scanned_at, 0) FROM vetdiff_repositories r LEFT JOIN vetdiff_scans s ON s.repo = r.repo`)
+	return list(ctx, q, func(s *Scanned) []any { return []any{&s.Repo, moment{&s.At}, &s.Gap} }, `
+SELECT r.repo, COALESCE(s.scanned_at, 0), COALESCE(s.gap, '')
+FROM vetdiff_repositories r LEFT JOIN vetdiff_scans s ON s.repo = r.repo`)
 }
 
 // ReviewsWait reports whether a request waits for its review or is in it, other than after a failure.

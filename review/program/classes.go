@@ -73,7 +73,7 @@ type basesKey struct{ class *ir.Class }
 
 // bases returns the classes of the tree that a class names as its bases.
 func (p *Program) bases(class *ir.Class) []*ir.Class {
-	return source.Remember(&p.memo, basesKey{class}, func() (bases []*ir.Class) {
+	return source.Remember(p.memo, basesKey{class}, func() (bases []*ir.Class) {
 		for _, written := range class.Bases {
 			if base := classOf(p.Resolve(class.Module, written)); base != nil {
 				bases = append(bases, base)
@@ -137,7 +137,7 @@ type overridesKey struct {
 // Overrides returns the methods that may run in place of a class's method: its subclasses' and implementations'.
 // The whole tree is searched if the class is meant to be extended, and else only its own file.
 func (p *Program) Overrides(class *ir.Class, name string) []*ir.Function {
-	return source.Remember(&p.memo, overridesKey{class, name}, func() (found []*ir.Function) {
+	return source.Remember(p.memo, overridesKey{class, name}, func() (found []*ir.Function) {
 		modules := []*ir.Module{class.Module}
 		if isOpen(class, name) {
 			for _, file := range p.candidates(class, name) {
@@ -192,7 +192,7 @@ type extendingKey mentionKey
 
 // extending lists the files in which a class's name may stand in the header of another class.
 func (p *Program) extending(language syntax.Language, name string) []string {
-	return source.Remember(&p.memo, extendingKey{language, name}, func() []string {
+	return source.Remember(p.memo, extendingKey{language, name}, func() []string {
 		return slices.DeleteFunc(slices.Clone(p.Mentioning(language, name)), func(path string) bool {
 			found := false
 			p.Tree.Borrow(path, func(file *source.File) { found = file != nil && namesAsBase(file.String(), name) })

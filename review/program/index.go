@@ -15,7 +15,7 @@ type stemsKey struct{}
 
 // filesNamed lists the source files whose name, up to its first dot, is a stem. The nearest to a file come first.
 func (p *Program) filesNamed(stem, near string, language syntax.Language) []string {
-	byStem := source.Remember(&p.memo, stemsKey{}, func() map[string][]string {
+	byStem := source.Remember(p.memo, stemsKey{}, func() map[string][]string {
 		byStem := map[string][]string{}
 		for _, file := range p.Tree.Paths() {
 			stem, _, _ := strings.Cut(path.Base(file), ".")
@@ -52,7 +52,7 @@ type mentionKey struct {
 // Mentioning lists the files of a language, and of those related to it, in which a name may stand as a whole word.
 // Tests are left out: no product code calls them, and what they pass to it is no input.
 func (p *Program) Mentioning(language syntax.Language, name string) []string {
-	return source.Remember(&p.memo, mentionKey{language, name}, func() []string {
+	return source.Remember(p.memo, mentionKey{language, name}, func() []string {
 		return p.Tree.Mentioning(name, func(file string) bool {
 			return isCodeFor(language, file) && source.RoleOf(file) != source.Test
 		})

@@ -49,7 +49,7 @@ type definitionsKey struct{}
 
 // definitions lists the files that define each function and class at the start of a line. It parses none of them.
 func (l php) definitions() map[string][]string {
-	return source.Remember(&l.memo, definitionsKey{}, func() map[string][]string {
+	return source.Remember(l.memo, definitionsKey{}, func() map[string][]string {
 		files := map[string][]string{}
 		for _, path := range l.Tree.Paths() {
 			if !isCodeFor(syntax.PHP, path) || source.RoleOf(path) == source.Test {

@@ -17,14 +17,19 @@ import (
 type Program struct {
 	Tree source.Tree
 	ctx  context.Context
-	memo source.Memo
+	memo *source.Memo
 	// unreadable is told of each file that a name leads to and that cannot be parsed.
 	unreadable func(path string, err error)
 }
 
 // New links a tree. A file that cannot be parsed counts as a library, and is reported to unreadable.
 func New(ctx context.Context, tree source.Tree, unreadable func(path string, err error)) *Program {
-	return &Program{Tree: tree, ctx: ctx, unreadable: unreadable}
+	return &Program{Tree: tree, ctx: ctx, memo: &source.Memo{}, unreadable: unreadable}
+}
+
+// Resumed returns the program, with all that it has read, for work that goes on after its own context has ended.
+func (p *Program) Resumed(ctx context.Context, unreadable func(path string, err error)) *Program {
+	return &Program{Tree: p.Tree, ctx: ctx, memo: p.memo, unreadable: unreadable}
 }
 
 type (
@@ -41,7 +46,7 @@ func (p *Program) Module(path string) *ir.Module {
 	if path == "" {
 		return nil
 	}
-	return source.Remember(&p.memo, moduleKey(path), func() (module *ir.Module) {
+	return source.Remember(p.memo, moduleKey(path), func() (module *ir.Module) {
 		p.Tree.Borrow(path, func(file *source.File) {
 			if file == nil || file.Language == "" {
 				return
@@ -135,7 +140,7 @@ type (
 // Locate returns the file or the folder of the tree that an ir.Import node names, or "" for a library.
 func (p *Program) Locate(from *ir.Module, imported *ir.Node) string {
 	module := imported.At(0).Text
-	return source.Remember(&p.memo, locationKey{from, module}, func() string {
+	return source.Remember(p.memo, locationKey{from, module}, func() string {
 		return p.linker(from.Language).locate(from, module)
 	})
 }
@@ -170,7 +175,7 @@ func (p *Program) Free(from *ir.Module, name string) Symbol {
 	if v := from.Names[name]; v != nil && v.Writes > 0 {
 		return Symbol{Variable: v}
 	}
-	return source.Remember(&p.memo, freeKey{from, name}, func() Symbol {
+	return source.Remember(p.memo, freeKey{from, name}, func() Symbol {
 		return p.linker(from.Language).free(from, name)
 	})
 }

@@ -30,7 +30,8 @@ func (a *analyser) analysis(pass *rule.ChangePass) affected.Result {
 }
 
 func (a *analyser) ruleFor(w weakness) *rule.Rule {
-	const neverProven = model.Trust | model.Redirect | model.Argument | model.SlowMatch | model.MassAssignment
+	const neverProven = model.Trust | model.Redirect | model.Argument | model.SlowMatch | model.MassAssignment |
+		model.Prototype
 	severity := report.Warning
 	if w.kind&model.Flows&^neverProven != 0 {
 		severity = report.Error

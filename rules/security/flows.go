@@ -141,6 +141,15 @@ func flows() []weakness {
 				example(`current_user.update(params.require(:member).permit!)`),
 		},
 		{
+			kind: model.Prototype, name: "prototype-pollution", cwe: 1321,
+			subject: "both keys of a nested write",
+			unsafe:  "this steps into and writes any key that a caller names, `__proto__` included",
+			help:    "skip the keys __proto__, constructor and prototype, or step only into an object's own keys",
+			summary: "A merge or a walk along a path can write to Object.prototype",
+			why: "With the key `__proto__`, whoever supplies the data adds a property to every object in the process." +
+				example(`for (const key in from) isObject(from[key]) ? merge(into[key], from[key]) : into[key] = from[key]`),
+		},
+		{
 			kind: model.Trust, name: "trust-boundary", cwe: 501,
 			subject: "the session, which other code trusts",
 			help:    "validate the value before storing it",

@@ -100,7 +100,7 @@ func unescapedSeverity(file *source.File, expression string) report.Severity {
 	case strings.HasPrefix(expression, `"`), strings.HasPrefix(expression, "'"), expression == "body",
 		model.ContainsAny(expression, "escape", "sanitiz", "sanitis", "purif", "bleach", "tojson", "csrf", "include(",
 			"form.", "_(", "__(", "trans(", "trans_choice(", "lang(", "links(", "(e("),
-		strings.HasPrefix(expression, "e("):
+		strings.HasPrefix(expression, "e("), isCycled(file, expression):
 		return 0
 	case source.RoleOf(file.Path) != source.Product, model.ContainsAny(expression, "html", "svg", "icon", "markup",
 		"render", "help_text", "field", "widget", "template", "("), expression == "content":
@@ -113,4 +113,14 @@ func unescapedSeverity(file *source.File, expression string) report.Severity {
 func isPlainText(text []byte) bool {
 	return !slices.ContainsFunc([]string{"</", "/>", "<br", "<input", "<img", "extends", "block", "macro"},
 		func(sign string) bool { return bytes.Contains(text, []byte(sign)) })
+}
+
+// isCycled reports whether Django's cycle tag gives a variable its values, which the template's author wrote.
+func isCycled(file *source.File, name string) bool {
+	for _, after := range strings.Split(file.String(), "{% cycle '")[1:] {
+		if tag, _, _ := strings.Cut(after, "%}"); strings.Contains(tag, "' as "+name+" ") {
+			return true
+		}
+	}
+	return false
 }

@@ -151,14 +151,20 @@ func (w workflow) untrustedExpressions(script *ast.MappingValueNode, scopes ...a
 			}
 			start := rest.Start + len(before)
 			rest.Start = start + len("${{}}") + len(expression)
-			// A comparison gives only true or false, unless it chooses between values.
-			isTest := model.ContainsAny(string(expression), strings.Fields(comparisons)...)
-			if _, chosen, chooses := bytes.Cut(expression, []byte("&&")); isTest && chooses {
-				expression, isTest = chosen, model.ContainsAny(string(chosen), strings.Fields(comparisons)...)
+			// What stands before && is the result only if it is empty, and a comparison gives only true or false.
+			if test, chosen, chooses := bytes.Cut(expression, []byte("&&")); chooses && !isFallback(test) {
+				expression = chosen
 			}
+			isTest := model.ContainsAny(string(expression), strings.Fields(comparisons)...)
 			if !isTest && isUntrusted(expression, scopes) && !yield(source.Span{Start: start, End: rest.Start}) {
 				return
 			}
 		}
 	}
+}
+
+// isFallback reports whether the start of an expression is a value with alternatives, as in `a || b && c`.
+func isFallback(start []byte) bool {
+	return bytes.Contains(start, []byte("||")) && !bytes.HasPrefix(bytes.TrimSpace(start), []byte("(")) &&
+		!model.ContainsAny(string(start), strings.Fields(comparisons)...)
 }

@@ -80,6 +80,9 @@ func (n inspector) stored(node *ir.Node, place string, key, v *value.Value) *val
 		return v
 	}
 	given := &value.Arguments{Positional: []*value.Value{v}, Keywords: []value.Field{{Key: "key", Value: key}}}
+	if holder := node.At(0).At(0); node.At(0).Is(ir.Index) && holder.Is(ir.Index) && key.HasInput() {
+		given.Keywords = append(given.Keywords, value.Field{Key: "outer", Value: n.eval(holder.At(1))})
+	}
 	for _, row := range n.event(place+"=", node, given) {
 		if row.Effect == model.Part {
 			v = v.Marked(row.Kinds)

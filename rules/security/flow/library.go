@@ -168,7 +168,11 @@ func (l library) forwarded(c *call) *value.Value {
 func (l library) callBack(c *call, element *value.Value) (results value.Origin) {
 	var given *value.Arguments
 	if element != nil {
-		given = &value.Arguments{Positional: []*value.Value{element}}
+		// The other argument is the element's position, or what a reduction has gathered so far.
+		given = &value.Arguments{Positional: []*value.Value{element, value.Harmless}}
+		if strings.HasPrefix(c.method, "reduce") || c.method == "inject" || c.method == "fold" {
+			slices.Reverse(given.Positional)
+		}
 	}
 	for argument := range c.All {
 		if element != nil && element.HoldsInput() {

@@ -3,7 +3,7 @@ package model
 import "slices"
 
 func scriptSinks() []Row {
-	return slices.Concat(scriptQueries(), scriptPrograms(), scriptPages(), backtrackingRows())
+	return slices.Concat(scriptQueries(), scriptPrograms(), scriptPages(), backtrackingRows(), prototypeRows())
 }
 
 func scriptQueries() []Row {

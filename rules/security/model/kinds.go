@@ -22,6 +22,7 @@ const (
 	Trust
 	SlowMatch
 	MassAssignment
+	Prototype
 	// Custom is the one weakness of a model that a team's rule makes for itself.
 	Custom
 

@@ -25,6 +25,8 @@ const (
 	// backtickShape opens a command in Ruby, and constructorShape is a call of JavaScript's Function.
 	backtickShape    = "<backtick>"
 	constructorShape = "<constructor>"
+	// keyedWriteShape is an assignment to what a variable selects, as in `node[key] = value`.
+	keyedWriteShape = "<keyed write>"
 	// requestShape and controllerShape are names that end in those words.
 	requestShape    = "<request>"
 	controllerShape = "<controller>"
@@ -246,10 +248,17 @@ func punctuationShape(text string, at int) string {
 	case c == '/' && at > 0 && isQuote(text[at-1]) &&
 		strings.HasSuffix(strings.TrimRight(text[max(0, at-40):at-1], " \t\n"), "("):
 		return routeShape
+	case c == ']' && at > 0 && !isQuote(text[at-1]) && isAssignment(strings.TrimLeft(text[at+1:], " ")):
+		return keyedWriteShape
 	case c == '`', c == '%' && next == 'x':
 		return backtickShape
 	}
 	return ""
+}
+
+func isAssignment(rest string) bool {
+	rest = strings.TrimLeft(rest, "|?")
+	return strings.HasPrefix(rest, "=") && !strings.HasPrefix(rest, "==")
 }
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }

@@ -249,3 +249,25 @@ func (p *Program) hasAllMethods(class, face *ir.Class) bool {
 	}
 	return true
 }
+
+type onlyMethodKey mentionKey
+
+// OnlyMethod returns the method of a name if the tree has just one, and else nil.
+func (p *Program) OnlyMethod(language syntax.Language, name string) *ir.Function {
+	return source.Remember(p.memo, onlyMethodKey{language, name}, func() *ir.Function {
+		files := p.declaring(p.Mentioning(language, name), name, "def", "function", "async", "public", ")", "fun", " ")
+		const mostFiles = 3
+		var methods []*ir.Function
+		for _, file := range files[:min(len(files), mostFiles)] {
+			if module := p.Module(file); module != nil {
+				for _, class := range module.Classes {
+					methods = append(methods, class.Methods[name]...)
+				}
+			}
+		}
+		if len(methods) != 1 || len(files) > mostFiles {
+			return nil
+		}
+		return methods[0]
+	})
+}

@@ -28,6 +28,12 @@ func goSpecial(b *builder, node *ast.Node) *ir.Node {
 		if node.Operator() == "&" && !node.Child(ast.AsValue).Is(ast.Map) {
 			return b.node(ir.Address, node, b.value(node.Child(ast.AsValue)))
 		}
+	case ast.Call:
+		if node.Child(ast.AsCallee).Text() == "new" {
+			made := b.node(ir.Collection, node)
+			made.Type = b.typeOf(node.Child(ast.AsArgument))
+			return made
+		}
 	case ast.Pair:
 		// The key of a map's entry is an expression, though it looks like the name of a field.
 		if key := node.Child(ast.AsKey); key.Is(ast.Word) && node.Parent.Child(ast.AsType).Type() == "map_type" {

@@ -40,6 +40,9 @@ func importedMember(imported ast.Imported, bind ast.Bind) (module, member string
 }
 
 func (f *file) imported(at *ast.Node, path, module, member string) *ir.Node {
+	if f.renamed != nil {
+		path = f.renamed.Replace(path)
+	}
 	return f.labelled(ir.Import, at, path, f.text(at, module), f.text(at, member))
 }
 

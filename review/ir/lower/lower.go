@@ -30,6 +30,8 @@ type dialect struct {
 	promotes bool
 	// operators gives the meaning of those that differ from C's.
 	operators map[string]string
+	// renamed gives the present path of a standard module that is imported under an old one.
+	renamed *strings.Replacer
 
 	// special lowers the language's own constructs. It returns nil for all others.
 	special func(*builder, *ast.Node) *ir.Node

@@ -10,6 +10,8 @@ import (
 
 func python() *dialect {
 	return &dialect{
+		renamed: strings.NewReplacer(
+			"six.moves.http_client", "http.client", "six.moves.", "", "urlparse.", "urllib.parse."),
 		constructor: "__init__", importsMembers: true, special: pythonSpecial, signature: pythonSignature,
 		operators: map[string]string{"%": ir.Format, "/": ir.Descend, "//": ir.Quotient},
 	}

@@ -31,7 +31,10 @@ func Signs() []string {
 // Routes lists the routes of a file.
 func Routes(module *ir.Module) (routes []Route) {
 	for _, function := range module.Functions {
-		routes = append(routes, within(function, marks{})...)
+		// A function that is written as an argument is read with the call, which may guard it.
+		if function.Call == nil {
+			routes = append(routes, within(function, marks{})...)
+		}
 	}
 	return routes
 }
@@ -64,7 +67,7 @@ func within(function *ir.Function, outer marks) (routes []Route) {
 			routes = append(routes, registered(function, registration, call, of(registration.Receiver())))
 		default:
 			for _, argument := range call.Arguments() {
-				if argument.Is(ir.Closure) && !argument.Function.IsTop() {
+				if argument.Is(ir.Closure) {
 					covering := of(call.Receiver())
 					covering.add(call.Arguments()...)
 					routes = append(routes, within(argument.Function, covering)...)

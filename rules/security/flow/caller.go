@@ -56,8 +56,28 @@ func (k caller) call(node *ir.Node) *value.Value {
 	if c.callee.Link != nil && !isBuiltIn && (c.carriesInput() || k.names.mayReturnInput(c.callee)) {
 		k.readCallee(c)
 	}
-	k.matchRows(c)
+	if k.matchRows(c); len(c.rows) == 0 && c.callee.Entity == nil {
+		k.guessCallee(c)
+	}
 	return k.answer(c)
+}
+
+// guessCallee takes a call on an object of unknown class for one of the project's only method of that name.
+func (k caller) guessCallee(c *call) {
+	isOfUnknownClass := c.Receiver != nil && strings.HasPrefix(c.Receiver.Name, "~") && !c.Receiver.HoldsInput()
+	if !isOfUnknownClass || !c.Any((*value.Value).IsPlainInput) || !model.IsParticular(c.method) {
+		return
+	}
+	method := k.program.OnlyMethod(k.function.Module.Language, c.method)
+	if method == nil || len(method.Parameters) < len(c.Positional) {
+		return
+	}
+	self := c.Receiver.Copy()
+	self.Link, self.Entity = nil, &value.Entity{Classes: []*ir.Class{method.Class}, Instance: true}
+	c.callee = methodsOf(self, nil, []*ir.Function{method})
+	for i, argument := range c.Positional {
+		c.Positional[i] = argument.Changed(func(flow *value.Flow) { flow.Guessed = true })
+	}
 }
 
 // findCallee completes a call whose receiver, or else whose callee, is evaluated.

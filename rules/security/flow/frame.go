@@ -17,6 +17,8 @@ type frame struct {
 	summary  *Summary
 	// reports says that settings and values of unknown origin are findings here.
 	reports bool
+	// detailed is that of the shape that it runs on.
+	detailed int
 
 	state value.State
 	jumps jumps
@@ -55,7 +57,7 @@ func (f *frame) run(given *shape) *Summary {
 	if code.Err != nil && f.err == nil {
 		f.err = code.Err
 	}
-	f.reports = given.reports
+	f.reports, f.detailed = given.reports, given.detailed
 	parameters := f.binder().bind(given)
 	f.control().run(code.Body)
 	// What is made here and run later sees the variables as they were left.

@@ -136,7 +136,11 @@ func (n invoker) apply(target value.Closure, site *ir.Node, given *value.Argumen
 	if given == nil || function.Name == "" {
 		n.forget(function)
 	}
-	shaped := shapeOf(target, given, reports, function == n.function)
+	detailed := n.detailed
+	if function == n.function {
+		detailed = mostDetailed
+	}
+	shaped := shapeOf(target, given, reports, detailed)
 	summary := n.summarise(function, shaped)
 	slots := &substitution{actuals: shaped.actuals,
 		call: value.Step{Function: n.function, Span: function.Span, Action: value.IsStored}}

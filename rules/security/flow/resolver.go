@@ -115,6 +115,9 @@ func (r *resolver) classMember(object *value.Value, class *ir.Class, name string
 			return methodsOf(object, class, methods)
 		case field != nil:
 			return r.definition(field)
+		case owner != class && owner.Name == name && object.Entity.Instance:
+			// A structure that is embedded in another is selected by the name of its type.
+			return &value.Value{Text: model.Hole, Entity: &value.Entity{Classes: []*ir.Class{owner}, Instance: true}}
 		}
 		if !mayRead {
 			return nil

@@ -145,7 +145,7 @@ func (s selector) member(object *value.Value, name string, node *ir.Node) *value
 	}
 	found, mayBeElsewhere := s.names.member(object, name, object.HasInput())
 	switch {
-	case found != nil && (len(found.Functions()) > 0 || !selected.HasInput()):
+	case found != nil && (len(found.Functions()) > 0 || !selected.HasInput() || isService(found)):
 		// Whoever made the object is a stranger only to the class's own methods.
 		if object.Name != "~self" && found.Has(model.Caller) {
 			found = found.Copy()
@@ -170,6 +170,12 @@ func (s selector) member(object *value.Value, name string, node *ir.Node) *value
 		selected.Unknown = model.Flows
 	}
 	return s.classify(selected, node)
+}
+
+// isService reports whether a field holds something that no request makes, even in an object that one has made.
+func isService(field *value.Value) bool {
+	class, isTyped := strings.CutSuffix(field.Name, "()")
+	return isTyped && model.IsMachinery(class)
 }
 
 // method is member for a name that is called. The rows for plain members then have no say.

@@ -20,6 +20,8 @@ type shape struct {
 	captured  []value.Binding
 	// reports says that the function runs on its own account, so that its settings and unknown values are findings.
 	reports bool
+	// detailed counts the calls in a row, up to this one, whose shapes tell the parts of an argument apart.
+	detailed int
 	// actuals holds the value behind each slot, from 1.
 	actuals []*value.Value
 }
@@ -35,7 +37,7 @@ func anyShape(function *ir.Function) *shape {
 	given := &shape{key: "any", arguments: &value.Arguments{}}
 	for position, parameter := range function.Parameters {
 		argument := value.Unknown
-		if !model.IsPlumbing(parameter) {
+		if !model.IsPlumbing(parameter.Type) {
 			argument = input(int32(position + 1))
 		}
 		if parameter.Keywords {
@@ -43,7 +45,7 @@ func anyShape(function *ir.Function) *shape {
 		}
 		given.arguments.Positional = append(given.arguments.Positional, argument)
 	}
-	if class := function.Class; class != nil && !function.Static && !function.Constructor && model.HoldsData(class) {
+	if class := function.Class; class != nil && !function.Static && !function.Constructor && !model.IsMachinery(class.Name) {
 		given.self = input(-1).Named("~self")
 		given.self.Entity = &value.Entity{Classes: []*ir.Class{class}, Instance: true}
 	}
@@ -56,19 +58,24 @@ const (
 	mostItems   = 12
 	mostFields  = 16
 	longestWord = 16
+	// mostDetailed ends a chain of calls that each add to an object, which would else have a shape for each history.
+	mostDetailed = 4
 )
 
 // shaper takes the particulars out of values.
 type shaper struct {
-	key     strings.Builder
-	actuals []*value.Value
+	key      strings.Builder
+	actuals  []*value.Value
+	hasParts bool
+	// isFirst says that no call before this one in the row had a detailed shape.
+	isFirst bool
 }
 
-// shapeOf returns the shape of a call of a closure. A function that calls itself gets a flat one.
-func shapeOf(closure value.Closure, given *value.Arguments, reports, flat bool) *shape {
-	var s shaper
+// shapeOf returns the shape of a call of a closure, made where some calls in a row have had detailed shapes.
+func shapeOf(closure value.Closure, given *value.Arguments, reports bool, detailed int) *shape {
+	s := shaper{isFirst: detailed == 0}
 	depth, made := 0, &shape{reports: reports}
-	if flat {
+	if detailed >= mostDetailed {
 		depth = deepestPart - 1
 	}
 	s.key.WriteString(strconv.FormatBool(reports))
@@ -81,6 +88,10 @@ func shapeOf(closure value.Closure, given *value.Arguments, reports, flat bool) 
 		made.arguments.Keywords = s.fields(given.Keywords, depth)
 	}
 	closure = s.closure(closure, depth)
+	if s.hasParts || detailed >= mostDetailed && closure.Self != nil && closure.Self.HoldsInput() {
+		made.detailed = min(detailed+1, mostDetailed)
+	}
+	s.key.WriteString(strconv.Itoa(made.detailed))
 	made.self, made.captured, made.key, made.actuals = closure.Self, closure.Captured, s.key.String(), s.actuals
 	return made
 }
@@ -130,7 +141,12 @@ func (s *shaper) value(v *value.Value, depth int, isWord bool) *value.Value {
 	origin := v.Origin
 	if v.Parts != nil {
 		var merged value.Origin
-		shaped.Parts, merged = s.parts(v.Parts, depth+1, v.Entity != nil)
+		if v.Entity != nil && v.HasInput() {
+			merged = v.Whole() // every field is input already
+		} else {
+			shaped.Parts, merged = s.parts(v.Parts, depth+1, v.Entity != nil)
+			merged = merged.Changed(func(flow *value.Flow) { flow.Guessed = flow.Guessed || v.Entity != nil })
+		}
 		if origin = origin.Plus(merged); len(merged.Flows) > 0 {
 			behind := v.Copy()
 			behind.Origin, s.actuals[slot-1] = origin, behind
@@ -179,8 +195,8 @@ func (s *shaper) origin(origin value.Origin, slot int32) value.Origin {
 	return shaped
 }
 
-// parts keeps the parts that bear on the callee, and returns the origin of the others. Each field of an instance does,
-// since the callee would otherwise read it from the class.
+// parts keeps the parts that bear on the callee, and returns the origin of the others. An instance's other fields are
+// kept only for the first call: they change from call to call, and a callee can read from the class what they may hold.
 func (s *shaper) parts(p *value.Parts, depth int, isInstance bool) (shaped *value.Parts, merged value.Origin) {
 	s.key.WriteByte('{')
 	defer s.key.WriteByte('}')
@@ -195,13 +211,18 @@ func (s *shaper) parts(p *value.Parts, depth int, isInstance bool) (shaped *valu
 		}
 	}
 	for _, field := range p.Fields {
-		matters := bearsOnCallee(field.Value) || field.Key == "0" || isInstance && len(p.Fields) <= mostFields
+		matters := bearsOnCallee(field.Value) && (!isInstance || !field.Value.IsConstant()) || field.Key == "0" ||
+			isInstance && s.isFirst && len(p.Fields) <= mostFields
 		if depth < deepestPart && len(fields) < mostFields && matters {
 			fields = append(fields, field)
-		} else {
+		} else if matters || !isInstance {
 			merged = merged.Plus(field.Value.Whole())
 		}
 	}
+	if isInstance {
+		slices.SortFunc(fields, func(a, b value.Field) int { return strings.Compare(a.Key, b.Key) })
+	}
+	s.hasParts = s.hasParts || len(items)+len(fields) > 0
 	var rest *value.Value
 	if p.Rest != nil && depth < deepestPart {
 		s.key.WriteByte('*')

@@ -31,6 +31,9 @@ import (
 // MaxSteps is how many nodes the analysis of one entry may evaluate before it fails.
 const MaxSteps = 20_000_000
 
+// stepsPerSummary charges for the memory that a summary holds.
+const stepsPerSummary = 400
+
 // Solver computes and keeps summaries. It is not safe for concurrent use, but several may share a program.
 type Solver struct {
 	program *program.Program
@@ -82,6 +85,7 @@ func (s *Solver) summarise(function *ir.Function, given *shape) *Summary {
 	if r == nil {
 		r = &record{key: key, summary: &Summary{}, depth: -1, stale: true}
 		s.summaries[key] = r
+		s.step(stepsPerSummary)
 	}
 	switch {
 	case r.depth >= 0:

@@ -49,6 +49,7 @@ func (s *substitution) flows(inner value.Flow) (flows []value.Flow) {
 			flow.Harmless &^= inner.Restored
 		}
 		flow.Harmless, flow.Restored = flow.Harmless|inner.Harmless, flow.Restored|inner.Restored
+		flow.Guessed = flow.Guessed || inner.Guessed
 		flow.Opaque, flow.Last = flow.Opaque || inner.Opaque, s.through(flow.Last, inner.Last)
 		flows = append(flows, flow)
 	}

@@ -24,6 +24,10 @@ func commonRows() []Row {
 			"*.{length,size,count,len,Len,indexOf,lastIndexOf,index,rfind,hashCode,compareTo,hexdigest,digest}",
 			"*.{isEmpty,exists,toFixed,getTime,isoformat,strftime,toISOString,intValue,longValue}",
 			"*.{toLocaleString,toLocaleDateString,toLocaleTimeString}"),
+		sanitiser(Unrooted, "*.{strip,lstrip}").when(is("0", "/")),
+		sanitiser(Unrooted, "strings.{Trim,TrimLeft}", "{trim,ltrim}").when(is("1", "/")),
+		// A handler that tidies slashes serves any path, also one that starts with two and so names a host.
+		decoder(Redirect, "@request.{uri,path}.rstrip").when(is("0", "/")),
 		resolver("*.{normalize,resolve,getCanonicalPath,getCanonicalFile,toRealPath,canonicalize}").
 			when(not(present("0"))),
 		plain(View,

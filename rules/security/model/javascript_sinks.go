@@ -33,7 +33,7 @@ func scriptQueries() []Row {
 func scriptPrograms() []Row {
 	const (
 		spawners = "child_process.{spawn,spawnSync,execFile,execFileSync}"
-		fs       = "{fs,fs/promises,fs.promises,fs-extra,graceful-fs}"
+		fs       = "{fs,~fs,fs/promises,fs.promises,fs-extra,graceful-fs}"
 	)
 	return []Row{
 		sink(Command, "0",

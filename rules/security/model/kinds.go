@@ -38,6 +38,8 @@ const (
 	NoQuotes
 	// Rootless marks a path that was cleaned from the root, and so stays in any folder that it is joined to.
 	Rootless
+	// Unrooted marks a path that has lost its leading slashes, and so cannot name a host after a single one.
+	Unrooted
 	// Resolved marks a path that has no ".." left, and Prefixed one that starts with a known folder.
 	// Only both together keep it in that folder.
 	Resolved

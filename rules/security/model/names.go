@@ -37,6 +37,12 @@ func SanitisesByName(name string) Kinds {
 	return says
 }
 
+// IsParticular reports whether a method's name is long enough to be the project's own, and not a library's too.
+func IsParticular(method string) bool {
+	const shortest = 8
+	return len(method) >= shortest && len(words.Split(method)) > 1
+}
+
 // ValidatesByName reports whether a true result of a function that cannot be read vouches for its arguments.
 func ValidatesByName(name string) bool {
 	return hasWord(name, "valid", "safe", "allowed", "whitelisted", "allowlisted", "trusted", "permitted")
@@ -233,6 +239,7 @@ func givenCredential() Condition {
 
 // comparesSignatures holds if one side of a comparison is a computed signature, and neither is a constant.
 func comparesSignatures() Condition {
+	computers := []string{"hmac", "createhmac", "hash_hmac", "dofinal", "computehash"}
 	return where(func(s *Site) bool {
 		one, other := s.Fact("0"), s.Fact("1")
 		if one.Constant || other.Constant || !other.Present {
@@ -243,5 +250,5 @@ func comparesSignatures() Condition {
 		sides := s.Node.Operands[max(0, len(s.Node.Operands)-2):]
 		return isComputed(one) || isComputed(other) || s.Function.Module.Uses("hmac") &&
 			isNamed(sides[0]) && isNamed(sides[len(sides)-1])
-	}).spelled("hmac", "createhmac", "hash_hmac", "dofinal", "computehash")
+	}).spelled(computers...).spelled(append(computers, signatureShape)...)
 }

@@ -27,9 +27,10 @@ const (
 	constructorShape = "<constructor>"
 	// keyedWriteShape is an assignment to what a variable selects, as in `node[key] = value`.
 	keyedWriteShape = "<keyed write>"
-	// requestShape and controllerShape are names that end in those words.
+	// requestShape, controllerShape and signatureShape are names that end in those words.
 	requestShape    = "<request>"
 	controllerShape = "<controller>"
+	signatureShape = "<signature>"
 )
 
 // triggers is what a table's rows need to see.
@@ -273,6 +274,8 @@ func wordShape(text string, start, end int) string {
 		return constructorShape
 	case strings.HasSuffix(word, "Request"):
 		return requestShape
+	case strings.HasSuffix(word, "ignature"):
+		return signatureShape
 	case strings.HasSuffix(word, "Controller"), word == "ControllerBase":
 		return controllerShape
 	}

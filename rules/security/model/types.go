@@ -69,23 +69,17 @@ func MayBeText(parameter *ir.Parameter) bool {
 	return t == nil || t.Has("string", "String", "str", "any", "Any", "mixed", "CharSequence", "InputStream", "bytes")
 }
 
-// IsPlumbing reports whether a parameter's type is one that carries no data from a request: a context,
+// IsPlumbing reports whether a type is one that carries no data from a request: a context,
 // a connection, a logger or a service.
-func IsPlumbing(parameter *ir.Parameter) bool {
-	if parameter.Type == nil || parameter.Type.Name == nil {
-		return false
-	}
-	return isMachinery(parameter.Type.Name.LastName())
-}
+func IsPlumbing(t *ir.Type) bool { return t != nil && IsMachinery(t.Name.LastName()) }
 
-// HoldsData reports whether a class's instances may be made from input, going by its name.
-func HoldsData(class *ir.Class) bool { return !isMachinery(class.Name) }
-
-func isMachinery(typeName string) bool {
+// IsMachinery reports whether the name of a type says so.
+func IsMachinery(typeName string) bool {
 	split := words.Split(typeName)
 	return len(split) > 0 && slices.Contains([]string{
 		"context", "db", "tx", "conn", "connection", "logger", "service", "impl", "store", "server", "controller",
 		"repository", "repo", "handler", "manager", "driver", "t", "writer", "factory", "middleware",
+		"engine", "provider", "registry", "pool", "executor", "mapper", "dao",
 	}, split[len(split)-1])
 }
 

@@ -2,6 +2,7 @@ package value
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/source"
@@ -151,7 +152,9 @@ func (f *Flow) Select(part string) {
 	if f.Harmless&model.OwnAddress != 0 && !model.KeepsHost(part) {
 		f.Harmless &^= model.OwnAddress | model.URL
 	}
-	if len(f.Key) < longestName {
+	// Beyond a few steps, a part shares the key of its whole.
+	const mostSteps, mostInSlot = 8, 3
+	if steps := strings.Count(f.Key, "."); steps < mostInSlot || f.Slot == 0 && steps < mostSteps {
 		f.Key += "." + part
 	}
 }

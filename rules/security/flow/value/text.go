@@ -29,7 +29,7 @@ func Concat(left, right *Value) *Value {
 // placedAfter settles what input is harmless for, given the text that stands before it.
 func placedAfter(before *Value, harmless model.Kinds) model.Kinds {
 	text := before.Text
-	if fixesHost(before) {
+	if fixesHost(before) || text == "/" && harmless&model.Unrooted != 0 {
 		harmless |= model.URL
 	}
 	if text != "" && text != model.Hole {
@@ -205,7 +205,9 @@ func removedWith(old, replacement *Value) model.Kinds {
 		return model.SQL | model.XPath
 	case target == "<", strings.HasPrefix(target, "[") && strings.Contains(target, "<"):
 		return model.XSS | model.NeedsText
-	case old.Name == model.Pattern && strings.Contains(target, `\.\.`) && strings.Contains(target, "|"):
+	case old.Name == model.Pattern && strings.HasPrefix(strings.ReplaceAll(target, `\`, ""), "^/+"):
+		return model.Unrooted
+	case old.Name == model.Pattern && strings.Contains(target, `\.\.`):
 		return model.Examined
 	}
 	return 0

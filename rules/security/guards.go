@@ -35,7 +35,8 @@ func (a *analyser) missingGuard() *rule.Rule {
 			}
 			for _, changed := range pass.Files {
 				if changed.Path == "" || source.RoleOf(changed.Path) != source.Product ||
-					!mayHaveGuardedRoutes(pass.Head, changed.Path) && !mayHaveGuardedRoutes(pass.Base, changed.OldPath) {
+					!mayHaveGuardedRoutes(pass.Head, changed.Path) &&
+						!mayHaveGuardedRoutes(pass.Base, changed.OldPath) {
 					continue
 				}
 				now, before := routesOf(head, changed.Path), routesOf(base, changed.OldPath)

@@ -25,7 +25,8 @@ func open(_ context.Context, setup rule.Setup) (rule.Set, error) {
 	for _, each := range weaknesses() {
 		rules = append(rules, analyser.ruleFor(each))
 	}
-	return rule.Set{Rules: append(rules, analyser.missingGuard(), unescapedTemplate(), bidiControl(), workflowInjection(), untrustedCheckout())},
+	return rule.Set{Rules: append(rules, analyser.missingGuard(), unescapedTemplate(), bidiControl(),
+			workflowInjection(), untrustedCheckout())},
 		nil
 }
 

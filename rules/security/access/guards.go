@@ -24,7 +24,8 @@ func hasWord(name string, wanted ...string) bool {
 // isGuard reports whether a name says that it lets only some callers through.
 func isGuard(name string) bool {
 	if hasWord(name, "csrf", "forgery", "authenticity", "limit", "limiter", "throttle", "throttler", "log", "api",
-		"controller", "serializer", "schema", "validator", "swagger", "response", "form") && !hasWord(name, "required") {
+		"controller", "serializer", "schema", "validator", "swagger", "response", "form") &&
+		!hasWord(name, "required") {
 		return false
 	}
 	if hasWord(name, "auth", "authn", "authz", "authenticate", "authenticated", "authentication", "authorize",

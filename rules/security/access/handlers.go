@@ -55,7 +55,9 @@ func headOf(function *ir.Function) source.Span {
 func isAction(method *ir.Function) bool {
 	class := method.Class
 	if isVerb(method.Name) && method.Name == strings.ToLower(method.Name) {
-		return slices.ContainsFunc(class.Bases, func(base *ir.Node) bool { return hasWord(base.LastName(), "view", "handler") })
+		return slices.ContainsFunc(class.Bases, func(base *ir.Node) bool {
+			return hasWord(base.LastName(), "view", "handler")
+		})
 	}
 	return strings.HasSuffix(class.Name, "Controller") && len(class.Declarations)+len(class.Bases) > 0 &&
 		slices.Contains([]string{"index", "show", "new", "edit", "create", "update", "destroy"}, method.Name)

@@ -194,6 +194,32 @@ func (f *file) addTriggered() {
 		}
 	}
 	f.addUsers(words, false)
+	f.addHandlers()
+}
+
+// addHandlers adds the functions that a trigger may announce: those after it in the call or the literal that holds
+// both.
+func (f *file) addHandlers() {
+	statements, inOrder := f.head.Main.Code().Body.Operands, inTextOrder(f.head)
+	for _, function := range inOrder {
+		if function.Call == nil && function.Keys == nil {
+			continue
+		}
+		start := 0
+		at := sort.Search(len(statements), func(i int) bool { return statements[i].Span.Start > function.Span.Start })
+		if function.Call != nil {
+			start = function.Call.Span.Start
+		} else if at > 0 {
+			start = statements[at-1].Span.Start
+		}
+		first, _ := slices.BinarySearch(f.triggers, start)
+		last, _ := slices.BinarySearch(f.triggers, function.Span.Start)
+		if slices.ContainsFunc(f.triggers[first:max(first, last)], func(offset int) bool {
+			return holding(f.head, inOrder, offset) == f.head.Main
+		}) {
+			f.add(function, false)
+		}
+	}
 }
 
 func (f *file) holdsInput(v *ir.Variable) bool {

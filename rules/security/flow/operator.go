@@ -99,12 +99,12 @@ func (o operator) onPattern(row *model.Row, given *value.Arguments) *value.Value
 	case model.Compile:
 		return test.compiled(node, given.At(0), row.Delimited)
 	case model.Match, model.FullMatch:
-		if given.At(0).Name == matcher {
+		if given.At(0).Name == model.MatchResult {
 			return given.At(0)
 		}
 		pattern, isWhole := test.compiled(node, given.At(0), row.Delimited), row.Effect == model.FullMatch
 		test.matchedAgainst(node, pattern, given.At(1), isWhole || o.call.method == "match" && o.call.Static)
-		return value.Matched(pattern, given.At(1), isWhole).Named(matcher)
+		return value.Matched(pattern, given.At(1), isWhole).Named(model.MatchResult)
 	case model.Replace:
 		old := given.At(1)
 		if row.Delimited || old.Name == model.Pattern || o.call.method == "sub" {
@@ -121,9 +121,6 @@ func (o operator) onPattern(row *model.Row, given *value.Arguments) *value.Value
 	}
 	return nil
 }
-
-// matcher is the name of the result of a match, whose own methods only read it out.
-const matcher = "@match"
 
 // parsedBy returns input that a schema has accepted. The fields that it makes numbers or choices are harmless.
 func parsedBy(schema *ir.Node, input *value.Value) *value.Value {

@@ -45,7 +45,8 @@ func anyShape(function *ir.Function) *shape {
 		}
 		given.arguments.Positional = append(given.arguments.Positional, argument)
 	}
-	if class := function.Class; class != nil && !function.Static && !function.Constructor && !model.IsMachinery(class.Name) {
+	if class := function.Class; class != nil && !function.Static && !function.Constructor &&
+		!model.IsMachinery(class.Name) {
 		given.self = input(-1).Named("~self")
 		given.self.Entity = &value.Entity{Classes: []*ir.Class{class}, Instance: true}
 	}

@@ -90,7 +90,7 @@ func sharedOperations() []Row {
 	isPattern := named("receiver", Pattern)
 	return []Row{
 		operation(Write, "receiver 0", Builder+".{append,Append,AppendLine,write}",
-			".{add,Write,WriteString,WriteByte,WriteRune}"),
+			Builder+".{add,Write,WriteString,WriteByte,WriteRune}"),
 		operation(Write, "receiver 1", Builder+".insert"),
 		operation(Write, "receiver 2", Builder+".replace").when(present("2")),
 		operation(Equals, "receiver 0", "*.{equals,equalsIgnoreCase,Equals,eql?}").when(not(present("1"))),
@@ -111,6 +111,7 @@ func sharedOperations() []Row {
 		operation(Replace, "receiver 0 1", "*.{replace,replaceAll,gsub,Replace}").
 			when(present("1"), present("receiver")),
 		operation(FullMatch, "receiver 0", "*.{matcher,fullmatch}").when(not(present("1"))),
+		operation(FullMatch, "receiver", MatchResult+".matches"),
 		operation(Match, "receiver 0", "*.{match,match?,search,exec,findall,is_match,IsMatch}").when(isPattern),
 		operation(Match, "receiver 0", "*.{test,MatchString}").when(not(present("1"))),
 		operation(Match, "0 receiver", "*.{match,match?,matchAll,search}").when(named("0", Pattern)),

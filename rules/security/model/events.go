@@ -17,6 +17,8 @@ const (
 	Builder = "@builder"
 	// Pattern is a compiled regular expression.
 	Pattern = "@pattern"
+	// MatchResult is the result of matching one, whose own methods only read it out.
+	MatchResult = "@match"
 	// FilePath is an object that stands for a path.
 	FilePath = "@path"
 	// Record is an object that was read from a database.

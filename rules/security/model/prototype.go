@@ -126,7 +126,8 @@ func leadsBackTo(function *ir.Function, call *ir.Node) bool {
 		}
 		other := call.At(0).Variable.Value()
 		if call.LastName() == at.Name ||
-			other.Is(ir.Closure) && strings.Contains("\n"+other.Function.Vocabulary(), "\n"+strings.ToLower(at.Name)+" ") {
+			other.Is(ir.Closure) && strings.Contains("\n"+other.Function.Vocabulary(),
+				"\n"+strings.ToLower(at.Name)+" ") {
 			return true
 		}
 	}
@@ -141,7 +142,8 @@ func refusesPrototype(s *Site) bool {
 	}
 	return reaches(function.Code().Body, func(at *ir.Node) bool {
 		name := strings.ToLower(at.LastName())
-		return strings.Contains(at.Constant(), "__proto__") || ContainsAny(name, "pollut", "unsafe", "safekey", "validkey")
+		return strings.Contains(at.Constant(), "__proto__") ||
+			ContainsAny(name, "pollut", "unsafe", "safekey", "validkey")
 	}, func(at *ir.Node) []*ir.Node {
 		if at.Is(ir.Closure) {
 			return []*ir.Node{at.Function.Code().Body}

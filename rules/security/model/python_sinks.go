@@ -78,7 +78,8 @@ func pythonPrograms() []Row {
 		sink(Deserialisation, "0", "torch.load").when(off("weights_only")),
 		sink(Deserialisation, "0 stream", "{yaml,ruamel.yaml}.{load,load_all}").
 			when(not(has("1 Loader", "safe", "base", "full")), buildsObjects()).suspects(Forbidden),
-		sink(Deserialisation, "0 stream", "{yaml,ruamel.yaml}.{load,load_all}").when(has("1 Loader", "full")).suspects(Trusting),
+		sink(Deserialisation, "0 stream", "{yaml,ruamel.yaml}.{load,load_all}").when(has("1 Loader", "full")).
+			suspects(Trusting),
 	}
 }
 

@@ -56,6 +56,7 @@ func pythonParameters() []Row {
 	isInjected := typed("Depends", "Security", "Request", "Response", "Session", "BackgroundTasks", "Dep", "Context",
 		"WebSocket")
 	return []Row{
+		textSource("#parameter.request").when(extends("Servicer")),
 		supplied("#parameter.{request,req,response,info,ctx}"),
 		supplied(routes, "#handler.{tool,resource}").when(isInjected),
 		supplied(routes).when(inRoute("<int:NAME>", "<float:NAME>", "<uuid:NAME>", "<NAME:int>")),
@@ -71,7 +72,6 @@ func pythonParameters() []Row {
 		textSource("#method.{get,post,put,patch,delete}").when(extends("Handler", "Resource", "View")).
 			doubt(not(extends("Handler"))),
 		textSource("#parameter.*").harmless(URL).when(after("request"), isDjangoView()).doubt(always()),
-		textSource("#parameter.request").when(extends("Servicer")),
 		sourceOf(Tool, "#handler.{tool,function_tool,call_tool,resource}"),
 		sourceOf(Message, "#method.{lambda_handler,handler}").when(called("event"), before("context")),
 		sourceOf(Message, "#parameter.body").when(after("properties")),

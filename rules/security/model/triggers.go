@@ -30,7 +30,7 @@ const (
 	// requestShape, controllerShape and signatureShape are names that end in those words.
 	requestShape    = "<request>"
 	controllerShape = "<controller>"
-	signatureShape = "<signature>"
+	signatureShape  = "<signature>"
 )
 
 // triggers is what a table's rows need to see.

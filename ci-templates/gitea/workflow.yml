@@ -11,12 +11,14 @@ jobs:
     timeout-minutes: 15
     steps:
       - uses: actions/cache/restore@v4
-        id: answers
+        id: cache
         with:
           path: .vetdiff-cache
           key: vetdiff-${{ github.event.pull_request.number }}-${{ github.run_id }}
-          restore-keys: vetdiff-${{ github.event.pull_request.number }}-
-      - name: Let the image's user keep the model's answers
+          restore-keys: |
+            vetdiff-${{ github.event.pull_request.number }}-
+            vetdiff-
+      - name: Let the image's user write to the cache
         run: mkdir -p .vetdiff-cache && chown -R 10001 .vetdiff-cache
       - uses: docker://registry.example.com/vetdiff:latest
         with:
@@ -28,4 +30,4 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           path: .vetdiff-cache
-          key: ${{ steps.answers.outputs.cache-primary-key }}
+          key: ${{ steps.cache.outputs.cache-primary-key }}

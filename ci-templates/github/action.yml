@@ -18,6 +18,7 @@ runs:
       run: |
         cd "$GITHUB_ACTION_PATH/../.."
         echo "root=$PWD" >> "$GITHUB_OUTPUT"
+        echo "day=$(date -u +%F)" >> "$GITHUB_OUTPUT"
         echo "hash=$(find . -name .git -prune -o -type f -print0 | sort -z | xargs -0 cat | git hash-object --stdin)" >> "$GITHUB_OUTPUT"
 
     # Caches are saved in steps of their own, because a job that blocks saves none at its end.
@@ -47,9 +48,15 @@ runs:
       if: contains(inputs.args, '--llm')
       uses: actions/cache/restore@v4
       with:
-        path: ${{ runner.temp }}/vetdiff-cache
+        path: ${{ runner.temp }}/vetdiff-cache/llm
         key: vetdiff-llm-${{ github.event.pull_request.number }}-${{ github.run_id }}-${{ github.run_attempt }}
         restore-keys: vetdiff-llm-${{ github.event.pull_request.number }}-
+    - id: advisories
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/vetdiff-cache/advisories
+        key: vetdiff-advisories-${{ steps.source.outputs.day }}
+        restore-keys: vetdiff-advisories-
     - name: Review
       shell: bash
       env:
@@ -62,5 +69,14 @@ runs:
     - if: ${{ !cancelled() && contains(inputs.args, '--llm') && github.event_name != 'pull_request_target' }}
       uses: actions/cache/save@v4
       with:
-        path: ${{ runner.temp }}/vetdiff-cache
+        path: ${{ runner.temp }}/vetdiff-cache/llm
         key: ${{ steps.answers.outputs.cache-primary-key }}
+    - id: downloaded
+      if: ${{ !cancelled() && steps.advisories.outputs.cache-hit != 'true' && github.event_name != 'pull_request_target' }}
+      shell: bash
+      run: if [ -d "$RUNNER_TEMP/vetdiff-cache/advisories" ]; then echo "any=true" >> "$GITHUB_OUTPUT"; fi
+    - if: ${{ !cancelled() && steps.downloaded.outputs.any == 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/vetdiff-cache/advisories
+        key: ${{ steps.advisories.outputs.cache-primary-key }}

@@ -27,9 +27,15 @@ vetdiff:
   variables:
     VETDIFF_CACHE_DIR: $CI_PROJECT_DIR/.vetdiff-cache
   cache:
-    key: vetdiff-$CI_MERGE_REQUEST_IID
-    paths: [.vetdiff-cache]
-    when: always
+    - key: vetdiff-$CI_MERGE_REQUEST_IID
+      paths: [.vetdiff-cache/llm]
+      when: always
+    - key: vetdiff-advisories
+      paths: [.vetdiff-cache/advisories]
+      when: always
+  before_script:
+    # GitLab caches only inside the checkout, where a request could commit advisories of its own.
+    - git rm -rfq --ignore-unmatch .vetdiff-cache
   script:
     - vetdiff ci $[[ inputs.args ]]
   artifacts:

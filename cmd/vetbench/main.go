@@ -83,6 +83,11 @@ func run() (err error) {
 		if b.dir, err = os.MkdirTemp("", "vetbench-"); err != nil {
 			return err
 		}
+		// No suite may reach the network for advisories, or use the developer's own.
+		if err := errors.Join(os.Setenv("VETDIFF_ADVISORIES", filepath.Join(b.dir, "osv")),
+			os.Setenv("VETDIFF_CACHE_DIR", filepath.Join(b.dir, "cache"))); err != nil {
+			return err
+		}
 		if err := errors.Join(s.run(&b), os.RemoveAll(b.dir)); err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}

@@ -45,7 +45,7 @@ func init() {
 func newDoctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check git, the settings, the hook and the forge's token, and name what is missing",
+		Short: "Check git, the settings, the hook, the advisories and the forge's token, and name what is missing",
 		Args:  cobra.NoArgs,
 	}
 	dir := cmd.Flags().String("repo", "", "work in this `folder` instead of the current one")

@@ -7,6 +7,8 @@ import (
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/rules/custom"
 	"github.com/vetdiff/vetdiff/rules/debugcode"
+	"github.com/vetdiff/vetdiff/rules/dependencies"
+	"github.com/vetdiff/vetdiff/rules/dependencies/advisory"
 	"github.com/vetdiff/vetdiff/rules/importsort"
 	"github.com/vetdiff/vetdiff/rules/secretscan"
 	"github.com/vetdiff/vetdiff/rules/security"
@@ -32,6 +34,7 @@ func builtInPacks(operatorRuleDirs ...string) []rule.Pack {
 		importsort.Pack(),
 		secretscan.Pack(),
 		security.Pack(),
+		dependencies.Pack(dependencies.Options{Store: advisory.FromEnvironment()}),
 		custom.Pack(operatorRuleDirs...),
 		sarif.Pack(git.Repo{}, nil),
 	}

@@ -51,6 +51,7 @@ func runJob(cmd *cobra.Command, flags *reviewFlags, job ci.Job, post bool) (ci.R
 	if err != nil {
 		return ci.Result{}, err
 	}
+	request.Packs = withUpdates(request.Packs)
 	log := func(line string) {
 		flags.progress.clear()
 		tell(cmd, line)

@@ -140,7 +140,7 @@ func newOrderCommand() *cobra.Command {
 }
 
 func equipReview(order webhook.Order) (request review.Request, err error) {
-	request.Packs = packs(order.RuleFolders...)
+	request.Packs = withUpdates(packs(order.RuleFolders...))
 	if order.ModelTokens > 0 {
 		request.Agent, err = llmReviewer(agent.Options{MaxTokens: order.ModelTokens, Earlier: order.Earlier})
 	}

@@ -10,7 +10,7 @@ import (
 func CodeQuality(w io.Writer, r *report.Report, options Options) error {
 	severities := [...]string{report.Note: "info", report.Warning: "minor", report.Error: "critical"}
 	entries := []object{}
-	for _, issue := range Shown(r, options) {
+	for _, issue := range append(Shown(r, options), gapsAsNotes(r)...) {
 		entries = append(entries, object{
 			"description": problemAndHelp(issue),
 			"check_name":  issue.Rule,

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 
@@ -52,4 +53,16 @@ func requiredPath(path string) string { return cmp.Or(path, commitMessagePath) }
 // WeaknessURL is the page that describes a CWE.
 func WeaknessURL(cwe int) string {
 	return fmt.Sprintf("https://cwe.mitre.org/data/definitions/%d.html", cwe)
+}
+
+// gapsAsNotes is for the formats that have no place for a notice.
+func gapsAsNotes(r *report.Report) (notes []report.Issue) {
+	for _, gap := range r.Gaps {
+		notes = append(notes, report.Issue{
+			Rule: "not-checked", Severity: report.Note, Message: gap.Detail,
+			Location:    report.Location{Path: gap.Path, Line: 1, Column: 1, EndLine: 1, EndColumn: 1},
+			Fingerprint: fmt.Sprintf("%.8x", sha256.Sum256([]byte(gap.Detail))),
+		})
+	}
+	return notes
 }

@@ -12,7 +12,7 @@ func Rdjsonl(w io.Writer, r *report.Report, options Options) error {
 	severities := [...]string{report.Note: "INFO", report.Warning: "WARNING", report.Error: "ERROR"}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	for _, issue := range Shown(r, options) {
+	for _, issue := range append(Shown(r, options), gapsAsNotes(r)...) {
 		diagnostic := object{
 			"message":  problemAndHelp(issue),
 			"severity": severities[issue.Severity],

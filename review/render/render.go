@@ -24,15 +24,16 @@ type Options struct {
 type Format func(io.Writer, *report.Report, Options) error
 
 var formats = map[string]Format{
-	"github":             GitHub,
-	"gitlab-codequality": CodeQuality,
-	"gitlab-sast":        SAST,
-	"gitlab-secrets":     SecretDetection,
-	"json":               JSON,
-	"markdown":           Markdown,
-	"rdjsonl":            Rdjsonl,
-	"sarif":              SARIF,
-	"text":               Text,
+	"github":              GitHub,
+	"gitlab-codequality":  CodeQuality,
+	"gitlab-dependencies": DependencyScanning,
+	"gitlab-sast":         SAST,
+	"gitlab-secrets":      SecretDetection,
+	"json":                JSON,
+	"markdown":            Markdown,
+	"rdjsonl":             Rdjsonl,
+	"sarif":               SARIF,
+	"text":                Text,
 }
 
 // Names lists the formats.

@@ -39,6 +39,11 @@ func Tally(r *report.Report) string {
 
 // Caveats counts what a verdict does not cover, so that a pass is not taken for more than it is.
 func Caveats(r *report.Report) (caveats []string) {
+	for _, gap := range r.Gaps {
+		if !slices.Contains(caveats, gap.Summary) {
+			caveats = append(caveats, gap.Summary)
+		}
+	}
 	if len(r.Suppressed) > 0 {
 		caveats = append(caveats, report.Counted(len(r.Suppressed), "issue")+" dismissed")
 	}

@@ -36,8 +36,22 @@ type Issue struct {
 	Commit string `json:"commit,omitempty"`
 	Fix    *Fix   `json:"fix,omitempty"`
 	Trace  []Step `json:"trace,omitempty"`
+	// Package and Advisories, which holds every id and alias, are set for a malicious or vulnerable package.
+	Package    *Package `json:"package,omitempty"`
+	Advisories []string `json:"advisories,omitempty"`
 	// Twin tells the issue from identical ones near it, whose fingerprints shift when one is deleted.
 	Twin Twin `json:"-"`
+}
+
+// Package is one version of a dependency. Ecosystem is spelled as OSV does.
+type Package struct {
+	Ecosystem string `json:"ecosystem"`
+	Name      string `json:"name"`
+	Version   string `json:"version"`
+	// Fixed is the least version without the flaws that have a fix.
+	Fixed string `json:"fixed,omitempty"`
+	// Via is the direct dependency that brings the package in, if it is not one itself.
+	Via string `json:"via,omitempty"`
 }
 
 // Twin holds short digests of masked text. It is empty where the engine could not tell.

@@ -27,6 +27,8 @@ type Report struct {
 	Suppressed []Suppression `json:"suppressed"`
 	// Failures make the review incomplete, whatever else it found.
 	Failures []Failure `json:"failures"`
+	// Gaps say what could not be checked, though the verdict stands. Each has its Detail in Notices too.
+	Gaps []Gap `json:"gaps,omitempty"`
 	// Notices are facts about the run that its reader must see.
 	Notices      []string      `json:"notices,omitempty"`
 	SecondReview *SecondReview `json:"llm,omitempty"`
@@ -109,6 +111,17 @@ type Failure struct {
 	Message string `json:"message"`
 }
 
+// Gap is something that a rule could not check, such as packages for which there are no advisories at hand.
+type Gap struct {
+	// Path is the file that it concerns, or the first of them.
+	Path string `json:"path"`
+	// Summary is short enough for a commit status. Detail adds the cause and the remedy.
+	Summary string `json:"summary"`
+	Detail  string `json:"detail"`
+	// Rules holds the rules or packs whose silence, because of it, does not mean that an issue was fixed.
+	Rules []string `json:"rules,omitempty"`
+}
+
 // Blocks reports whether the issue reaches the review's threshold.
 func (r *Report) Blocks(issue Issue) bool { return issue.Severity >= r.FailOn }
 
@@ -127,6 +140,9 @@ func (r *Report) ExitCode() int {
 func (r *Report) Finished(ruleID, path string) bool {
 	return slices.ContainsFunc(r.Rules, func(rule Rule) bool { return rule.ID == ruleID }) &&
 		!slices.ContainsFunc(r.Skipped, func(s Skipped) bool { return s.Path == path }) &&
+		!slices.ContainsFunc(r.Gaps, func(g Gap) bool {
+			return slices.Contains(g.Rules, ruleID) || g.Path == path && slices.Contains(g.Rules, PackOf(ruleID))
+		}) &&
 		!slices.ContainsFunc(r.Failures, func(f Failure) bool {
 			return (f.Path == "" || f.Path == path) && (f.Rule == "" || f.Rule == ruleID || f.Rule == PackOf(ruleID))
 		})

@@ -3,6 +3,7 @@ package rule
 import (
 	"context"
 
+	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/source"
 )
 
@@ -30,6 +31,12 @@ type ChangePass struct {
 	Notice func(text string)
 	// Fail makes the review incomplete on account of one file. The rule may go on with the others.
 	Fail func(path string, err error)
+	// FailPack is Fail for a cause that stops all the rules of the pack.
+	FailPack func(path string, err error)
+	// Gap is a Notice of something unchecked that stands beside the verdict too, wherever that is shown.
+	Gap func(report.Gap)
+	// Required says that a list of rules names the pack, so that what it cannot check should fail the review.
+	Required bool
 }
 
 // Changed is one file of a change. Path is empty if it was deleted, and OldPath if it is new.

@@ -44,6 +44,11 @@ type Finding struct {
 	Fix   *Fix
 	// Trace runs from source to sink.
 	Trace []Step
+	// Package and Advisories go into the report as they are.
+	Package    *report.Package
+	Advisories []string
+	// Elsewhere is another path at which other reviews stand the same finding. An ignore entry for it counts too.
+	Elsewhere string
 }
 
 // Reported is a finding with its rule.

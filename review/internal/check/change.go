@@ -37,7 +37,7 @@ func (c Checker) Change(ctx context.Context, head *Side, base *tree.Tree, files 
 	if len(packs) == 0 || len(files) == 0 {
 		return all
 	}
-	pass := rule.ChangePass{Head: head.Tree, Notice: c.Ledger.Notice}
+	pass := rule.ChangePass{Head: head.Tree, Notice: c.Ledger.Notice, Gap: c.Ledger.Gap}
 	pass.IsSpared = func(file *source.File) bool {
 		return c.Settings.Config.Excludes(file.Path) && len(c.Settings.Config.Required()) == 0 || c.OriginOf(head, file) != ""
 	}
@@ -49,6 +49,8 @@ func (c Checker) Change(ctx context.Context, head *Side, base *tree.Tree, files 
 	}
 	mapper := iter.Mapper[ruleset.Pack, []Sides]{MaxGoroutines: len(packs)}
 	for _, found := range slices.Concat(mapper.Map(packs, func(pack *ruleset.Pack) (byRule []Sides) {
+		pass := pass
+		pass.Required, pass.FailPack = pack.Named, func(path string, err error) { c.Ledger.Fail(path, pack.Name, err) }
 		for _, each := range pack.ChangeRules {
 			if ctx.Err() == nil {
 				byRule = append(byRule, c.runChangeRule(ctx, each, head, pass))

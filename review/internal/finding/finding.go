@@ -34,6 +34,8 @@ type Finding struct {
 	Surroundings Surroundings
 	// Origin is the changed file whose check found it. It is empty if a rule for the whole change did.
 	Origin string
+	// Elsewhere is another path under which an ignore entry may name it.
+	Elsewhere string
 	// Dismissal is the reason that a comment gives, if one dismisses it.
 	Dismissal string
 
@@ -73,6 +75,11 @@ func New(ctx context.Context, by *rule.Rule, seen rule.Finding) *Finding {
 		}
 	}
 	f.Surroundings = surroundingsOf(home.File, seen.Span, scope)
+	if f.Elsewhere, f.Advisories = seen.Elsewhere, seen.Advisories; seen.Package != nil {
+		p := *seen.Package
+		p.Name, p.Version, p.Via = strings.Clone(p.Name), strings.Clone(p.Version), strings.Clone(p.Via)
+		f.Package = &p
+	}
 	if seen.Fix != nil {
 		if edits := home.LineEdits(seen.Fix.Edits); edits != nil {
 			f.Fix = &report.Fix{Safe: seen.Fix.Safe, Edits: edits}

@@ -18,6 +18,7 @@ type Ledger struct {
 	failures []report.Failure
 	skipped  []report.Skipped
 	notices  []string
+	gaps     []report.Gap
 }
 
 // Attempt records an error or a panic as a failure, so that it costs one piece of work, visibly.
@@ -52,6 +53,15 @@ func (l *Ledger) Notice(text string) {
 	l.notices = append(l.notices, text)
 }
 
+// Gap records what a rule could not check. Its detail is a notice as well.
+func (l *Ledger) Gap(gap report.Gap) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !slices.Contains(l.notices, gap.Detail) {
+		l.gaps, l.notices = append(l.gaps, gap), append(l.notices, gap.Detail)
+	}
+}
+
 // CopyInto copies the entries into a report, in a stable order and without repeats.
 func (l *Ledger) CopyInto(result *report.Report) {
 	l.mu.Lock()
@@ -62,6 +72,9 @@ func (l *Ledger) CopyInto(result *report.Report) {
 	result.Skipped = slices.CompactFunc(
 		sorted(l.skipped, func(s report.Skipped) string { return s.Path + "\x00" + s.Reason }),
 		func(a, b report.Skipped) bool { return a.Path == b.Path })
+	result.Gaps = slices.SortedFunc(slices.Values(l.gaps), func(a, b report.Gap) int {
+		return strings.Compare(a.Detail, b.Detail)
+	})
 	result.Notices = sorted(l.notices, func(notice string) string { return notice })
 }
 

@@ -13,19 +13,13 @@ import (
 
 // pickedNames lists the packs and rules that are on. The packs are in dependency order.
 func pickedNames(requested []string, c *config.Config, packs []rule.Pack) (picked []string, err error) {
-	for _, name := range requested {
-		picked = append(picked, config.Normal(name))
-	}
 	for _, name := range c.EnabledPlugins() {
 		if !slices.ContainsFunc(packs, func(pack rule.Pack) bool { return pack.Name == name }) {
 			return nil, fmt.Errorf("the settings switch on the plugin %q, which is not installed here; "+
 				"install it with `vetdiff plugin add`", name)
 		}
 	}
-	if len(requested) == 0 {
-		picked = slices.Concat(c.Rules, c.EnabledPlugins())
-	}
-	picked = append(picked, c.Required()...)
+	picked = namedIn(requested, c)
 	for _, pack := range slices.Backward(packs) {
 		if pack.When == rule.Always || pack.When == rule.ByDefault && len(requested)+len(c.Rules) == 0 {
 			picked = append(picked, config.Normal(pack.Name))
@@ -34,6 +28,17 @@ func pickedNames(requested []string, c *config.Config, packs []rule.Pack) (picke
 		}
 	}
 	return picked, nil
+}
+
+// namedIn lists what the request, or else the settings, ask for by name, and what the operator requires.
+func namedIn(requested []string, c *config.Config) (named []string) {
+	for _, name := range requested {
+		named = append(named, config.Normal(name))
+	}
+	if len(requested) == 0 {
+		named = slices.Concat(c.Rules, c.EnabledPlugins())
+	}
+	return append(named, c.Required()...)
 }
 
 func picksFrom(picked []string, pack rule.Pack) bool {

@@ -31,7 +31,9 @@ type Pack struct {
 	rule.Pack
 	// Rules look at one file, and ChangeRules at the whole change.
 	Rules, ChangeRules []*rule.Rule
-	close              func() error
+	// Named says that a list of rules asks for the pack, or for one of its rules.
+	Named bool
+	close func() error
 }
 
 // Open opens the packs that the requested names pick, or else the settings. Even after an error, close the set.
@@ -62,14 +64,14 @@ func Open(
 		for _, each := range opened.Rules {
 			known[config.Normal(each.ID)] = true
 		}
-		set.addPack(pack, opened, picked)
+		set.addPack(Pack{Pack: pack, Named: picksFrom(namedIn(requested, c), pack), close: opened.Close}, opened,
+			picked)
 	}
 	set.indexTriggers()
 	return set, checkNames(slices.Concat(picked, c.Rules, c.Mentioned()), known, c)
 }
 
-func (s *Set) addPack(pack rule.Pack, opened rule.Set, picked []string) {
-	on := Pack{Pack: pack, close: opened.Close}
+func (s *Set) addPack(on Pack, opened rule.Set, picked []string) {
 	for _, each := range opened.Rules {
 		if !config.Picks(picked, each.ID) {
 			continue

@@ -18,19 +18,26 @@ func (s *Settings) MaySuppress() bool { return s.Config.AllowsSuppressions() || 
 
 // Dismissal returns the reason if a comment or an ignore entry dismisses a finding.
 func (s *Settings) Dismissal(f *finding.Finding) (reason string, dismissed bool) {
-	entry := ignorefile.For(f.Issue, "")
-	if reason, dismissed = s.ignoredOnTarget[entry]; dismissed {
+	if reason, dismissed = entryFor(f, s.ignoredOnTarget); dismissed {
 		return reason, true
 	}
 	if f.Dismissal != "" && s.MaySuppress() {
 		return f.Dismissal, true
 	}
-	reason, dismissed = s.ignored[entry]
-	return reason, dismissed
+	return entryFor(f, s.ignored)
+}
+
+func entryFor(f *finding.Finding, reasons map[ignorefile.Entry]string) (reason string, found bool) {
+	entry := ignorefile.For(f.Issue, "")
+	if reason, found = reasons[entry]; !found && f.Elsewhere != "" {
+		entry.Path = f.Elsewhere
+		reason, found = reasons[entry]
+	}
+	return reason, found
 }
 
 // DismissedOnTarget reports whether the target branch's ignore file dismisses a finding.
 func (s *Settings) DismissedOnTarget(f *finding.Finding) bool {
-	_, dismissed := s.ignoredOnTarget[ignorefile.For(f.Issue, "")]
+	_, dismissed := entryFor(f, s.ignoredOnTarget)
 	return dismissed
 }

@@ -19,6 +19,9 @@ func Mask(masker *mask.Masker, result *report.Report) {
 	for _, issue := range issues {
 		texts, code, paths = append(texts, &issue.Message, &issue.Help), append(code, &issue.Excerpt),
 			append(paths, &issue.Path)
+		if p := issue.Package; p != nil {
+			code = append(code, &p.Name, &p.Version, &p.Via)
+		}
 		for j := range issue.Trace {
 			step := &issue.Trace[j]
 			texts, code, paths = append(texts, &step.Message), append(code, &step.Excerpt), append(paths, &step.Path)
@@ -32,6 +35,9 @@ func Mask(masker *mask.Masker, result *report.Report) {
 	}
 	for i := range result.Failures {
 		texts, paths = append(texts, &result.Failures[i].Message), append(paths, &result.Failures[i].Path)
+	}
+	for i := range result.Gaps {
+		texts, paths = append(texts, &result.Gaps[i].Detail), append(paths, &result.Gaps[i].Path)
 	}
 	for i := range result.Notices {
 		texts = append(texts, &result.Notices[i])

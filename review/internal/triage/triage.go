@@ -51,7 +51,7 @@ func byPlace(found []*finding.Finding) iter.Seq[[]*finding.Finding] {
 	return func(yield func([]*finding.Finding) bool) {
 		for len(found) > 0 {
 			first, end := found[0], 1
-			for end < len(found) && !first.Secret &&
+			for end < len(found) && !first.Secret && first.Package == nil &&
 				found[end].Rule == first.Rule && found[end].Location == first.Location {
 				end++
 			}

@@ -1,0 +1,95 @@
+package data
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/vetdiff/vetdiff/review/source"
+)
+
+// The limits of one file.
+const (
+	MaxDepth = 200
+	// MaxValues counts each YAML alias as all that it stands for.
+	MaxValues = 2_000_000
+)
+
+// Error says where a file stops making sense. It leaves the file's name to the caller.
+type Error struct {
+	Line   int
+	Reason string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
+
+// ErrorAt returns an Error for the line that holds an offset.
+func ErrorAt(file *source.File, offset int, reason string) error {
+	return &Error{file.LineOf(offset), reason}
+}
+
+func tooDeep(file *source.File, offset int) error {
+	return ErrorAt(file, offset, fmt.Sprintf("values are nested past the limit of %d", MaxDepth))
+}
+
+type documentsKey struct{}
+
+type documents struct {
+	roots []*Node
+	err   error
+}
+
+// Documents reads a file in the format that its extension names, and as INI if it names none.
+// Only YAML can give several documents. The file is parsed once, so do not change the nodes.
+func Documents(file *source.File) ([]*Node, error) {
+	read := source.Remember(&file.Memo, documentsKey{}, func() documents {
+		parse := INI
+		switch strings.ToLower(path.Ext(file.Path)) {
+		case ".yml", ".yaml":
+			roots, err := YAML(file)
+			return documents{roots, err}
+		case ".json", ".jsonc", ".eslintrc":
+			parse = JSON
+		case ".toml":
+			parse = TOML
+		case ".xml":
+			parse = XML
+		}
+		root, err := parse(file)
+		if err != nil {
+			return documents{err: err}
+		}
+		return documents{roots: []*Node{root}}
+	})
+	return read.roots, read.err
+}
+
+// Read returns the first of Documents. It is nil for an empty file, and for a nil one.
+func Read(file *source.File) (*Node, error) {
+	if file == nil {
+		return nil, nil
+	}
+	roots, err := Documents(file)
+	if len(roots) == 0 {
+		return nil, err
+	}
+	return roots[0], err
+}
+
+// asUTF8 puts "?" for each byte of a legacy encoding, which strict parsers refuse. Offsets hold.
+func asUTF8(text []byte) []byte {
+	if utf8.Valid(text) {
+		return text
+	}
+	text = bytes.Clone(text)
+	for i := 0; i < len(text); {
+		character, size := utf8.DecodeRune(text[i:])
+		if character == utf8.RuneError && size == 1 {
+			text[i] = '?'
+		}
+		i += size
+	}
+	return text
+}

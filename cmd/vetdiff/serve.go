@@ -20,6 +20,7 @@ import (
 	"github.com/vetdiff/vetdiff/review"
 	"github.com/vetdiff/vetdiff/review/agent"
 	"github.com/vetdiff/vetdiff/review/config"
+	"github.com/vetdiff/vetdiff/rules/dependencies/advisory"
 )
 
 // orderCommand is the hidden subcommand in which the service runs each review.
@@ -81,7 +82,7 @@ and VETDIFF_ALERT_URL the alerts.`,
 		config.Dialer.Patience = forge.Patience{FirstRetry: 500 * time.Millisecond, LongestWait: time.Minute}
 		config.ReviewCommand, config.CloneBytes = []string{self, "serve", orderCommand}, int64(*cloneGB*1e9)
 		config.Database, config.AdminToken = cmp.Or(config.Database, config.Env.Get("VETDIFF_DATABASE")), config.Env.Get("VETDIFF_ADMIN_TOKEN")
-		config.Version = version()
+		config.Version, config.Advisories = version(), serviceAdvisories{advisory.FromEnvironment()}
 		config.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
 
 		listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", *listen)

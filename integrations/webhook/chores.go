@@ -69,11 +69,12 @@ func (s *service) catchUp(ctx context.Context, _ *river.Job[catchUpJob]) error {
 	if err != nil {
 		return err
 	}
+	news := advisoryNews{s, map[string]time.Time{}}
 	for _, repo := range repos {
 		if s.stopping.Load() || !s.Policy.Allows(repo) {
 			continue
 		}
-		err := s.catchUpOn(ctx, repo)
+		err := s.catchUpOn(ctx, repo, news)
 		if forge.HasStatus(err, http.StatusNotFound) {
 			err = s.store.ForgetRepository(ctx, repo)
 		}
@@ -84,7 +85,7 @@ func (s *service) catchUp(ctx context.Context, _ *river.Job[catchUpJob]) error {
 	return nil
 }
 
-func (s *service) catchUpOn(ctx context.Context, repo string) error {
+func (s *service) catchUpOn(ctx context.Context, repo string, news advisoryNews) error {
 	connection, err := s.connect(ctx, repo)
 	if err != nil {
 		return err
@@ -107,7 +108,7 @@ func (s *service) catchUpOn(ctx context.Context, repo string) error {
 	for _, row := range rows {
 		known[row.Number] = row
 	}
-	err = s.catchUpOnScan(ctx, repo, known[0], tips)
+	err = s.catchUpOnScan(ctx, repo, known[0], tips, news)
 	for _, request := range open {
 		row, version := known[request.Number], s.Policy.version(repo, request.Head, request.Target)
 		delete(known, request.Number)
@@ -157,11 +158,13 @@ func (s *service) discover(ctx context.Context, named string) error {
 }
 
 // catchUpOnScan asks for a scan if the branches, the rules or the advisories are not those of the last.
-func (s *service) catchUpOnScan(ctx context.Context, repo string, row store.Request, tips map[string]string) error {
+func (s *service) catchUpOnScan(
+	ctx context.Context, repo string, row store.Request, tips map[string]string, news advisoryNews,
+) error {
 	progress, err := s.store.Progress(ctx, repo)
 	resting := row.Failure != "" && time.Since(row.AskedAt) < failureRest*s.Timing.CatchUp
 	current := slices.Equal(progress.Tips, distinctTips(tips)) && strings.HasPrefix(progress.Basis, s.rulesDigest())
-	if err != nil || row.Owed || resting || current && row.Failure == "" {
+	if err != nil || row.Owed || resting || current && row.Failure == "" && !news.since(ctx, progress) {
 		return err
 	}
 	return s.askNow(ctx, wish{Ref: store.ScanOf(repo), priority: unhurried})

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/vetdiff/vetdiff/integrations/webhook/store"
 	"github.com/vetdiff/vetdiff/review/report"
@@ -101,11 +100,16 @@ func sightingsOf(found *report.Report) (sightings []store.Sighting) {
 	return sightings
 }
 
-// coveredBy keeps a failure, or a review without the model, from passing for a fix.
+// coveredBy keeps a failure, a lack of advisories or a review without the model from passing for a fix.
 func coveredBy(found *report.Report) func(rule, path string) bool {
 	return func(rule, path string) bool {
 		if report.PackOf(rule) == report.ModelPack &&
 			(found.SecondReview == nil || found.SecondReview.Incomplete != "") {
+			return false
+		}
+		if slices.ContainsFunc(found.Gaps, func(gap report.Gap) bool {
+			return slices.Contains(gap.Rules, rule) || slices.Contains(gap.Rules, report.PackOf(rule))
+		}) {
 			return false
 		}
 		return !slices.ContainsFunc(found.Failures, func(f report.Failure) bool {
@@ -114,14 +118,12 @@ func coveredBy(found *report.Report) func(rule, path string) bool {
 	}
 }
 
-func isMalicious(issue report.Issue) bool {
-	return issue.Pack() == "dependencies" && strings.Contains(issue.Rule, "malicious")
-}
+const maliciousRule = "dependencies/malicious-package"
 
 // alerting says how an issue alerts, if it is of a kind that does. Notes are guesses, and wake nobody.
 func (s *service) alerting(issue report.Issue, how store.Alerting) store.Alerting {
 	switch {
-	case !issue.Secret && !isMalicious(issue) || issue.Severity == report.Note:
+	case !issue.Secret && issue.Rule != maliciousRule || issue.Severity == report.Note:
 		return store.NoAlert
 	case s.Alerts == nil:
 		// An address that is set later must not get all the past at once.

@@ -14,16 +14,27 @@ import (
 
 // surveyDefaultBranch checks all of its files, or those whose issues may have changed since the last scan.
 func (s *scan) surveyDefaultBranch(ctx context.Context) error {
-	sameRules := s.next.Basis == s.last.Basis
-	if sameRules && s.next.Head == s.last.Head {
-		return nil
+	dependencyFiles, news, err := s.dependencyFiles(ctx)
+	if err != nil {
+		return err
 	}
 	survey := store.Survey{Repo: s.repo, Source: store.DefaultBranch, Reason: "the default branch no longer has it"}
+	// affected is nil if all files are.
 	var affected map[string]bool
-	if sameRules && s.isAncestor(ctx, s.last.Head, s.next.Head) {
-		var err error
-		if affected, err = s.affectedPaths(ctx); err != nil || len(affected) == 0 {
+	if s.next.Basis == s.last.Basis && s.isAncestor(ctx, s.last.Head, s.next.Head) {
+		if affected, err = s.affectedPaths(ctx); err != nil {
 			return err
+		}
+		// A lockfile's issues may stand on its manifest, so these files are checked together.
+		if news || slices.ContainsFunc(slices.Collect(maps.Keys(affected)), s.isDependencyFile) {
+			for _, path := range dependencyFiles {
+				affected[path] = true
+			}
+		} else {
+			s.next.Unchecked = s.last.Unchecked
+		}
+		if len(affected) == 0 {
+			return nil
 		}
 		// If several people pushed since the last scan, the latest stands for them.
 		survey.By, _ = s.clone.Output(ctx, "log", "-1", "--no-merges", "--format=%aN", s.next.Head, "^"+s.last.Head)
@@ -31,6 +42,11 @@ func (s *scan) surveyDefaultBranch(ctx context.Context) error {
 	found, err := s.check(ctx, Order{Tree: &review.Tree{Commit: s.next.Head, Only: slices.Sorted(maps.Keys(affected))}})
 	if err != nil {
 		return err
+	}
+	for _, gap := range found.Gaps {
+		if gap.Rules != nil {
+			s.next.Unchecked = storable(gap.Path + ": " + gap.Detail)
+		}
 	}
 	covered := coveredBy(found)
 	survey.Sightings = sightingsOf(found)
@@ -47,6 +63,10 @@ func (s *scan) surveyDefaultBranch(ctx context.Context) error {
 	return s.store.Record(ctx, survey)
 }
 
+func (s *scan) isDependencyFile(path string) bool {
+	return s.Advisories != nil && s.Advisories.EcosystemOf(path) != ""
+}
+
 func (s *scan) isAncestor(ctx context.Context, earlier, later string) bool {
 	_, err := s.clone.Output(ctx, "merge-base", "--is-ancestor", earlier, later)
 	return err == nil
@@ -55,6 +75,9 @@ func (s *scan) isAncestor(ctx context.Context, earlier, later string) bool {
 // affectedPaths returns the changed files, those in which the change introduced an issue,
 // and those with an issue whose flow passes through a changed one.
 func (s *scan) affectedPaths(ctx context.Context) (map[string]bool, error) {
+	if s.last.Head == s.next.Head {
+		return map[string]bool{}, nil
+	}
 	change, err := s.check(ctx, Order{
 		Branch: &review.Branch{Base: s.last.Head, Head: s.next.Head}, SettingsFrom: s.next.Head,
 	})

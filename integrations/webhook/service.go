@@ -59,6 +59,8 @@ type Config struct {
 	Policy     Policy
 	// Alerts, if set, is told of each new secret and malicious package.
 	Alerts *alerts.Receiver
+	// Advisories, if set, lets a change in them start a scan of each repository's dependencies.
+	Advisories Advisories
 	// Version is the binary's. A new one scans each repository anew.
 	Version string
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,8 +24,10 @@ type Progress struct {
 	Head string
 	// Basis digests the settings and the rules. When it changes, all is scanned again.
 	Basis string
-	// Advisories names the data that its dependencies were checked against.
-	Advisories string
+	// Advisories holds, for each ecosystem that it uses, the time of the newest advisory that it was checked against.
+	Advisories map[string]time.Time
+	// Unchecked says which of its packages could not be checked against any.
+	Unchecked string
 	// Gap is the last file that could not be checked under this basis, with the cause.
 	Gap string
 }
@@ -42,7 +45,7 @@ func (q Queries) SetProgress(ctx context.Context, repo string, progress Progress
 	err = errors.Join(err, q.exec(ctx, `
 INSERT INTO vetdiff_scans VALUES ($1, $2, $3, $4)
 ON CONFLICT (repo) DO UPDATE SET scanned_at = $2, progress = $3, gap = $4`,
-		repo, now(), string(content), progress.Gap))
+		repo, now(), string(content), cmp.Or(progress.Unchecked, progress.Gap)))
 	for _, commit := range pushes {
 		err = errors.Join(err,
 			q.exec(ctx, `DELETE FROM vetdiff_pushes WHERE repo = $1 AND commit_id = $2`, repo, commit))

@@ -15,7 +15,7 @@ import (
 var Grammar = &g.Grammar{
 	Language: sitter.Language, Rows: rows, Imports: imports, Modifiers: "async",
 	ImportLines: []string{"import ", "from "}, HeadLines: []string{"if ", "elif ", "else:", "try:", "except", "finally:"},
-	AssignmentDeclares: true, Loaders: []string{"__import__", "importlib.import_module"},
+	JoinsComments: true, AssignmentDeclares: true, Loaders: []string{"__import__", "importlib.import_module"},
 }
 
 func rows() []g.Row {

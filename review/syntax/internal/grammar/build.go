@@ -18,11 +18,17 @@ type Tree struct {
 func (g *Grammar) parse(ctx context.Context, text, source string) (Tree, error) {
 	t := g.compiled()
 	b := builder{table: t, source: &ast.Source{Text: source, Types: t.types}}
+	if g.JoinsComments {
+		text = joinComments(text)
+	}
 	err := treesitter.Parse(ctx, g.Language(), t.actions, text, func(flat []treesitter.Node, hasErrors bool) {
 		b.flat, b.nodes, b.HasErrors = flat, make([]ast.Node, 0, len(flat)), hasErrors
 		b.Root = b.build(0, ast.NoRole)
 		b.Root.Kind, b.Root.Span = ast.Module, ast.Span{End: len(text)}
 	})
+	if g.JoinsComments {
+		b.Comments = partComments(b.Comments)
+	}
 	return b.Tree, err
 }
 

@@ -27,6 +27,8 @@ type Grammar struct {
 
 	// HasMacros says that even sound code often does not parse, so that a repair is not worth trying.
 	HasMacros bool
+	// JoinsComments says that the scanner looks past all the "#" lines ahead at each one of them, in quadratic time.
+	JoinsComments bool
 	// AssignmentDeclares says that assigning makes a variable of the enclosing function.
 	AssignmentDeclares bool
 	// MembersInScope says that a method sees its class's members without a prefix.

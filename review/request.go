@@ -34,11 +34,16 @@ type Request struct {
 	// Texts are what people wrote about the change, by name. The report holds each one masked, with its secrets.
 	Texts map[string]string
 
+	// About is what a pull request says of itself. Only the Agent reads it, masked.
+	About About
 	// Agent, if set, reviews the hot files again.
 	Agent agent.Reviewer
 	// Progress, if set, is called concurrently as files are finished.
 	Progress func(done, total int)
 }
+
+// About is a pull request's own account of its change.
+type About struct{ Title, Description string }
 
 // Policy holds two YAML documents in the form of .vetdiff.yml. Either may be empty.
 type Policy struct {

@@ -56,7 +56,7 @@ func Run(ctx context.Context, request Request) (*report.Report, error) {
 	}
 	model := secondreview.Stage{
 		Checker: s.checker, Agent: request.Agent, Change: s.change, Head: s.head,
-		Base: s.compareWith(0), FailOn: s.failOn,
+		Base: s.compareWith(0), FailOn: s.failOn, Title: request.About.Title, Description: request.About.Description,
 	}
 	claims, account := model.Run(ctx, introduced)
 	return s.report(ctx, append(introduced, claims...), account)

@@ -2,6 +2,7 @@ package main
 
 import (
 	_ "embed"
+	"errors"
 	"slices"
 	"strings"
 
@@ -57,4 +58,14 @@ func (c *labelledChange) isDefect(claim report.Issue) bool {
 	return slices.ContainsFunc(c.defect, func(at report.Place) bool {
 		return at.Path == claim.Path && claim.Line <= at.Line && at.Line <= claim.EndLine
 	})
+}
+
+func (c *labelledChange) build(p project) (err error) {
+	for _, files := range []map[string]string{c.base, c.head} {
+		for path, content := range files {
+			err = errors.Join(err, p.write(path, content))
+		}
+		err = errors.Join(err, p.commit("Work in progress"))
+	}
+	return err
 }

@@ -19,7 +19,7 @@ import (
 )
 
 func init() {
-	register(suite{name: "llm", summary: "precision, recall and tokens of the model that VETDIFF_LLM_* names", optIn: true, run: func(b *bench) error {
+	register(suite{name: "llm", summary: "precision, recall and tokens of the model that VETDIFF_LLM_* names (input: fixes)", optIn: true, run: func(b *bench) error {
 		_, err := b.scoreModel()
 		return err
 	}})
@@ -29,28 +29,75 @@ func init() {
 // score adds up a model's results. A review that is incomplete finds nothing.
 type score struct{ defects, found, right, wrong, incomplete, tokens int }
 
+// trial is a change for the model to review.
+type trial struct {
+	name     string
+	isFlawed bool
+	// build makes the change the last commit of an empty repository.
+	build    func(project) error
+	isDefect func(claim report.Issue) bool
+}
+
+// trials are those of the table of fixes that -input names, or else the planted defects.
+func (b *bench) trials() (trials []trial, err error) {
+	if table := b.inputs["fixes"]; table != "" {
+		return b.fixTrials(table)
+	}
+	for _, change := range labelledChanges() {
+		trials = append(trials, trial{change.name, len(change.defect) > 0, change.build, change.isDefect})
+	}
+	return trials, nil
+}
+
 func (b *bench) scoreModel() (total score, err error) {
-	changes, model := labelledChanges(), ""
-	fmt.Print("\n### A model on planted defects and their clean twins\n\n")
-	fmt.Println("| Change | Right claims | Wrong claims | Dropped claims | Tokens | Incomplete because |\n|---|--:|--:|--:|--:|---|")
-	for _, change := range changes {
-		result, err := b.reviewLabelled(change)
+	trials, err := b.trials()
+	if err != nil {
+		return total, err
+	}
+	fmt.Print("\n### A model on flawed changes and their clean twins\n\n")
+	fmt.Println("| Change | Right claims | Wrong claims | Dropped claims | Tokens | Incomplete because |")
+	fmt.Println("|---|--:|--:|--:|--:|---|")
+	model, reviews := "", 0
+	for _, each := range trials {
+		p, err := b.emptyProject("llm")
 		if err != nil {
 			return total, err
 		}
-		right := len(slices.DeleteFunc(slices.Clone(result.Issues), func(claim report.Issue) bool { return !change.isDefect(claim) }))
-		second, wrong := result.SecondReview, len(result.Issues)-right
-		fmt.Printf("| %s | %d | %d | %d | %d | %s |\n", change.name, right, wrong, second.Dropped, second.Tokens, second.Incomplete)
-		if model = second.Model; second.Incomplete != "" && total.tokens+second.Tokens == 0 {
+		if err := each.build(p); err != nil {
+			fmt.Printf("| %s | | | | | not scored: %s |\n", each.name, strings.Join(strings.Fields(err.Error()), " "))
+			continue
+		}
+		result, err := p.secondReview()
+		if err := errors.Join(err, os.RemoveAll(p.Dir)); err != nil {
+			return total, err
+		}
+		right, wrong, second := 0, 0, result.SecondReview
+		for _, issue := range result.Issues {
+			switch {
+			case issue.Pack() != report.ModelPack || issue.Severity == report.Note:
+			case each.isDefect(issue):
+				right++
+			default:
+				wrong++
+			}
+		}
+		fmt.Printf("| %s | %d | %d | %d | %d | %s |\n",
+			each.name, right, wrong, second.Dropped, second.Tokens, second.Incomplete)
+		if model = second.Model; second.Incomplete != "" && second.Requests > 0 && total.tokens+second.Tokens == 0 {
 			return total, errors.New("the model gave no answer: " + second.Incomplete)
 		}
-		total = score{
-			total.defects + min(1, len(change.defect)), total.found + min(1, right), total.right + right, total.wrong + wrong,
-			total.incomplete + min(1, len(second.Incomplete)), total.tokens + second.Tokens,
+		if reviews++; each.isFlawed {
+			total.defects++
 		}
+		total.found, total.right, total.wrong = total.found+min(1, right), total.right+right, total.wrong+wrong
+		total.incomplete, total.tokens = total.incomplete+min(1, len(second.Incomplete)), total.tokens+second.Tokens
+	}
+	if reviews == 0 {
+		return total, errors.New("no change could be built")
 	}
 	fmt.Printf("\n%s: precision %s, recall %s, %d tokens a review, %d of %d reviews incomplete\n", model,
-		share(total.right, total.right+total.wrong), share(total.found, total.defects), total.tokens/len(changes), total.incomplete, len(changes))
+		share(total.right, total.right+total.wrong), share(total.found, total.defects), total.tokens/reviews,
+		total.incomplete, reviews)
 	return total, nil
 }
 
@@ -61,30 +108,16 @@ func share(part, whole int) string {
 	return fmt.Sprintf("%.2f (%d of %d)", float64(part)/float64(whole), part, whole)
 }
 
-func (b *bench) reviewLabelled(change labelledChange) (*report.Report, error) {
-	p, err := b.project("llm", 1)
-	if err != nil {
-		return nil, err
-	}
-	for _, files := range []map[string]string{change.base, change.head} {
-		for path, content := range files {
-			err = errors.Join(err, p.write(path, content))
-		}
-		if err := errors.Join(err, p.commit("Work in progress")); err != nil {
-			return nil, err
-		}
-	}
-	return p.secondReview()
-}
-
-// secondReview has only the model review the last commit. The cache is the suite's own.
+// secondReview has the model review the last commit, with the security pack's leads. The cache is the suite's own.
 func (p project) secondReview(env ...string) (*report.Report, error) {
-	cmd := exec.CommandContext(p.ctx, p.vetdiff, "review", "--base", "HEAD~", "--llm", "--rules", report.ModelPack, "--format", "json")
+	cmd := exec.CommandContext(p.ctx, p.vetdiff, "review", "--base", "HEAD~", "--llm",
+		"--rules", "security,"+report.ModelPack, "--fail-on", "never", "--format", "json")
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Stderr = p.Dir, &stderr
 	cmd.Env = slices.Concat(os.Environ(), []string{"VETDIFF_CACHE_DIR=" + filepath.Join(p.dir, "cache")}, env)
 	printed, err := cmd.Output()
-	if err != nil {
+	// A rule that fails on one file still leaves a report.
+	if err != nil && len(printed) == 0 {
 		return nil, fmt.Errorf("%w: %s", err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	var result report.Report

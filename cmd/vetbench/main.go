@@ -42,6 +42,8 @@ type bench struct {
 	// scale multiplies the size of generated inputs.
 	scale  int
 	inputs map[string]string
+	// repoAddress is where a table's repositories are, with {owner} and {name} in it.
+	repoAddress string
 }
 
 func main() {
@@ -66,6 +68,8 @@ func run() (err error) {
 		b.inputs[name], err = filepath.Abs(dir)
 		return err
 	})
+	flag.StringVar(&b.repoAddress, "repos", "https://github.com/{owner}/{name}",
+		"the `address` or folder of each repository in a table of fixes")
 	flag.Usage = usage
 	flag.Parse()
 	chosen, err := choose(flag.Args())

@@ -16,22 +16,33 @@ type project struct {
 	name string
 }
 
-// project clones the repository that -input gives that name. Without one, it generates that many files.
-func (b *bench) project(input string, files int) (project, error) {
-	dir, err := os.MkdirTemp(b.dir, input)
-	if err != nil {
-		return project{}, err
-	}
-	p := project{bench: b, Repo: git.Repo{Dir: dir, Env: []string{
+func (b *bench) folder(prefix string) (project, error) {
+	dir, err := os.MkdirTemp(b.dir, prefix)
+	return project{bench: b, Repo: git.Repo{Dir: dir, Env: []string{
 		"GIT_AUTHOR_NAME=vetbench", "GIT_AUTHOR_EMAIL=vetbench@example.com",
 		"GIT_COMMITTER_NAME=vetbench", "GIT_COMMITTER_EMAIL=vetbench@example.com",
-	}}}
+	}}}, err
+}
+
+func (b *bench) emptyProject(prefix string) (project, error) {
+	p, err := b.folder(prefix)
+	if err != nil {
+		return p, err
+	}
+	return p, p.git("init", "-q", "-b", "main")
+}
+
+// project clones the repository that -input gives that name. Without one, it generates that many files.
+func (b *bench) project(input string, files int) (project, error) {
 	if source := b.inputs[input]; source != "" {
-		p.name = filepath.Base(source)
+		p, err := b.folder(input)
+		if p.name = filepath.Base(source); err != nil {
+			return p, err
+		}
 		return p, p.git("clone", "-q", "--shared", source, ".")
 	}
-	p.name = fmt.Sprintf("%d generated files", files*b.scale)
-	if err := p.git("init", "-q", "-b", "main"); err != nil {
+	p, err := b.emptyProject(input)
+	if p.name = fmt.Sprintf("%d generated files", files*b.scale); err != nil {
 		return p, err
 	}
 	for i := range files * b.scale {

@@ -138,10 +138,25 @@ func (r *run) review(ctx context.Context) (*report.Report, error) {
 			return nil, err
 		}
 	}
+	if request.Agent != nil {
+		request.About = r.about(ctx)
+	}
 	found, err := review.Run(ctx, request)
 	if err != nil && ctx.Err() == nil {
 		// The request should show the cause, such as settings that it breaks.
 		return forge.FailedReport(r.Head, err), nil
 	}
 	return found, err
+}
+
+// about returns what the request says of itself. A model can do without it, so a failure is only logged.
+func (r *run) about(ctx context.Context) review.About {
+	request := r.request
+	if request.Title == "" && r.Number != 0 && r.hasToken {
+		var err error
+		if request, err = r.connection.PullRequest(ctx, r.Ref); err != nil {
+			r.Log(fmt.Sprintf("the model gets no title, since %s could not be read: %v", r.Ref, err))
+		}
+	}
+	return review.About{Title: request.Title, Description: request.Description}
 }

@@ -63,8 +63,8 @@ func (s summary) superseded() Update {
 
 // needsSaying reports whether a report without issues is still worth a comment.
 func needsSaying(r *report.Report) bool {
-	incomplete := r.SecondReview != nil && r.SecondReview.Incomplete != ""
-	return incomplete || len(render.Caveats(r))+len(r.Failures)+len(r.Notices) > 0
+	byModel := r.SecondReview != nil && r.SecondReview.Incomplete+r.SecondReview.Description != ""
+	return byModel || len(render.Caveats(r))+len(r.Failures)+len(r.Notices) > 0
 }
 
 // summaryText links each issue to its thread, given by fingerprint, or else to its line.

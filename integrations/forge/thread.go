@@ -48,12 +48,13 @@ func (s Situation) newThread(issue report.Issue) (NewThread, bool) {
 	if len(issue.Trace) > 0 {
 		parts = append(parts, trace(issue.Trace))
 	}
-	if issue.Fix != nil && issue.Fix.Safe {
+	if issue.Suggestion() != nil {
 		fix, ok := suggest(issue.Fix, &thread, file, s.Server.Suggestions)
-		if !ok {
-			fix = "`vetdiff fix` makes this change."
+		if ok {
+			parts = append(parts, fix)
+		} else if issue.Fix.Safe {
+			parts = append(parts, "`vetdiff fix` makes this change.")
 		}
-		parts = append(parts, fix)
 	}
 	if explanation := s.explanation(issue); explanation != "" {
 		parts = append(parts, folded("Why this matters", explanation))

@@ -3,6 +3,7 @@ package llm
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -12,8 +13,8 @@ import (
 
 // chat is OpenAI's Chat Completions, as one server speaks it.
 type chat struct {
-	// outputCap names the field that bounds the answer.
-	outputCap string
+	// capsCompletion servers take the answer's bound in max_completion_tokens, and the others in max_tokens.
+	capsCompletion bool
 	// onlyJSONMode servers can be asked for JSON, but not for a schema.
 	onlyJSONMode bool
 	// cutsPrompts servers drop what exceeds their context without saying so.
@@ -30,15 +31,22 @@ func (chat) authorise(header http.Header, key string) {
 	}
 }
 
-func (c chat) encode(model string, request agent.Request) object {
-	history := []any{object{"role": "system", "content": request.System}, object{"role": "user", "content": request.Prompt}}
+func (c chat) encode(request agent.Request, with tuning) object {
+	history := []any{object{"role": "system", "content": request.System}, object{"role": "user", "content": request.Shared + request.Prompt}}
 	for _, round := range request.Rounds {
 		history = append(history, round.Reply.Turn)
 		for i, call := range round.Reply.Calls {
 			history = append(history, object{"role": "tool", "tool_call_id": call.ID, "content": round.Results[i]})
 		}
 	}
-	body := object{"model": model, "messages": history, c.outputCap: request.MaxOutput}
+	capField := "max_tokens"
+	if c.capsCompletion != with.otherCap {
+		capField = "max_completion_tokens"
+	}
+	body := object{"model": with.model, "messages": history, capField: request.MaxOutput}
+	if with.effort != "" {
+		body["reasoning_effort"] = with.effort
+	}
 	var tools []object
 	for _, tool := range request.Tools {
 		tools = append(tools, object{"type": "function", "function": object{"name": tool.Name, "description": tool.Description, "parameters": tool.Parameters}})
@@ -86,6 +94,8 @@ func (c chat) decode(response []byte, request agent.Request) (agent.Reply, error
 		return agent.Reply{}, err
 	}
 	reply := agent.Reply{Tokens: max(parsed.Usage.Total, parsed.Usage.Input+parsed.Usage.Output)}
+	// Some servers count thoughts only in the total.
+	reply.Output = reply.Tokens - parsed.Usage.Input
 	var message chatMessage
 	var turn map[string]json.RawMessage
 	if len(parsed.Choices) == 0 || json.Unmarshal(parsed.Choices[0].Message, &message) != nil ||
@@ -104,10 +114,10 @@ func (c chat) decode(response []byte, request agent.Request) (agent.Reply, error
 	switch reason := parsed.Choices[0].FinishReason; {
 	case message.Refusal != "" || reason == "content_filter":
 		return reply, unusable("the model refused")
-	case slices.Contains(earlyStops, reason):
-		return reply, unusable("it was cut off")
 	case c.cutsPrompts && wasCut(parsed.Usage.Input, request):
-		return reply, unusable("the server cut the prompt short; raise OLLAMA_CONTEXT_LENGTH")
+		return reply, fmt.Errorf("%w: the server cut the prompt short; raise OLLAMA_CONTEXT_LENGTH", agent.ErrTooLarge)
+	case slices.Contains(earlyStops, reason):
+		return reply, agent.ErrCutOff
 	}
 	return reply, nil
 }
@@ -141,7 +151,7 @@ func unquoted(arguments json.RawMessage) json.RawMessage {
 // the prompt to its context, or to two tokens more than half of that. Contexts are powers of two.
 func wasCut(counted int, request agent.Request) bool {
 	const smallestContext, usualBytesPerToken, mostBytesPerToken = 1024, 4, 6
-	size := visibleBytes(request.System) + visibleBytes(request.Prompt)
+	size := visibleBytes(request.System) + visibleBytes(request.Shared+request.Prompt)
 	for _, round := range request.Rounds {
 		size += visibleBytes(strings.Join(round.Results, ""))
 	}

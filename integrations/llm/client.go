@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"github.com/vetdiff/vetdiff/integrations/retry"
@@ -27,24 +29,31 @@ type protocol interface {
 	// endpoint completes the path of a base address.
 	endpoint(base string) string
 	authorise(header http.Header, key string)
-	encode(model string, request agent.Request) object
+	encode(request agent.Request, with tuning) object
 	decode(response []byte, request agent.Request) (agent.Reply, error)
 }
 
 type object = map[string]any
 
-// Client is an agent.Model.
-type Client struct {
-	protocol   protocol
-	address    *url.URL
-	key, model string
-	http       *http.Client
+// tuning is what a request says beside the conversation.
+type tuning struct {
+	model string
+	// effort is how hard the model should think. If it is empty, the server decides.
+	effort string
+	// otherCap bounds the answer by the field that the protocol would not have used.
+	otherCap bool
 }
 
-func newClient(p protocol, address *url.URL, key, model string) *Client {
-	// A redirect would take the code, and perhaps the key, to an address that nobody chose.
-	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{p, address, key, model, &http.Client{CheckRedirect: stay}}
+// Client is an agent.Model.
+type Client struct {
+	protocol           protocol
+	address            *url.URL
+	key, model, effort string
+	// insists says that the operator chose the effort, so that a refusal of it is an error.
+	insists bool
+	headers http.Header
+	// What a server has refused once is not sent to it again.
+	effortRefused, capRefused atomic.Bool
 }
 
 // Name is the model's name.
@@ -54,14 +63,20 @@ func (c *Client) Name() string { return c.model }
 func (c *Client) Host() string { return c.address.Host }
 
 // Identity holds the key, and must not be shown.
-func (c *Client) Identity() string { return fmt.Sprintf("%q %q %q", c.address, c.model, c.key) }
+func (c *Client) Identity() string {
+	return fmt.Sprintf("%q %q %q %q", c.address, c.model, c.key, c.effort)
+}
 
 // Body returns exactly what Complete would send.
 func (c *Client) Body(request agent.Request) []byte {
+	with := tuning{model: c.model, effort: c.effort, otherCap: c.capRefused.Load()}
+	if c.effortRefused.Load() {
+		with.effort = ""
+	}
 	var body bytes.Buffer
 	encoder := json.NewEncoder(&body)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(c.protocol.encode(c.model, request)); err != nil {
+	if err := encoder.Encode(c.protocol.encode(request, with)); err != nil {
 		panic(err) // The only raw JSON in a request is constant, or has been parsed before.
 	}
 	return bytes.TrimSpace(body.Bytes())
@@ -72,17 +87,22 @@ func (c *Client) Body(request agent.Request) []byte {
 func (c *Client) Complete(ctx context.Context, request agent.Request) (agent.Reply, error) {
 	backoff := retry.Backoff{First: firstPause, Jitter: firstPause, Retries: retries}
 	for {
+		sendsEffort, sendsUsualCap := c.effort != "" && !c.effortRefused.Load(), !c.capRefused.Load()
 		reply, err := c.post(ctx, request)
 		refused, isRefusal := errors.AsType[*refusal](err)
 		switch {
 		case !isRefusal:
 			return reply, err
+		case sendsUsualCap && refused.isAboutCapField():
+			c.capRefused.Store(true)
 		case refused.isAboutOutputCap() && request.MaxOutput >= 2*leastOutput:
 			request.MaxOutput /= 2
 		case refused.isAboutSize():
 			return reply, fmt.Errorf("%w: %w", agent.ErrTooLarge, err)
 		case request.Tools != nil && refused.objectsTo("tool"):
 			return reply, fmt.Errorf("%w: %w", agent.ErrNoTools, err)
+		case sendsEffort && !c.insists && refused.objectsTo("effort", "output_config", "reasoning", "thinking"):
+			c.effortRefused.Store(true)
 		case request.AnswerSchema != nil && refused.objectsTo("response_format", "schema"):
 			request.AnswerSchema = nil
 		case refused.isPassing() && backoff.Again(ctx, refused.wait):
@@ -99,7 +119,10 @@ func (c *Client) post(ctx context.Context, request agent.Request) (agent.Reply, 
 	}
 	posted.Header.Set("Content-Type", "application/json")
 	c.protocol.authorise(posted.Header, c.key)
-	response, err := c.http.Do(posted)
+	maps.Copy(posted.Header, c.headers)
+	// A redirect would take the code, and perhaps the key, to an address that nobody chose.
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	response, err := (&http.Client{CheckRedirect: stay}).Do(posted)
 	if err != nil {
 		// The whole address may hold a key of its own.
 		if withAddress, ok := errors.AsType[*url.Error](err); ok {

@@ -36,8 +36,8 @@ func FuzzResponse(f *testing.F) {
 	f.Add(200, `{"content": [{"type": "tool_use", "id": "1", "input": {}}], "stop_reason": "tool_use", "usage": {"input_tokens": 1}}`)
 	f.Add(429, ": keep-alive\n"+`[{"error": {"message": "bad s3cr3t", "code": 429}}]`)
 	f.Fuzz(func(t *testing.T, status int, content string) {
-		for _, p := range []protocol{chat{outputCap: "max_tokens", cutsPrompts: true}, messages{}} {
-			c := newClient(p, &url.URL{}, "s3cr3t", "m")
+		for _, p := range []protocol{chat{cutsPrompts: true}, messages{}} {
+			c := &Client{protocol: p, address: &url.URL{}, key: "s3cr3t"}
 			reply, err := c.read(&http.Response{StatusCode: status}, withoutKeepAlives([]byte(content)), agent.Request{})
 			if err != nil {
 				if strings.Contains(err.Error(), c.key) {

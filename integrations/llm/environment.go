@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -22,17 +23,21 @@ var ErrUnconfigured = errors.New("no model is configured: set VETDIFF_LLM_PROVID
 // service is a value of VETDIFF_LLM_PROVIDER with its defaults.
 type service struct {
 	name, address, model string
+	// effort is a modest one among those that the API takes.
+	effort               string
 	needsKey, needsModel bool
 	protocol             protocol
 }
 
 var services = []service{
-	{name: "deepseek", address: "https://api.deepseek.com/chat/completions", model: "deepseek-flash", needsKey: true,
-		protocol: chat{outputCap: "max_tokens", onlyJSONMode: true}},
-	{name: "openai", address: "https://api.openai.com", needsKey: true, needsModel: true, protocol: chat{outputCap: "max_completion_tokens"}},
-	{name: "anthropic", address: "https://api.anthropic.com", model: "claude-sonnet-5-5", needsKey: true, protocol: messages{}},
-	{name: "ollama", address: "http://localhost:11434", needsModel: true, protocol: chat{outputCap: "max_tokens", cutsPrompts: true}},
-	{name: "", model: "default", protocol: chat{outputCap: "max_tokens"}},
+	{name: "deepseek", address: "https://api.deepseek.com/chat/completions", model: "deepseek-flash", effort: "low",
+		needsKey: true, protocol: chat{onlyJSONMode: true}},
+	{name: "openai", address: "https://api.openai.com", effort: "low",
+		needsKey: true, needsModel: true, protocol: chat{capsCompletion: true}},
+	{name: "anthropic", address: "https://api.anthropic.com", model: "claude-sonnet-5-5", effort: "medium",
+		needsKey: true, protocol: messages{}},
+	{name: "ollama", address: "http://localhost:11434", needsModel: true, protocol: chat{cutsPrompts: true}},
+	{name: "", model: "default", protocol: chat{}},
 }
 
 // FromEnvironment returns the model that the VETDIFF_LLM_ variables name. No file and no other variable has a say.
@@ -56,7 +61,31 @@ func FromEnvironment(getenv func(string) string) (*Client, error) {
 		return nil, fmt.Errorf("%s has no default model: set VETDIFF_LLM_MODEL", name)
 	}
 	address.Path = s.protocol.endpoint(strings.TrimSuffix(address.Path, "/"))
-	return newClient(s.protocol, address, get("KEY"), cmp.Or(get("MODEL"), s.model)), nil
+	client := &Client{protocol: s.protocol, address: address, key: get("KEY"), model: cmp.Or(get("MODEL"), s.model)}
+	switch effort := strings.ToLower(get("EFFORT")); effort {
+	case "":
+		client.effort = s.effort
+	case "default":
+	default:
+		client.effort, client.insists = effort, true
+	}
+	if client.headers, err = parseHeaders(get("HEADERS")); err != nil {
+		return nil, err
+	}
+	return client, nil
+}
+
+// parseHeaders reads "Name: value" entries. Its error quotes none of them, because a value may be a key.
+func parseHeaders(list string) (http.Header, error) {
+	headers := http.Header{}
+	for entry := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == '\n' || r == '\r' || r == ';' }) {
+		name, value, found := strings.Cut(entry, ":")
+		if name = strings.TrimSpace(name); !found || name == "" || strings.ContainsAny(name, " \t\"'{=") {
+			return nil, errors.New(`VETDIFF_LLM_HEADERS is not "Name: value" entries, parted by lines or semicolons`)
+		}
+		headers.Set(name, strings.TrimSpace(value))
+	}
+	return headers, nil
 }
 
 // OptionsFromEnvironment returns the operator's limits and the cache folder.

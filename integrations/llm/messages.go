@@ -20,24 +20,34 @@ func (messages) authorise(header http.Header, key string) {
 	header.Set("Anthropic-Version", "2023-06-01")
 }
 
-func (messages) encode(model string, request agent.Request) object {
-	prompt := object{"type": "text", "text": request.Prompt}
-	history := []object{{"role": "user", "content": []object{prompt}}}
+func (messages) encode(request agent.Request, with tuning) object {
+	// The provider caches all that comes before a marked block, and charges more for writing than for plain input.
+	ephemeral := object{"type": "ephemeral"}
+	last := object{"type": "text", "text": request.Prompt}
+	first := []object{last}
+	if request.Shared != "" {
+		first = []object{{"type": "text", "text": request.Shared, "cache_control": ephemeral}, last}
+	}
+	history := []object{{"role": "user", "content": first}}
 	for _, round := range request.Rounds {
 		var results []object
 		for i, call := range round.Reply.Calls {
-			results = append(results, object{"type": "tool_result", "tool_use_id": call.ID, "content": round.Results[i]})
+			last = object{"type": "tool_result", "tool_use_id": call.ID, "content": round.Results[i]}
+			results = append(results, last)
 		}
 		history = append(history, object{"role": "assistant", "content": round.Reply.Turn}, object{"role": "user", "content": results})
 	}
-	body := object{"model": model, "system": request.System, "messages": history, "max_tokens": request.MaxOutput}
+	body := object{"model": with.model, "system": request.System, "messages": history, "max_tokens": request.MaxOutput}
+	if with.effort != "" {
+		body["output_config"] = object{"effort": with.effort}
+	}
 	var tools []object
 	for _, tool := range request.Tools {
 		tools = append(tools, object{"name": tool.Name, "description": tool.Description, "input_schema": tool.Parameters})
 	}
 	if tools != nil {
 		// Each round of tool calls repeats everything up to here.
-		body["tools"], prompt["cache_control"] = tools, object{"type": "ephemeral"}
+		body["tools"], last["cache_control"] = tools, ephemeral
 	}
 	return body
 }
@@ -59,7 +69,7 @@ func (messages) decode(response []byte, _ agent.Request) (agent.Reply, error) {
 		return agent.Reply{}, err
 	}
 	usage := parsed.Usage
-	reply := agent.Reply{Turn: parsed.Content, Tokens: usage.Input + usage.CacheWritten + usage.CacheRead + usage.Output}
+	reply := agent.Reply{Turn: parsed.Content, Output: usage.Output, Tokens: usage.Input + usage.CacheWritten + usage.CacheRead + usage.Output}
 	var blocks []struct {
 		Type, Text, ID, Name string
 		Input                json.RawMessage
@@ -81,5 +91,5 @@ func (messages) decode(response []byte, _ agent.Request) (agent.Reply, error) {
 	case "refusal":
 		return reply, unusable("the model refused")
 	}
-	return reply, unusable("it was cut off")
+	return reply, agent.ErrCutOff
 }

@@ -21,7 +21,7 @@ type refusal struct {
 	wait time.Duration
 }
 
-// readRefusal finds the error in a response, and drops the key from it, which some servers repeat.
+// readRefusal finds the error in a response, and drops the key and the extra headers, which servers repeat.
 func (c *Client) readRefusal(status int, response []byte) *refusal {
 	// Gemini's compatible endpoint wraps its error in a list.
 	response = bytes.Trim(response, "[] \t\r\n")
@@ -40,6 +40,12 @@ func (c *Client) readRefusal(status int, response []byte) *refusal {
 	message := cmp.Or(e.Message, flat.Error, flat.Message, flat.Detail)
 	if c.key != "" {
 		message = strings.ReplaceAll(message, c.key, "***")
+	}
+	for _, values := range c.headers {
+		// A short value is a switch or a version, and would blot out other words.
+		if secret := strings.TrimPrefix(values[0], "Bearer "); len(secret) >= 8 {
+			message = strings.ReplaceAll(message, secret, "***")
+		}
 	}
 	return &refusal{host: c.Host(), status: status, message: message, code: e.Type + " " + e.Code + " " + e.Details.Code}
 }
@@ -79,5 +85,11 @@ func (r *refusal) isAboutSize() bool {
 
 // isAboutOutputCap reports whether the cap on the answer is above the model's, or leaves its context no room for the prompt.
 func (r *refusal) isAboutOutputCap() bool {
-	return !r.mentions("unsupported") && r.objectsTo("max_tokens", "max_completion_tokens", "in the completion", "output tokens")
+	return !r.isAboutCapField() && r.objectsTo("max_tokens", "max_completion_tokens", "in the completion", "output tokens")
+}
+
+// isAboutCapField reports whether the server does not know the field that held the cap.
+func (r *refusal) isAboutCapField() bool {
+	return r.objectsTo("max_tokens", "max_completion_tokens") &&
+		r.mentions("unsupported", "not supported", "unrecognized", "unknown", "not permitted", "instead")
 }

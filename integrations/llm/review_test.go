@@ -146,11 +146,10 @@ func TestBudgetChoosesWholeHotFiles(t *testing.T) {
 	server := llmtest.New(t, "openai", reviewing(clean))
 	second := run(t, repo, server, agent.Options{MaxTokens: 40_000}).SecondReview
 	requests := server.Requests()
-	if len(requests) != 2 || second.Incomplete != "" {
+	if len(requests) != 1 || second.Incomplete != "" {
 		t.Fatalf("%d requests: %+v", len(requests), second)
 	}
-	contains(t, requests[0].Prompt, "login_0(", "login_149(")
-	contains(t, requests[1].Prompt, "a_19(", "b_19(")
+	contains(t, requests[0].Prompt, "login_0(", "login_149(", "a_19(", "b_19(")
 	contains(t, fmt.Sprint(second.Files), "150 branches, security-relevant code")
 	contains(t, fmt.Sprint(second.LeftOut), "huge.py does not fit", "tests/test_all.py does not fit", "README.md documentation")
 	contains(t, run(t, repo, server, agent.Options{MaxTokens: 2000}).SecondReview.Incomplete, "no changed file fits")

@@ -47,15 +47,19 @@ func cartBranch(t *testing.T) madeup.Repo {
 	return branch(t, madeup.Files{"shop/cart.py": oldCart, "tax.py": "RATE = 19\n\n\ndef gross(net):\n    return net * RATE\n"}, madeup.Files{"shop/cart.py": newCart})
 }
 
-func run(t *testing.T, repo madeup.Repo, server *llmtest.Server, options agent.Options) *report.Report {
+func run(t *testing.T, repo madeup.Repo, server *llmtest.Server, options agent.Options, changes ...func(*review.Request)) *report.Report {
 	t.Helper()
 	model, err := llm.FromEnvironment(server.Getenv)
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := review.Run(t.Context(), review.Request{
+	request := review.Request{
 		Repo: repo.Repo, Target: review.Branch{Base: "main"}, SettingsFrom: "main", Packs: []rule.Pack{secretscan.Pack()}, Agent: agent.New(model, options),
-	})
+	}
+	for _, change := range changes {
+		change(&request)
+	}
+	result, err := review.Run(t.Context(), request)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -37,6 +37,7 @@ type Order struct {
 	Policy       review.Policy
 	RuleFolders  []string
 	Texts        map[string]string
+	About        review.About
 	// Background lowers the process's priority below that of reviews.
 	Background bool
 	// ModelTokens is the budget of the second review, or 0 for none.
@@ -113,7 +114,7 @@ func RunOrder(ctx context.Context, stdin io.Reader, stdout io.Writer, equip func
 	request, err := equip(order)
 	if err == nil {
 		request.Repo, request.Target = git.OpenBare(order.Dir), order.target()
-		request.Rules, request.Texts = order.Rules, order.Texts
+		request.Rules, request.Texts, request.About = order.Rules, order.Texts, order.About
 		request.SettingsFrom, request.Policy = order.SettingsFrom, order.Policy
 		found, err = review.Run(ctx, request)
 	}

@@ -51,6 +51,7 @@ func (a *attempt) reviewInClone(ctx context.Context, headRef, base string) error
 		Dir: fetched.Dir, SettingsFrom: fetched.Base,
 		Branch: &review.Branch{Base: cmp.Or(base, fetched.Base), Head: a.request.Head},
 		Policy: a.Policy.settings, RuleFolders: a.Policy.RuleFolders, Texts: a.texts(),
+		About: review.About{Title: a.request.Title, Description: a.request.Description},
 	}
 	var found *report.Report
 	if base == "" && a.Policy.LLM.allows(a.request) {

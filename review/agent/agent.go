@@ -27,9 +27,11 @@ type reviewer struct {
 // session is one second review. Its passes run in turn, so that each can use what the last left of the budget.
 type session struct {
 	*reviewer
-	ctx          context.Context
-	change       *Change
-	systemTokens int
+	ctx    context.Context
+	change *Change
+	costs  costs
+	// overview begins the prompt of every pass.
+	overview string
 	// toolsRefused is set once the server has refused a request for offering tools.
 	toolsRefused bool
 
@@ -43,18 +45,22 @@ func (a *reviewer) Review(ctx context.Context, change *Change) Opinion {
 	ctx, cancel := context.WithTimeoutCause(ctx, a.options.Timeout, fmt.Errorf("the model took longer than %s", a.options.Timeout))
 	defer cancel()
 	r := &session{reviewer: a, ctx: ctx, change: change}
-	r.systemTokens = estimate(r.system(findingPrompt))
 	r.account = report.SecondReview{
 		Model: a.model.Name(), Budget: a.options.MaxTokens, Standing: standing(change, a.options.Earlier), Anchors: map[report.Place]string{},
 	}
 	if change.Settings.MaxTokens > 0 {
 		r.account.Budget = min(r.account.Budget, change.Settings.MaxTokens)
 	}
-	chosen, overBudget := r.choose(rank(change, r.shownFiles()))
+	r.overview = overview(change, r.account.Budget)
+	r.costs = newCosts(r.account.Budget, r.system(findingPrompt), r.overview)
+	chosen, overBudget := r.choose(rank(ctx, change, r.shownFiles()))
 	if len(chosen) == 0 && overBudget > 0 {
 		r.trouble(cmp.Or(context.Cause(ctx), fmt.Errorf("no changed file fits the budget of %d tokens", r.account.Budget)))
 	}
-	r.runPasses(group(slices.DeleteFunc(chosen, r.reuse)))
+	fatal := r.runPasses(group(slices.DeleteFunc(slices.Clone(chosen), r.reuse)))
+	if fatal == nil && len(chosen) > 0 && r.describes() {
+		r.account.Description = r.describe(chosen)
+	}
 	if r.account.Requests > 0 {
 		pruneCache(a.options.CacheDir)
 	}
@@ -76,44 +82,53 @@ func (r *session) shownFiles() (shown []ChangedFile) {
 	return shown
 }
 
-func (r *session) runPasses(passes []pass) {
-	var fatal error
-	for i, p := range passes {
+// runPasses returns the error, if any, after which the server was asked no more.
+func (r *session) runPasses(passes []pass) (fatal error) {
+	for len(passes) > 0 {
+		p, err := passes[0], fatal
+		if passes = passes[1:]; err == nil {
+			err = r.runPass(p, passes)
+		}
+		if errors.Is(err, ErrTooLarge) {
+			if parts := r.smaller(p); parts != nil {
+				passes = append(parts, passes...)
+				continue
+			}
+		}
 		for _, file := range p.files {
 			r.account.Files = append(r.account.Files, report.HotFile{Path: file.Head.Path, Reason: file.reason})
 		}
-		err := fatal
-		if err == nil {
-			err = r.runPass(p, r.account.Budget-r.plannedCost(passes[i+1:]))
-		}
-		if err == nil {
-			continue
-		}
-		if r.trouble(err); !concernsOnePass(err) {
-			fatal = err
+		if err != nil {
+			if r.trouble(err); !concernsOnePass(err) {
+				fatal = err
+			}
 		}
 	}
+	return fatal
 }
 
 func concernsOnePass(err error) bool {
 	return slices.ContainsFunc([]error{ErrAnswer, ErrTooLarge, errBudget, errDryRun}, func(kind error) bool { return errors.Is(err, kind) })
 }
 
-// runPass has the model make claims and then doubt them. It spends until the review's total reaches ceiling.
-func (r *session) runPass(p pass, ceiling int) error {
+// runPass has the model make claims and then doubt them, and leaves enough for one request of each later pass.
+func (r *session) runPass(p pass, later []pass) error {
+	reserve := func() int { return r.costs.coverage(later) + r.descriptionCost() }
 	tools := &toolbox{ctx: r.ctx, change: r.change}
-	asked := Request{System: r.system(findingPrompt), Prompt: r.describeChange(p.files), AnswerSchema: []byte(findingSchema)}
-	answer, err := r.converse(asked, tools, ceiling-r.requestCost(p))
+	asked := Request{
+		System: r.system(findingPrompt), Shared: r.overview, Prompt: p.prompt(), AnswerSchema: []byte(findingSchema),
+	}
+	answer, err := r.converse(asked, tools, reserve()+r.costs.sceptic([]pass{p}))
 	if err != nil {
 		return err
 	}
-	made, err := parseAnswer[claim](answer, "claims")
+	made, err := parseAnswer[[]claim](answer, "claims")
 	if err != nil {
 		return err
 	}
 	claims := r.grounded(made, p.files)
 	if len(claims) > 0 {
-		if claims, err = r.confirmed(claims, tools, ceiling); err != nil {
+		if claims, err = r.confirmed(claims, tools, reserve()); err != nil {
 			return err
 		}
 	}
@@ -122,35 +137,10 @@ func (r *session) runPass(p pass, ceiling int) error {
 		r.raise(c)
 	}
 	for _, file := range p.files {
-		r.store(file, slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return c.file != file }), tools.consulted)
+		own := slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return c.file != file })
+		r.save(cacheEntry{Name: file.entry, Claims: own, Consulted: tools.consulted})
 	}
 	return nil
-}
-
-func (r *session) confirmed(claims []claim, tools *toolbox, ceiling int) (kept []claim, err error) {
-	type verdict struct {
-		Claim int   `json:"claim"`
-		Real  *bool `json:"real"`
-	}
-	asked := Request{System: r.system(confirmingPrompt), Prompt: describeClaims(claims), AnswerSchema: []byte(confirmingSchema)}
-	answer, err := r.converse(asked, tools, ceiling)
-	if err != nil {
-		return nil, err
-	}
-	verdicts, err := parseAnswer[verdict](answer, "verdicts")
-	if err != nil {
-		return nil, err
-	}
-	for i, c := range claims {
-		at := slices.IndexFunc(verdicts, func(v verdict) bool { return v.Claim == i+1 && v.Real != nil })
-		if at < 0 {
-			return nil, fmt.Errorf("%w: a claim got no verdict", ErrAnswer)
-		}
-		if *verdicts[at].Real {
-			kept = append(kept, c)
-		}
-	}
-	return kept, nil
 }
 
 func (r *session) trouble(err error) {

@@ -12,7 +12,8 @@ import (
 
 func prepared(t testing.TB, base, head string, hunks ...Hunk) *hotFile {
 	file := &hotFile{ChangedFile: ChangedFile{Base: source.NewFile("a.txt", []byte(base)), Head: source.NewFile("a.txt", []byte(head)), Hunks: hunks}}
-	file.prepare(t.Context(), &Change{Mask: func(text string) string { return text }})
+	file.prepare(&Change{Mask: func(text string) string { return text }})
+	file.show(t.Context(), near)
 	return file
 }
 
@@ -90,7 +91,7 @@ func TestExcerptHoldsEveryChangeOnceAndAtItsLine(t *testing.T) {
 func FuzzAnswer(f *testing.F) {
 	f.Add(`<think>{</think> {"claims": [{"path": "a.txt", "quote": "+use(x)", "problem": "p"}]}`)
 	f.Fuzz(func(t *testing.T, answer string) {
-		claims, _ := parseAnswer[claim](answer, "claims")
+		claims, _ := parseAnswer[[]claim](answer, "claims")
 		file := sample(t)
 		for _, c := range append(claims, claim{Quote: answer}) {
 			if first, last := file.locate(c.Quote); first < 0 || last < first || last > len(file.head) {

@@ -1,23 +1,18 @@
 package agent
 
-import (
-	"path"
-	"slices"
-	"unicode"
-
-	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/source"
-)
+import "unicode"
 
 const (
-	// leastAnswer is the room that a request needs for its answer, and mostAnswer what a thinking model gets.
-	leastAnswer, mostAnswer = 1000, 16_000
-	// fixedPrompt allows for the tools, the schema, the commit subjects and the API's framing.
-	fixedPrompt = 900
-	// Files share a pass up to this many tokens. A larger one gets a pass of its own.
-	sharedPass = 6000
-	// A pass is planned as three requests: one that calls tools, its answer, and the sceptic's.
-	plannedRequests = 3
+	// leastAnswer is the room that any request needs for its answer, and usualCap what it may take at first.
+	leastAnswer, usualCap = 1000, 16_000
+	// thinkingRoom is what a reply is expected to take, thoughts included, until the model has shown its habits.
+	thinkingRoom = 4000
+	// fixedPrompt allows for the tools, the schema and the API's framing.
+	fixedPrompt = 700
+	// usualResults allows for what one round of tool calls brings, and usualEvidence for what the sceptic is shown.
+	usualResults, usualEvidence = 1500, 2500
+	// leastBytesPerToken holds for source code under the tokenizers in use.
+	leastBytesPerToken = 3
 )
 
 // estimate errs on the high side of what tokenizers make of a text.
@@ -36,77 +31,53 @@ func estimate(text string) int {
 		}
 		previous = r
 	}
-	return quarters/4 + 1
+	return max(quarters/4, len(text)/leastBytesPerToken) + 1
 }
 
-// pass is files that the model sees together.
-type pass struct {
-	files  []*hotFile
-	tokens int
+// costs predicts what requests will take. Predictions only decide what is sent and whether tools are offered:
+// the budget is charged with what the server reports, and a reply may take far more than was expected.
+type costs struct {
+	// system and overview are the tokens that begin every first request.
+	system, overview int
+	// room is what a reply is expected to take, and longestReply the most that one has taken.
+	room, longestReply int
 }
 
-// requestCost is what one request of a pass is expected to take.
-func (r *session) requestCost(p pass) int {
-	return r.systemTokens + fixedPrompt + p.tokens + leastAnswer
+func newCosts(budget int, system, overview string) costs {
+	// Nobody gives a small budget to a model that thinks.
+	room := min(thinkingRoom, max(leastAnswer, budget/12))
+	return costs{system: estimate(system) + fixedPrompt, overview: estimate(overview), room: room}
 }
 
-func (r *session) plannedCost(passes []pass) (total int) {
+// learn adapts the room to the length of a reply.
+func (c *costs) learn(output int) {
+	c.longestReply = max(c.longestReply, output)
+	c.room = max(leastAnswer, c.longestReply*5/4)
+}
+
+// withLookup is the cost of a request that calls tools, and of the next one, which repeats it and its reply.
+func (c *costs) withLookup(input int) int { return 2*input + 3*c.room + usualResults }
+
+// coverage is the cost of one request for each pass.
+func (c *costs) coverage(passes []pass) (total int) {
 	for _, p := range passes {
-		total += plannedRequests * r.requestCost(p)
+		total += c.system + c.overview + p.tokens + c.room
 	}
 	return total
 }
 
-// choose takes files in order of heat for as long as they fit whole. It does not ask
-// the cache, so that a rerun chooses the same files and has nothing left to send.
-func (r *session) choose(ranked []*hotFile) (chosen []*hotFile, overBudget int) {
-	for _, file := range ranked {
-		if file.Head.Language == "" && source.RoleOf(file.Head.Path) == source.Documentation {
-			r.leaveOut(file.Head.Path, "documentation")
-			continue
-		}
-		spare := r.account.Budget - r.plannedCost(group(chosen))
-		// Most files that cannot fit show it by their size alone, before any is parsed.
-		if plannedRequests*file.changedBytes()/4 <= spare && r.ctx.Err() == nil {
-			file.prepare(r.ctx, r.change)
-			if more := append(slices.Clip(chosen), file); r.plannedCost(group(more)) <= r.account.Budget {
-				chosen = more
-				continue
-			}
-		}
-		overBudget++
-		r.leaveOut(file.Head.Path, "does not fit the budget: "+file.reason)
+// thorough is the cost if each pass looks something up.
+func (c *costs) thorough(passes []pass) (total int) {
+	for _, p := range passes {
+		total += c.withLookup(c.system + c.overview + p.tokens)
 	}
-	return chosen, overBudget
+	return total
 }
 
-func (f *hotFile) changedBytes() int {
-	const heading = 80
-	size := heading
-	for _, hunk := range f.Hunks {
-		size += f.Head.Line(hunk.NewLine+hunk.NewCount).Start - f.Head.Line(hunk.NewLine).Start
+// sceptic is the cost of doubting a few claims. Most passes make none, so it is set aside only once.
+func (c *costs) sceptic(passes []pass) int {
+	if len(passes) == 0 {
+		return 0
 	}
-	return size
-}
-
-// group puts each file with others of its folder if they have room, or else with any that have.
-func group(files []*hotFile) (passes []pass) {
-	for _, file := range files {
-		hasRoom := func(p pass) bool { return p.tokens+file.tokens <= sharedPass }
-		i := slices.IndexFunc(passes, func(p pass) bool {
-			return hasRoom(p) && slices.ContainsFunc(p.files, func(other *hotFile) bool { return path.Dir(other.Head.Path) == path.Dir(file.Head.Path) })
-		})
-		if i < 0 {
-			i = slices.IndexFunc(passes, hasRoom)
-		}
-		if i < 0 {
-			i, passes = len(passes), append(passes, pass{})
-		}
-		passes[i].files, passes[i].tokens = append(passes[i].files, file), passes[i].tokens+file.tokens
-	}
-	return passes
-}
-
-func (r *session) leaveOut(filePath, reason string) {
-	r.account.LeftOut = append(r.account.LeftOut, report.HotFile{Path: r.change.Mask(filePath), Reason: reason})
+	return c.system + min(passes[0].tokens, usualEvidence) + c.room
 }

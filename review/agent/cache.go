@@ -19,20 +19,21 @@ const (
 	largestEntry = 1 << 20
 )
 
-// cacheEntry is one file's confirmed claims, with what the model looked up to reach them.
+// cacheEntry is one file's confirmed claims, with what the model looked up to reach them, or a description.
 // The cache only saves tokens, so an entry that cannot be read or written is passed over.
 type cacheEntry struct {
 	// Name ties the content to its file's name, and marks it as complete.
-	Name      string         `json:"name"`
-	Claims    []claim        `json:"claims"`
-	Consulted []consultation `json:"consulted"`
+	Name        string         `json:"name"`
+	Claims      []claim        `json:"claims"`
+	Consulted   []consultation `json:"consulted"`
+	Description string         `json:"description,omitempty"`
 }
 
 // entryName covers the account's key through the model's identity,
 // so that a change cannot bring along an entry that declares it clean.
-func (r *session) entryName(file *hotFile) string {
+func (r *session) entryName(shown string) string {
 	return digest(fmt.Sprintf("%q %t %q %q %q %q", r.model.Identity(), r.options.WithoutTools, toolDescriptions(),
-		r.system(findingPrompt), r.system(confirmingPrompt), file.excerpt)) + cacheSuffix
+		r.system(findingPrompt), r.system(confirmingPrompt), shown)) + cacheSuffix
 }
 
 // trustedCacheDir returns the cache's folder, or "" if a change could bring its own entries: where the folder lies in
@@ -70,21 +71,11 @@ func isCheckout(dir string) bool {
 
 // reuse raises a file's cached claims, and reports whether the cache had its result.
 func (r *session) reuse(file *hotFile) bool {
-	if r.options.CacheDir == "" {
-		return false
-	}
-	var entry cacheEntry
-	name := r.entryName(file)
-	location := filepath.Join(r.options.CacheDir, name)
-	if info, err := os.Lstat(location); err != nil || !info.Mode().IsRegular() || info.Size() > largestEntry {
-		return false
-	}
-	saved, err := os.ReadFile(location)
-	if err != nil || json.Unmarshal(saved, &entry) != nil || entry.Name != name {
-		return false
-	}
+	file.entry = r.entryName(file.excerpt)
+	entry, found := r.load(file.entry)
 	tools := toolbox{ctx: r.ctx, change: r.change}
-	if slices.ContainsFunc(entry.Consulted, func(c consultation) bool { return digest(tools.run(c.Tool, c.Arguments)) != c.Digest }) {
+	isStale := func(c consultation) bool { return digest(tools.run(c.Tool, c.Arguments)) != c.Digest }
+	if !found || slices.ContainsFunc(entry.Consulted, isStale) {
 		return false
 	}
 	for _, c := range r.grounded(entry.Claims, []*hotFile{file}) {
@@ -94,14 +85,27 @@ func (r *session) reuse(file *hotFile) bool {
 	return true
 }
 
-func (r *session) store(file *hotFile, claims []claim, consulted []consultation) {
-	dir, name := r.options.CacheDir, r.entryName(file)
-	saved, err := json.Marshal(cacheEntry{name, claims, consulted})
+func (r *session) load(name string) (entry cacheEntry, found bool) {
+	if r.options.CacheDir == "" {
+		return entry, false
+	}
+	location := filepath.Join(r.options.CacheDir, name)
+	if info, err := os.Lstat(location); err != nil || !info.Mode().IsRegular() || info.Size() > largestEntry {
+		return entry, false
+	}
+	saved, err := os.ReadFile(location)
+	found = err == nil && json.Unmarshal(saved, &entry) == nil && entry.Name == name
+	return entry, found
+}
+
+func (r *session) save(entry cacheEntry) {
+	dir := r.options.CacheDir
+	saved, err := json.Marshal(entry)
 	if dir == "" || err != nil || os.MkdirAll(dir, 0o700) != nil {
 		return
 	}
 	// Reviews run side by side, so an entry appears whole or not at all.
-	_ = atomicfile.Write(filepath.Join(dir, name), saved, 0o600)
+	_ = atomicfile.Write(filepath.Join(dir, entry.Name), saved, 0o600)
 }
 
 func pruneCache(dir string) {

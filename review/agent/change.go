@@ -27,8 +27,12 @@ type Opinion struct {
 type Change struct {
 	// Files are the changed text files that were not skipped.
 	Files []ChangedFile
-	// Tree is the reviewed side.
-	Tree source.Tree
+	// Paths lists every changed file, the deleted and the skipped ones too.
+	Paths []ChangedPath
+	// Tree is the reviewed side, and Base the merge base. A scan has no Base.
+	Tree, Base source.Tree
+	// Title and Description are the pull request's, if there is one.
+	Title, Description string
 	// Issues are what the rules found.
 	Issues []report.Issue
 	// Messages are the branch's commit messages, oldest first.
@@ -41,6 +45,9 @@ type Change struct {
 	// Mask hides secrets in any other text.
 	Mask func(text string) string
 }
+
+// ChangedPath is a file's path on each side. It is empty where the file does not exist.
+type ChangedPath struct{ Head, Base string }
 
 // ChangedFile is one file with its difference from the merge base.
 type ChangedFile struct {

@@ -34,20 +34,49 @@ func Rules() []*rule.Rule { return []*rule.Rule{bugRule, securityRule} }
 
 // claim is what a model says of some code.
 type claim struct {
-	Path    string `json:"path"`
-	Quote   string `json:"quote"`
+	Path  string `json:"path"`
+	Quote string `json:"quote"`
+	// Lead is the id of the lead that it confirms, if any.
+	Lead    string `json:"lead"`
 	Kind    string `json:"kind"`
 	Problem string `json:"problem"`
-	Fix     string `json:"fix"`
+	// Trigger is the input or the sequence of events that fails.
+	Trigger     string `json:"trigger"`
+	Severity    string `json:"severity"`
+	Fix         string `json:"fix"`
+	Replacement string `json:"replacement"`
+	// Reason is why the sceptic upheld it.
+	Reason string `json:"reason"`
 
-	// The quote was found between these lines of the file's head.
-	file        *hotFile
+	// file is the changed file that it belongs to.
+	file *hotFile
+	lead *lead
+	// It stands between these lines of home, which is that file's head unless a lead ends elsewhere.
+	home        *source.File
 	first, last int
 }
 
-// parseAnswer reads the list under a key of the JSON object that ends an answer.
+// cleaned returns the claim with its texts masked and bounded, and its choices among the valid ones.
+func (c claim) cleaned(change *Change) claim {
+	for _, sentence := range []*string{&c.Lead, &c.Problem, &c.Trigger, &c.Fix, &c.Reason} {
+		*sentence = oneLine(change.Mask(*sentence))
+	}
+	if c.Path, c.Quote = change.Mask(c.Path), change.Mask(c.Quote); len(c.Replacement) > longestQuote ||
+		change.Mask(c.Replacement) != c.Replacement {
+		c.Replacement = ""
+	}
+	if c.Kind = strings.ToLower(c.Kind); c.Kind != "security" {
+		c.Kind = "bug"
+	}
+	if c.Severity = strings.ToLower(c.Severity); c.Severity != "high" && c.Severity != "low" {
+		c.Severity = "medium"
+	}
+	return c
+}
+
+// parseAnswer reads the value under a key of the JSON object that ends an answer.
 // An object that prose follows does not count: a refusal may well quote one.
-func parseAnswer[T any](answer, key string) ([]T, error) {
+func parseAnswer[T any](answer, key string) (none T, _ error) {
 	const mostTries = 200
 	answer = strings.TrimRight(answer, "` \t\r\n")
 	for range mostTries {
@@ -56,29 +85,37 @@ func parseAnswer[T any](answer, key string) ([]T, error) {
 			break
 		}
 		var object map[string]json.RawMessage
-		var list []T
-		if json.Unmarshal([]byte(answer[start:]), &object) == nil && json.Unmarshal(object[key], &list) == nil && list != nil {
-			return list, nil
+		var value *T
+		if json.Unmarshal([]byte(answer[start:]), &object) == nil && json.Unmarshal(object[key], &value) == nil &&
+			value != nil {
+			return *value, nil
 		}
 		answer = answer[start+1:]
 	}
-	return nil, fmt.Errorf("%w: it does not end in a JSON object with a list of %s", ErrAnswer, key)
+	return none, fmt.Errorf("%w: it does not end in a JSON object with %s", ErrAnswer, key)
 }
 
-// grounded keeps the claims whose quote is in the changed code, one for each line.
+// grounded keeps the claims that quote changed code or confirm a lead, one for each line.
 func (r *session) grounded(claims []claim, files []*hotFile) (kept []claim) {
 	for _, c := range claims[:min(len(claims), 10*mostClaims)] {
-		at := fileNamed(files, c.Path)
-		if at < 0 || len(c.Quote) > longestQuote {
+		if len(c.Quote) > longestQuote {
 			continue
 		}
-		c.file, c.Problem, c.Fix = files[at], oneLine(r.change.Mask(c.Problem)), oneLine(r.change.Mask(c.Fix))
-		if c.Kind = strings.ToLower(c.Kind); c.Kind != "security" {
-			c.Kind = "bug"
+		c = c.cleaned(r.change)
+		if at := fileNamed(files, c.Path); at >= 0 {
+			c.file, c.home = files[at], files[at].Head
+			c.first, c.last = c.file.locate(c.Quote)
 		}
-		c.first, c.last = c.file.locate(c.Quote)
-		isRepeat := slices.ContainsFunc(kept, func(other claim) bool { return other.file == c.file && other.first == c.first })
-		if c.first > 0 && c.Problem != "" && !isRepeat && !c.repeatsRule() && len(kept) < mostClaims {
+		if named, file := leadOf(c, files); named != nil {
+			c.lead, c.Lead, c.file, c.home = named, named.Fingerprint, file, r.change.Tree.File(named.Path)
+			if c.first, c.last = named.Line, named.EndLine; named.CWE != 0 {
+				c.Kind = "security"
+			}
+		}
+		isRepeat := slices.ContainsFunc(kept, func(other claim) bool {
+			return other.home == c.home && other.first == c.first
+		})
+		if c.home != nil && c.first > 0 && c.Problem != "" && !isRepeat && !c.repeatsRule() && len(kept) < mostClaims {
 			kept = append(kept, c)
 		}
 	}
@@ -96,32 +133,9 @@ func fileNamed(files []*hotFile, path string) int {
 }
 
 func (c *claim) repeatsRule() bool {
-	return c.Kind == "security" && slices.ContainsFunc(c.file.issues, func(issue report.Issue) bool {
-		return issue.CWE != 0 && issue.Line <= c.last && c.first <= issue.EndLine
+	return c.lead == nil && c.Kind == "security" && slices.ContainsFunc(c.file.issues, func(issue report.Issue) bool {
+		return issue.CWE != 0 && issue.Severity > report.Note && issue.Line <= c.last && c.first <= issue.EndLine
 	})
-}
-
-func (r *session) raise(c claim) {
-	head := c.file.Head
-	place := anchorAt(head, c.first, c.last)
-	// The same code keeps its kind, and with it its fingerprint and its thread.
-	place.kind = c.Kind
-	for _, earlier := range r.options.Earlier {
-		if old, ok := parseAnchor(earlier.Anchor); ok && earlier.Path == head.Path && old.firstLine == place.firstLine {
-			place.kind = old.kind
-		}
-	}
-	by := bugRule
-	if place.kind == "security" {
-		by = securityRule
-	}
-	line := head.Line(c.first)
-	indent := len(c.file.head[c.first-1]) - len(strings.TrimLeft(c.file.head[c.first-1], " \t"))
-	r.account.Anchors[report.Place{Path: head.Path, Line: c.first}] = place.String()
-	r.findings = append(r.findings, rule.Reported{Rule: by, Finding: rule.Finding{
-		Span: source.Span{Start: line.Start + indent, End: head.Line(c.last).End}, File: head, Key: head.Source(line),
-		Message: "a model says: " + c.Problem, Help: c.Fix, Confidence: report.Low,
-	}})
 }
 
 // oneLine makes a text short and printable.
@@ -129,10 +143,12 @@ func oneLine(text string) string {
 	return shortened(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) || r == ' ' }), " "))
 }
 
-func shortened(text string) string {
-	characters := 0
+func shortened(text string) string { return cut(text, longestText) }
+
+// cut keeps a number of a text's characters, and marks that there were more.
+func cut(text string, characters int) string {
 	for at := range text {
-		if characters++; characters > longestText {
+		if characters--; characters < 0 {
 			return text[:at] + "…"
 		}
 	}

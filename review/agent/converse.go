@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	mostRounds = 6
-	mostCalls  = 8
+	mostRounds  = 6
+	mostCalls   = 8
+	mostCutOffs = 2
 	// framing allows for the API's wrapping of one message.
 	framing = 20
 )
@@ -20,18 +21,26 @@ var (
 	errDryRun = errors.New("dry run: nothing was sent")
 )
 
-// converse lets the model call tools until it answers. No request is made
-// whose input and largest output could take the review's total past ceiling.
-func (r *session) converse(request Request, tools *toolbox, ceiling int) (string, error) {
-	if !r.options.WithoutTools && !r.toolsRefused {
+func (r *session) left() int { return r.account.Budget - r.account.Tokens }
+
+// converse lets the model call tools, if there are any, until it answers. Look-ups leave a reserve for the work
+// that is still to come, and an answer may take from it.
+func (r *session) converse(request Request, tools *toolbox, reserve int) (string, error) {
+	input := estimate(request.System+request.Shared+request.Prompt) + fixedPrompt
+	if tools != nil && !r.options.WithoutTools && !r.toolsRefused && r.costs.withLookup(input) <= r.left()-reserve {
 		request.Tools = toolDescriptions()
 	}
-	input := estimate(request.System+request.Prompt) + fixedPrompt
-	for isLast := false; ; {
-		reply, err := r.ask(request, input, ceiling)
+	input = max(input, len(r.model.Body(request))/leastBytesPerToken+framing)
+	for isLast, cutOffs := false, 0; ; {
+		request.MaxOutput = r.outputCap(input, reserve)
+		reply, err := r.ask(request, input)
 		switch {
 		case errors.Is(err, ErrNoTools) && request.Tools != nil && request.Rounds == nil:
 			r.toolsRefused, request.Tools = true, nil
+			continue
+		case errors.Is(err, ErrCutOff) && cutOffs < mostCutOffs && r.left()-input-estimate(beBrief) >= leastAnswer:
+			request.hurry(beBrief)
+			isLast, cutOffs, input = true, cutOffs+1, input+estimate(beBrief)
 			continue
 		case err != nil:
 			return "", err
@@ -42,27 +51,46 @@ func (r *session) converse(request Request, tools *toolbox, ceiling int) (string
 		}
 		// The next request repeats this one and its reply.
 		input = reply.Tokens + estimate(answerNow)
-		round := Round{Reply: reply}
-		for i, call := range reply.Calls {
-			result := fmt.Sprintf("Only %d calls are answered in a turn.", mostCalls)
-			if i < mostCalls {
-				result = tools.use(call)
-			}
-			if r.account.Tokens+input+estimate(result)+framing+leastAnswer > ceiling {
-				result = "The result does not fit the budget."
-			}
-			round.Results, input = append(round.Results, result), input+estimate(result)+framing
+		round, size := r.answerCalls(reply, tools, r.left()-reserve-input-r.costs.room)
+		request.Rounds, input = append(request.Rounds, round), input+size
+		if isLast = len(request.Rounds) == mostRounds || r.costs.withLookup(input) > r.left()-reserve; isLast {
+			request.hurry(answerNow)
 		}
-		if isLast = len(request.Rounds)+1 == mostRounds || r.account.Tokens+2*(input+leastAnswer) > ceiling; isLast {
-			round.Results[len(round.Results)-1] += answerNow
-		}
-		request.Rounds = append(request.Rounds, round)
 	}
 }
 
+// hurry ends the last message with a demand for the answer. Tools stay on offer if the history uses them.
+func (request *Request) hurry(demand string) {
+	if len(request.Rounds) == 0 {
+		request.Prompt, request.Tools = request.Prompt+demand, nil
+		return
+	}
+	results := request.Rounds[len(request.Rounds)-1].Results
+	results[len(results)-1] += demand
+}
+
+// answerCalls runs a reply's calls, as far as their results fit a number of tokens, and returns how many they take.
+func (r *session) answerCalls(reply Reply, tools *toolbox, tokens int) (round Round, size int) {
+	round.Reply = reply
+	for i, call := range reply.Calls {
+		result := fmt.Sprintf("Only %d calls are answered in a turn.", mostCalls)
+		if i < mostCalls {
+			result = tools.use(call, tokens-size-framing)
+		}
+		round.Results, size = append(round.Results, result), size+estimate(result)+framing
+	}
+	return round, size
+}
+
+// outputCap is the most that a reply may take. With its input, it never passes the budget.
+func (r *session) outputCap(input, reserve int) int {
+	left := r.left() - input
+	return min(left, max(2*r.costs.room, min(usualCap, left-reserve)))
+}
+
 // ask makes one request, and charges the budget for it.
-func (r *session) ask(request Request, input, ceiling int) (Reply, error) {
-	if request.MaxOutput = min(mostAnswer, ceiling-r.account.Tokens-input); request.MaxOutput < leastAnswer/2 {
+func (r *session) ask(request Request, input int) (Reply, error) {
+	if request.MaxOutput < leastAnswer/2 {
 		return Reply{}, errBudget
 	}
 	if r.options.DryRun != nil {
@@ -71,8 +99,12 @@ func (r *session) ask(request Request, input, ceiling int) (Reply, error) {
 	}
 	r.account.Requests++
 	reply, err := r.model.Complete(r.ctx, request)
-	if reply.Tokens <= 0 && (err == nil || errors.Is(err, ErrAnswer)) {
-		reply.Tokens = input + estimate(string(reply.Turn))
+	if err == nil || errors.Is(err, ErrAnswer) {
+		if reply.Tokens <= 0 {
+			reply.Output = estimate(string(reply.Turn))
+			reply.Tokens = input + reply.Output
+		}
+		r.costs.learn(reply.Output)
 	}
 	r.account.Tokens += max(0, reply.Tokens)
 	switch {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 )
 
 // Model is a chat API.
@@ -21,6 +22,8 @@ type Model interface {
 var (
 	// ErrAnswer marks a refusal, or a blank, cut-off or malformed answer. Other requests may fare better.
 	ErrAnswer = errors.New("unusable answer")
+	// ErrCutOff marks an answer that stopped before its end.
+	ErrCutOff = fmt.Errorf("%w: it was cut off", ErrAnswer)
 	// ErrNoTools marks a request that the server refused for offering tools.
 	ErrNoTools = errors.New("the model takes no tools")
 	// ErrTooLarge marks a request that does not fit the model's context. Smaller ones may.
@@ -29,7 +32,9 @@ var (
 
 // Request is a conversation so far.
 type Request struct {
-	System, Prompt string
+	System string
+	// Shared comes before Prompt, and is the same in every pass, so that the provider can cache it.
+	Shared, Prompt string
 	Rounds         []Round
 	Tools          []Tool
 	// AnswerSchema is the JSON Schema of the answer, for servers that can hold a model to one.
@@ -55,8 +60,9 @@ type Reply struct {
 	Calls []Call
 	// Turn is the turn in the API's own form, which goes back whole, reasoning included.
 	Turn json.RawMessage
-	// Tokens counts input and output. It is zero if the server did not say.
-	Tokens int
+	// Tokens counts input and output. Output is the reply's share, thoughts included.
+	// They are zero if the server did not say.
+	Tokens, Output int
 }
 
 // Call is the model's wish to use a tool.

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -16,13 +17,23 @@ import (
 type hotFile struct {
 	ChangedFile
 	issues []report.Issue
+	leads  []lead
 	heat   float64
 	reason string
-	// head and base are the lines as the model sees them. They and the excerpt are set when the file is considered.
+	// relatives shows the callers and callees of its changed functions.
+	relatives string
+
+	// name, head, base and rows are as the model sees them. They are set when the file is considered.
+	name       string
 	head, base []string
-	excerpt    string
-	tokens     int
+	rows       []row
+	// excerpt is what the model is shown, and entry its name in the cache.
+	excerpt, entry string
+	tokens         int
 }
+
+// mostLinked bounds the files whose callers are looked for. The others are too cold to fit a budget in depth.
+const mostLinked = 40
 
 var (
 	branchWords    = []string{"if", "elif", "else", "for", "while", "switch", "case", "match", "when", "catch", "except", "rescue", "select", "unless"}
@@ -34,7 +45,7 @@ var (
 )
 
 // rank orders the changed files by how much a second look is likely to pay.
-func rank(change *Change, files []ChangedFile) []*hotFile {
+func rank(ctx context.Context, change *Change, files []ChangedFile) []*hotFile {
 	var paths []string
 	for _, file := range files {
 		if file.Base != nil {
@@ -58,43 +69,57 @@ func rank(change *Change, files []ChangedFile) []*hotFile {
 		ranked[i] = &hotFile{ChangedFile: file, issues: issues[file.Head.Path]}
 		ranked[i].weigh(subjects)
 	}
-	slices.SortFunc(ranked, func(a, b *hotFile) int {
+	hottestFirst := func(a, b *hotFile) int {
 		return cmp.Or(cmp.Compare(b.heat, a.heat), strings.Compare(a.Head.Path, b.Head.Path))
-	})
+	}
+	slices.SortFunc(ranked, hottestFirst)
+	assignLeads(change, ranked)
+	links := newLinker(ctx, change)
+	for i, file := range ranked {
+		file.warm(2, len(file.leads), "lead", "leads")
+		if i < mostLinked && source.RoleOf(file.Head.Path) == source.Product && ctx.Err() == nil {
+			var affected int
+			file.relatives, affected = links.relate(file)
+			file.warm(1.5, affected, "caller", "callers")
+		}
+	}
+	slices.SortFunc(ranked, hottestFirst)
 	return ranked
 }
 
-// weigh adds up the signs on a logarithmic scale, so that no single one decides.
-func (f *hotFile) weigh(pastSubjects []string) {
-	var reasons []string
-	add := func(weight float64, count int, one, many string) {
-		if f.heat += weight * math.Log2(1+float64(count)); count == 1 {
-			reasons = append(reasons, "1 "+one)
-		} else if count > 1 {
-			reasons = append(reasons, fmt.Sprintf("%d %s", count, many))
-		}
+// warm adds a sign on a logarithmic scale, so that no single one decides, and names it in the reason.
+func (f *hotFile) warm(weight float64, count int, one, many string) {
+	if f.heat += weight * math.Log2(1+float64(count)); count == 1 {
+		f.explain("1 " + one)
+	} else if count > 1 {
+		f.explain(fmt.Sprintf("%d %s", count, many))
 	}
+}
+
+func (f *hotFile) explain(reason string) { f.reason = strings.TrimPrefix(f.reason+", "+reason, ", ") }
+
+// weigh adds up the signs that the file itself shows.
+func (f *hotFile) weigh(pastSubjects []string) {
 	lines, used := f.changedWords()
-	add(1, lines, "changed line", "changed lines")
-	add(1.5, count(used, func(word string) bool { return slices.Contains(branchWords, word) }), "branch", "branches")
-	add(2, count(f.issues, func(issue report.Issue) bool { return issue.Severity > report.Note }), "rule issue", "rule issues")
-	add(0.5, len(pastSubjects), "recent commit", "recent commits")
-	add(1.5, count(pastSubjects, isFix), "recent fix", "recent fixes")
+	f.warm(1, lines, "changed line", "changed lines")
+	f.warm(1.5, count(used, func(word string) bool { return slices.Contains(branchWords, word) }), "branch", "branches")
+	f.warm(2, count(f.issues, func(issue report.Issue) bool { return issue.Severity > report.Note }), "rule issue", "rule issues")
+	f.warm(0.5, len(pastSubjects), "recent commit", "recent commits")
+	f.warm(1.5, count(pastSubjects, isFix), "recent fix", "recent fixes")
 	used = append(used, words.Split(f.Head.Path)...)
 	if stems := count(sensitiveStems, func(stem string) bool {
 		return slices.ContainsFunc(used, func(word string) bool { return strings.HasPrefix(word, stem) })
 	}); stems > 0 {
 		f.heat += 2.5 * math.Log2(1+float64(stems))
-		reasons = append(reasons, "security-relevant code")
+		f.explain("security-relevant code")
 	}
 	switch {
 	case source.RoleOf(f.Head.Path) != source.Product:
 		f.heat /= 8
-		reasons = append(reasons, "not product code")
+		f.explain("not product code")
 	case f.Head.Language == "":
 		f.heat /= 2
 	}
-	f.reason = strings.Join(reasons, ", ")
 }
 
 func (f *hotFile) changedWords() (lines int, used []string) {

@@ -26,7 +26,8 @@ func toolDescriptions() []Tool {
 		return []byte(`{"type":"object","required":["` + required + `"],"properties":{"` + required + `":{"type":"string"}` + properties + `}}`)
 	}
 	return []Tool{
-		{"read_file", "Read a file of the reviewed commit from a line, or list a folder.", object("path", `,"line":{"type":"integer"}`)},
+		{"read_file", "Read a file from a line, or list a folder. With base, as it was before the change.",
+			object("path", `,"line":{"type":"integer"},"base":{"type":"boolean"}`)},
 		{"search", "Find lines by a regular expression, below an optional path.", object("pattern", `,"path":{"type":"string"}`)},
 		{"find_definition", "Show where a function, class or variable is defined.", object("name", "")},
 		{"run_rules", "Run the static rules on a whole file.", object("path", "")},
@@ -38,6 +39,8 @@ type toolbox struct {
 	ctx       context.Context
 	change    *Change
 	consulted []consultation
+	// shown holds each call with the result that the model got.
+	shown []string
 }
 
 // consultation is a call with a digest of its result, by which the cache tells whether an answer still holds.
@@ -50,21 +53,33 @@ type consultation struct {
 type arguments struct {
 	Path    string `json:"path,omitempty"`
 	Line    int    `json:"line,omitempty"`
+	Base    bool   `json:"base,omitempty"`
 	Pattern string `json:"pattern,omitempty"`
 	Name    string `json:"name,omitempty"`
 }
 
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
-func (t *toolbox) use(call Call) string {
+// use answers a call, with as many lines of its result as fit a number of tokens.
+func (t *toolbox) use(call Call, tokens int) string {
 	var given arguments
 	if err := json.Unmarshal(call.Arguments, &given); err != nil || len(call.Arguments) > 4*longestPattern {
 		return "The arguments are not a short JSON object of this tool's parameters."
 	}
-	given = arguments{t.change.Mask(given.Path), given.Line, t.change.Mask(given.Pattern), t.change.Mask(given.Name)}
-	result := t.run(call.Name, given)
-	t.consulted = append(t.consulted, consultation{oneLine(t.change.Mask(call.Name)), given, digest(result)})
-	return result
+	mask := t.change.Mask
+	given.Path, given.Pattern, given.Name = mask(given.Path), mask(given.Pattern), mask(given.Name)
+	tool, result := oneLine(mask(call.Name)), t.run(call.Name, given)
+	t.consulted = append(t.consulted, consultation{tool, given, digest(result)})
+	for kept := result; estimate(asData(result)) > tokens; result = kept + "\n(the rest does not fit the budget)" {
+		end := strings.LastIndexByte(kept, '\n')
+		if end < 0 {
+			return "The result does not fit the budget."
+		}
+		kept = kept[:end]
+	}
+	asked, _ := json.Marshal(given) // It holds only plain values.
+	t.shown = append(t.shown, fmt.Sprintf("The reviewer called %s %s, and got:\n%s\n", tool, asked, result))
+	return asData(result)
 }
 
 func (t *toolbox) run(tool string, given arguments) string {
@@ -78,7 +93,13 @@ func (t *toolbox) run(tool string, given arguments) string {
 	var out page
 	switch tool {
 	case "read_file":
-		t.read(&out, given.Path, max(1, given.Line))
+		side := t.change.Tree
+		if given.Base {
+			side = t.change.Base
+		}
+		if side != nil {
+			t.read(&out, side, given.Path, max(1, given.Line))
+		}
 	case "search":
 		t.search(&out, given.Pattern, given.Path)
 	case "find_definition":
@@ -90,7 +111,7 @@ func (t *toolbox) run(tool string, given arguments) string {
 	default:
 		return "There is no such tool."
 	}
-	return asData(t.change.Mask(out.String()))
+	return t.change.Mask(out.String())
 }
 
 // page is a result of bounded size that says when it has been cut.
@@ -116,14 +137,14 @@ func (p *page) String() string {
 	return p.text.String()
 }
 
-func (t *toolbox) read(out *page, filePath string, first int) {
-	for _, entry := range t.entries(filePath) {
+func (t *toolbox) read(out *page, side source.Tree, filePath string, first int) {
+	for _, entry := range t.entries(side, filePath) {
 		if entry.IsDir {
 			entry.Name += "/"
 		}
 		out.add("%s", entry.Name)
 	}
-	lines := linesOf(t.change, t.change.Tree.File(filePath))
+	lines := linesOf(t.change, side.File(filePath))
 	for number := first; number <= len(lines) && !out.full; number++ {
 		out.add("%d %s", number, shortened(lines[number-1]))
 		out.full = out.full || number-first+1 == mostLinesRead && number < len(lines)

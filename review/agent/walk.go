@@ -14,8 +14,8 @@ const (
 	mostBytesSearched = 64 << 20
 )
 
-func (t *toolbox) entries(dir string) []source.Entry {
-	return slices.DeleteFunc(slices.Clone(t.change.Tree.List(dir)), func(entry source.Entry) bool {
+func (t *toolbox) entries(side source.Tree, dir string) []source.Entry {
+	return slices.DeleteFunc(slices.Clone(side.List(dir)), func(entry source.Entry) bool {
 		return t.change.Settings.withholds(path.Join(dir, entry.Name))
 	})
 }
@@ -42,7 +42,7 @@ func (t *toolbox) walk(out *page, root string, visit func(*source.File)) {
 // children returns a folder's entries with their whole paths, the one to visit first at the end.
 func (t *toolbox) children(dir string) []source.Entry {
 	var near, far []source.Entry
-	for _, entry := range slices.Backward(t.entries(dir)) {
+	for _, entry := range slices.Backward(t.entries(t.change.Tree, dir)) {
 		if entry.Name == "node_modules" || entry.Name == "vendor" {
 			continue
 		}

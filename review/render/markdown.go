@@ -29,7 +29,7 @@ type Page struct {
 	Link func(report.Issue) (address string, explained bool)
 }
 
-// pageReserve is room for the verdict, and for each list's title and last line.
+// pageReserve is room for each list's title and last line.
 const pageReserve = 2000
 
 // Markdown returns the page.
@@ -71,7 +71,8 @@ func (p Page) Markdown(r *report.Report) string {
 	}
 
 	// The short lists are served first, so that a flood of issues cannot hide a suppression.
-	room := p.Limit - pageReserve
+	verdict := p.verdict(r)
+	room := p.Limit - pageReserve - len(verdict)
 	fit := func(items []string, share int) string {
 		list := listWithin(items, room/share)
 		room -= len(list)
@@ -84,7 +85,7 @@ func (p Page) Markdown(r *report.Report) string {
 		section("Dismissed by the target branch's ignore file", len(onTarget), false, fit(onTarget, 8)) +
 		section("Files skipped", len(skipped), false, fit(skipped, 8)) +
 		section("Files ranked for the second review", len(hot), false, fit(hot, 8))
-	return strings.TrimSpace(p.verdict(r)+top+fit(p.issues(r), 1)+bottom) + "\n"
+	return strings.TrimSpace(verdict+top+fit(p.issues(r), 1)+bottom) + "\n"
 }
 
 func (p Page) verdict(r *report.Report) string {
@@ -100,7 +101,11 @@ func (p Page) verdict(r *report.Report) string {
 		title = "nothing blocks, but the checks are loosened"
 	}
 	result := strings.TrimPrefix(Tally(r), "incomplete: ")
-	text := fmt.Sprintf("### vetdiff: %s\n\n**Result:** %s", title, markdown.Text(fmt.Sprintf("%.300s", result)))
+	text := fmt.Sprintf("### vetdiff: %s\n\n", title)
+	if second := r.SecondReview; second != nil && second.Description != "" {
+		text += "**A model's description:** " + markdown.Text(second.Description) + "\n\n"
+	}
+	text += "**Result:** " + markdown.Text(fmt.Sprintf("%.300s", result))
 	if r.Compared.Head != "" {
 		text += fmt.Sprintf(" (commit %.10s)", r.Compared.Head)
 	}

@@ -23,7 +23,7 @@ func Rdjsonl(w io.Writer, r *report.Report, options Options) error {
 				"end":   bytePosition(issue, issue.EndLine, issue.EndColumn),
 			}},
 		}
-		if issue.Fix != nil && issue.Fix.Safe {
+		if issue.Suggestion() != nil {
 			var suggestions []object
 			for _, edit := range issue.Fix.Edits {
 				suggestions = append(suggestions, object{"text": edit.Text, "range": object{

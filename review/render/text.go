@@ -114,6 +114,9 @@ func (t terminal) issue(issue report.Issue, offerIgnore bool) {
 	if issue.Fix != nil && issue.Fix.Safe {
 		t.line("%s %s run `%s`", equals, t.paint(bold, "fix:"), t.fixCommand)
 		t.fixedLines(margin, issue.Fix)
+	} else if issue.Suggestion() != nil {
+		t.line("%s %s", equals, t.paint(bold, "the model suggests:"))
+		t.fixedLines(margin, issue.Fix)
 	}
 	if offerIgnore {
 		t.line("%s if it is intended: %s", equals, Printable(IgnoreCommand(issue)))

@@ -79,6 +79,14 @@ type Fix struct {
 	Edits []Edit `json:"edits"`
 }
 
+// Suggestion returns the fix to offer beside the issue, or nil: one that is safe, or a model's, which a person judges.
+func (i Issue) Suggestion() *Fix {
+	if i.Fix != nil && (i.Fix.Safe || i.Pack() == ModelPack) {
+		return i.Fix
+	}
+	return nil
+}
+
 // Edit replaces the whole lines Line to EndLine.
 type Edit struct {
 	Line    int `json:"line"`

@@ -6,6 +6,8 @@ const ModelPack = "llm"
 // SecondReview is the account of the model's review.
 type SecondReview struct {
 	Model string `json:"model"`
+	// Description is the model's short account of a request's change, if the settings ask for one.
+	Description string `json:"description,omitempty"`
 	// Incomplete says why the review did not finish. It is empty if it did.
 	Incomplete string    `json:"incomplete,omitempty"`
 	Files      []HotFile `json:"files"`

@@ -30,8 +30,9 @@ type chatRequest struct {
 			Parameters        object
 		} `json:"function"`
 	} `json:"tools"`
-	MaxTokens           int `json:"max_tokens"`
-	MaxCompletionTokens int `json:"max_completion_tokens"`
+	Effort              string `json:"reasoning_effort"`
+	MaxTokens           int    `json:"max_tokens"`
+	MaxCompletionTokens int    `json:"max_completion_tokens"`
 	ResponseFormat      struct {
 		Type   string `json:"type"`
 		Schema object `json:"json_schema"`
@@ -54,6 +55,8 @@ func (s *Server) readChat(r *http.Request, body []byte) (Seen, error) {
 		return Seen{}, errors.New("wrong method, path or key")
 	case s.provider == "openai" && request.MaxTokens != 0, s.provider == "deepseek" && request.MaxCompletionTokens != 0:
 		return Seen{}, errors.New("the output is capped by the wrong field")
+	case s.provider == "deepseek" && !slices.Contains([]string{"", "low", "high", "max"}, request.Effort):
+		return Seen{}, errors.New("unknown reasoning_effort")
 	case s.provider == "deepseek" && request.ResponseFormat.Type == "json_schema":
 		return Seen{}, errors.New("this response_format is unavailable")
 	case request.ResponseFormat.Type == "json_object" && !strings.Contains(strings.ToLower(string(body)), " json"):
@@ -64,6 +67,7 @@ func (s *Server) readChat(r *http.Request, body []byte) (Seen, error) {
 
 func (s *Server) readChatHistory(request chatRequest) (Seen, error) {
 	seen := Seen{HasTools: request.Tools != nil, MaxOutput: request.MaxTokens + request.MaxCompletionTokens}
+	seen.Effort = request.Effort
 	var unanswered []string
 	for _, message := range request.Messages {
 		if message.Content == nil || (message.Role == "tool") != slices.Contains(unanswered, message.CallID) || message.Role != "tool" && len(unanswered) > 0 {

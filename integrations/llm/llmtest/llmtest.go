@@ -21,6 +21,9 @@ type Seen struct {
 	Results   []string
 	HasTools  bool
 	MaxOutput int
+	// Effort is how hard the model was asked to think, if it was.
+	Effort string
+	Header http.Header
 }
 
 // Answer is what a fake does with a request.
@@ -37,6 +40,8 @@ type Answer struct {
 	Queued bool
 	// Verbose reports all of the allowed output as used.
 	Verbose bool
+	// Thinks is how many tokens go into thoughts. An answer that then passes the cap is cut off.
+	Thinks int
 }
 
 // The ways in which an answer can stop early.
@@ -62,7 +67,8 @@ type Server struct {
 
 type object = map[string]any
 
-// New starts a fake of "deepseek", "openai" or "anthropic". A request that it refuses fails the test.
+// New starts a fake of "deepseek", "openai", "anthropic" or a "gateway".
+// A request that it refuses fails the test.
 func New(t testing.TB, provider string, script func(Seen) Answer) *Server {
 	s := &Server{provider: provider, t: t, script: script, thoughts: map[string]string{}}
 	server := httptest.NewServer(http.HandlerFunc(s.serve))
@@ -91,7 +97,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	s.mu.Lock()
 	seen, err := read(r, body)
-	if seen.Body = string(body); err == nil {
+	if seen.Body, seen.Header = string(body), r.Header; err == nil {
 		s.seen = append(s.seen, seen)
 	}
 	s.mu.Unlock()
@@ -107,7 +113,10 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Retry-After", "0")
 		respond(w, answer.Status, object{"error": object{"message": answer.Text}})
 	default:
-		input, output := len(body)/3, len(answer.Text)/3+20
+		input, output := len(body)/3, len(answer.Text)/3+20+answer.Thinks
+		if output > seen.MaxOutput {
+			answer = Answer{Stop: CutOff}
+		}
 		if answer.Verbose {
 			output = seen.MaxOutput
 		}

@@ -1,6 +1,7 @@
 package llmtest
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
@@ -10,9 +11,10 @@ import (
 )
 
 type messagesRequest struct {
-	Model     string `json:"model"`
-	System    string `json:"system"`
-	MaxTokens int    `json:"max_tokens"`
+	Model     string                  `json:"model"`
+	System    string                  `json:"system"`
+	MaxTokens int                     `json:"max_tokens"`
+	Output    struct{ Effort string } `json:"output_config"`
 	Messages  []struct {
 		Role    string  `json:"role"`
 		Content []block `json:"content"`
@@ -39,10 +41,13 @@ func (s *Server) readMessages(r *http.Request, body []byte) (Seen, error) {
 		return Seen{}, errors.New("wrong method, path, key or version")
 	case request.MaxTokens < 1 || len(request.Messages)%2 == 0:
 		return Seen{}, errors.New("max_tokens is required, and the last turn must be the user's")
+	case bytes.Count(body, []byte(`"cache_control":`)) > 4:
+		return Seen{}, errors.New("at most 4 blocks may have cache_control")
 	case len(request.Messages) > 1 && request.Tools == nil:
 		return Seen{}, errors.New("tool_use blocks need tools")
 	}
 	seen := Seen{System: request.System, HasTools: request.Tools != nil, MaxOutput: request.MaxTokens}
+	seen.Effort = request.Output.Effort
 	var unanswered []string
 	for i, message := range request.Messages {
 		if message.Role != []string{"user", "assistant"}[i%2] {
@@ -51,7 +56,9 @@ func (s *Server) readMessages(r *http.Request, body []byte) (Seen, error) {
 		for _, b := range message.Content {
 			switch {
 			case b.Type == "text" && b.Text != "":
-				seen.Prompt = cmp.Or(seen.Prompt, b.Text)
+				if i == 0 {
+					seen.Prompt += b.Text
+				}
 			case b.Type == "thinking":
 			case b.Type == "tool_use" && message.Content[0].Signature == s.thoughts[b.ID]:
 				unanswered = append(unanswered, b.ID)

@@ -30,6 +30,8 @@ type Stage struct {
 	// Base compares the head with its first parent. In a scan its earlier side is nil.
 	Base   *compare.Comparison
 	FailOn report.Severity
+	// Title and Description are the pull request's, as they were written.
+	Title, Description string
 }
 
 // Run asks the agent, whose findings are only ever added to the rules'. Its trouble fails the
@@ -70,7 +72,13 @@ func (s Stage) show(ctx context.Context, introduced []*finding.Finding) *agent.C
 		Past:     s.Change.Past,
 		Mask:     s.Settings.Masker.String,
 	}
+	if s.Base.Earlier != nil {
+		shown.Base = modelsTree{s.Base.Earlier}
+	}
 	for _, file := range s.Change.Files {
+		if !s.Settings.Config.Excludes(file.Name()) {
+			shown.Paths = append(shown.Paths, agent.ChangedPath{Head: file.Path, Base: file.OldPath})
+		}
 		if file.Path == "" || !s.Change.Wants(file.Path) || s.Settings.Config.Excludes(file.Path) {
 			continue
 		}
@@ -88,11 +96,15 @@ func (s Stage) show(ctx context.Context, introduced []*finding.Finding) *agent.C
 		shown.Files = append(shown.Files, changed)
 	}
 	for _, commit := range s.Change.Commits {
-		// Plain values are hidden only in a text that has a path.
-		message := s.Settings.Masker.Apply("COMMIT_EDITMSG", []byte(commit.Message)).ForPeople
-		shown.Messages = append(shown.Messages, s.Settings.Masker.String(string(message)))
+		shown.Messages = append(shown.Messages, s.maskedProse(commit.Message))
 	}
+	shown.Title, shown.Description = s.maskedProse(s.Title), s.maskedProse(s.Description)
 	return shown
+}
+
+func (s Stage) maskedProse(text string) string {
+	// Plain values are hidden only in a text that has a path.
+	return s.Settings.Masker.String(string(s.Settings.Masker.Apply("COMMIT_EDITMSG", []byte(text)).ForPeople))
 }
 
 // checkWhole returns what a scan of one file would find.

@@ -46,7 +46,7 @@ func Mask(masker *mask.Masker, result *report.Report) {
 		texts = append(texts, &result.Loosened[i])
 	}
 	if second := result.SecondReview; second != nil {
-		texts = append(texts, &second.Incomplete)
+		texts = append(texts, &second.Incomplete, &second.Description)
 		for i := range second.Files {
 			texts, paths = append(texts, &second.Files[i].Reason), append(paths, &second.Files[i].Path)
 		}

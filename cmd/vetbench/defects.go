@@ -27,7 +27,8 @@ func labelledChanges() (changes []labelledChange) {
 		name, path, _ := strings.Cut(file.Name, "/")
 		if len(changes) == 0 || changes[len(changes)-2].name != name {
 			for _, suffix := range []string{"", ", clean twin"} {
-				changes = append(changes, labelledChange{name: name + suffix, base: map[string]string{}, head: map[string]string{}})
+				changes = append(changes, labelledChange{name: name + suffix, base: map[string]string{},
+					head: map[string]string{}})
 			}
 		}
 		changes[len(changes)-2].add(path, string(file.Data), '!')

@@ -23,7 +23,8 @@ func init() {
 		_, err := b.scoreModel()
 		return err
 	}})
-	register(suite{name: "llm-size", summary: "what is sent to a model that finishes at once (input: llm-size)", run: measureRequests})
+	register(suite{name: "llm-size", summary: "what is sent to a model that finishes at once (input: llm-size)",
+		run: measureRequests})
 }
 
 // score adds up a model's results. A review that is incomplete finds nothing.
@@ -148,7 +149,8 @@ func measureRequests(b *bench) error {
 		fmt.Fprint(w, `{"choices": [{"message": {"content": "{\"claims\": []}"}, "finish_reason": "stop"}]}`)
 	}))
 	defer server.Close()
-	fmt.Printf("\n### Sent for a diff of %d bytes in %d files of %s\n\n", len(diff), strings.Count(diff, "diff --git "), p.name)
+	fmt.Printf("\n### Sent for a diff of %d bytes in %d files of %s\n\n", len(diff), strings.Count(diff, "diff --git "),
+		p.name)
 	fmt.Println("| Run | Files reviewed | Requests | Bytes |\n|---|--:|--:|--:|")
 	for _, name := range []string{"first", "rerun"} {
 		result, err := p.secondReview("VETDIFF_LLM_PROVIDER=", "VETDIFF_LLM_KEY=", "VETDIFF_LLM_URL="+server.URL)

@@ -116,8 +116,10 @@ func trace(steps []report.Step) string {
 	var lines []string
 	for i, step := range steps {
 		if i < maxTraceSteps-1 || i == len(steps)-1 {
-			lines = append(lines, fmt.Sprintf("1. %s %s: %s", markdown.Code(fmt.Sprintf("%.200s:%d", step.Path, step.Line)),
-				markdown.Text(fmt.Sprintf("%.100s", step.Message)), markdown.Code(fmt.Sprintf("%.120s", strings.TrimSpace(step.Excerpt)))))
+			lines = append(lines, fmt.Sprintf("1. %s %s: %s",
+				markdown.Code(fmt.Sprintf("%.200s:%d", step.Path, step.Line)),
+				markdown.Text(fmt.Sprintf("%.100s", step.Message)),
+				markdown.Code(fmt.Sprintf("%.120s", strings.TrimSpace(step.Excerpt)))))
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -138,7 +140,8 @@ func suggest(fix *report.Fix, thread *NewThread, file FileDiff, style Suggestion
 	case style == SuggestInWords:
 		return fmt.Sprintf("**fix:** replace %s with\n\n%s", lineRange(edit), block), true
 	case style == SuggestByOffset && edit.Line <= thread.Line && thread.Line <= edit.EndLine:
-		return markdown.Block(fmt.Sprintf("suggestion:-%d+%d", thread.Line-edit.Line, edit.EndLine-thread.Line), edit.Text)
+		return markdown.Block(fmt.Sprintf("suggestion:-%d+%d", thread.Line-edit.Line, edit.EndLine-thread.Line),
+			edit.Text)
 	case style == SuggestByRange && file.Shows(edit.Line, edit.EndLine):
 		thread.StartLine, thread.Line = edit.Line, edit.EndLine
 		return block, true

@@ -32,7 +32,8 @@ func (chat) authorise(header http.Header, key string) {
 }
 
 func (c chat) encode(request agent.Request, with tuning) object {
-	history := []any{object{"role": "system", "content": request.System}, object{"role": "user", "content": request.Shared + request.Prompt}}
+	history := []any{object{"role": "system", "content": request.System},
+		object{"role": "user", "content": request.Shared + request.Prompt}}
 	for _, round := range request.Rounds {
 		history = append(history, round.Reply.Turn)
 		for i, call := range round.Reply.Calls {
@@ -49,7 +50,8 @@ func (c chat) encode(request agent.Request, with tuning) object {
 	}
 	var tools []object
 	for _, tool := range request.Tools {
-		tools = append(tools, object{"type": "function", "function": object{"name": tool.Name, "description": tool.Description, "parameters": tool.Parameters}})
+		tools = append(tools, object{"type": "function",
+			"function": object{"name": tool.Name, "description": tool.Description, "parameters": tool.Parameters}})
 	}
 	switch {
 	// Many servers cannot both hold a model to a format and let it call tools.
@@ -59,7 +61,8 @@ func (c chat) encode(request agent.Request, with tuning) object {
 	case c.onlyJSONMode:
 		body["response_format"] = object{"type": "json_object"}
 	default:
-		body["response_format"] = object{"type": "json_schema", "json_schema": object{"name": "answer", "strict": true, "schema": request.AnswerSchema}}
+		body["response_format"] = object{"type": "json_schema",
+			"json_schema": object{"name": "answer", "strict": true, "schema": request.AnswerSchema}}
 	}
 	return body
 }
@@ -109,7 +112,8 @@ func (c chat) decode(response []byte, request agent.Request) (agent.Reply, error
 	reply.Text = textOf(message.Content)
 	reply.Turn, _ = json.Marshal(turn) // Its parts have just been parsed.
 	for _, call := range message.ToolCalls {
-		reply.Calls = append(reply.Calls, agent.Call{ID: call.ID, Name: call.Function.Name, Arguments: unquoted(call.Function.Arguments)})
+		reply.Calls = append(reply.Calls, agent.Call{ID: call.ID, Name: call.Function.Name,
+			Arguments: unquoted(call.Function.Arguments)})
 	}
 	switch reason := parsed.Choices[0].FinishReason; {
 	case message.Refusal != "" || reason == "content_filter":
@@ -156,7 +160,8 @@ func wasCut(counted int, request agent.Request) bool {
 		size += visibleBytes(strings.Join(round.Results, ""))
 	}
 	isContext := func(n int) bool { return n >= smallestContext && n&(n-1) == 0 }
-	return counted > 0 && counted*mostBytesPerToken < size || isContext(counted) || isContext(counted-2) && counted*usualBytesPerToken < size
+	return counted > 0 && counted*mostBytesPerToken < size || isContext(counted) ||
+		isContext(counted-2) && counted*usualBytesPerToken < size
 }
 
 func visibleBytes(text string) int {

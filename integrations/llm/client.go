@@ -113,7 +113,8 @@ func (c *Client) Complete(ctx context.Context, request agent.Request) (agent.Rep
 }
 
 func (c *Client) post(ctx context.Context, request agent.Request) (agent.Reply, error) {
-	posted, err := http.NewRequestWithContext(ctx, http.MethodPost, c.address.String(), bytes.NewReader(c.Body(request)))
+	posted, err := http.NewRequestWithContext(ctx, http.MethodPost, c.address.String(),
+		bytes.NewReader(c.Body(request)))
 	if err != nil {
 		return agent.Reply{}, err
 	}
@@ -155,7 +156,8 @@ func (c *Client) read(response *http.Response, content []byte, request agent.Req
 }
 
 func withoutKeepAlives(response []byte) []byte {
-	for response = bytes.TrimSpace(response); bytes.HasPrefix(response, []byte(":")); response = bytes.TrimSpace(response) {
+	for response = bytes.TrimSpace(response); bytes.HasPrefix(response,
+		[]byte(":")); response = bytes.TrimSpace(response) {
 		_, response, _ = bytes.Cut(response, []byte("\n"))
 	}
 	return response

@@ -38,14 +38,16 @@ func FuzzResponse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, status int, content string) {
 		for _, p := range []protocol{chat{cutsPrompts: true}, messages{}} {
 			c := &Client{protocol: p, address: &url.URL{}, key: "s3cr3t"}
-			reply, err := c.read(&http.Response{StatusCode: status}, withoutKeepAlives([]byte(content)), agent.Request{})
+			reply, err := c.read(&http.Response{StatusCode: status}, withoutKeepAlives([]byte(content)),
+				agent.Request{})
 			if err != nil {
 				if strings.Contains(err.Error(), c.key) {
 					t.Fatalf("the key is in %q", err)
 				}
 				continue
 			}
-			next := c.Body(agent.Request{Rounds: []agent.Round{{Reply: reply, Results: make([]string, len(reply.Calls))}}})
+			next := c.Body(agent.Request{Rounds: []agent.Round{{Reply: reply,
+				Results: make([]string, len(reply.Calls))}}})
 			if status != http.StatusOK || !json.Valid(next) {
 				t.Fatalf("status %d led to %s", status, next)
 			}

@@ -35,7 +35,8 @@ func (messages) encode(request agent.Request, with tuning) object {
 			last = object{"type": "tool_result", "tool_use_id": call.ID, "content": round.Results[i]}
 			results = append(results, last)
 		}
-		history = append(history, object{"role": "assistant", "content": round.Reply.Turn}, object{"role": "user", "content": results})
+		history = append(history, object{"role": "assistant", "content": round.Reply.Turn},
+			object{"role": "user", "content": results})
 	}
 	body := object{"model": with.model, "system": request.System, "messages": history, "max_tokens": request.MaxOutput}
 	if with.effort != "" {
@@ -43,7 +44,8 @@ func (messages) encode(request agent.Request, with tuning) object {
 	}
 	var tools []object
 	for _, tool := range request.Tools {
-		tools = append(tools, object{"name": tool.Name, "description": tool.Description, "input_schema": tool.Parameters})
+		tools = append(tools, object{"name": tool.Name, "description": tool.Description,
+			"input_schema": tool.Parameters})
 	}
 	if tools != nil {
 		// Each round of tool calls repeats everything up to here.
@@ -69,7 +71,8 @@ func (messages) decode(response []byte, _ agent.Request) (agent.Reply, error) {
 		return agent.Reply{}, err
 	}
 	usage := parsed.Usage
-	reply := agent.Reply{Turn: parsed.Content, Output: usage.Output, Tokens: usage.Input + usage.CacheWritten + usage.CacheRead + usage.Output}
+	reply := agent.Reply{Turn: parsed.Content, Output: usage.Output,
+		Tokens: usage.Input + usage.CacheWritten + usage.CacheRead + usage.Output}
 	var blocks []struct {
 		Type, Text, ID, Name string
 		Input                json.RawMessage

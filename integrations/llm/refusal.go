@@ -47,7 +47,8 @@ func (c *Client) readRefusal(status int, response []byte) *refusal {
 			message = strings.ReplaceAll(message, secret, "***")
 		}
 	}
-	return &refusal{host: c.Host(), status: status, message: message, code: e.Type + " " + e.Code + " " + e.Details.Code}
+	return &refusal{host: c.Host(), status: status, message: message,
+		code: e.Type + " " + e.Code + " " + e.Details.Code}
 }
 
 func (r *refusal) Error() string {
@@ -63,7 +64,8 @@ func (r *refusal) mentions(words ...string) bool {
 // objectsTo reports whether the server found fault with the request, in one of these words.
 // Some builds of llama.cpp do that with status 500.
 func (r *refusal) objectsTo(words ...string) bool {
-	return slices.Contains([]int{http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusInternalServerError}, r.status) && r.mentions(words...)
+	return slices.Contains([]int{http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusInternalServerError},
+		r.status) && r.mentions(words...)
 }
 
 // isPassing reports whether the same request may succeed later. OpenAI and Anthropic use 429 for spent credit too.
@@ -74,18 +76,22 @@ func (r *refusal) isPassing() bool {
 	case http.StatusRequestTimeout, http.StatusConflict:
 		return true
 	}
-	return r.status >= http.StatusInternalServerError && r.status != http.StatusNotImplemented && !r.objectsTo("tool", "schema")
+	return r.status >= http.StatusInternalServerError && r.status != http.StatusNotImplemented &&
+		!r.objectsTo("tool", "schema")
 }
 
 // isAboutSize reports whether a smaller request would do.
 func (r *refusal) isAboutSize() bool {
 	return r.status == http.StatusRequestEntityTooLarge || r.mentions("request too large") ||
-		r.objectsTo("context length", "context size", "context_length", "context limit", "too long") || r.isAboutOutputCap()
+		r.objectsTo("context length", "context size", "context_length", "context limit", "too long") ||
+		r.isAboutOutputCap()
 }
 
-// isAboutOutputCap reports whether the cap on the answer is above the model's, or leaves its context no room for the prompt.
+// isAboutOutputCap reports whether the cap on the answer is above the model's, or leaves its context no room for the
+// prompt.
 func (r *refusal) isAboutOutputCap() bool {
-	return !r.isAboutCapField() && r.objectsTo("max_tokens", "max_completion_tokens", "in the completion", "output tokens")
+	return !r.isAboutCapField() && r.objectsTo("max_tokens", "max_completion_tokens", "in the completion",
+		"output tokens")
 }
 
 // isAboutCapField reports whether the server does not know the field that held the cap.

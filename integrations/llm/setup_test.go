@@ -44,17 +44,20 @@ func branch(t *testing.T, base, head madeup.Files) madeup.Repo {
 }
 
 func cartBranch(t *testing.T) madeup.Repo {
-	return branch(t, madeup.Files{"shop/cart.py": oldCart, "tax.py": "RATE = 19\n\n\ndef gross(net):\n    return net * RATE\n"}, madeup.Files{"shop/cart.py": newCart})
+	return branch(t, madeup.Files{"shop/cart.py": oldCart,
+		"tax.py": "RATE = 19\n\n\ndef gross(net):\n    return net * RATE\n"}, madeup.Files{"shop/cart.py": newCart})
 }
 
-func run(t *testing.T, repo madeup.Repo, server *llmtest.Server, options agent.Options, changes ...func(*review.Request)) *report.Report {
+func run(t *testing.T, repo madeup.Repo, server *llmtest.Server, options agent.Options,
+	changes ...func(*review.Request)) *report.Report {
 	t.Helper()
 	model, err := llm.FromEnvironment(server.Getenv)
 	if err != nil {
 		t.Fatal(err)
 	}
 	request := review.Request{
-		Repo: repo.Repo, Target: review.Branch{Base: "main"}, SettingsFrom: "main", Packs: []rule.Pack{secretscan.Pack()}, Agent: agent.New(model, options),
+		Repo: repo.Repo, Target: review.Branch{Base: "main"}, SettingsFrom: "main",
+		Packs: []rule.Pack{secretscan.Pack()}, Agent: agent.New(model, options),
 	}
 	for _, change := range changes {
 		change(&request)
@@ -69,7 +72,8 @@ func run(t *testing.T, repo madeup.Repo, server *llmtest.Server, options agent.O
 func claims(pathsAndQuotes ...string) string {
 	var list []map[string]string
 	for i := 0; i < len(pathsAndQuotes); i += 2 {
-		list = append(list, map[string]string{"path": pathsAndQuotes[i], "quote": pathsAndQuotes[i+1], "kind": "bug", "problem": "it divides by zero", "fix": "check"})
+		list = append(list, map[string]string{"path": pathsAndQuotes[i], "quote": pathsAndQuotes[i+1], "kind": "bug",
+			"problem": "it divides by zero", "fix": "check"})
 	}
 	text, _ := json.Marshal(map[string]any{"claims": list})
 	return string(text)

@@ -95,7 +95,8 @@ func TestAGatewayGetsItsFieldsAndHeaders(t *testing.T) {
 		}
 		return answer{Text: "ready"}
 	})
-	variables := map[string]string{"PROVIDER": "", "EFFORT": "High", "HEADERS": "api-key: a-second-credential;X-Team:a:b"}
+	variables := map[string]string{"PROVIDER": "", "EFFORT": "High",
+		"HEADERS": "api-key: a-second-credential;X-Team:a:b"}
 	model, err := withVariables(server, variables)
 	for i := 0; i < 2 && err == nil; i++ {
 		_, err = model.Probe(t.Context())

@@ -64,7 +64,8 @@ var withheld = []string{
 	"VETDIFF_GITHUB_APP_KEY", "VETDIFF_DATABASE", "PGPASSWORD", "VETDIFF_ALERT_URL",
 }
 
-// reviewInChild runs the command, which must call RunOrder. Its stderr is dropped, because a crash could print reviewed code.
+// reviewInChild runs the command, which must call RunOrder. Its stderr is dropped, because a crash could print reviewed
+// code.
 func reviewInChild(ctx context.Context, command []string, order Order) (*report.Report, error) {
 	child := exec.CommandContext(ctx, command[0], command[1:]...)
 	child.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {

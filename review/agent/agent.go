@@ -14,7 +14,8 @@ import (
 
 // New returns a Reviewer that asks a model. It can serve many reviews at once.
 func New(model Model, options Options) Reviewer {
-	options.MaxTokens, options.Timeout = cmp.Or(options.MaxTokens, DefaultMaxTokens), cmp.Or(options.Timeout, DefaultTimeout)
+	options.MaxTokens, options.Timeout = cmp.Or(options.MaxTokens, DefaultMaxTokens),
+		cmp.Or(options.Timeout, DefaultTimeout)
 	options.CacheDir = options.trustedCacheDir()
 	return &reviewer{model, options}
 }
@@ -42,11 +43,13 @@ type session struct {
 }
 
 func (a *reviewer) Review(ctx context.Context, change *Change) Opinion {
-	ctx, cancel := context.WithTimeoutCause(ctx, a.options.Timeout, fmt.Errorf("the model took longer than %s", a.options.Timeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, a.options.Timeout,
+		fmt.Errorf("the model took longer than %s", a.options.Timeout))
 	defer cancel()
 	r := &session{reviewer: a, ctx: ctx, change: change}
 	r.account = report.SecondReview{
-		Model: a.model.Name(), Budget: a.options.MaxTokens, Standing: standing(change, a.options.Earlier), Anchors: map[report.Place]string{},
+		Model: a.model.Name(), Budget: a.options.MaxTokens, Standing: standing(change, a.options.Earlier),
+		Anchors: map[report.Place]string{},
 	}
 	if change.Settings.MaxTokens > 0 {
 		r.account.Budget = min(r.account.Budget, change.Settings.MaxTokens)
@@ -55,7 +58,8 @@ func (a *reviewer) Review(ctx context.Context, change *Change) Opinion {
 	r.costs = newCosts(r.account.Budget, r.system(findingPrompt), r.overview)
 	chosen, overBudget := r.choose(rank(ctx, change, r.shownFiles()))
 	if len(chosen) == 0 && overBudget > 0 {
-		r.trouble(cmp.Or(context.Cause(ctx), fmt.Errorf("no changed file fits the budget of %d tokens", r.account.Budget)))
+		r.trouble(cmp.Or(context.Cause(ctx), fmt.Errorf("no changed file fits the budget of %d tokens",
+			r.account.Budget)))
 	}
 	fatal := r.runPasses(group(slices.DeleteFunc(slices.Clone(chosen), r.reuse)))
 	if fatal == nil && len(chosen) > 0 && r.describes() {
@@ -108,7 +112,9 @@ func (r *session) runPasses(passes []pass) (fatal error) {
 }
 
 func concernsOnePass(err error) bool {
-	return slices.ContainsFunc([]error{ErrAnswer, ErrTooLarge, errBudget, errDryRun}, func(kind error) bool { return errors.Is(err, kind) })
+	return slices.ContainsFunc([]error{ErrAnswer, ErrTooLarge, errBudget, errDryRun}, func(kind error) bool {
+		return errors.Is(err, kind)
+	})
 }
 
 // runPass has the model make claims and then doubt them, and leaves enough for one request of each later pass.

@@ -11,14 +11,16 @@ import (
 )
 
 func prepared(t testing.TB, base, head string, hunks ...Hunk) *hotFile {
-	file := &hotFile{ChangedFile: ChangedFile{Base: source.NewFile("a.txt", []byte(base)), Head: source.NewFile("a.txt", []byte(head)), Hunks: hunks}}
+	file := &hotFile{ChangedFile: ChangedFile{Base: source.NewFile("a.txt", []byte(base)),
+		Head: source.NewFile("a.txt", []byte(head)), Hunks: hunks}}
 	file.prepare(&Change{Mask: func(text string) string { return text }})
 	file.show(t.Context(), near)
 	return file
 }
 
 func sample(t testing.TB) *hotFile {
-	return prepared(t, "use(x)\nlock()\n\nkept()\nold()\n", "use(x)\n\nkept()\nuse(x)\n-next(y)\n", Hunk{2, 1, 2, 0}, Hunk{5, 1, 4, 2})
+	return prepared(t, "use(x)\nlock()\n\nkept()\nold()\n", "use(x)\n\nkept()\nuse(x)\n-next(y)\n", Hunk{2, 1, 2, 0},
+		Hunk{5, 1, 4, 2})
 }
 
 func TestLocate(t *testing.T) {
@@ -43,7 +45,8 @@ func TestFileNamed(t *testing.T) {
 	for _, path := range []string{"shop/a.py", "a.py", "shop/cart.py"} {
 		files = append(files, &hotFile{ChangedFile: ChangedFile{Head: source.NewFile(path, nil)}})
 	}
-	for path, want := range map[string]int{"a.py": 1, "./shop/a.py": 0, "b/shop/cart.py": 2, "cart.py": 2, "art.py": -1, "": -1} {
+	for path, want := range map[string]int{"a.py": 1, "./shop/a.py": 0, "b/shop/cart.py": 2, "cart.py": 2, "art.py": -1,
+		"": -1} {
 		if got := fileNamed(files, path); got != want {
 			t.Errorf("%q is file %d, want %d", path, got, want)
 		}

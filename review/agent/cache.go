@@ -111,7 +111,8 @@ func (r *session) save(entry cacheEntry) {
 func pruneCache(dir string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), cacheSuffix) && time.Since(info.ModTime()) > cacheLife {
+		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), cacheSuffix) &&
+			time.Since(info.ModTime()) > cacheLife {
 			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}

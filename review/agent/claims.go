@@ -140,7 +140,8 @@ func (c *claim) repeatsRule() bool {
 
 // oneLine makes a text short and printable.
 func oneLine(text string) string {
-	return shortened(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) || r == ' ' }), " "))
+	return shortened(strings.Join(strings.FieldsFunc(text,
+		func(r rune) bool { return !unicode.IsPrint(r) || r == ' ' }), " "))
 }
 
 func shortened(text string) string { return cut(text, longestText) }

@@ -36,10 +36,13 @@ type hotFile struct {
 const mostLinked = 40
 
 var (
-	branchWords    = []string{"if", "elif", "else", "for", "while", "switch", "case", "match", "when", "catch", "except", "rescue", "select", "unless"}
+	branchWords = []string{"if", "elif", "else", "for", "while", "switch", "case", "match", "when", "catch",
+		"except", "rescue", "select", "unless"}
 	sensitiveStems = []string{
-		"auth", "login", "passw", "token", "session", "permission", "privilege", "crypt", "signature", "secret", "cookie", "csrf", "sql",
-		"exec", "eval", "subprocess", "deserial", "upload", "redirect", "payment", "refund", "mutex", "lock", "transaction", "unsafe",
+		"auth", "login", "passw", "token", "session", "permission", "privilege", "crypt", "signature", "secret",
+		"cookie", "csrf", "sql",
+		"exec", "eval", "subprocess", "deserial", "upload", "redirect", "payment", "refund", "mutex", "lock",
+		"transaction", "unsafe",
 	}
 	fixWords = []string{"fix", "fixes", "fixed", "bug", "bugfix", "hotfix", "revert", "regression", "crash"}
 )
@@ -103,7 +106,8 @@ func (f *hotFile) weigh(pastSubjects []string) {
 	lines, used := f.changedWords()
 	f.warm(1, lines, "changed line", "changed lines")
 	f.warm(1.5, count(used, func(word string) bool { return slices.Contains(branchWords, word) }), "branch", "branches")
-	f.warm(2, count(f.issues, func(issue report.Issue) bool { return issue.Severity > report.Note }), "rule issue", "rule issues")
+	f.warm(2, count(f.issues, func(issue report.Issue) bool { return issue.Severity > report.Note }), "rule issue",
+		"rule issues")
 	f.warm(0.5, len(pastSubjects), "recent commit", "recent commits")
 	f.warm(1.5, count(pastSubjects, isFix), "recent fix", "recent fixes")
 	used = append(used, words.Split(f.Head.Path)...)

@@ -18,7 +18,8 @@ type Settings struct {
 
 // credentialPaths are withheld as well, because a password that is a plain word is not recognised and masked.
 var credentialPaths = []string{
-	".env", ".env.*", "*.env", ".envrc", "*.pem", "*.key", "*.ppk", "id_rsa", "id_ecdsa", "id_ed25519", "*netrc", ".pgpass", ".htpasswd",
+	".env", ".env.*", "*.env", ".envrc", "*.pem", "*.key", "*.ppk", "id_rsa", "id_ecdsa", "id_ed25519", "*netrc",
+	".pgpass", ".htpasswd",
 	".npmrc", ".pypirc", ".git-credentials", "*.tfstate", "*.tfvars", ".git",
 }
 

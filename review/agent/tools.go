@@ -23,12 +23,14 @@ const (
 
 func toolDescriptions() []Tool {
 	object := func(required, properties string) json.RawMessage {
-		return []byte(`{"type":"object","required":["` + required + `"],"properties":{"` + required + `":{"type":"string"}` + properties + `}}`)
+		return []byte(`{"type":"object","required":["` + required + `"],"properties":{"` + required +
+			`":{"type":"string"}` + properties + `}}`)
 	}
 	return []Tool{
 		{"read_file", "Read a file from a line, or list a folder. With base, as it was before the change.",
 			object("path", `,"line":{"type":"integer"},"base":{"type":"boolean"}`)},
-		{"search", "Find lines by a regular expression, below an optional path.", object("pattern", `,"path":{"type":"string"}`)},
+		{"search", "Find lines by a regular expression, below an optional path.",
+			object("pattern", `,"path":{"type":"string"}`)},
 		{"find_definition", "Show where a function, class or variable is defined.", object("name", "")},
 		{"run_rules", "Run the static rules on a whole file.", object("path", "")},
 	}

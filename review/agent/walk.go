@@ -47,7 +47,9 @@ func (t *toolbox) children(dir string) []source.Entry {
 			continue
 		}
 		entry.Name = path.Join(dir, entry.Name)
-		if !entry.IsDir || slices.ContainsFunc(t.change.Files, func(f ChangedFile) bool { return strings.HasPrefix(f.Head.Path, entry.Name+"/") }) {
+		if !entry.IsDir || slices.ContainsFunc(t.change.Files, func(f ChangedFile) bool {
+			return strings.HasPrefix(f.Head.Path, entry.Name+"/")
+		}) {
 			near = append(near, entry)
 		} else {
 			far = append(far, entry)

@@ -51,7 +51,8 @@ func (s *Server) readChat(r *http.Request, body []byte) (Seen, error) {
 	switch err := decodeStrictly(body, &request); {
 	case err != nil:
 		return Seen{}, err
-	case r.Method != http.MethodPost || r.URL.Path != "/v1/chat/completions" || r.Header.Get("Authorization") != "Bearer "+Key:
+	case r.Method != http.MethodPost || r.URL.Path != "/v1/chat/completions" ||
+		r.Header.Get("Authorization") != "Bearer "+Key:
 		return Seen{}, errors.New("wrong method, path or key")
 	case s.provider == "openai" && request.MaxTokens != 0, s.provider == "deepseek" && request.MaxCompletionTokens != 0:
 		return Seen{}, errors.New("the output is capped by the wrong field")
@@ -70,7 +71,8 @@ func (s *Server) readChatHistory(request chatRequest) (Seen, error) {
 	seen.Effort = request.Effort
 	var unanswered []string
 	for _, message := range request.Messages {
-		if message.Content == nil || (message.Role == "tool") != slices.Contains(unanswered, message.CallID) || message.Role != "tool" && len(unanswered) > 0 {
+		if message.Content == nil || (message.Role == "tool") != slices.Contains(unanswered, message.CallID) ||
+			message.Role != "tool" && len(unanswered) > 0 {
 			return seen, errors.New("a message has no content, or results do not follow their calls")
 		}
 		switch message.Role {
@@ -104,7 +106,8 @@ func (s *Server) chatResponse(answer Answer, input, output int) object {
 	for _, call := range answer.Calls {
 		id := "call_" + rand.Text()
 		s.thoughts[id] = thought
-		calls = append(calls, object{"id": id, "type": "function", "function": object{"name": call.Name, "arguments": call.Arguments}})
+		calls = append(calls, object{"id": id, "type": "function",
+			"function": object{"name": call.Name, "arguments": call.Arguments}})
 	}
 	switch {
 	case calls != nil:

@@ -79,7 +79,8 @@ func New(t testing.TB, provider string, script func(Seen) Answer) *Server {
 
 // Getenv gives the variables that point vetdiff at the fake.
 func (s *Server) Getenv(name string) string {
-	return map[string]string{"VETDIFF_LLM_PROVIDER": s.provider, "VETDIFF_LLM_URL": s.url, "VETDIFF_LLM_KEY": Key, "VETDIFF_LLM_MODEL": "fake"}[name]
+	return map[string]string{"VETDIFF_LLM_PROVIDER": s.provider, "VETDIFF_LLM_URL": s.url, "VETDIFF_LLM_KEY": Key,
+		"VETDIFF_LLM_MODEL": "fake"}[name]
 }
 
 // Requests returns what has been accepted so far.

@@ -37,7 +37,8 @@ func (s *Server) readMessages(r *http.Request, body []byte) (Seen, error) {
 	switch err := decodeStrictly(body, &request); {
 	case err != nil:
 		return Seen{}, err
-	case r.Method != http.MethodPost || r.URL.Path != "/v1/messages" || r.Header.Get("X-Api-Key") != Key || r.Header.Get("Anthropic-Version") != "2023-06-01":
+	case r.Method != http.MethodPost || r.URL.Path != "/v1/messages" || r.Header.Get("X-Api-Key") != Key ||
+		r.Header.Get("Anthropic-Version") != "2023-06-01":
 		return Seen{}, errors.New("wrong method, path, key or version")
 	case request.MaxTokens < 1 || len(request.Messages)%2 == 0:
 		return Seen{}, errors.New("max_tokens is required, and the last turn must be the user's")
@@ -85,11 +86,13 @@ func (s *Server) messagesResponse(answer Answer, input, output int) object {
 	for _, call := range answer.Calls {
 		id := "toolu_" + rand.Text()
 		s.thoughts[id], reason = signature, "tool_use"
-		content = append(content, object{"type": "tool_use", "id": id, "name": call.Name, "input": json.RawMessage(call.Arguments)})
+		content = append(content, object{"type": "tool_use", "id": id, "name": call.Name,
+			"input": json.RawMessage(call.Arguments)})
 	}
 	return object{
 		"type": "message", "role": "assistant", "content": content,
 		"stop_reason": cmp.Or(map[string]string{CutOff: "max_tokens", Refused: "refusal"}[answer.Stop], reason),
-		"usage":       object{"input_tokens": input / 2, "cache_read_input_tokens": input - input/2, "output_tokens": output},
+		"usage": object{"input_tokens": input / 2, "cache_read_input_tokens": input - input/2,
+			"output_tokens": output},
 	}
 }

@@ -8,6 +8,7 @@ package affected
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -106,6 +107,10 @@ func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Res
 	}
 	for len(jobs) > 0 && ctx.Err() == nil {
 		jobs = s.users(s.round(jobs))
+	}
+	if methods := s.head.unfollowed(); methods != nil {
+		pass.Notice(fmt.Sprintf("security: input was not followed into methods with more than %d implementations: %s",
+			flow.MaxOverrides, strings.Join(methods, ", ")))
 	}
 	return s.result()
 }

@@ -2,7 +2,9 @@ package affected
 
 import (
 	"context"
+	"maps"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"github.com/sourcegraph/conc"
@@ -32,6 +34,16 @@ func (s *side) solver(core int) *flow.Solver {
 		s.solvers[core] = flow.NewSolver(s.ctx, s.program, s.model)
 	}
 	return s.solvers[core]
+}
+
+func (s *side) unfollowed() []string {
+	all := map[string]bool{}
+	for _, solver := range s.solvers {
+		if solver != nil {
+			maps.Copy(all, solver.Unfollowed)
+		}
+	}
+	return slices.Sorted(maps.Keys(all))
 }
 
 // worker is one core's share of a search.

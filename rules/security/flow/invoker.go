@@ -62,7 +62,7 @@ func (n invoker) targets(c *call) (targets []value.Closure) {
 			continue
 		}
 		var overrides []value.Closure
-		for _, override := range n.program.Overrides(closure.Virtual, closure.Function.Name) {
+		for _, override := range n.overrides(closure.Virtual, closure.Function.Name) {
 			self := closure.Self.Copy()
 			self.Entity = &value.Entity{Classes: []*ir.Class{override.Class}, Instance: true}
 			if !override.Abstract {

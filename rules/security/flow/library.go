@@ -134,7 +134,11 @@ func (l library) opaque(c *call, all value.Origin) *value.Value {
 	if c.callee.Link != nil && l.resumed != c.node && kinds == 0 {
 		return l.caller().deferred(c)
 	}
-	all = all.Without(model.Deferred).Selected(c.method + "()").Changed(func(flow *value.Flow) { flow.Opaque = true })
+	// What two unknown calls in a row make of input is more likely something that was looked up by it.
+	all.Flows = slices.DeleteFunc(slices.Clone(all.Flows), func(flow value.Flow) bool {
+		return flow.Opaque || flow.Label == model.Deferred
+	})
+	all = all.Selected(c.method + "()").Changed(func(flow *value.Flow) { flow.Opaque = true })
 	if all.Unknown = model.Flows; kinds != 0 && len(c.Positional) > 0 {
 		all = all.HarmlessFor(kinds)
 	}

@@ -36,6 +36,9 @@ const stepsPerSummary = 400
 
 // Solver computes and keeps summaries. It is not safe for concurrent use, but several may share a program.
 type Solver struct {
+	// Unfollowed names the methods that had more than MaxOverrides implementations.
+	Unfollowed map[string]bool
+
 	program *program.Program
 	model   *model.Model
 	ctx     context.Context
@@ -56,6 +59,7 @@ type Solver struct {
 func NewSolver(ctx context.Context, linked *program.Program, known *model.Model) *Solver {
 	s := &Solver{
 		program: linked, model: known, ctx: ctx, units: map[*ir.Module]*unit{}, summaries: map[summaryKey]*record{},
+		Unfollowed: map[string]bool{},
 	}
 	s.names = newResolver(s)
 	return s
@@ -151,6 +155,19 @@ func (s *Solver) step(count int) bool {
 		}
 	}
 	return s.err == nil
+}
+
+// MaxOverrides is how many implementations of a method a call is followed into.
+const MaxOverrides = 12
+
+// overrides returns the implementations of a method. A call that may run very many counts as one of a library.
+func (s *Solver) overrides(class *ir.Class, method string) []*ir.Function {
+	found := s.program.Overrides(class, method)
+	if len(found) <= MaxOverrides {
+		return found
+	}
+	s.Unfollowed[class.Name+"."+method] = true
+	return nil
 }
 
 // start gives one piece of outside work a budget of its own.

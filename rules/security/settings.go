@@ -98,6 +98,15 @@ func settings() []weakness {
 				example(`re.compile(r"^(\w+\s?)+$")`),
 		},
 		{
+			kind: model.ConstantKey, name: "constant-key", cwe: 798, others: "S105 B105",
+			subject: "sessions or tokens are signed with a key that stands in the code",
+			help:    "read the key from the environment or a secret store, and refuse to start without it",
+			summary: "Sessions or tokens are signed with a constant",
+			why: "Whoever reads the code, or guesses the phrase, can sign in as anyone. This rule is for the " +
+				"phrases and placeholders that secret-scan leaves alone. In settings for development it is a note." +
+				example(`app.secret_key = "change me"`),
+		},
+		{
 			kind: model.Timing, name: "timing-attack", cwe: 208, others: "detect-possible-timing-attacks",
 			subject: "this comparison of a signature stops at the first difference",
 			help:    "compare in constant time: hmac.compare_digest, crypto.timingSafeEqual, hmac.Equal or hash_equals",

@@ -121,8 +121,6 @@ func suspicionOf(sink *Sink, isPublic bool) (certainty Certainty) {
 		certainty = Possible
 	case row.Kinds == model.Argument && isPublic, row.Kinds == model.XSS && isPublic && model.LooksLikeMarkup(text):
 		certainty = Likely
-	case row.Kinds == model.SlowMatch && isPublic:
-		return Possible
 	case row.Kinds == model.Deserialisation, row.Suspicion == model.Noted:
 		certainty = Possible
 	}

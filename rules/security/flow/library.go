@@ -96,6 +96,8 @@ func viewOf(c *call, all value.Origin) *value.Value {
 	switch shown := c.At(0); {
 	case len(c.Positional) == 0 || c.method == "decode" || c.method == "encode" || strings.HasSuffix(c.method, "strip"):
 		view.Text, view.Name = c.receiver().Text, cmp.Or(c.receiver().Name, view.Name)
+	case strings.EqualFold(c.method, "string") && len(all.Without(model.Deferred).Flows) == 0:
+		view.Text, view.Name = shown.Text, shown.Name
 	case c.method == "URL" && len(c.Positional) == 2:
 		view.Text = shown.Text
 	default:

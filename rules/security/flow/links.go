@@ -22,7 +22,9 @@ func (r *resolver) force(v *value.Value) *value.Value {
 		return own
 	}
 	if v.Link.Kind == value.ByInstance || v.Link.Kind == value.ByEither || v.Entity != nil {
-		own.Entity = value.Join(own, found).Entity
+		if own.Entity = value.Join(own, found).Entity; own.Parts == nil && v.Link.Kind == value.ByName {
+			own.Parts = found.Parts
+		}
 		return own
 	}
 	forced := found.Copy()

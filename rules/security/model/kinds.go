@@ -63,6 +63,7 @@ const (
 	Timing
 	LoggedSecret
 	PublicSecret
+	ConstantKey
 
 	// Flows holds every kind that data flows to.
 	Flows = Examined - 1

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -169,6 +170,9 @@ func protectsNothing() Condition {
 			}
 		}
 		names := []string{s.Function.Name}
+		if s.Function.Parent == nil {
+			names[0] = path.Base(s.Function.Module.Path) // a script's name says what it is for
+		}
 		for node := range around.Walk() {
 			if names = append(names, node.LastName()); node.Is(ir.Text) && !strings.Contains(node.Text, " ") {
 				names = append(names, node.Text)

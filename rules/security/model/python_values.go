@@ -98,6 +98,11 @@ func pythonSettings() []Row {
 		setting(Certificate, "ssl._create_unverified_context"),
 		setting(Certificate, "ssl._create_default_https_context=").when(has("0", "unverified")),
 		setting(JWT, "{jwt,jose.jwt}.decode").when(either(off("verify"), off("verify_signature"), allowsNone())),
+		setting(ConstantKey, "{jwt,jose.jwt}.encode").when(isWritten(1), isPhrase("1")),
+		setting(ConstantKey, "{flask.Flask(),~app}.secret_key=", "*.config*.{SECRET_KEY,JWT_SECRET_KEY}=").
+			when(isWritten(0), isPhrase("0")).doubt(isForDevelopment),
+		setting(ConstantKey, "SECRET_KEY=").when(isAtTop, isWritten(0), isPhrase("0"), inFile("installed_apps")).
+			doubt(either(isForDevelopment, inFile("local_settings"))),
 		setting(Cookie, "*.set_cookie").when(off("secure")),
 		setting(Cookie, "*.set_cookie").when(not(present("secure"))).
 			doubt(either(present("httponly"), not(has("0 key", "auth", "session")))),

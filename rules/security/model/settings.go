@@ -1,6 +1,11 @@
 package model
 
-import "github.com/vetdiff/vetdiff/review/ir"
+import (
+	"slices"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/ir"
+)
 
 // These are the conditions that the settings of several languages share.
 
@@ -63,5 +68,22 @@ func allowsAnyOrigin() Condition {
 			}
 		}
 		return false
+	})
+}
+
+// isPhrase holds if an argument is a constant text, and no secret that the engine has masked with one letter.
+func isPhrase(selectors string) Condition {
+	const shortestMask = 6
+	return fact(selectors, func(f Fact) bool {
+		kept := strings.TrimRight(f.Text, f.Text[max(0, len(f.Text)-1):])
+		return f.Constant && len(f.Text) > 2 && len(f.Text)-len(kept) < shortestMask &&
+			!slices.Contains([]string{"null", "true", "false"}, f.Text)
+	})
+}
+
+// isWritten holds if the site itself spells a text, so that a constant's definition is not reported at each use.
+func isWritten(position int) Condition {
+	return where(func(s *Site) bool {
+		return s.Node.Argument(position).Is(ir.Text) || s.Node.Is(ir.Assign, ir.Pair) && s.Node.At(1).Is(ir.Text)
 	})
 }

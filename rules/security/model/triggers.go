@@ -20,6 +20,8 @@ const (
 	// repetitionShape is a group that is repeated, and credentialShape a name that speaks of one.
 	repetitionShape = "<repetition>"
 	credentialShape = "<credential>"
+	// markupShape is a string that starts with a tag.
+	markupShape = "<markup>"
 	// routeShape is a string that starts with a slash, as a call's first argument.
 	routeShape = "<route>"
 	// backtickShape opens a command in Ruby, and constructorShape is a call of JavaScript's Function.
@@ -58,8 +60,11 @@ func (r *Row) startsInput() bool {
 func (r *Row) reportsWithoutInput() bool {
 	const suspected = SQL | Command | Argument | Code | Template | Deserialisation
 	isSuspicious := r.Suspicion >= Noted || r.Suspicion != Trusting && r.Kinds&suspected != 0
-	return r.Effect == Setting || r.Effect == Sink && isSuspicious
+	return r.Effect == Setting || r.Effect == Sink && (isSuspicious || r.needsMarkup())
 }
+
+// needsMarkup reports whether a row speaks of a caller's value only where that is built into markup.
+func (r *Row) needsMarkup() bool { return r.Effect == Sink && r.Kinds == XSS && r.Suspicion == ByKind }
 
 func deriveTriggers(rows []Row) *triggers {
 	t := &triggers{ids: map[string]int{}}
@@ -89,7 +94,11 @@ func (t *triggers) addPattern(row *Row, written string, aliases map[string][]str
 	if row.startsInput() && isRootedInRequest(written) {
 		return // the request itself is a trigger
 	}
-	t.add(slices.Concat(row.When.words, wordGroups(written, aliases)))
+	groups := slices.Concat(row.When.words, wordGroups(written, aliases))
+	if row.needsMarkup() {
+		groups = append(groups, []string{markupShape})
+	}
+	t.add(groups)
 	isType := row.Effect == Rename && strings.HasSuffix(written, "()") && len(segments(written)) > 1
 	if row.startsInput() && row.Label != Archive && written[0] != '#' && written[0] != '~' && !isType {
 		t.ambient = append(t.ambient, t.needs[len(t.needs)-1])
@@ -251,6 +260,8 @@ func punctuationShape(text string, at int) string {
 		return routeShape
 	case c == ']' && at > 0 && !isQuote(text[at-1]) && isAssignment(strings.TrimLeft(text[at+1:], " ")):
 		return keyedWriteShape
+	case c == '<' && at > 0 && isQuote(text[at-1]) && source.IsNamePart(next):
+		return markupShape
 	case c == '`', c == '%' && next == 'x':
 		return backtickShape
 	}

@@ -33,6 +33,12 @@ func (f *File) Syntax(ctx context.Context) (*syntax.File, error) {
 	return f.parseOnce(ctx, syntaxKey{}, syntax.Parse)
 }
 
+// IsParsed reports whether the file holds its whole model, which takes far more memory than its text.
+func (f *File) IsParsed() bool {
+	_, isParsed := f.Memo.cells.Load(syntaxKey{})
+	return isParsed
+}
+
 // Head returns the model of only as much of the file as holds its top-level imports, which is much cheaper.
 func (f *File) Head(ctx context.Context) (*syntax.File, error) {
 	if !f.Language.HasHead() {

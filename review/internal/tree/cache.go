@@ -8,8 +8,11 @@ import (
 	"github.com/vetdiff/vetdiff/review/internal/document"
 )
 
-// idleBytes bounds the text of the documents that nobody holds. A parse is some twenty times its text.
-const idleBytes = 2 << 20
+// idleBytes bounds the memory of the documents that nobody holds. A parse is some twenty times its text.
+const (
+	idleBytes    = 40 << 20
+	parsedFactor = 20
+)
 
 // key names a file's content. Content that has no blob id belongs to one tree.
 type key struct {
@@ -26,7 +29,8 @@ type slot struct {
 
 	holders int
 	// idle is the slot's place in the queue while it has no holder.
-	idle *list.Element
+	idle     *list.Element
+	idleCost int
 }
 
 // cost counts a little for a file without text too, so that those cannot pile up.
@@ -36,8 +40,10 @@ func (s *slot) cost() int {
 		return overhead + len(textless.Binary)
 	} else if s.document == nil {
 		return overhead
+	} else if s.document.IsParsed() {
+		return overhead + parsedFactor*len(s.document.Text)
 	}
-	return overhead + len(s.document.Text)
+	return overhead + 2*len(s.document.Text)
 }
 
 // cache keeps the slots that are held, and the most recently released ones up to idleBytes.
@@ -69,8 +75,8 @@ func (c *cache) release(held *slot) {
 	if held.holders--; held.holders > 0 {
 		return
 	}
-	held.idle = c.idle.PushBack(held)
-	for c.idleCost += held.cost(); c.idleCost > idleBytes; {
+	held.idle, held.idleCost = c.idle.PushBack(held), held.cost()
+	for c.idleCost += held.idleCost; c.idleCost > idleBytes; {
 		oldest := c.idle.Front().Value.(*slot)
 		c.unqueue(oldest)
 		delete(c.slots, oldest.key)
@@ -79,5 +85,5 @@ func (c *cache) release(held *slot) {
 
 func (c *cache) unqueue(s *slot) {
 	c.idle.Remove(s.idle)
-	s.idle, c.idleCost = nil, c.idleCost-s.cost()
+	s.idle, c.idleCost = nil, c.idleCost-s.idleCost
 }

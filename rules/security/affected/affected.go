@@ -7,12 +7,14 @@
 package affected
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/program"
@@ -55,12 +57,17 @@ type search struct {
 	// spreadsFromTriggers says that the whole project is scanned, so that every source is somewhere among the files.
 	spreadsFromTriggers bool
 	memo                source.Memo
+	// spent counts the steps that went into effects.
+	spent atomic.Int64
 
-	mu      sync.Mutex
-	visited map[*ir.Function]bool
-	asked   map[name]bool
-	done    []analysed
-	deleted []*ir.Function
+	mu         sync.Mutex
+	visited    map[*ir.Function]bool
+	spreadFrom map[*ir.Function]bool
+	asked      map[name]bool
+	// unsettled holds the changed code whose effects were too costly to find.
+	unsettled []Place
+	done      []analysed
+	deleted   []*ir.Function
 }
 
 // name is a function or a definition whose users are wanted.
@@ -76,6 +83,8 @@ type job struct {
 	path  string
 	words []string
 	cause Place
+	// wantsSources asks for the functions that may read input, whether or not they have changed.
+	wantsSources bool
 }
 
 // analysed is a unit with the findings of its head.
@@ -88,7 +97,7 @@ type analysed struct {
 func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Result {
 	s := &search{
 		pass: pass, model: known, head: newSide(ctx, pass.Head, known, pass.Fail), oldPaths: map[string]string{},
-		visited: map[*ir.Function]bool{}, asked: map[name]bool{},
+		visited: map[*ir.Function]bool{}, spreadFrom: map[*ir.Function]bool{}, asked: map[name]bool{},
 	}
 	var jobs []job
 	for _, file := range pass.Files {
@@ -106,7 +115,11 @@ func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Res
 		s.spreads, s.spreadsFromTriggers = returnsInput, true
 	}
 	for len(jobs) > 0 && ctx.Err() == nil {
-		jobs = s.users(s.round(jobs))
+		if wanted := s.round(jobs); s.unsettled == nil {
+			jobs = s.users(wanted)
+		} else {
+			jobs = s.fromSources()
+		}
 	}
 	if methods := s.head.unfollowed(); methods != nil {
 		pass.Notice(fmt.Sprintf("security: input was not followed into methods with more than %d implementations: %s",
@@ -129,14 +142,14 @@ func (s *search) round(jobs []job) map[name]Place {
 	inParallel(s, jobs, func(w *worker, each job) {
 		units, definitions := s.unitsOf(w, each)
 		for _, u := range units {
-			if s.visit(w, u) && !isTest(u.head.Module.Path) {
+			if s.visit(w, u); s.claimSpreading(u) && !isTest(u.head.Module.Path) {
 				definitions = append(definitions, s.spreading(w, u)...)
 			}
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		for _, d := range definitions {
-			if old, found := wanted[d.name]; !s.asked[d.name] && (!found || d.cause.before(old)) {
+			if old, found := wanted[d.name]; !s.asked[d.name] && (!found || d.cause.compare(old) < 0) {
 				wanted[d.name] = d.cause
 			}
 		}
@@ -144,20 +157,20 @@ func (s *search) round(jobs []job) map[name]Place {
 	return wanted
 }
 
-func (p Place) before(other Place) bool {
-	return p.Path < other.Path || p.Path == other.Path && p.Span.Start < other.Span.Start
+func (p Place) compare(other Place) int {
+	return cmp.Or(strings.Compare(p.Path, other.Path), p.Span.Start-other.Span.Start)
 }
 
 func isTest(path string) bool { return source.RoleOf(path) == source.Test }
 
 // visit analyses a unit's head, unless that has been done.
-func (s *search) visit(w *worker, u unit) bool {
+func (s *search) visit(w *worker, u unit) {
 	s.mu.Lock()
 	isDone := s.visited[u.head]
 	s.visited[u.head] = true
 	s.mu.Unlock()
 	if isDone {
-		return false
+		return
 	}
 	summary, err := w.head().Entry(u.head)
 	if err != nil {
@@ -166,7 +179,16 @@ func (s *search) visit(w *worker, u unit) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.done = append(s.done, analysed{u, summary.Findings})
-	return true
+}
+
+// claimSpreading reports whether it is the first time that a unit's callers are in question.
+// In a review they are only if it may have changed, which may turn out after it was analysed.
+func (s *search) claimSpreading(u unit) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	isFirst := !s.spreadFrom[u.head]
+	s.spreadFrom[u.head] = !isFirst || u.mayHaveChanged || s.base == nil
+	return isFirst
 }
 
 // users returns a job for each file that may use one of some names.

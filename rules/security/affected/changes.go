@@ -165,37 +165,3 @@ func (s *search) newStores(w *worker, u unit) (fields []string) {
 	}
 	return fields
 }
-
-// grew reports whether a caller can have a finding with the head's version of a function that it cannot with the
-// base's.
-func (s *search) grew(w *worker, u unit) bool {
-	// Only changed code calls a new function, unless the function overrides or implements one.
-	if !u.mayHaveChanged || u.base == nil && !u.head.MayOverride() {
-		return false
-	}
-	now, err := w.head().Effects(u.head)
-	if err != nil {
-		s.pass.Fail(u.head.Module.Path, err)
-	}
-	if u.base == nil {
-		return now.ReachSinkIn(func(string) bool { return true })
-	}
-	// The base's failure leaves it with fewer effects, which only widens the search.
-	old, _ := w.base().Effects(u.base)
-	return now.Weaken(old)
-}
-
-// leadsToScannedSink reports whether a function passes what it is given to a sink in one of the scanned files.
-func (s *search) leadsToScannedSink(w *worker, u unit) bool {
-	effects, _ := w.head().Effects(u.head)
-	return effects.ReachSinkIn(func(path string) bool {
-		_, isScanned := s.oldPaths[path]
-		return isScanned
-	})
-}
-
-// returnsInput reports whether a function returns input that it was not given.
-func returnsInput(w *worker, u unit) bool {
-	summary, _ := w.head().Entry(u.head)
-	return !summary.TakesInput && summary.Result != nil && summary.Result.CarriesInput()
-}

@@ -34,11 +34,14 @@ func (s *search) unitsOf(w *worker, j job) (units []unit, definitions []spread) 
 		isOwn = file.Language != "" && !s.pass.IsSpared(file) && !holdsBundle(file) &&
 			(j.words == nil || slices.ContainsFunc(j.words, file.HasWord))
 		if isOwn && j.words == nil {
-			triggers, _ = s.model.For(file.Language.Family()).Triggers(file.String())
+			var sources []int
+			if triggers, sources = s.model.For(file.Language.Family()).Triggers(file.String()); j.wantsSources {
+				triggers = sources
+			}
 		}
 	})
 	// Without a trigger, a function can find something only through what it calls. A scan comes to it by that name.
-	if !isOwn || j.words == nil && triggers == nil && (s.spreadsFromTriggers || isTest(j.path)) {
+	if !isOwn || j.words == nil && triggers == nil && (s.spreadsFromTriggers || j.wantsSources || isTest(j.path)) {
 		return nil, nil
 	}
 	f := file{search: s, worker: w, head: s.head.program.Module(j.path), triggers: triggers, cause: j.cause}
@@ -48,6 +51,8 @@ func (s *search) unitsOf(w *worker, j job) (units []unit, definitions []spread) 
 	switch {
 	case j.words != nil:
 		f.use(j.words)
+	case j.wantsSources:
+		f.addTriggered()
 	case s.base != nil && s.oldPaths[j.path] != "":
 		f.compare()
 	case s.spreadsFromTriggers || isTest(j.path):

@@ -65,7 +65,7 @@ func (k caller) call(node *ir.Node) *value.Value {
 // guessCallee takes a call on an object of unknown class for one of the project's only method of that name.
 func (k caller) guessCallee(c *call) {
 	isOfUnknownClass := c.Receiver != nil && strings.HasPrefix(c.Receiver.Name, "~") && !c.Receiver.HoldsInput()
-	if !isOfUnknownClass || !c.Any((*value.Value).IsPlainInput) || !model.IsParticular(c.method) {
+	if !isOfUnknownClass || k.isTest || !c.Any((*value.Value).IsPlainInput) || !model.IsParticular(c.method) {
 		return
 	}
 	method := k.program.OnlyMethod(k.function.Module.Language, c.method)
@@ -220,12 +220,13 @@ func (k caller) resume(link *value.Link) *value.Value {
 	k.matchRows(c)
 	k.resumed = c.node
 	// Slots mean something only in the summary in which the call was put off.
-	return k.answer(c).Changed(func(flow *value.Flow) {
+	forgetting := &substitution{call: value.Step{Function: k.function, Span: c.node.Span, Action: value.IsReturned}}
+	return forgetting.value(k.answer(c).Changed(func(flow *value.Flow) {
 		if flow.Slot != 0 {
 			*flow = value.Flow{Key: flow.Key, Label: model.Deferred, Harmless: flow.Harmless,
 				Link: &value.Link{IsFollowed: true}}
 		}
-	})
+	}))
 }
 
 // deferred returns the result of a call that is put off.

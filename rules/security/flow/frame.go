@@ -185,7 +185,8 @@ func (f *frame) refreshed(closure value.Closure) value.Closure {
 
 // traced adds a stop to the flows in a value.
 func (f *frame) traced(v *value.Value, node *ir.Node, action value.Action) *value.Value {
-	if whole := v.Whole(); !whole.HasInput() && !whole.Has(model.Caller) ||
+	const mostParts = 8 // a stop is not worth a copy of a large object
+	if !v.HoldsInput() && !v.Has(model.Caller) || v.Contents().Size() > mostParts ||
 		node.Is(ir.Load) && node.Variable.Name == "" {
 		return v
 	}

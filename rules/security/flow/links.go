@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
@@ -61,7 +62,10 @@ func (r *resolver) follow(link *value.Link) *value.Value {
 	if link.IsFollowed {
 		return link.Found
 	}
-	link.IsFollowed = true
+	// A test gives only notes, which are not worth the reading of other files.
+	if link.IsFollowed = true; r.unitOf(link.Scope.Module).isTest {
+		return nil
+	}
 	found := r.lookUp(link)
 	if found != nil {
 		found = r.force(found)
@@ -168,23 +172,30 @@ func (r *resolver) mayReturnInput(callee *value.Value) bool {
 
 // settled returns an origin in which each deferred flow that can attack a kind is replaced by what it stands for.
 func (r *resolver) settled(origin value.Origin, kind model.Kinds) value.Origin {
-	return r.settledOnce(origin, kind, map[*value.Link]bool{})
-}
-
-func (r *resolver) settledOnce(origin value.Origin, kind model.Kinds, seen map[*value.Link]bool) value.Origin {
-	result := origin.Without(model.Deferred)
-	for _, flow := range origin.Flows {
-		if flow.Label != model.Deferred || !flow.Attacks(kind) || seen[flow.Link] {
+	if !origin.Has(model.Deferred) {
+		return origin
+	}
+	result, open, seen := origin.Without(model.Deferred), slices.Clone(origin.Flows), map[*value.Link]bool{}
+	for len(open) > 0 {
+		flow := open[len(open)-1]
+		if open = open[:len(open)-1]; flow.Label != model.Deferred || !flow.Attacks(kind) || seen[flow.Link] {
 			continue
 		}
 		seen[flow.Link] = true
 		behind := value.Unknown.Origin
-		if flow.Link.Kind != value.ByStoredName || kind&model.StoredDangers != 0 {
-			behind = r.settledOnce(cmp.Or(r.follow(flow.Link), value.Unknown).Whole(), kind, seen)
+		switch link := flow.Link; {
+		case link.Kind == value.BySeveral:
+			for _, flow.Link = range link.Several {
+				open = append(open, flow)
+			}
+			continue
+		case link.Kind != value.ByStoredName || kind&model.StoredDangers != 0:
+			behind = cmp.Or(r.follow(link), value.Unknown).Whole()
 		}
-		result = result.Plus(behind.Changed(func(f *value.Flow) {
+		behind = behind.Changed(func(f *value.Flow) {
 			f.Harmless, f.Opaque = f.Harmless|flow.Harmless, f.Opaque || flow.Opaque
-		}))
+		})
+		result, open = result.Plus(behind.Without(model.Deferred)), append(open, behind.Flows...)
 	}
 	return result
 }

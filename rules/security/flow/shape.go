@@ -126,7 +126,7 @@ func (s *shaper) closure(c value.Closure, depth int) value.Closure {
 func (s *shaper) value(v *value.Value, depth int, isWord bool) *value.Value {
 	s.actuals = append(s.actuals, v)
 	slot := int32(len(s.actuals))
-	shaped := &value.Value{Slot: slot, Text: model.Shape(v.Text)}
+	shaped := &value.Value{Slot: slot, Untouched: true, Text: model.Shape(v.Text)}
 	switch {
 	case v.Constant == value.ABoolean, v.Constant == value.ANull, v.Constant == value.AText && shaped.Text == v.Text,
 		v.Constant == value.AText && (isWord && len(v.Text) <= longestWord || v.Name == model.Pattern):

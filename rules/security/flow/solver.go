@@ -51,8 +51,8 @@ type Solver struct {
 	// tentative holds those that are done but rest on a running one, and so may still grow.
 	tentative []*record
 
-	steps, nextLook int
-	err             error
+	steps, nextLook, limit int
+	err                    error
 }
 
 // NewSolver returns a solver for a program.
@@ -150,8 +150,8 @@ func (s *Solver) step(count int) bool {
 	const betweenLooks = 4096
 	if s.steps += count; s.steps >= s.nextLook && s.err == nil {
 		s.nextLook = s.steps + betweenLooks
-		if s.err = s.ctx.Err(); s.steps > MaxSteps {
-			s.err = fmt.Errorf("following data through this file takes more than %d steps", MaxSteps)
+		if s.err = s.ctx.Err(); s.steps > s.limit {
+			s.err = fmt.Errorf("following data through this file takes more than %d steps", s.limit)
 		}
 	}
 	return s.err == nil
@@ -171,7 +171,7 @@ func (s *Solver) overrides(class *ir.Class, method string) []*ir.Function {
 }
 
 // start gives one piece of outside work a budget of its own.
-func (s *Solver) start() { s.steps, s.nextLook, s.err = 0, 0, nil }
+func (s *Solver) start() { s.steps, s.nextLook, s.limit, s.err = 0, 0, MaxSteps, nil }
 
 // Entry summarises a function as a framework or a stranger would call it.
 func (s *Solver) Entry(function *ir.Function) (*Summary, error) {
@@ -188,9 +188,12 @@ func (s *Solver) Entry(function *ir.Function) (*Summary, error) {
 func (s *Solver) entry(function *ir.Function) *Summary { return s.summarise(function, entryShape()) }
 
 // Effects lists what a function does with whatever it is given, for a comparison with another version of it.
-func (s *Solver) Effects(function *ir.Function) (Effects, error) {
+// It fails once it has taken some steps, and returns how many it took.
+func (s *Solver) Effects(function *ir.Function, limit int) (_ Effects, steps int, _ error) {
 	s.start()
-	return s.summarise(function, anyShape(function)).effects(), s.err
+	s.limit = limit
+	effects := s.summarise(function, anyShape(function)).effects()
+	return effects, s.steps, s.err
 }
 
 // Definition lists what a variable of the top level, or a field, holds. It also reports whether that is input.
@@ -202,8 +205,9 @@ func (s *Solver) Definition(variable *ir.Variable) (effects Effects, isInput boo
 
 // unit holds what the solver has looked up for one file.
 type unit struct {
-	table *model.Table
-	rows  map[string][]*model.Row
+	isTest bool
+	table  *model.Table
+	rows   map[string][]*model.Row
 	// matches holds the rows that belong to pieces of the file's syntax.
 	matches map[source.Span][]*model.Row
 }
@@ -212,6 +216,7 @@ func (s *Solver) unitOf(module *ir.Module) *unit {
 	u := s.units[module]
 	if u == nil {
 		u = &unit{table: s.model.For(module.Language), rows: map[string][]*model.Row{}}
+		u.isTest = source.RoleOf(module.Path) == source.Test
 		if s.model.Matches != nil {
 			u.matches = s.model.Matches(module.Path)
 		}

@@ -57,13 +57,11 @@ func (r *resolver) storedIn(from *ir.Module, name string) *value.Value {
 }
 
 func (r *resolver) storedBy(path, name string) *value.Value {
-	var triggers []int
+	var sources []int
 	r.program.Tree.Borrow(path, func(file *source.File) {
-		if offsets, readsInput := r.model.For(file.Language.Family()).Triggers(file.String()); readsInput {
-			triggers = offsets
-		}
+		_, sources = r.model.For(file.Language.Family()).Triggers(file.String())
 	})
-	if triggers == nil || r.program.Module(path) == nil {
+	if sources == nil || r.program.Module(path) == nil {
 		return nil
 	}
 	for _, function := range r.program.Module(path).Functions {

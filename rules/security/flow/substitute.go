@@ -95,6 +95,13 @@ func (s *substitution) value(inner *value.Value) *value.Value {
 	if inner == nil {
 		return nil
 	}
+	if inner.Untouched && int(inner.Slot) <= len(s.actuals) {
+		return s.actuals[inner.Slot-1]
+	}
+	if len(inner.Flows)+len(inner.IfTrue)+len(inner.IfFalse)+len(inner.Functions()) == 0 && inner.Parts == nil &&
+		inner.Slot == 0 {
+		return inner
+	}
 	v := inner.Copy()
 	v.Slot, v.Origin, v.Entity = 0, s.origin(inner.Origin), s.entity(inner.Entity)
 	v.IfTrue, v.IfFalse = s.checks(inner.IfTrue), s.checks(inner.IfFalse)

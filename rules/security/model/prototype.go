@@ -17,7 +17,7 @@ func prototypeRows() []Row {
 	isUnguarded := Condition{pieces: []string{"__proto__"}, holds: func(s *Site) bool { return !refusesPrototype(s) }}
 	return []Row{
 		setting(Prototype, "*.[]=").when(where(stepsInAndWrites).spelled(keyedWriteShape), isUnguarded).called("walk"),
-		sink(Prototype, "outer", "*.[]=").when(isUnguarded).suspects(Trusting).doubt(always()),
+		sink(Prototype, "outer", "*.[]=").when(input("outer"), isUnguarded).suspects(Trusting).doubt(always()),
 	}
 }
 

@@ -183,30 +183,30 @@ func isMet(need [][]int, places [][]int) bool {
 	})
 }
 
-// Triggers returns the offsets at which a finding may start, and whether one of them may be a source.
+// Triggers returns the offsets at which a finding may start, and those among them that may be a source.
 // A row that no word can stand for gives every line.
-func (t *Table) Triggers(text string) (offsets []int, readsInput bool) {
+func (t *Table) Triggers(text string) (all, sources []int) {
 	known := t.triggers()
 	places := known.find(text)
 	marking := make([]bool, len(places))
 	for i, need := range known.needs {
+		if i == known.sourceNeeds {
+			sources = slices.Sorted(slices.Values(all))
+		}
 		if !isMet(need, places) {
 			continue
 		}
-		if readsInput = readsInput || i < known.sourceNeeds; len(need) == 0 {
-			return lineStarts(text), true
+		if len(need) == 0 {
+			return lineStarts(text), lineStarts(text)
 		}
 		for _, id := range need[len(need)-1] {
-			marking[id] = true
+			if !marking[id] {
+				marking[id], all = true, append(all, places[id]...)
+			}
 		}
 	}
-	for id, isMarking := range marking {
-		if isMarking {
-			offsets = append(offsets, places[id]...)
-		}
-	}
-	slices.Sort(offsets)
-	return offsets, readsInput
+	slices.Sort(all)
+	return all, sources
 }
 
 func lineStarts(text string) (offsets []int) {

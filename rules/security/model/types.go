@@ -79,7 +79,7 @@ func IsMachinery(typeName string) bool {
 	return len(split) > 0 && slices.Contains([]string{
 		"context", "db", "tx", "conn", "connection", "logger", "service", "impl", "store", "server", "controller",
 		"repository", "repo", "handler", "manager", "driver", "t", "writer", "factory", "middleware",
-		"engine", "provider", "registry", "pool", "executor", "mapper", "dao",
+		"engine", "provider", "registry", "pool", "executor", "mapper", "dao", "config", "environment", "app",
 	}, split[len(split)-1])
 }
 

@@ -26,6 +26,9 @@ func ChecksOn(v *Value, kinds model.Kinds) (checks []Check) {
 
 // Checks says that the flow is harmless for some kinds.
 func (f *Flow) Checks(kinds model.Kinds) []Check {
+	if f.Key == "" {
+		return nil
+	}
 	// A path that is resolved before its start is tested stays in that folder, whichever spelling is then used.
 	if kinds&model.Prefixed != 0 && f.Harmless&model.Resolved != 0 {
 		kinds |= model.Path
@@ -46,7 +49,12 @@ func (v *Value) Checked(checks []Check) *Value {
 	if !slices.ContainsFunc(v.Flows, gains) && !slices.ContainsFunc(v.Contents().origin.Flows, gains) {
 		return v
 	}
-	return v.Changed(func(f *Flow) { f.Harmless |= Proved(f.Key, checks) })
+	checked := v.Copy()
+	checked.Origin = v.Origin.Changed(func(f *Flow) { f.Harmless |= Proved(f.Key, checks) })
+	if v.Parts != nil {
+		checked.Parts = v.Parts.Each(func(part *Value) *Value { return part.Checked(checks) })
+	}
+	return checked
 }
 
 // Proved returns what some checks say of the input with a key.

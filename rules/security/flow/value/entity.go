@@ -96,6 +96,9 @@ type Link struct {
 	Given *Arguments
 	// Other is the second of two values that were joined.
 	Other *Value
+	// Several holds the links of the deferred flows that one stands for.
+	Several [2]*Link
+	joins   int
 
 	// Found is the value, once IsFollowed is set. It is nil if the project does not define it.
 	Found      *Value
@@ -112,6 +115,7 @@ const (
 	ByCall                       // the result of Parent
 	ByInstance                   // an instance of the class Parent
 	ByEither                     // Parent or Other
+	BySeveral                    // both of Several, of which only the origin counts
 	ByStoredName                 // what requests store in the field Member of any record
 )
 
@@ -120,4 +124,11 @@ func joinLinks(a, b *Value) *Link {
 		return cmp.Or(a.Link, b.Link)
 	}
 	return &Link{Kind: ByEither, Scope: a.Link.Scope, Parent: a, Other: b}
+}
+
+// covers reports whether a link plainly stands for another too.
+func (l *Link) covers(other *Link) bool {
+	return l == other || l.Several[0] == other || l.Several[1] == other ||
+		l.Kind != BySeveral && l.Kind != ByCall && l.Kind == other.Kind && l.Node == other.Node &&
+			l.Member == other.Member
 }

@@ -61,6 +61,9 @@ const (
 // mostFlows is how many flows a value tells apart. Further ones are merged into those.
 const mostFlows = 12
 
+// mostJoins is how many names of other files a value keeps in mind. Further ones count as of unknown origin.
+const mostJoins = 32
+
 // HasInput reports whether one of the flows is input.
 func (o Origin) HasInput() bool {
 	return slices.ContainsFunc(o.Flows, func(f Flow) bool { return f.Label.IsInput() })
@@ -73,38 +76,80 @@ func (o Origin) Has(label model.Label) bool {
 
 // Plus returns the origin of something that is made of both.
 func (o Origin) Plus(other Origin) Origin {
-	if o.Unknown |= other.Unknown; len(o.Flows) == 0 {
-		o.Flows = other.Flows
-		return o
-	}
-	for _, added := range other.Flows {
-		o = o.with(added)
-	}
-	return o
+	sum := gatherer{Origin: o}
+	sum.add(other)
+	return sum.Origin
 }
 
-func (o Origin) with(added Flow) Origin {
-	at := slices.IndexFunc(o.Flows, func(f Flow) bool { return f.Key == added.Key && f.Label == added.Label })
-	if at < 0 && len(o.Flows) >= mostFlows {
-		// With no room left, a flow of the same sort stands for this one too.
-		at = slices.IndexFunc(o.Flows, func(f Flow) bool { return f.Slot == added.Slot && f.Label == added.Label })
-		if at >= 0 && added.Label == model.Deferred {
-			o.Unknown |= model.Flows &^ added.Harmless
-			return o
+// gatherer adds origins up. It copies the flows that it started from only when one must change, and then only once.
+type gatherer struct {
+	Origin
+	ownsFlows bool
+}
+
+func (g *gatherer) add(other Origin) {
+	g.Unknown |= other.Unknown
+	switch {
+	case len(g.Flows) == 0:
+		g.Flows = other.Flows
+	case len(g.Flows) != len(other.Flows) || &g.Flows[0] != &other.Flows[0]:
+		for i := range other.Flows {
+			g.addFlow(&other.Flows[i])
 		}
 	}
+}
+
+// placeOf returns the position of the flow that stands for another, or -1.
+func (g *gatherer) placeOf(added *Flow) int {
+	sameSort := -1
+	for i := range g.Flows {
+		switch old := &g.Flows[i]; {
+		case old.Label != added.Label || old.Slot != added.Slot:
+		case old.Key == added.Key, added.Label == model.Deferred && old.Harmless == added.Harmless:
+			return i
+		case sameSort < 0:
+			sameSort = i
+		}
+	}
+	// With no room left, a flow of the same sort stands for this one too.
+	if len(g.Flows) >= mostFlows || len(g.Flows) >= mostFlows/2 && !added.Label.IsInput() {
+		return sameSort
+	}
+	return -1
+}
+
+func (g *gatherer) addFlow(added *Flow) {
+	at := g.placeOf(added)
 	if at < 0 {
-		o.Flows = append(slices.Clip(o.Flows), added)
-		return o
+		g.own()
+		g.Flows = append(g.Flows, *added)
+		return
 	}
-	old := o.Flows[at]
-	if old.Harmless&^added.Harmless != 0 || added.Restored&^old.Restored != 0 || old.Opaque && !added.Opaque {
-		added.Harmless, added.Restored = added.Harmless&old.Harmless, added.Restored|old.Restored
-		added.Opaque = added.Opaque && (old.Opaque || old.Harmless&model.Flows != added.Harmless&model.Flows)
-		o.Flows = slices.Clone(o.Flows)
-		o.Flows[at] = added
+	old, merged := &g.Flows[at], *added
+	isWorse := old.Harmless&^added.Harmless != 0 || added.Restored&^old.Restored != 0 || old.Opaque && !added.Opaque
+	switch {
+	case added.Label == model.Deferred && !old.Link.covers(added.Link):
+		joins := old.Link.joins + added.Link.joins + 1
+		if joins > mostJoins {
+			g.Unknown |= model.Flows &^ added.Harmless
+			return
+		}
+		merged.Key, merged.Link = "", &Link{Kind: BySeveral, Several: [2]*Link{old.Link, added.Link}, joins: joins}
+	case !isWorse:
+		return
+	case added.Label == model.Deferred:
+		merged.Key, merged.Link = old.Key, old.Link
 	}
-	return o
+	merged.Harmless, merged.Restored = added.Harmless&old.Harmless, added.Restored|old.Restored
+	merged.Opaque = added.Opaque && (old.Opaque || old.Harmless&model.Flows != merged.Harmless&model.Flows)
+	g.own()
+	g.Flows[at] = merged
+}
+
+func (g *gatherer) own() {
+	if !g.ownsFlows {
+		g.Flows, g.ownsFlows = append(make([]Flow, 0, len(g.Flows)+1), g.Flows...), true
+	}
 }
 
 // Changed applies a change to each flow.
@@ -144,11 +189,17 @@ func (o Origin) Decoded(kinds model.Kinds) Origin {
 
 // Selected returns the origin of a part of the value.
 func (o Origin) Selected(part string) Origin {
+	if len(o.Flows) == 1 && o.Flows[0].Label == model.Deferred {
+		return o
+	}
 	return o.Changed(func(f *Flow) { f.Select(part) })
 }
 
 // Select makes the flow that of a part of its value.
 func (f *Flow) Select(part string) {
+	if f.Label == model.Deferred {
+		return // its link says what it is
+	}
 	if f.Harmless&model.OwnAddress != 0 && !model.KeepsHost(part) {
 		f.Harmless &^= model.OwnAddress | model.URL
 	}

@@ -8,7 +8,7 @@ import (
 // Beyond these sizes, the parts of a collection are no longer told apart.
 const (
 	mostParts  = 64
-	mostNested = 256
+	mostNested = 128
 )
 
 // Parts is the content of a collection or an object.
@@ -44,10 +44,13 @@ func NewParts(items []*Value, fields []Field, rest *Value) *Parts {
 		rest = Join(rest, fields[len(fields)-1].Value)
 	}
 	p := &Parts{Items: items, Fields: fields, Rest: rest}
+	var sum gatherer
 	for part := range p.All {
-		p.origin, p.carriesInput = p.origin.Plus(part.Whole()), p.carriesInput || part.CarriesInput()
-		p.size += part.size()
+		sum.add(part.Origin)
+		sum.add(part.Contents().origin)
+		p.carriesInput, p.size = p.carriesInput || part.CarriesInput(), p.size+part.size()
 	}
+	p.origin = sum.Origin
 	if p.size > mostNested {
 		return p.Each((*Value).flattened)
 	}
@@ -136,6 +139,9 @@ func (p *Parts) All(yield func(*Value) bool) {
 	}
 }
 
+// Size counts the parts at any depth.
+func (p *Parts) Size() int { return p.size }
+
 // IsEmpty reports whether nothing is stored.
 func (p *Parts) IsEmpty() bool { return p.size == 0 }
 
@@ -150,6 +156,9 @@ func (p *Parts) Each(change func(*Value) *Value) *Parts {
 	}
 	if rest != nil {
 		rest = change(rest)
+	}
+	if rest == p.Rest && slices.Equal(items, p.Items) && slices.Equal(fields, p.Fields) {
+		return p
 	}
 	changed := NewParts(items, fields, rest)
 	changed.Tuple = p.Tuple
@@ -197,6 +206,9 @@ func (v *Value) Element() (element *Value) {
 // WithField stores a value under a key.
 func (v *Value) WithField(key string, stored *Value) *Value {
 	p := *v.Contents()
+	if p.field(key) == stored {
+		return v
+	}
 	if at, found := p.Position(key); found {
 		p.Items = slices.Clone(p.Items)
 		p.Items[at] = stored
@@ -270,7 +282,11 @@ func joinParts(a, b *Parts) *Parts {
 			fields = append(fields, Field{field.Key, field.Value.Softened()})
 		}
 	}
-	joined := NewParts(items, fields, Join(a.Rest, b.Rest))
+	rest := Join(a.Rest, b.Rest)
+	if a.size > 0 && rest == a.Rest && slices.Equal(items, a.Items) && slices.Equal(fields, a.Fields) {
+		return a
+	}
+	joined := NewParts(items, fields, rest)
 	joined.Tuple = a.Tuple || b.Tuple
 	return joined
 }

@@ -16,6 +16,8 @@ type Value struct {
 	Constant Constant
 	// Soft marks a constant that other code may change. It decides no branch.
 	Soft bool
+	// Untouched says that it is the summary's argument just as that was given.
+	Untouched bool
 	// Slot, if set, says that this is the summary's argument with that number, perhaps with parts added.
 	Slot int32
 	// Text is a constant's text, or else what is known of a string, with model.Hole for the rest.
@@ -83,6 +85,7 @@ func Verdict(ifTrue, ifFalse []Check) *Value {
 // Copy returns a value that may be changed until it is shared.
 func (v *Value) Copy() *Value {
 	c := *v
+	c.Untouched = false
 	return &c
 }
 

@@ -2,14 +2,9 @@ package security_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"golang.org/x/tools/txtar"
-
-	"github.com/vetdiff/vetdiff/review"
-	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/rule/ruletest"
 	"github.com/vetdiff/vetdiff/review/rule/ruletest/madeup"
 	"github.com/vetdiff/vetdiff/rules/security"
@@ -27,18 +22,13 @@ func TestBidiControls(t *testing.T) {
 func TestRenamingChangesNothing(t *testing.T) {
 	renamer := strings.NewReplacer("Parcel", "Crate", "parcel", "crate", "shop", "depot", "Notes", "Memos", "convert",
 		"turn", "wanted", "asked")
-	archives, _ := filepath.Glob("testdata/*-idioms.txtar")
-	for _, name := range archives {
-		archive, err := txtar.ParseFile(name)
-		if err != nil {
-			t.Fatal(err)
+	eachProject(t, "*-idioms", func(t *testing.T, files madeup.Files) {
+		renamed := madeup.Files{}
+		for name, text := range files {
+			renamed[renamer.Replace(name)] = renamer.Replace(text)
 		}
-		files := madeup.Files{}
-		for _, file := range archive.Files {
-			files[renamer.Replace(file.Name)] = renamer.Replace(string(file.Data))
-		}
-		ruletest.RunFiles(t, security.Pack(), files)
-	}
+		ruletest.RunFiles(t, security.Pack(), renamed)
+	})
 }
 
 func TestPastALimitTheReviewFails(t *testing.T) {
@@ -56,13 +46,7 @@ func TestPastALimitTheReviewFails(t *testing.T) {
 		"20000000 steps":    {"a.py": head + branches.String()},
 		"aliases expand":    {".github/workflows/a.yml": workflow + "a0: &a0 x\n" + bomb.String()},
 	} {
-		repo := madeup.NewRepo(t)
-		repo.Write(files)
-		result, err := review.Run(t.Context(),
-			review.Request{Repo: repo.Repo, Target: review.Files{}, Packs: []rule.Pack{security.Pack()}})
-		if err != nil {
-			t.Fatal(err)
-		}
+		result := scanReport(t, files)
 		if len(result.Failures) == 0 || !strings.Contains(result.Failures[0].Message, want) {
 			t.Errorf("got %+v, want a failure that names %q", result.Failures, want)
 		}

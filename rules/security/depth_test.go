@@ -1,0 +1,152 @@
+package security_test
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/rule/ruletest"
+	"github.com/vetdiff/vetdiff/review/rule/ruletest/madeup"
+	"github.com/vetdiff/vetdiff/rules/security"
+	"github.com/vetdiff/vetdiff/rules/security/flow"
+)
+
+// chain is a project in which each file's function calls the next file's.
+// In its texts, THIS stands for the file's letter and NEXT for the next one's.
+type chain struct {
+	// link is the text of any file, where BODY is either the call or the sink.
+	path, link, call, sink string
+	// entry holds the handler that starts the chain.
+	entry madeup.Files
+}
+
+var chains = map[string]chain{
+	"python": {
+		"stepTHIS.py", "import stepNEXT\ndef go(text):\n    BODY\n", "stepNEXT.go(text)", "open(text) #",
+		madeup.Files{"main.py": "from flask import request\nimport stepa\nstepa.go(request.args['a'])\n"},
+	},
+	"javascript": {
+		"stepTHIS.js", "import fs from 'fs';\nimport next from './stepNEXT';\nexport default (text) => {\nBODY\n};\n",
+		"next(text);", "fs.readFileSync(text); //",
+		madeup.Files{"main.js": "import go from './stepa';\napp.get('/', (req, res) => go(req.query.a));\n"},
+	},
+	"go": {
+		"stepTHIS.go", "package main\nimport \"os\"\nfunc stepTHIS(text string) {\nBODY\n}\n",
+		"stepNEXT(text)", "os.Remove(text) //",
+		madeup.Files{"main.go": "package main\nimport \"net/http\"\n" +
+			"func serve(r *http.Request) { stepa(r.FormValue(\"a\")) }\n"},
+	},
+	"java": {
+		"StepTHIS.java", "class StepTHIS { static void go(String text) {\nBODY\n} }\n",
+		"StepNEXT.go(text);", "new FileInputStream(text); //",
+		madeup.Files{"Main.java": "class Main { void serve(@RequestParam String a) { Stepa.go(a); } }\n"},
+	},
+	"kotlin": {
+		"StepTHIS.kt", "fun stepTHIS(text: String) {\nBODY\n}\n", "stepNEXT(text)", "FileInputStream(text) //",
+		madeup.Files{"Main.kt": "fun serve(@RequestParam a: String) {\nstepa(a)\n}\n"},
+	},
+	"csharp": {
+		"StepTHIS.cs", "class StepTHIS { public static void Go(string text) {\nBODY\n} }\n",
+		"StepNEXT.Go(text);", "File.Delete(text); //",
+		madeup.Files{"Main.cs": "class Main : Controller { void Serve([FromQuery] string a) { Stepa.Go(a); } }\n"},
+	},
+	"php": {
+		"stepTHIS.php", "<?php\nrequire 'stepNEXT.php';\nfunction stepTHIS($text) {\nBODY\n}\n",
+		"stepNEXT($text);", "unlink($text); //",
+		madeup.Files{"main.php": "<?php\nrequire 'stepa.php';\nstepa($_GET['a']);\n"},
+	},
+	"rust": {
+		"src/stepTHIS.rs", "pub fn go(text: &str) {\nBODY\n}\n",
+		"crate::stepNEXT::go(text);", "std::fs::remove_file(text); //",
+		madeup.Files{"src/main.rs": "mod stepa;\nuse axum::extract::Query;\n" +
+			"fn serve(Query(a): Query<String>) { stepa::go(&a); }\n"},
+	},
+}
+
+func (c chain) files(depth int) madeup.Files {
+	files := maps.Clone(c.entry)
+	for i := 1; i <= depth; i++ {
+		body := c.call
+		if i == depth {
+			body = c.sink + " want: path-traversal error"
+		}
+		letters := strings.NewReplacer("THIS", string(rune('a'+i-1)), "NEXT", string(rune('a'+i)))
+		files[letters.Replace(c.path)] = letters.Replace(strings.Replace(c.link, "BODY", body, 1))
+	}
+	return files
+}
+
+func TestInputIsFollowedThroughTwelveFiles(t *testing.T) {
+	for language, each := range chains {
+		t.Run(language, func(t *testing.T) { ruletest.RunFiles(t, security.Pack(), each.files(12)) })
+	}
+}
+
+// repeated joins the copies of a text for the numbers from 0, with THIS for each number and NEXT for the next.
+func repeated(count int, text string) string {
+	var all strings.Builder
+	for i := range count {
+		all.WriteString(strings.NewReplacer("THIS", fmt.Sprint(i), "NEXT", fmt.Sprint(i+1)).Replace(text))
+	}
+	return all.String()
+}
+
+// An analysis that inlined calls, or told all paths or objects apart, would run into its limit of steps on these.
+func TestCostlyShapesFinish(t *testing.T) {
+	const sink = "open(text)  # want: path-traversal error\n"
+	for name, code := range map[string]string{
+		"a long chain": repeated(1000, "def fTHIS(text):\n    fNEXT(text)\n") + "def f1000(text):\n    " + sink,
+		"calls that double": repeated(60, "def fTHIS(text):\n    fNEXT(text + 'a')\n    fNEXT(text + 'b')\n") +
+			"def f60(text):\n    " + sink,
+		"mutual recursion": repeated(20, "def fTHIS(text):\n"+repeated(21, "    if chance(): return fTHIS(text)\n")) +
+			"def f20(text):\n    " + sink,
+		"an object that grows in each call": "def f0(text):\n    g0({'text': text})\n" +
+			repeated(40, "def gTHIS(box):\n    gNEXT(box)\n    box['kTHIS'] = box['text']\n    gNEXT(box)\n") +
+			"def g40(box):\n    text = box['text']\n    " + sink,
+		"an object that nests itself": "def f0(text):\n    wrap(text)\n    " + sink +
+			"def wrap(inner):\n    return wrap({'left': inner, 'right': [inner]}) if chance() else inner\n",
+		"a big object": "def f0(given):\n    box = {" + repeated(3000, "'kTHIS': given, ") + "}\n" +
+			"    text = box['k2999']\n    " + sink,
+		"many branches": "def f0(text):\n" + repeated(300, "    if chance(): text = text + 'THIS'\n") + "    " + sink,
+	} {
+		t.Run(name, func(t *testing.T) {
+			code = "from flask import request\n" + code + "def serve():\n    f0(request.args['a'])\n"
+			ruletest.RunFiles(t, security.Pack(), madeup.Files{"a.py": code})
+		})
+	}
+}
+
+func scanReport(t *testing.T, files madeup.Files) *report.Report {
+	repo := madeup.NewRepo(t)
+	repo.Write(files)
+	result, err := review.Run(t.Context(),
+		review.Request{Repo: repo.Repo, Target: review.Files{}, Packs: []rule.Pack{security.Pack()}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func TestTooManyImplementationsGiveANotice(t *testing.T) {
+	const implementation = "class DiskTHIS implements Store {\n" +
+		"public void load(String text) { new FileInputStream(text); }\n}\n"
+	scanWith := func(implementations int) (issues int, notices string) {
+		result := scanReport(t, madeup.Files{
+			"Store.java": "interface Store { void load(String text); }\n",
+			"Disks.java": repeated(implementations, implementation),
+			"Main.java":  "class Main { Store store; void serve(@RequestParam String a) { store.load(a); } }\n",
+		})
+		return len(result.Issues), fmt.Sprint(result.Notices)
+	}
+	if issues, notices := scanWith(flow.MaxOverrides); issues != flow.MaxOverrides ||
+		strings.Contains(notices, "load") {
+		t.Errorf("at the limit: got %d issues and the notices %s, want an issue in each class", issues, notices)
+	}
+	if _, notices := scanWith(flow.MaxOverrides + 1); !strings.Contains(notices, "implementations: Store.load") {
+		t.Errorf("past the limit: got the notices %s, want one that names Store.load", notices)
+	}
+}

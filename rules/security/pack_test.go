@@ -13,9 +13,10 @@ import (
 func TestFixtures(t *testing.T) { ruletest.Run(t, security.Pack()) }
 
 func TestBidiControls(t *testing.T) {
-	ruletest.RunFiles(t, security.Pack(), madeup.Files{"a.js": "if (admin) { /*\u202e } \u2066if (x)\u2069 \u2066 */ go() } // want: bidi-control error\n" +
-		"const a = 'x\u202eabc\u202c' // want: bidi-control warning\nconst b = " +
-		"'\u2067\u05e9\u05dc\u05d5\u05dd\u2069'\n"})
+	const code = "if (admin) { /*\u202e } \u2066if (x)\u2069 \u2066 */ go() } // want: bidi-control error\n" +
+		"const a = 'x\u202eabc\u202c' // want: bidi-control warning\n" +
+		"const b = '\u2067\u05e9\u05dc\u05d5\u05dd\u2069'\n"
+	ruletest.RunFiles(t, security.Pack(), madeup.Files{"a.js": code})
 }
 
 // What a project calls its own classes, variables and folders must make no difference.

@@ -136,14 +136,21 @@ type overridesKey struct {
 
 // Overrides returns the methods that may run in place of a class's method: its subclasses' and implementations'.
 // The whole tree is searched if the class is meant to be extended, and else only its own file.
-func (p *Program) Overrides(class *ir.Class, name string) []*ir.Function {
-	return source.Remember(p.memo, overridesKey{class, name}, func() (found []*ir.Function) {
+// It reports false if there are more than MaxOverrides.
+func (p *Program) Overrides(class *ir.Class, name string) (_ []*ir.Function, areFew bool) {
+	found := source.Remember(p.memo, overridesKey{class, name}, func() (found []*ir.Function) {
 		modules := []*ir.Module{class.Module}
+		var files []string
 		if isOpen(class, name) {
-			for _, file := range p.candidates(class, name) {
-				if module := p.Module(file); module != nil && file != class.Module.Path {
-					modules = append(modules, module)
-				}
+			files = p.candidates(class, name)
+		}
+		// So many files that declare the method need not be parsed to be counted.
+		if len(files) > 2*MaxOverrides {
+			return make([]*ir.Function, len(files))
+		}
+		for _, file := range files {
+			if module := p.Module(file); module != nil && file != class.Module.Path {
+				modules = append(modules, module)
 			}
 		}
 		for _, module := range modules {
@@ -155,7 +162,14 @@ func (p *Program) Overrides(class *ir.Class, name string) []*ir.Function {
 		}
 		return found
 	})
+	if len(found) > MaxOverrides {
+		return nil, false
+	}
+	return found, true
 }
+
+// MaxOverrides is how many implementations of a method a call is followed into.
+const MaxOverrides = 12
 
 func isOpen(class *ir.Class, name string) bool {
 	if class.Interface || strings.HasPrefix(class.Name, "Abstract") || strings.HasPrefix(class.Name, "Base") {

@@ -35,8 +35,8 @@ func (a *analyser) missingGuard() *rule.Rule {
 			}
 			for _, changed := range pass.Files {
 				if changed.Path == "" || source.RoleOf(changed.Path) != source.Product ||
-					!mayHaveGuardedRoutes(pass.Head, changed.Path) &&
-						!mayHaveGuardedRoutes(pass.Base, changed.OldPath) {
+					!mayHaveGuardedRoutes(pass, pass.Head, changed.Path) &&
+						!mayHaveGuardedRoutes(pass, pass.Base, changed.OldPath) {
 					continue
 				}
 				now, before := routesOf(head, changed.Path), routesOf(base, changed.OldPath)
@@ -78,13 +78,13 @@ var routeWords = sync.OnceValues(func() (guards, routes *keyword.Matcher) {
 	return keyword.New(access.Pieces()), keyword.New(access.Signs())
 })
 
-func mayHaveGuardedRoutes(tree source.Tree, path string) (may bool) {
+func mayHaveGuardedRoutes(pass *rule.ChangePass, tree source.Tree, path string) (may bool) {
 	if tree == nil || path == "" {
 		return false
 	}
 	guards, routes := routeWords()
 	tree.Borrow(path, func(file *source.File) {
-		if file == nil || file.Language == "" {
+		if file == nil || file.Language == "" || pass.IsSpared(file) {
 			return
 		}
 		for range routes.All(file.Text) {

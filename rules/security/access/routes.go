@@ -25,7 +25,11 @@ type Route struct {
 
 // Signs lists lower-case text of which any file with routes holds one.
 func Signs() []string {
-	return []string{"route", "mapping", "controller", "(request", "view", `("/`, "('/", "[http", "@path"}
+	return []string{
+		".route(", "route::", "mapping(", "@getmapping", "@postmapping", "controller <", "@controller(", "(request",
+		"view)",
+		"view,", `("/`, "('/", "@get(", "@post(", "[http", "@path",
+	}
 }
 
 // Routes lists the routes of a file.

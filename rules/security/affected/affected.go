@@ -76,6 +76,8 @@ type name struct {
 	language syntax.Language
 	// within, if set, is the only file or folder that can use it.
 	within string
+	// beside, if set, holds words of which a user must spell one too, parted by spaces.
+	beside string
 }
 
 // job is the work on one file: its own first functions, or else those that use some names.
@@ -195,10 +197,13 @@ func (s *search) claimSpreading(u unit) bool {
 func (s *search) users(wanted map[name]Place) []job {
 	jobs := map[string]*job{}
 	for _, used := range slices.SortedFunc(maps.Keys(wanted), func(a, b name) int {
-		return strings.Compare(a.word+"\x00"+a.within, b.word+"\x00"+b.within)
+		return strings.Compare(a.word+"\x00"+a.within+a.beside, b.word+"\x00"+b.within+b.beside)
 	}) {
 		s.asked[used] = true
 		for _, path := range s.head.program.Users(used.language, used.word, used.within) {
+			if !s.spellsOneOf(path, strings.Fields(used.beside)) {
+				continue
+			}
 			if jobs[path] == nil {
 				jobs[path] = &job{path: path, cause: wanted[used]}
 			}
@@ -210,4 +215,15 @@ func (s *search) users(wanted map[name]Place) []job {
 		inOrder = append(inOrder, *jobs[path])
 	}
 	return inOrder
+}
+
+// spellsOneOf reports whether a file holds one of some words, in any letter case. Without any, it is true.
+func (s *search) spellsOneOf(path string, words []string) (spells bool) {
+	if len(words) == 0 {
+		return true
+	}
+	s.pass.Head.Borrow(path, func(file *source.File) {
+		spells = file != nil && model.ContainsAny(strings.ToLower(file.String()), words...)
+	})
+	return spells
 }

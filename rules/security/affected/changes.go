@@ -8,6 +8,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/security/flow"
+	"github.com/vetdiff/vetdiff/rules/security/model"
 )
 
 // compare adds the functions of a changed file that may behave differently from the base's.
@@ -133,6 +134,9 @@ func (s *search) spreading(w *worker, u unit) (spreads []spread) {
 			word = function.Class.Name
 		}
 		names := namesOf(function.Module, word, function.Private)
+		if len(names) > 0 && function.Class != nil && !function.Constructor && !model.IsParticular(word) {
+			names[0].beside = ownersOf(function.Class)
+		}
 		for _, field := range s.newStores(w, each) {
 			spreads = append(spreads, spread{name{word: field, language: function.Module.Language}, u.cause})
 		}

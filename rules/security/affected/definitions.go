@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
 // definitionsOf lists the variables, fields, imports and exports of a module, but not its functions and classes.
@@ -87,4 +88,18 @@ func namesOf(module *ir.Module, word string, isPrivate bool) []name {
 	return slices.DeleteFunc(names, func(n name) bool {
 		return n.word == "" || n.word == "." || n.word == ir.DefaultExport || n.word == ir.WholeModule
 	})
+}
+
+// ownersOf lists the names by which code can come to an instance of a class: its own, its bases', and its file's.
+// Every project has many methods called get or save, and only a file with one of these can be seen to call this one.
+func ownersOf(class *ir.Class) string {
+	stem, _, _ := strings.Cut(path.Base(class.Module.Path), ".")
+	if class.Module.Language == syntax.Go {
+		stem = class.Module.Package
+	}
+	owners := []string{class.Name, stem}
+	for _, base := range class.Bases {
+		owners = append(owners, base.LastName())
+	}
+	return strings.ToLower(strings.Join(owners, " "))
 }

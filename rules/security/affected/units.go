@@ -37,11 +37,17 @@ func (s *search) unitsOf(w *worker, j job) (units []unit, definitions []spread) 
 			var sources []int
 			if triggers, sources = s.model.For(file.Language.Family()).Triggers(file.String()); j.wantsSources {
 				triggers = sources
+			} else if isTest(j.path) {
+				// Tests make up requests of their own, so only their settings and suspicious calls are looked at.
+				triggers = slices.DeleteFunc(triggers, func(at int) bool {
+					_, isSource := slices.BinarySearch(sources, at)
+					return isSource
+				})
 			}
 		}
 	})
 	// Without a trigger, a function can find something only through what it calls. A scan comes to it by that name.
-	if !isOwn || j.words == nil && triggers == nil && (s.spreadsFromTriggers || j.wantsSources || isTest(j.path)) {
+	if !isOwn || j.words == nil && len(triggers) == 0 && (s.spreadsFromTriggers || j.wantsSources || isTest(j.path)) {
 		return nil, nil
 	}
 	f := file{search: s, worker: w, head: s.head.program.Module(j.path), triggers: triggers, cause: j.cause}
@@ -259,7 +265,14 @@ func (f *file) addUsers(words []string, mayHaveChanged bool) (definitions []*ir.
 }
 
 func (f *file) spreadFrom(v *ir.Variable) {
+	if strings.HasPrefix(v.Name, "$") {
+		return // a PHP script's variables are not followed into other files
+	}
+	owner := slices.IndexFunc(f.head.Classes, func(class *ir.Class) bool { return class.Fields[v.Name] == v })
 	for _, used := range namesOf(f.head, v.Name, false) {
+		if owner >= 0 {
+			used.beside = ownersOf(f.head.Classes[owner])
+		}
 		f.definitions = append(f.definitions, spread{used, f.causeAt(v.Span)})
 	}
 }

@@ -158,16 +158,15 @@ func (s *Solver) step(count int) bool {
 }
 
 // MaxOverrides is how many implementations of a method a call is followed into.
-const MaxOverrides = 12
+const MaxOverrides = program.MaxOverrides
 
 // overrides returns the implementations of a method. A call that may run very many counts as one of a library.
 func (s *Solver) overrides(class *ir.Class, method string) []*ir.Function {
-	found := s.program.Overrides(class, method)
-	if len(found) <= MaxOverrides {
-		return found
+	found, areFew := s.program.Overrides(class, method)
+	if !areFew {
+		s.Unfollowed[class.Name+"."+method] = true
 	}
-	s.Unfollowed[class.Name+"."+method] = true
-	return nil
+	return found
 }
 
 // start gives one piece of outside work a budget of its own.

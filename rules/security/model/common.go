@@ -11,7 +11,7 @@ func commonRows() []Row {
 		sink(SQL, "built", Unread).when(consumes(), text("built", isPlainlySQL).spelled(statementShape)).
 			doubt(input("built")),
 		sink(Command, "0", Unread).when(runs(), text("0", looksLikeCommand).spelled(commandShape)).doubt(input("0")),
-		sink(XSS, "0+", Unread).when(consumes(), text("built", LooksLikeMarkup)).doubt(always()),
+		sink(XSS, "0+", Unread).when(consumes(), text("built", LooksLikeMarkup)).suspects(Trusting).doubt(always()),
 		setting(Timing, Compared).when(comparesSignatures()),
 		setting(LoggedSecret,
 			"{~log,~logger,~logging,logging,console,log,slog,log/slog,Log,~$logger,~_logger}.{debug,info,warn}",

@@ -13,7 +13,7 @@ func isRemoteCall() Condition {
 		return f.Class != nil && f.Public && f.Fails && len(f.Parameters) == 2 && f.Parameters[0].Type.Has("Context") &&
 			t != nil && t.Name.Is(ir.Member) && strings.HasSuffix(t.Words[len(t.Words)-1], "Request") &&
 			ContainsAny(t.Name.At(0).LastName(), "pb", "proto", "connect", "v1")
-	}).spelled(requestShape)
+	}).spelled(remoteCallShape)
 }
 
 func goSources() []Row {

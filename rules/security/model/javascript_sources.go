@@ -28,7 +28,8 @@ func scriptParameters() []Row {
 	return []Row{
 		part(Flows, bound).when(isParsed),
 		objectSource(bound),
-		rename(TheContext, routes).when(called("ctx", "context", "c").spelled("ctx", "context", "c"), isRouted()),
+		rename(TheContext, routes).when(called("ctx", "context", "c").spelled("ctx", "context", "c"), isRouted().
+			spelled(routeShape)),
 		rename(TheContext, "#parameter.ctx").when(at(0)),
 		rename(TheRequest, "#parameter.req", "#annotated.{Req,Request}"),
 		rename(TheRequest, nextVerbs).when(at(0).spelled("export")),

@@ -47,16 +47,17 @@ func scriptValues() []Row {
 
 // isPublishedSecret holds for a variable that a bundler copies into the page, and whose name says that it is secret.
 func isPublishedSecret() Condition {
-	return where(func(s *Site) bool {
-		name := s.Node.LastName()
-		for _, prefix := range []string{"NEXT_PUBLIC_", "VITE_", "REACT_APP_", "NUXT_PUBLIC_", "EXPO_PUBLIC_"} {
-			if rest, found := strings.CutPrefix(name, prefix); found {
-				return s.Node.Is(ir.Member) && hasWord(rest, "secret", "password", "private", "role") &&
-					IsCredential("a_"+rest)
-			}
+	return where(func(s *Site) bool { return s.Node.Is(ir.Member) && isPublished(s.Node.LastName()) }).
+		spelled(publishedShape)
+}
+
+func isPublished(variable string) bool {
+	for _, prefix := range []string{"NEXT_PUBLIC_", "VITE_", "REACT_APP_", "NUXT_PUBLIC_", "EXPO_PUBLIC_"} {
+		if rest, found := strings.CutPrefix(variable, prefix); found {
+			return hasWord(rest, "secret", "password", "private", "role") && IsCredential("a_"+rest)
 		}
-		return false
-	}).spelled(credentialShape)
+	}
+	return false
 }
 
 func scriptSettings() []Row {

@@ -58,14 +58,14 @@ func after(names ...string) Condition {
 		return slices.ContainsFunc(s.Function.Parameters[:s.Parameter.Position], func(p *ir.Parameter) bool {
 			return slices.Contains(names, strings.TrimPrefix(p.Name, "_"))
 		})
-	}).spelled(names...)
+	}).spelled(withUnused(names)...)
 }
 
 func before(names ...string) Condition {
 	return where(func(s *Site) bool {
 		rest := s.Function.Parameters[s.Parameter.Position+1:]
 		return len(rest) > 0 && slices.Contains(names, strings.TrimPrefix(rest[0].Name, "_"))
-	}).spelled(names...)
+	}).spelled(withUnused(names)...)
 }
 
 func isPublic() Condition {
@@ -111,4 +111,12 @@ func isRouted() Condition {
 		call := s.Function.Call
 		return strings.HasPrefix(call.Argument(0).Constant(), "/") || call.Receiver().LastName() == "route"
 	})
+}
+
+// withUnused adds the spellings of parameters that are marked as not used.
+func withUnused(names []string) (all []string) {
+	for _, name := range names {
+		all = append(all, name, "_"+name)
+	}
+	return all
 }

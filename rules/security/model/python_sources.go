@@ -13,7 +13,7 @@ func usesPythonWeb() Condition {
 		"quart",
 		"rest_framework", "cherrypy", "werkzeug",
 	}
-	return uses(frameworks...)
+	return uses(frameworks...).spelled(frameworks...)
 }
 
 // Route returns the address in the decorator of a Python handler.

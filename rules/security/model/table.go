@@ -87,7 +87,7 @@ func newTable(family syntax.Language, rows []Row) *Table {
 		parameterNames: map[string]bool{}, openParameters: map[string]bool{}, anyCase: family == syntax.PHP,
 		shortClasses: family == syntax.Java || family == syntax.CSharp || family == syntax.PHP || family == syntax.Rust,
 	}
-	t.triggers = sync.OnceValue(func() *triggers { return deriveTriggers(rows) })
+	t.triggers = sync.OnceValue(func() *triggers { return newTriggers(deriveNeeds(family, rows)) })
 	for i := range rows {
 		rows[i].order = i
 		for _, written := range rows[i].Patterns {

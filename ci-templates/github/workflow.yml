@@ -15,4 +15,5 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 15
     steps:
+      # vetdiff:ignore infra/unpinned-action -- this is our own copy of vetdiff
       - uses: YOUR_ORG/vetdiff/ci-templates/github@main

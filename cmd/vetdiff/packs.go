@@ -10,6 +10,7 @@ import (
 	"github.com/vetdiff/vetdiff/rules/dependencies"
 	"github.com/vetdiff/vetdiff/rules/dependencies/advisory"
 	"github.com/vetdiff/vetdiff/rules/importsort"
+	"github.com/vetdiff/vetdiff/rules/infra"
 	"github.com/vetdiff/vetdiff/rules/secretscan"
 	"github.com/vetdiff/vetdiff/rules/security"
 )
@@ -35,6 +36,7 @@ func builtInPacks(operatorRuleDirs ...string) []rule.Pack {
 		secretscan.Pack(),
 		security.Pack(),
 		dependencies.Pack(dependencies.Options{Store: advisory.FromEnvironment()}),
+		infra.Pack(security.Pack()),
 		custom.Pack(operatorRuleDirs...),
 		sarif.Pack(git.Repo{}, nil),
 	}

@@ -18,9 +18,9 @@ func registerUnder(parent string, build func() *cobra.Command) {
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "vetdiff",
-		Short: "Review a change for debug code, unsorted imports, security flaws, secrets and bad dependencies",
+		Short: "Review a change for debug code, security flaws, secrets, unsafe infrastructure and bad dependencies",
 		Long: `vetdiff reviews a change and says what it introduced: debug code, unsorted imports,
-security flaws, secrets and bad dependencies.
+security flaws, secrets, unsafe infrastructure and bad dependencies.
 
 Exit codes: 0 nothing blocks, 1 an issue blocks, 2 the review could not be done.`,
 		Version:       version(),

@@ -1,4 +1,5 @@
-// Package data reads YAML, JSON, TOML, INI and XML into one kind of tree, in which each value knows where it stands.
+// Package data reads YAML, JSON, TOML, INI, XML and Dockerfiles into one kind of tree, in which each value knows
+// where it stands. Package hclfile does the same for Terraform.
 //
 // A missing value is a nil Node, and every method accepts one, so look-ups can be chained:
 //
@@ -133,4 +134,29 @@ func (n *Node) Walk() iter.Seq[*Node] {
 
 func (n *Node) walk(yield func(*Node) bool) bool {
 	return yield(n) && !slices.ContainsFunc(n.Children, func(child *Node) bool { return !child.walk(yield) })
+}
+
+// Locate returns where a part of a Scalar's Value is written. It lines the two texts up by their visible characters,
+// since quotes, escapes and indentation make them differ.
+func (n *Node) Locate(file *source.File, part source.Span) source.Span {
+	written, at := file.String()[:n.Span.End], n.Span.Start
+	if header, _, isBlock := strings.Cut(written[at:], "\n"); isBlock && strings.IndexAny(header, "|>") == 0 {
+		at += len(header)
+	}
+	found := source.Span{Start: -1}
+	for i := range min(part.End, len(n.Value)) {
+		if n.Value[i] <= ' ' {
+			continue
+		}
+		next := strings.IndexByte(written[at:], n.Value[i])
+		if next < 0 {
+			return n.Span
+		} else if at += next + 1; i >= part.Start && found.Start < 0 {
+			found.Start = at - 1
+		}
+	}
+	if found.End = at; found.Start < 0 {
+		return n.Span
+	}
+	return found
 }

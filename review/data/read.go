@@ -12,9 +12,9 @@ import (
 
 // The limits of one file.
 const (
-	MaxDepth = 200
+	MaxDepth = 100
 	// MaxValues counts each YAML alias as all that it stands for.
-	MaxValues = 2_000_000
+	MaxValues = 500_000
 )
 
 // Error says where a file stops making sense. It leaves the file's name to the caller.
@@ -78,8 +78,8 @@ func Read(file *source.File) (*Node, error) {
 	return roots[0], err
 }
 
-// asUTF8 puts "?" for each byte of a legacy encoding, which strict parsers refuse. Offsets hold.
-func asUTF8(text []byte) []byte {
+// AsUTF8 puts "?" for each byte of a legacy encoding, which strict parsers refuse. Offsets hold.
+func AsUTF8(text []byte) []byte {
 	if utf8.Valid(text) {
 		return text
 	}

@@ -13,7 +13,7 @@ import (
 // XML returns a Map that holds the root element. An element is a Map of its attributes and elements by their
 // local names, with any text in its Value. One that has only text is a Scalar.
 func XML(file *source.File) (*Node, error) {
-	decoder := xml.NewDecoder(bytes.NewReader(asUTF8(file.Text)))
+	decoder := xml.NewDecoder(bytes.NewReader(AsUTF8(file.Text)))
 	decoder.Entity = xml.HTMLEntity
 	// The text was decoded when it was read, whatever its declaration says.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }

@@ -17,7 +17,7 @@ import (
 // YAML returns the documents that are not empty, with aliases and merge keys resolved.
 // After an error it returns those that came before.
 func YAML(file *source.File) (roots []*Node, err error) {
-	decoder := yaml.NewDecoder(bytes.NewReader(asUTF8(file.Text)))
+	decoder := yaml.NewDecoder(bytes.NewReader(AsUTF8(file.Text)))
 	r := yamlReader{file: file, anchors: map[*yaml.Node]anchor{}}
 	for {
 		var document yaml.Node

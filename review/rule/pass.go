@@ -47,6 +47,8 @@ type Finding struct {
 	// Package and Advisories go into the report as they are.
 	Package    *report.Package
 	Advisories []string
+	// Dismissal is the reason, if the file allows the finding in another way than by a comment.
+	Dismissal string
 	// Elsewhere is another path at which other reviews stand the same finding. An ignore entry for it counts too.
 	Elsewhere string
 }

@@ -93,7 +93,7 @@ func (x *indexes) findFlaws(pass *rule.ChangePass, c *change) map[*step][]flawed
 		}
 		index := x.open(pass, in).Index
 		for _, p := range candidates {
-			if count.add(p); index == nil || p.Source.Kind != lockfile.FromRegistry {
+			if count.add(p); index == nil || p.Version == "" && p.Source.Kind != lockfile.FromRegistry {
 				continue
 			}
 			found, isNew, err := s.judge(index, p)
@@ -109,7 +109,7 @@ func (x *indexes) findFlaws(pass *rule.ChangePass, c *change) map[*step][]flawed
 }
 
 func (t *tally) add(p *lockfile.Package) {
-	if t.all++; p.Version == "" || p.Source.Kind != lockfile.FromRegistry {
+	if t.all++; p.Version == "" {
 		t.unresolved++
 		t.firstUnresolved = cmp.Or(t.firstUnresolved, p.Name)
 	}
@@ -145,6 +145,10 @@ func (s *step) leavesDevelopment(p *lockfile.Package) bool {
 // judge looks a package up, and says whether any of its advisories is new to the project.
 func (s *step) judge(index *advisory.Index, p *lockfile.Package) (found flawed, isNew bool, err error) {
 	match, err := index.Match(p.Name, p.Version)
+	// A fork shares the flaws of its version, but not the malware that someone published under its name.
+	if p.Source.Kind != lockfile.FromRegistry {
+		match.Advisories = slices.DeleteFunc(match.Advisories, func(a *advisory.Advisory) bool { return a.Malicious })
+	}
 	if len(match.Advisories) == 0 {
 		return flawed{}, false, err
 	}
@@ -152,7 +156,8 @@ func (s *step) judge(index *advisory.Index, p *lockfile.Package) (found flawed, 
 	known := map[string]bool{}
 	for _, old := range s.before(p.Name) {
 		// A flaw that only development had is new to the product.
-		if old.Source.Kind != lockfile.FromRegistry ||
+		if old.Source.Kind != lockfile.FromRegistry && (found.isMalicious() || old.Source.Kind == lockfile.FromPath) ||
+
 			!found.dev && !found.isMalicious() && old.isOnlyForDevelopment(old.Package) {
 			continue
 		}

@@ -96,7 +96,7 @@ func (x *indexes) reportGaps(pass *rule.ChangePass, in ecosystem.Ecosystem, coun
 	if count.unresolved > 0 && gap.Rules == nil {
 		summary := report.Counted(count.unresolved, string(in)+" package") + " not checked"
 		pass.Gap(report.Gap{Path: count.path, Summary: summary, Detail: fmt.Sprintf(
-			"%s for lack of an exact, published version, such as %s; a lockfile or a pinned version gives one",
+			"%s for lack of an exact version, such as %s; a lockfile or a pinned version gives one",
 			summary, count.firstUnresolved)})
 	}
 }

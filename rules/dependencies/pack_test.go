@@ -88,6 +88,10 @@ func TestOnlyWhatTheChangeIntroduces(t *testing.T) {
 		"malware that is not locked yet": {files{"a": ""},
 			files{"package.json": `{"dependencies": {"stealer": "^1", "pad": "^1"}}`},
 			[]string{"package.json:1 error stealer via , fixed in  [MAL-1]"}},
+		"a fork has the flaws of its version": {files{"a": ""},
+			files{"yarn.lock": "pad@shop/pad:\n  version \"1.0.0\"\n" +
+				"stealer@shop/stealer:\n  version \"1.0.0\"\n"},
+			[]string{"yarn.lock:1 warning pad via , fixed in 1.5.0 [A-1 CVE-1]"}},
 		"another spelling": {files{"a": ""}, files{"requirements.txt": "web_kit==2.0rc1\r\n"},
 			[]string{"requirements.txt:1 warning web_kit via , fixed in 2.0 [A-4]"}},
 		"a symbol that is not called": {files{"a": ""}, files{"go.mod": goMod},

@@ -140,6 +140,6 @@ func describe(doc *document.Document, by *rule.Rule, seen rule.Finding, isSecret
 	f.Excerpt, f.ExcerptOffset = doc.Excerpt(seen.Start)
 	f.Twin.Above = neighbour(doc.File, doc.LineOf(seen.Start), -1)
 	f.Twin.Below = neighbour(doc.File, doc.LineOf(max(seen.Start, seen.End-1)), 1)
-	f.Dismissal = doc.Dismissal(by, isSecret, f.Location)
+	f.Dismissal = cmp.Or(doc.Dismissal(by, isSecret, f.Location), strings.Clone(seen.Dismissal))
 	return f
 }

@@ -14,6 +14,12 @@ const (
 	wholeFile
 	// nextItem is the next line and what is indented under it, for attributes and annotations.
 	nextItem
+	// ownItem is the comment's line and what is indented under it or, if it stands alone, the nextItem.
+	ownItem
+	// ownStep is the item of a YAML list that holds the comment, and outside one the ownItem.
+	ownStep
+	// ownBlock is the unindented item that holds the comment, and for an unindented comment the whole file.
+	ownBlock
 )
 
 // audience is which rules a comment dismisses when it names none.
@@ -81,6 +87,13 @@ var dialects = []dialect{
 	{marker: "phpcs:disable", reach: ownOrOnward, audience: linted, end: "phpcs:enable"},
 	{marker: "shellcheck disable", reach: nextLine},
 	{marker: "nopmd", audience: linted},
+
+	{marker: "checkov:skip", reach: ownBlock},
+	{marker: "trivy:ignore", reach: ownItem},
+	{marker: "tfsec:ignore", reach: ownItem},
+	{marker: "hadolint global ignore", reach: wholeFile},
+	{marker: "hadolint ignore", reach: ownItem},
+	{marker: "zizmor: ignore", reach: ownStep},
 
 	{marker: "#![allow", reach: wholeFile, inCode: true},
 	{marker: "#[allow", reach: nextItem, inCode: true},

@@ -2,6 +2,7 @@ package suppress
 
 import (
 	"bytes"
+	"math"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/source"
@@ -63,7 +64,7 @@ func hasAnyPrefix(text string, prefixes []string) bool {
 
 // endOfItem returns the last line of what the attribute on a line stands above.
 func endOfItem(file *source.File, attribute int) int {
-	const longestItem, mostAttributes = 2000, 100
+	const mostAttributes = 100
 	depth, _ := indentOf(file, attribute)
 	started := false
 	for number := attribute + 1; number < attribute+longestItem && file.Line(number).Start < len(file.Text); number++ {
@@ -84,3 +85,36 @@ func indentOf(file *source.File, number int) (int, []byte) {
 	text := bytes.TrimLeft(file.Text[span.Start:span.End], " \t")
 	return span.End - span.Start - len(text), text
 }
+
+// longestItem is the most lines that are searched for the end or the start of an item.
+const longestItem = 2000
+
+// endOfIndented returns the last of the lines that are indented under one.
+func endOfIndented(file *source.File, first int) int {
+	depth, _ := indentOf(file, first)
+	last := first
+	for number := first + 1; number < first+longestItem && file.Line(number).Start < len(file.Text); number++ {
+		if indent, text := indentOf(file, number); len(text) > 0 && indent <= depth && text[0] != '#' {
+			break
+		} else if indent > depth {
+			last = number
+		}
+	}
+	return last
+}
+
+// startOfEnclosing returns the nearest line that fits, among one and those that it is indented under, or 0.
+func startOfEnclosing(file *source.File, line int, fits func(indent int, text []byte) bool) int {
+	depth := math.MaxInt
+	for number := line; number > max(line-longestItem, 0); number-- {
+		if indent, text := indentOf(file, number); len(text) > 0 && text[0] != '#' && indent < depth {
+			if depth = indent; fits(indent, text) {
+				return number
+			}
+		}
+	}
+	return 0
+}
+
+func opensListItem(_ int, text []byte) bool  { return bytes.HasPrefix(text, []byte("- ")) }
+func isUnindented(indent int, _ []byte) bool { return indent == 0 }

@@ -2,6 +2,7 @@
 package suppress
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/keyword"
+	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
 )
@@ -82,7 +84,8 @@ func readDirective(file *source.File, offset int, style *dialect) *directive {
 	const context = 2000
 	number := file.LineOf(offset)
 	line, end := file.Line(number), offset+len(style.marker)
-	before, after := string(file.Text[max(line.Start, offset-context):offset]), string(file.Text[end:min(line.End, end+context)])
+	before, after := string(file.Text[max(line.Start, offset-context):offset]),
+		string(file.Text[end:min(line.End, end+context)])
 	code, inComment := cutComment(before)
 	if !inComment && !style.inCode || joinsWord(before, after) {
 		return nil
@@ -96,8 +99,18 @@ func readDirective(file *source.File, offset int, style *dialect) *directive {
 		d.last = math.MaxInt
 	case style.reach == wholeFile:
 		d.first, d.last = 1, math.MaxInt
-	case style.reach == nextItem:
+	case style.reach == nextItem, (style.reach == ownItem || style.reach == ownStep) && alone:
 		d.last = endOfItem(file, number)
+	case style.reach == ownItem:
+		d.last = endOfIndented(file, number)
+	case style.reach == ownStep:
+		d.first = cmp.Or(startOfEnclosing(file, number, opensListItem), number)
+		d.last = endOfIndented(file, d.first)
+	case style.reach == ownBlock && strings.HasPrefix(before, "#"):
+		d.first, d.last = 1, math.MaxInt
+	case style.reach == ownBlock:
+		d.first = cmp.Or(startOfEnclosing(file, number, isUnindented), number)
+		d.last = endOfIndented(file, d.first)
 	}
 	d.names, d.reason = splitArguments(after)
 	return d
@@ -118,7 +131,9 @@ func splitArguments(text string) (names []string, reason string) {
 			text, reason = before, after+reason
 		}
 	}
-	names = strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(" \t,:=()[]{}\"'", r) })
+	names = strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return strings.ContainsRune(" \t,:=()[]{}\"'", r)
+	})
 	return names, strings.TrimSpace(reason)
 }
 
@@ -152,8 +167,12 @@ func (c *Comments) reaching(r *rule.Rule, isSecret bool) (kept []*directive) {
 
 func (d *directive) dismisses(r *rule.Rule, isSecret bool) bool {
 	switch {
+	case d.reach == ownItem && slices.Contains(d.names, "*"):
+		return report.PackOf(r.ID) == "infra"
 	case d.marker == ownMarker:
-		return slices.ContainsFunc(d.names, func(name string) bool { return config.Picks([]string{config.Normal(name)}, r.ID) })
+		return slices.ContainsFunc(d.names, func(name string) bool {
+			return config.Picks([]string{config.Normal(name)}, r.ID)
+		})
 	case d.audience == secrets:
 		return isSecret
 	case d.audience == marked:
@@ -163,6 +182,8 @@ func (d *directive) dismisses(r *rule.Rule, isSecret bool) bool {
 	}
 	return slices.ContainsFunc(r.AllowedBy, func(known string) bool {
 		known = strings.ToLower(known)
-		return slices.ContainsFunc(d.names, func(name string) bool { return name == known || strings.HasSuffix(name, "/"+known) })
+		return slices.ContainsFunc(d.names, func(name string) bool {
+			return name == known || strings.HasSuffix(name, "/"+known)
+		})
 	})
 }

@@ -42,7 +42,7 @@ func npmSource(spec string) Source {
 	revision = revision[strings.LastIndexByte(revision, '=')+1:]
 	switch {
 	case isPath(spec):
-		return pathSource(spec)
+		return pathSource(location)
 	case protocol == "link" || protocol == "portal":
 		return pathSource(rest)
 	case protocol == "workspace":
@@ -59,10 +59,10 @@ func npmSource(spec string) Source {
 	return Source{}
 }
 
-// resolvedSource tells a registry's tarball from one at an address of its own.
+// resolvedSource tells a registry's tarball from one at an address of its own. Mirrors use /download/ too.
 func resolvedSource(resolved string) Source {
-	if strings.HasPrefix(resolved, "http") && (strings.Contains(resolved, "/-/") ||
-		strings.Contains(resolved, "/download/@")) {
+	isMirrored := strings.Contains(resolved, "/download/") && !strings.Contains(resolved, "/releases/download/")
+	if strings.HasPrefix(resolved, "http") && (strings.Contains(resolved, "/-/") || isMirrored) {
 		return Source{Location: resolved}
 	}
 	return npmSource(resolved)

@@ -1,4 +1,4 @@
-stages: [check, image]
+stages: [check, build, publish]
 
 workflow:
   rules:
@@ -44,8 +44,46 @@ review:
     reports:
       codequality: gl-code-quality-report.json
 
+# A tag such as v1.2.3 is a release. Everything goes to this project's own registries.
+.release:
+  rules:
+    - if: $CI_COMMIT_TAG =~ /^v?\d+\.\d+\.\d+/
+  variables:
+    PACKAGES: $CI_API_V4_URL/projects/$CI_PROJECT_ID/packages
+
+build-release:
+  extends: [.go, .release]
+  stage: build
+  script:
+    - apt-get update -qq && apt-get install -qq -y python3-venv
+    - python3 -m venv /tmp/tools && /tmp/tools/bin/pip install -q ziglang
+    - export PATH="$(/tmp/tools/bin/python -c 'import ziglang; print(ziglang.__path__[0])'):$PATH"
+    - go run ./cmd/vetrelease -npm-scope "$CI_PROJECT_ROOT_NAMESPACE" "$CI_COMMIT_TAG"
+    - /tmp/tools/bin/pip install --no-index --find-links dist --pre vetdiff && /tmp/tools/bin/vetdiff version
+  artifacts:
+    paths: [dist]
+    expire_in: 1 day
+
+publish-packages:
+  extends: .release
+  stage: publish
+  image: node:24-bookworm
+  variables:
+    TWINE_USERNAME: gitlab-ci-token
+    TWINE_PASSWORD: $CI_JOB_TOKEN
+  script:
+    - apt-get update -qq && apt-get install -qq -y twine
+    - |
+      for file in dist/vetdiff_*; do
+        curl -fsS --header "JOB-TOKEN: $CI_JOB_TOKEN" --upload-file "$file" "$PACKAGES/generic/vetdiff/${CI_COMMIT_TAG#v}/${file#dist/}"
+      done
+    - twine upload --repository-url "$PACKAGES/pypi" dist/*.whl
+    - echo "${PACKAGES#*:}/npm/:_authToken=$CI_JOB_TOKEN" > ~/.npmrc
+    - case $CI_COMMIT_TAG in *-*) tag=next ;; *) tag=latest ;; esac
+    - for file in dist/*.tgz; do npm publish --registry "$PACKAGES/npm/" --tag "$tag" "./$file"; done
+
 publish-image:
-  stage: image
+  stage: publish
   image: quay.io/buildah/stable:latest
   rules:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH

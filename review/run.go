@@ -21,11 +21,13 @@ import (
 
 	"github.com/sourcegraph/conc"
 
+	"github.com/vetdiff/vetdiff/review/ignorefile"
 	"github.com/vetdiff/vetdiff/review/internal/check"
 	"github.com/vetdiff/vetdiff/review/internal/compare"
 	"github.com/vetdiff/vetdiff/review/internal/finding"
 	"github.com/vetdiff/vetdiff/review/internal/history"
 	"github.com/vetdiff/vetdiff/review/internal/secondreview"
+	"github.com/vetdiff/vetdiff/review/internal/unused"
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
@@ -42,6 +44,12 @@ func Run(ctx context.Context, request Request) (*report.Report, error) {
 			"add --rules secret-scan")
 	}
 
+	// Only a scan with all its rules can tell that a dismissal hides nothing.
+	var tracker unused.Tracker
+	tracks := request.Target == Files{} && len(request.Rules) == 0
+	if tracks {
+		s.checker.Seen = tracker.See
+	}
 	var ofChange []*finding.Finding
 	var background conc.WaitGroup
 	background.Go(func() { ofChange = s.checkChange(ctx) })
@@ -51,15 +59,39 @@ func Run(ctx context.Context, request Request) (*report.Report, error) {
 	background.Wait()
 	introduced = append(introduced, ofChange...)
 
-	if request.Agent == nil {
-		return s.report(ctx, introduced, nil)
+	var account *report.SecondReview
+	if request.Agent != nil {
+		model := secondreview.Stage{
+			Checker: s.checker, Agent: request.Agent, Change: s.change, Head: s.head, Base: s.compareWith(0),
+			FailOn: s.failOn, Title: request.About.Title, Description: request.About.Description,
+		}
+		var claims []*finding.Finding
+		claims, account = model.Run(ctx, introduced)
+		introduced = append(introduced, claims...)
 	}
-	model := secondreview.Stage{
-		Checker: s.checker, Agent: request.Agent, Change: s.change, Head: s.head,
-		Base: s.compareWith(0), FailOn: s.failOn, Title: request.About.Title, Description: request.About.Description,
+	result, err := s.report(ctx, introduced, account)
+	if err == nil && tracks {
+		result.Unused = s.listUnused(&tracker, result, introduced, len(request.Paths) == 0)
 	}
-	claims, account := model.Run(ctx, introduced)
-	return s.report(ctx, append(introduced, claims...), account)
+	return result, err
+}
+
+// listUnused judges the entries of the scanned files. A scan of everything judges those of deleted files too.
+func (s *session) listUnused(
+	tracker *unused.Tracker, scan *report.Report, found []*finding.Finding, isWhole bool,
+) []report.Unused {
+	scanned := map[string]bool{}
+	for _, file := range scan.Files {
+		scanned[file.Path] = true
+	}
+	entries := slices.DeleteFunc(s.settings.Ignored(), func(entry ignorefile.Entry) bool {
+		return !scanned[entry.Path] && (!isWhole || s.head.Tree.File(entry.Path) != nil)
+	})
+	all := tracker.List(scan, found, entries)
+	for i := range all {
+		all[i].Path = s.settings.Masker.String(all[i].Path)
+	}
+	return all
 }
 
 // checkFiles runs the rules for one file. It returns all that the head has, and what of it no parent had.

@@ -50,7 +50,9 @@ func newDoctorCommand() *cobra.Command {
 	}
 	dir := cmd.Flags().String("repo", "", "work in this `folder` instead of the current one")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (result error) {
-		for _, c := range slices.SortedFunc(slices.Values(checkups), func(a, b checkup) int { return cmp.Compare(a.rank, b.rank) }) {
+		for _, c := range slices.SortedFunc(slices.Values(checkups), func(a, b checkup) int {
+			return cmp.Compare(a.rank, b.rank)
+		}) {
 			found, err := c.run(cmd.Context(), git.Repo{Dir: *dir})
 			state := "ok"
 			if _, off := errors.AsType[notInUse](err); off {
@@ -58,7 +60,8 @@ func newDoctorCommand() *cobra.Command {
 			} else if err != nil {
 				state, found, result = "FAULT", err.Error(), exitCode(report.ExitIncomplete)
 			}
-			if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%-5s %-8s %s\n", state, c.name, render.Inert(render.Printable(found))); err != nil {
+			if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%-5s %-8s %s\n", state, c.name,
+				render.Inert(render.Printable(found))); err != nil {
 				return err
 			}
 		}
@@ -78,7 +81,11 @@ func checkGit(ctx context.Context, _ git.Repo) (string, error) {
 }
 
 func checkSettings(ctx context.Context, repo git.Repo) (string, error) {
-	rules, err := review.Rules(ctx, review.Request{Repo: repo, Packs: packs()})
+	request, err := underPolicy("")
+	if request.Repo = repo; err != nil {
+		return "", err
+	}
+	rules, err := review.Rules(ctx, request)
 	return fmt.Sprintf("valid; %d rules are available", len(rules)), err
 }
 

@@ -19,6 +19,7 @@ import (
 // reviewFlags are the flags that all reviewing commands share.
 type reviewFlags struct {
 	repo, config, failOn string
+	policy               string
 	rules                []string
 	format, output       string
 	reports, sarif       []string
@@ -35,6 +36,7 @@ func addRuleFlags(cmd *cobra.Command) *reviewFlags {
 	flags.StringVar(&f.repo, "repo", "", "work in this `folder` instead of the current one")
 	flags.StringSliceVar(&f.rules, "rules", nil, "run only these packs or rule `ids`")
 	flags.StringVar(&f.config, "config", "", "read this `file` instead of .vetdiff.yml")
+	flags.StringVar(&f.policy, "policy", "", "the operator's policy `file` (default: $"+policyVariable+")")
 	return f
 }
 
@@ -45,27 +47,30 @@ func addReviewFlags(cmd *cobra.Command) *reviewFlags {
 	flags.StringVar(&f.format, "format", f.format, "the report's `format`: "+strings.Join(render.Names(), ", "))
 	flags.StringVar(&f.output, "output", "", "write the report to this `file` instead of stdout")
 	flags.StringArrayVar(&f.reports, "report", nil, "also write a report, as `FORMAT=FILE`; may be repeated")
-	flags.StringArrayVar(&f.sarif, "import-sarif", nil, "add another linter's results from this `file`; may be repeated")
+	flags.StringArrayVar(&f.sarif, "import-sarif", nil,
+		"add another linter's results from this `file`; may be repeated")
 	flags.StringVar(&f.failOn, "fail-on", "", "the least `severity` that blocks: error (default), warning, note or never")
 	flags.BoolVar(&f.notes, "notes", false, "show notes instead of counting them")
 	f.llm.add(cmd)
-	for name, values := range map[string][]string{"format": render.Names(), "fail-on": {"error", "warning", "note", "never"}} {
-		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+	for name, values := range map[string][]string{"format": render.Names(),
+		"fail-on": {"error", "warning", "note", "never"}} {
+		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name,
+			cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
 	}
 	return f
 }
 
 // request checks the flags and fills in all of a request but its target.
 func (f *reviewFlags) request() (review.Request, error) {
-	request := review.Request{
-		Repo:       git.Repo{Dir: f.repo},
-		Packs:      packs(),
-		Rules:      f.rules,
-		ConfigFile: f.config,
-		Progress:   f.progress.start(),
+	request, err := underPolicy(f.policy)
+	if err != nil {
+		return request, err
 	}
+	request.Repo, request.Rules, request.ConfigFile = git.Repo{Dir: f.repo}, f.rules, f.config
+	request.Progress = f.progress.start()
 	imported := sarif.Pack(request.Repo, f.sarif)
-	request.Packs[slices.IndexFunc(request.Packs, func(pack rule.Pack) bool { return pack.Name == imported.Name })] = imported
+	request.Packs[slices.IndexFunc(request.Packs,
+		func(pack rule.Pack) bool { return pack.Name == imported.Name })] = imported
 	if f.failOn != "" {
 		if err := request.FailOn.UnmarshalText([]byte(f.failOn)); err != nil {
 			return request, fmt.Errorf("--fail-on: %w", err)
@@ -77,7 +82,6 @@ func (f *reviewFlags) request() (review.Request, error) {
 	if err := f.checkRulesCanRun(); err != nil {
 		return request, err
 	}
-	var err error
 	request.Agent, err = f.llm.reviewer()
 	return request, err
 }

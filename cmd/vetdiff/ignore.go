@@ -21,18 +21,26 @@ func init() { register(newIgnoreCommand) }
 func newIgnoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ignore FINGERPRINT --reason TEXT",
-		Short: "Dismiss one issue, in " + ignorefile.Name,
+		Short: "Dismiss one issue or all, in " + ignorefile.Name,
 		Long: `Dismiss one issue, in ` + ignorefile.Name + `.
 
 Without --path, the issue is looked for in the staged changes and the branch, then in all files, then in history.`,
-		Args: cobra.ExactArgs(1),
+		Example: `  vetdiff ignore --all --reason "from before vetdiff" [PATH...]
+  vetdiff ignore --prune`,
 	}
 	flags := addRuleFlags(cmd)
 	reason := cmd.Flags().String("reason", "", "why this is no problem, for whoever reads the entry")
 	base := cmd.Flags().String("base", "", "the `ref` that the branch was reviewed against")
 	path := cmd.Flags().String("path", "", "the issue's `path`, which spares the search")
+	all := cmd.Flags().Bool("all", false, "dismiss all that a scan shows, but secrets only if --rules names them")
+	prune := cmd.Flags().Bool("prune", false, "drop the entries that no longer hide anything")
+	cmd.MarkFlagsMutuallyExclusive("all", "prune", "path")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if !strings.ContainsFunc(*reason, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+		switch {
+		case *prune && len(args) > 0, !*prune && !*all && len(args) != 1:
+			return errors.New("give one fingerprint, or --all with any paths, or --prune alone")
+		case !*prune && !strings.ContainsFunc(*reason, isWord):
 			return errors.New("say why with --reason, in your own words")
 		}
 		request, err := flags.request()
@@ -42,6 +50,15 @@ Without --path, the issue is looked for in the staged changes and the branch, th
 		root, err := request.Repo.Root(cmd.Context())
 		if err != nil {
 			root = flags.repo
+		}
+		if *all || *prune {
+			// What they print would follow the bar on its line.
+			request.Progress, request.Paths = nil, args
+		}
+		if *all {
+			return ignoreAll(cmd, request, root, *reason)
+		} else if *prune {
+			return pruneIgnored(cmd, request, root, *base)
 		}
 		request.Repo.Dir = root
 		issue := report.Issue{Fingerprint: strings.ToLower(args[0])}

@@ -25,12 +25,14 @@ func newInitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Set a repository up: settings, the hook and the pipeline job",
-		Long:  "Set a repository up: settings, the hook and the pipeline job. It replaces no file, and may be run again.",
-		Args:  cobra.NoArgs,
+		Long: "Set a repository up: settings, the hook and the pipeline job. It replaces no file, and may be run " +
+			"again.",
+		Args: cobra.NoArgs,
 	}
 	dir := cmd.Flags().String("repo", "", "work in this `folder` instead of the current one")
 	forgeName := cmd.Flags().String("forge", "", "the forge's `name`: github, gitlab or gitea (default: by the remote)")
-	cmd.Flags().String("source", citemplates.Source, "the `repository` that holds your copy of vetdiff, on GitHub and GitLab")
+	cmd.Flags().String("source", citemplates.Source,
+		"the name or `address` of the repository that holds your copy of vetdiff, on GitHub and GitLab")
 	cmd.Flags().String("image", citemplates.Image, "the `image` that you built from vetdiff, on GitLab and Gitea")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		repo := git.Repo{Dir: *dir}
@@ -56,7 +58,8 @@ func newInitCommand() *cobra.Command {
 		if err := writeSettings(cmd, root); err != nil {
 			return err
 		}
-		return errors.Join(installHooks(cmd, hook.Options{Repo: repo}, hook.PreCommit), writePipeline(cmd, root, pipeline))
+		return errors.Join(installHooks(cmd, hook.Options{Repo: repo}, hook.PreCommit),
+			writePipeline(cmd, root, pipeline))
 	}
 	return cmd
 }
@@ -66,7 +69,11 @@ func writeSettings(cmd *cobra.Command, root string) error {
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(config.Names, func(name string) bool { _, err := os.Lstat(filepath.Join(root, name)); return err == nil }); i >= 0 {
+	if i := slices.IndexFunc(config.Names, func(name string) bool {
+		_,
+			err := os.Lstat(filepath.Join(root, name))
+		return err == nil
+	}); i >= 0 {
 		files[0].Path = config.Names[i]
 	} else if secrets, err := importGitleaks(cmd, root); err != nil {
 		return err
@@ -84,9 +91,23 @@ func renderPipeline(cmd *cobra.Command, forgeName string) ([]scaffold.File, erro
 	}
 	variables := map[string]any{}
 	for _, each := range template.Variables {
-		variables[each.Name] = cmd.Flag(each.Name).Value.String()
+		given := cmd.Flag(each.Name).Value.String()
+		if each.Name == "source" {
+			given = repositoryOf(given)
+		}
+		variables[each.Name] = strings.TrimPrefix(given, "docker://")
 	}
 	return template.Render(cmd.Context(), variables)
+}
+
+// repositoryOf returns "owner/name" for a repository's address, in any form that git takes.
+func repositoryOf(address string) string {
+	if _, rest, isURL := strings.Cut(address, "://"); isURL {
+		_, address, _ = strings.Cut(rest, "/")
+	} else if _, path, isSSH := strings.Cut(address, ":"); isSSH {
+		address = path
+	}
+	return strings.TrimSuffix(strings.Trim(address, "/"), ".git")
 }
 
 func writePipeline(cmd *cobra.Command, root string, files []scaffold.File) error {
@@ -95,30 +116,28 @@ func writePipeline(cmd *cobra.Command, root string, files []scaffold.File) error
 		return nil
 	}
 	job := files[0]
+	existing, _ := os.ReadFile(filepath.Join(root, job.Path))
+	hasJob := bytes.Contains(existing, []byte("vetdiff"))
+	if missing := placeholdersIn(job.Content); missing != nil && !hasJob {
+		var flags []string
+		for _, each := range missing {
+			flags = append(flags, each.flag+" ("+each.meaning+")")
+		}
+		cmd.PrintErrf("no pipeline job was added; run this again with %s\n", strings.Join(flags, " and "))
+		return nil
+	}
 	outcome, err := writeFiles(cmd, root, files, false)
 	if err != nil {
 		return err
 	}
-	if len(outcome.Skipped) > 0 {
-		existing, _ := os.ReadFile(filepath.Join(root, job.Path))
-		if bytes.Contains(existing, []byte("vetdiff")) {
-			return nil
-		}
-		if _, err := fmt.Fprintf(cmd.OutOrStdout(), "add these lines to %s:\n\n%s\n", job.Path, job.Content); err != nil {
+	if len(outcome.Skipped) > 0 && !hasJob {
+		if _, err := fmt.Fprintf(cmd.OutOrStdout(), "add these lines to %s:\n\n%s\n", job.Path,
+			job.Content); err != nil {
 			return err
 		}
 		if bytes.Contains(append([]byte("\n"), existing...), []byte("\ninclude:")) {
 			cmd.PrintErrf("%s has an include: key already; add the entry to its list, because a second key would replace it\n", job.Path)
 		}
-	}
-	var toDo []string
-	for _, placeholder := range [][2]string{{citemplates.Source, "your copy of vetdiff"}, {citemplates.Image, "your image of vetdiff"}} {
-		if bytes.Contains(job.Content, []byte(placeholder[0])) {
-			toDo = append(toDo, placeholder[0]+" with "+placeholder[1])
-		}
-	}
-	if len(toDo) > 0 {
-		cmd.PrintErrf("in %s, replace %s\n", job.Path, strings.Join(toDo, ", and "))
 	}
 	return nil
 }

@@ -19,7 +19,6 @@ import (
 	"github.com/vetdiff/vetdiff/integrations/webhook/alerts"
 	"github.com/vetdiff/vetdiff/review"
 	"github.com/vetdiff/vetdiff/review/agent"
-	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/rules/dependencies/advisory"
 )
 
@@ -47,14 +46,19 @@ and VETDIFF_ALERT_URL the alerts.`,
 	listen := flags.String("listen", "127.0.0.1:8080", "the `address` to listen on")
 	policyFile := flags.String("policy", "", "the operator's policy `file`")
 	cloneGB := flags.Float64("clone-gb", 10, "the most disk space for clones, in `gigabytes`")
-	flags.StringVar(&config.Data, "data", "vetdiff-data", "this instance's `folder`, for clones and the embedded database")
-	flags.StringVar(&config.Database, "database", "", "a PostgreSQL `URL`, to share the work with other instances (default: $VETDIFF_DATABASE)")
+	flags.StringVar(&config.Data, "data", "vetdiff-data",
+		"this instance's `folder`, for clones and the embedded database")
+	flags.StringVar(&config.Database, "database", "",
+		"a PostgreSQL `URL`, to share the work with other instances (default: $VETDIFF_DATABASE)")
 	flags.IntVar(&config.Workers, "workers", 2*runtime.GOMAXPROCS(0), "the most reviews at once")
-	flags.DurationVar(&config.Timing.ReviewLimit, "review-timeout", config.Timing.ReviewLimit, "the most time for fetching and reviewing one request")
-	flags.DurationVar(&config.Timing.CatchUp, "catch-up", config.Timing.CatchUp, "how often to look for requests whose delivery was lost")
+	flags.DurationVar(&config.Timing.ReviewLimit, "review-timeout", config.Timing.ReviewLimit,
+		"the most time for fetching and reviewing one request")
+	flags.DurationVar(&config.Timing.CatchUp, "catch-up", config.Timing.CatchUp,
+		"how often to look for requests whose delivery was lost")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if config.Workers < 1 || *cloneGB <= 0 || config.Timing.ReviewLimit < time.Second || config.Timing.CatchUp < time.Second {
+		if config.Workers < 1 || *cloneGB <= 0 || config.Timing.ReviewLimit < time.Second ||
+			config.Timing.CatchUp < time.Second {
 			return errors.New("--workers and --clone-gb must be above 0, and --review-timeout and --catch-up at least 1s")
 		}
 		if config.Dialer, config.Secret, config.Policy, err = serviceSettings(*policyFile); err != nil {
@@ -81,7 +85,8 @@ and VETDIFF_ALERT_URL the alerts.`,
 		// A worker that waits for a rate limit holds a place, so long waits go back to the queue.
 		config.Dialer.Patience = forge.Patience{FirstRetry: 500 * time.Millisecond, LongestWait: time.Minute}
 		config.ReviewCommand, config.CloneBytes = []string{self, "serve", orderCommand}, int64(*cloneGB*1e9)
-		config.Database, config.AdminToken = cmp.Or(config.Database, config.Env.Get("VETDIFF_DATABASE")), config.Env.Get("VETDIFF_ADMIN_TOKEN")
+		config.Database, config.AdminToken = cmp.Or(config.Database, config.Env.Get("VETDIFF_DATABASE")),
+			config.Env.Get("VETDIFF_ADMIN_TOKEN")
 		config.Version, config.Advisories = version(), serviceAdvisories{advisory.FromEnvironment()}
 		config.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
 
@@ -104,7 +109,7 @@ func serviceSettings(policyFile string) (dialer *forge.Dialer, secret string, po
 	if err != nil {
 		return nil, "", policy, err
 	}
-	if policy, err = webhook.LoadPolicy(policyFile, config.SchemaOf(builtInPacks())); err != nil {
+	if policy, err = loadPolicy(policyFile); err != nil {
 		return nil, "", policy, err
 	}
 	dialer, err = forge.NewDialer(server)

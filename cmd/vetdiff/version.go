@@ -4,12 +4,11 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"github.com/vetdiff/vetdiff/review/release"
 )
 
-// release is set by the release build.
-var release = "0.1.0"
-
-func version() string { return release }
+func version() string { return release.Version }
 
 func init() { register(newVersionCommand) }
 

@@ -1,66 +1,75 @@
 package main
 
 import (
-	"archive/tar"
-	"archive/zip"
 	"bytes"
-	"compress/gzip"
-	"errors"
 	"fmt"
-	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"testing/fstest"
 )
 
-// archive builds for one target, and packs the binary with the manual and the licences.
-func (r release) archive(t target) (name string, content []byte, err error) {
-	binary, err := r.build(t)
-	if err != nil {
-		return "", nil, err
+// built is the binary for one system, with the licences that must go along.
+type built struct {
+	target
+	binary   []byte
+	licences map[string][]byte
+}
+
+// artifacts builds for one system, and packs the binary in every form.
+func (r release) artifacts(t target) (all []artifact, err error) {
+	b := built{target: t}
+	if b.binary, err = r.build(t); err != nil {
+		return nil, err
 	}
-	notices, err := r.notices(t)
-	if err != nil {
-		return "", nil, err
+	if b.licences, err = readFiles("LICENSE*"); err != nil {
+		return nil, err
 	}
-	program := "vetdiff"
-	if t.os == "windows" {
-		program += ".exe"
+	if b.licences["THIRD-PARTY.txt"], err = r.notices(t); err != nil {
+		return nil, err
 	}
-	files := map[string][]byte{program: binary, "THIRD-PARTY.txt": notices}
-	for _, pattern := range []string{"README.md", "CHANGELOG.md", "LICENSE*", "docs/*.*"} {
+	for _, pack := range []func(built) (artifact, error){r.archive, r.wheel, r.npmSystem} {
+		made, err := pack(b)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, made)
+	}
+	return all, nil
+}
+
+func readFiles(patterns ...string) (_ map[string][]byte, err error) {
+	files := map[string][]byte{}
+	for _, pattern := range patterns {
 		found, _ := filepath.Glob(pattern) // The patterns are well formed.
 		for _, each := range found {
 			if files[filepath.ToSlash(each)], err = os.ReadFile(each); err != nil {
-				return "", nil, err
+				return nil, err
 			}
 		}
 	}
-	return r.pack(t, files, program)
+	return files, nil
 }
 
-// pack puts files into a folder named like the archive.
-func (r release) pack(t target, files map[string][]byte, program string) (name string, content []byte, err error) {
-	name = fmt.Sprintf("vetdiff_%s_%s_%s", r.version, t.os, t.arch)
-	tree := fstest.MapFS{}
-	for file, data := range files {
-		file = name + "/" + file
-		tree[file] = &fstest.MapFile{Data: data, Mode: 0o644, ModTime: r.stamp}
-		tree[file[:strings.LastIndexByte(file, '/')]] = &fstest.MapFile{Mode: fs.ModeDir | 0o755, ModTime: r.stamp}
+// archive packs the binary with the manual and the licences, in a folder named like the archive.
+func (r release) archive(b built) (artifact, error) {
+	files, err := readFiles("README.md", "CHANGELOG.md", "docs/*.*")
+	if err != nil {
+		return artifact{}, err
 	}
-	tree[name+"/"+program].Mode = 0o755
-	var packed bytes.Buffer
-	if t.os == "windows" {
-		out := zip.NewWriter(&packed)
-		err = errors.Join(out.AddFS(tree), out.Close())
-		return name + ".zip", packed.Bytes(), err
+	files[b.program()] = b.binary
+	maps.Copy(files, b.licences)
+	name, inFolder := fmt.Sprintf("vetdiff_%s_%s_%s", r.version, b.os, b.arch), map[string][]byte{}
+	for file, content := range files {
+		inFolder[name+"/"+file] = content
 	}
-	compressed := gzip.NewWriter(&packed)
-	out := tar.NewWriter(compressed)
-	err = errors.Join(out.AddFS(tree), out.Close(), compressed.Close())
-	return name + ".tar.gz", packed.Bytes(), err
+	pack, extension := r.tarball, ".tar.gz"
+	if b.os == "windows" {
+		pack, extension = r.zip, ".zip"
+	}
+	content, err := pack(inFolder, name+"/"+b.program())
+	return artifact{name + extension, content}, err
 }
 
 // notices gathers the licences of Go and of the modules that are linked in.
@@ -78,9 +87,10 @@ func (r release) notices(t target) ([]byte, error) {
 			return nil, err
 		}
 		for _, entry := range entries {
-			if name := strings.ToUpper(entry.Name()); entry.IsDir() || !slices.ContainsFunc([]string{"LICEN", "COPYING", "NOTICE"}, func(start string) bool {
-				return strings.HasPrefix(name, start)
-			}) {
+			if name := strings.ToUpper(entry.Name()); entry.IsDir() ||
+				!slices.ContainsFunc([]string{"LICEN", "COPYING", "NOTICE"}, func(start string) bool {
+					return strings.HasPrefix(name, start)
+				}) {
 				continue
 			}
 			licence, err := os.ReadFile(filepath.Join(dir, entry.Name()))

@@ -9,17 +9,25 @@ import (
 
 const mainPackage = "./cmd/vetdiff"
 
-// target is a system to build for, as Go and zig name it.
-type target struct{ os, arch, triple string }
+// target is a system to build for, as Go, zig, pip and npm name it.
+type target struct{ os, arch, triple, wheelTag, npmTag string }
+
+func (t target) program() string {
+	if t.os == "windows" {
+		return "vetdiff.exe"
+	}
+	return "vetdiff"
+}
 
 func (t target) String() string { return t.os + "/" + t.arch }
 
+// A Linux binary is static, so one wheel serves both C libraries.
 var targets = []target{
-	{"linux", "amd64", "x86_64-linux-musl"},
-	{"linux", "arm64", "aarch64-linux-musl"},
-	{"darwin", "amd64", "x86_64-macos.12.0"},
-	{"darwin", "arm64", "aarch64-macos.12.0"},
-	{"windows", "amd64", "x86_64-windows-gnu"},
+	{"linux", "amd64", "x86_64-linux-musl", "manylinux_2_17_x86_64.musllinux_1_1_x86_64", "linux-x64"},
+	{"linux", "arm64", "aarch64-linux-musl", "manylinux_2_17_aarch64.musllinux_1_1_aarch64", "linux-arm64"},
+	{"darwin", "amd64", "x86_64-macos.12.0", "macosx_12_0_x86_64", "darwin-x64"},
+	{"darwin", "arm64", "aarch64-macos.12.0", "macosx_12_0_arm64", "darwin-arm64"},
+	{"windows", "amd64", "x86_64-windows-gnu", "win_amd64", "win32-x64"},
 }
 
 func choose(names []string) (chosen []target, err error) {
@@ -37,7 +45,12 @@ func choose(names []string) (chosen []target, err error) {
 }
 
 func (t target) environment() []string {
-	return []string{"CGO_ENABLED=1", "CGO_CFLAGS=-O2 -g0", "GOOS=" + t.os, "GOARCH=" + t.arch, "CC=zig cc -target " + t.triple}
+	return []string{"CGO_ENABLED=1", "CGO_CFLAGS=-O2 -g0", "GOOS=" + t.os, "GOARCH=" + t.arch,
+		"CC=zig cc -target " + t.triple}
+}
+
+func (r release) linkerFlags() string {
+	return "-s -w -X github.com/vetdiff/vetdiff/review/release.Version=" + r.version
 }
 
 // build returns a binary that needs nothing but its operating system.
@@ -47,7 +60,7 @@ func (r release) build(t target) ([]byte, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	linkerFlags := "-s -w -buildid= -linkmode=external -X main.release=" + r.version
+	linkerFlags := r.linkerFlags() + " -buildid= -linkmode=external"
 	switch t.os {
 	case "linux":
 		linkerFlags += " '-extldflags=-static -s'"
@@ -62,7 +75,8 @@ func (r release) build(t target) ([]byte, error) {
 		linkerFlags += fmt.Sprintf(` "-extldflags='-L%s' '-F%[1]s'"`, dir)
 	}
 	binary := filepath.Join(dir, "vetdiff")
-	if _, err := r.output(t.environment(), "go", "build", "-trimpath", "-buildvcs=false", "-ldflags", linkerFlags, "-o", binary, mainPackage); err != nil {
+	if _, err := r.output(t.environment(), "go", "build", "-trimpath", "-buildvcs=false", "-ldflags", linkerFlags, "-o",
+		binary, mainPackage); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(binary)

@@ -1,11 +1,10 @@
-// Command vetrelease builds the release archives and their checksums, with zig as the C compiler.
+// Command vetrelease builds the archives, the packages and their checksums, with zig as the C compiler.
 // Run it in the root of the repository.
 //
-//	vetrelease [-out DIR] VERSION [OS/ARCH...]
+//	vetrelease [-out DIR] [-npm-scope SCOPE] VERSION [OS/ARCH...]
 package main
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -25,6 +24,7 @@ import (
 type release struct {
 	ctx          context.Context
 	version, out string
+	npmScope     string
 	// stamp is the time of the commit, so that one commit always gives the same archives.
 	stamp time.Time
 }
@@ -41,9 +41,12 @@ func run() error {
 	defer stop()
 	r := release{ctx: ctx}
 	flag.StringVar(&r.out, "out", "dist", "the `folder` for the archives")
+	flag.StringVar(&r.npmScope, "npm-scope", "", "the npm `scope` that you own in the registry that you publish to")
 	flag.Parse()
-	if r.version = strings.TrimPrefix(flag.Arg(0), "v"); !regexp.MustCompile(`^\d+\.\d+\.\d+(-[\w.-]+)?$`).MatchString(r.version) {
-		return errors.New("usage: vetrelease [-out DIR] VERSION [OS/ARCH...], with a version such as 1.2.3 or 1.2.3-rc.1")
+	r.npmScope = strings.ToLower(strings.TrimPrefix(r.npmScope, "@"))
+	if r.version = strings.TrimPrefix(flag.Arg(0),
+		"v"); !regexp.MustCompile(`^\d+\.\d+\.\d+(-[\w.-]+)?$`).MatchString(r.version) {
+		return errors.New("usage: vetrelease [-out DIR] [-npm-scope SCOPE] VERSION [OS/ARCH...], with a version such as 1.2.3 or 1.2.3-rc.1")
 	}
 	chosen, err := choose(flag.Args()[1:])
 	if err != nil {
@@ -58,18 +61,26 @@ func run() error {
 	if err := os.MkdirAll(r.out, 0o755); err != nil {
 		return err
 	}
-	var checksums bytes.Buffer
+	command, err := r.npmLauncher(chosen)
+	if err != nil {
+		return err
+	}
+	all := []artifact{command}
 	for _, t := range chosen {
-		name, content, err := r.archive(t)
+		made, err := r.artifacts(t)
 		if err != nil {
 			return fmt.Errorf("%s: %w", t, err)
 		}
-		if err := r.save(name, content); err != nil {
+		all = append(all, made...)
+	}
+	var checksums []byte
+	for _, made := range all {
+		if err := r.save(made); err != nil {
 			return err
 		}
-		fmt.Fprintf(&checksums, "%x  %s\n", sha256.Sum256(content), name)
+		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(made.content), made.name)
 	}
-	return r.save("vetdiff_"+r.version+"_checksums.txt", checksums.Bytes())
+	return r.save(artifact{"vetdiff_" + r.version + "_checksums.txt", checksums})
 }
 
 func (r release) commitTime() (time.Time, error) {
@@ -81,9 +92,9 @@ func (r release) commitTime() (time.Time, error) {
 	return time.Unix(seconds, 0).UTC(), err
 }
 
-func (r release) save(name string, content []byte) error {
-	fmt.Println(filepath.Join(r.out, name))
-	return os.WriteFile(filepath.Join(r.out, name), content, 0o644)
+func (r release) save(made artifact) error {
+	fmt.Println(filepath.Join(r.out, made.name))
+	return os.WriteFile(filepath.Join(r.out, made.name), made.content, 0o644)
 }
 
 func (r release) output(env []string, program string, args ...string) (string, error) {

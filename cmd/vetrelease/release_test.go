@@ -14,26 +14,31 @@ import (
 
 func TestArchivesUnpackAndRepeat(t *testing.T) {
 	r := release{version: "1.2.3", stamp: time.Unix(1_800_000_000, 0).UTC()}
-	files := map[string][]byte{"program": []byte("binary"), "docs/a.md": []byte("manual")}
-	name, packed, err := r.pack(targets[0], files, "program")
-	if _, again, _ := r.pack(targets[0], files, "program"); err != nil || name != "vetdiff_1.2.3_linux_amd64.tar.gz" || !bytes.Equal(packed, again) {
-		t.Fatalf("got %s, %v", name, err)
+	b := built{targets[0], []byte("binary"), map[string][]byte{"LICENSE": []byte("terms")}}
+	made, err := r.archive(b)
+	packed := made.content
+	if again, _ := r.archive(b); made.name != "vetdiff_1.2.3_linux_amd64.tar.gz" ||
+		!bytes.Equal(packed, again.content) {
+		t.Fatalf("got %s, %v", made.name, err)
 	}
 	tar := exec.Command("tar", "-xzf", "-")
 	tar.Dir, tar.Stdin = t.TempDir(), bytes.NewReader(packed)
 	if out, err := tar.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	if info, err := os.Stat(filepath.Join(tar.Dir, "vetdiff_1.2.3_linux_amd64", "program")); err != nil || info.Mode()&0o100 == 0 {
+	if info, err := os.Stat(filepath.Join(tar.Dir, "vetdiff_1.2.3_linux_amd64", "vetdiff")); err != nil ||
+		info.Mode()&0o100 == 0 {
 		t.Errorf("the program cannot be run: %v", err)
 	}
 
-	_, packed, _ = r.pack(target{os: "windows", arch: "amd64"}, files, "program")
+	b.target = target{os: "windows", arch: "amd64"}
+	made, _ = r.archive(b)
+	packed = made.content
 	zipped, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if manual, err := fs.ReadFile(zipped, "vetdiff_1.2.3_windows_amd64/docs/a.md"); string(manual) != "manual" {
+	if manual, err := fs.ReadFile(zipped, "vetdiff_1.2.3_windows_amd64/LICENSE"); string(manual) != "terms" {
 		t.Errorf("got %q, %v", manual, err)
 	}
 }
@@ -49,7 +54,8 @@ func TestAppleStubsFollowThisGo(t *testing.T) {
 		t.Fatal(err)
 	}
 	stub, _ := os.ReadFile(filepath.Join(dir, "libresolv.tbd"))
-	if text := string(stub); !strings.Contains(text, "'/usr/lib/libresolv.9.dylib'") || !strings.Contains(text, "_res_9_nsearch") || strings.Contains(text, "getaddrinfo") {
+	if text := string(stub); !strings.Contains(text, "'/usr/lib/libresolv.9.dylib'") ||
+		!strings.Contains(text, "_res_9_nsearch") || strings.Contains(text, "getaddrinfo") {
 		t.Errorf("got %s", stub)
 	}
 }

@@ -21,6 +21,7 @@ const DefaultMaxComments = 25
 
 // Config is the content of .vetdiff.yml. The zero value holds the defaults.
 type Config struct {
+	MinVersion        string          `json:"min-version,omitempty" jsonschema:"The oldest vetdiff that may use these settings."`
 	Rules             []string        `json:"rules,omitempty" jsonschema:"The packs or rule ids to run. All of them by default."`
 	FailOn            report.Severity `json:"fail-on,omitempty" jsonschema:"The least severity that blocks."`
 	Severity          Levels          `json:"severity,omitempty" jsonschema:"A severity, or off, for packs or rule ids."`
@@ -46,6 +47,9 @@ type Override struct {
 
 // Parse reads one document. Name is used in errors.
 func (s Schema) Parse(name string, saved []byte) (*Config, error) {
+	if err := checkVersion(name, saved); err != nil {
+		return nil, err
+	}
 	c, err := s.decode(name, saved)
 	if err != nil {
 		return nil, err

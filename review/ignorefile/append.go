@@ -42,10 +42,13 @@ func appendTo(file *os.File, entries []Entry) error {
 	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
 		lines = []byte("\n")
 	}
-	for _, entry := range entries {
-		if !slices.ContainsFunc(present, func(e Entry) bool { return e.Fingerprint == entry.Fingerprint && e.Path == entry.Path }) {
-			present, lines = append(present, entry), append(lines, entry.String()+"\n"...)
+	has := map[Entry]bool{}
+	for i, entry := range slices.Concat(present, entries) {
+		key := Entry{Fingerprint: entry.Fingerprint, Path: entry.Path}
+		if i >= len(present) && !has[key] {
+			lines = append(lines, entry.String()+"\n"...)
 		}
+		has[key] = true
 	}
 	if bytes.IndexByte(saved, '\r') >= 0 {
 		lines = bytes.ReplaceAll(lines, []byte("\n"), []byte("\r\n"))

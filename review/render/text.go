@@ -21,9 +21,11 @@ const (
 	blue   = "1;34"
 	cyan   = "1;36"
 
-	maxFixLines     = 12
-	maxSkippedPaths = 5
-	tabWidth        = 4
+	// A baseline may hold thousands.
+	maxScanSuppressions = 20
+	maxFixLines         = 12
+	maxSkippedPaths     = 5
+	tabWidth            = 4
 )
 
 var severityColors = map[report.Severity]string{report.Error: red, report.Warning: yellow, report.Note: cyan}
@@ -34,16 +36,21 @@ func Text(w io.Writer, r *report.Report, options Options) error {
 	if r.Compared.Staged {
 		t.fixCommand += " --staged"
 	}
-	hidden := 0
+	var shown []report.Issue
 	for _, issue := range r.Issues {
 		if issue.Severity == report.Note && !options.Notes && !r.Blocks(issue) {
-			hidden++
 			continue
 		}
+		shown = append(shown, issue)
 		t.issue(issue, r.Blocks(issue) && !r.ForbidsSuppressions)
 	}
 	t.skipped(r.Skipped)
-	for _, s := range r.Suppressed {
+	listed := r.Suppressed
+	if r.Compared.Scan && len(listed) > maxScanSuppressions {
+		listed = nil
+		t.line("%s %d issues, which --format json lists", t.paint(cyan, "suppressed:"), len(r.Suppressed))
+	}
+	for _, s := range listed {
 		label := "suppressed:"
 		if s.By != "" {
 			label = "dismissed by " + Printable(s.By) + ":"
@@ -62,8 +69,11 @@ func Text(w io.Writer, r *report.Report, options Options) error {
 	for _, f := range r.Failures {
 		t.line("%s %s", t.paint(red, "failed:"), Printable(Failure(f)))
 	}
+	if t.unused(r.Unused); r.Compared.Scan {
+		t.countsByRule(shown)
+	}
 	summary := t.paint(bold, Printable(r.Summary))
-	if hidden > 0 {
+	if len(shown) < len(r.Issues) {
 		summary += " (--notes shows the notes)"
 	}
 	t.line("%s", summary)

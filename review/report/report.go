@@ -35,6 +35,9 @@ type Report struct {
 	// Loosened says in words how the change weakens the reviews that follow its merge.
 	Loosened []string `json:"loosened,omitempty"`
 
+	// Unused lists the dismissals that hide nothing. Only a scan of files with all its rules has them.
+	Unused []Unused `json:"unused,omitempty"`
+
 	// Files are the files of the change, deleted ones included.
 	Files []File `json:"-"`
 	// Commits counts those that were scanned for secrets.
@@ -61,6 +64,8 @@ type Comparison struct {
 	Head string `json:"head,omitempty"`
 	// Staged is true if the index was reviewed.
 	Staged bool `json:"-"`
+	// Scan is true if nothing was compared, so that all issues are reported.
+	Scan bool `json:"-"`
 }
 
 // File is one file of the change.
@@ -101,6 +106,13 @@ type Suppression struct {
 	By string `json:"by,omitempty"`
 	// Issue is what was dismissed.
 	Issue Issue `json:"-"`
+}
+
+// Unused is an ignore entry, which has a Fingerprint, or else a comment, which has a Line.
+type Unused struct {
+	Path        string `json:"path"`
+	Line        int    `json:"line,omitempty"`
+	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
 // Failure is work that could not be done. An empty Path stands for every file,

@@ -7,6 +7,7 @@ package secretscan
 
 import (
 	"context"
+	"strings"
 
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
@@ -56,6 +57,11 @@ var otherLinters = []string{"B105", "B106", "B107", "S105", "S106", "S107", "G10
 
 // ProviderRule is the id under which a provider's credentials are reported.
 func ProviderRule(p *provider.Provider) string { return packName + "/" + p.Slug() + "-credential" }
+
+// IsProviderRule reports whether an id is one that ProviderRule gives.
+func IsProviderRule(id string) bool {
+	return strings.HasPrefix(id, packName+"/") && strings.HasSuffix(id, "-credential")
+}
 
 const providerExplanation = "Whoever can read the repository, or any copy of its history, can use the credential. " +
 	"Revoke it with the provider, then read the new one from the environment or a secret store."

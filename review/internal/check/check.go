@@ -29,6 +29,8 @@ type Checker struct {
 	Progress parallel.Progress
 	// Wants reports whether the report speaks of a path.
 	Wants func(path string) bool
+	// Seen, if set, is called concurrently with each file that is checked.
+	Seen func(*source.File)
 }
 
 // Side is a tree with its part in the change.
@@ -105,6 +107,9 @@ func (c Checker) File(ctx context.Context, side *Side, job Job) (found []*findin
 		case err != nil:
 			return err
 		default:
+			if c.Seen != nil {
+				c.Seen(doc.File)
+			}
 			found = slices.Concat(found, finding.Secrets(doc, check.ruleOf), check.runRules(ctx, doc))
 		}
 		return nil

@@ -1,6 +1,9 @@
 package settings
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/ignorefile"
 	"github.com/vetdiff/vetdiff/review/internal/finding"
@@ -41,3 +44,6 @@ func (s *Settings) DismissedOnTarget(f *finding.Finding) bool {
 	_, dismissed := entryFor(f, s.ignoredOnTarget)
 	return dismissed
 }
+
+// Ignored lists the ignore file's entries that count, without their reasons.
+func (s *Settings) Ignored() []ignorefile.Entry { return slices.Collect(maps.Keys(s.ignored)) }

@@ -137,6 +137,28 @@ func splitArguments(text string) (names []string, reason string) {
 	return names, strings.TrimSpace(reason)
 }
 
+// Own is a vetdiff:ignore comment: the lines that it covers, and the packs and rules that it names.
+type Own struct {
+	First, Last int
+	Names       []string
+}
+
+// Own lists the comments that are not another linter's, in no order.
+func (c *Comments) Own() (all []Own) {
+	for line, directives := range c.byLine {
+		for _, d := range directives {
+			if d.marker == ownMarker && d.first == line {
+				own := Own{First: d.first, Last: d.last}
+				for _, name := range d.names {
+					own.Names = append(own.Names, config.Normal(name))
+				}
+				all = append(all, own)
+			}
+		}
+	}
+	return all
+}
+
 // Dismiss returns the reason if a comment dismisses a rule's issue on the lines first to last.
 func (c *Comments) Dismiss(r *rule.Rule, isSecret bool, first, last int) (reason string, dismissed bool) {
 	reaching := source.Remember(&c.byRule, r, func() []*directive { return c.reaching(r, isSecret) })

@@ -30,6 +30,7 @@ func Report(o Outcome) *report.Report {
 		Commits: len(o.Change.Commits), ForbidsSuppressions: !o.Settings.MaySuppress(),
 		Dismissers: o.Settings.Config.Dismissers(), Texts: readTexts(o),
 	}
+	result.Compared.Scan = len(o.Change.Parents) == 0
 	result.Issues, result.Suppressed = Issues(o.New, o.Settings, o.Change.Wants)
 	for _, file := range o.Change.Files {
 		if o.Change.Wants(file.Name()) {

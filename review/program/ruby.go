@@ -2,18 +2,30 @@ package program
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/program/modules"
-	"github.com/vetdiff/vetdiff/review/source/words"
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
 // ruby finds a constant as Rails' autoloader does: Shop::OrderMailer is in some shop/order_mailer.rb.
 type ruby struct{ standalone }
 
-func fileStem(constant string) string { return strings.Join(words.Split(constant), "_") }
+// fileStem spells a constant as its file is named: s3_http_client for S3HTTPClient.
+func fileStem(constant string) string {
+	isUpper := func(at int) bool { return isCapitalised(constant[at:]) }
+	var stem strings.Builder
+	for at := range len(constant) {
+		endsCapitals := at+1 < len(constant) && constant[at+1] >= 'a'
+		if at > 0 && isUpper(at) && constant[at-1] != '_' && (!isUpper(at-1) || endsCapitals) {
+			stem.WriteByte('_')
+		}
+		stem.WriteByte(constant[at])
+	}
+	return strings.ToLower(stem.String())
+}
 
 func (l ruby) free(from *ir.Module, name string) Symbol {
 	var required []string
@@ -66,5 +78,10 @@ func (p *Program) Nested(outer *ir.Class, name string) Symbol {
 	if outer.Module.Language != syntax.Ruby {
 		return Symbol{}
 	}
-	return p.Member(Scope{fileStem(outer.Name), syntax.Ruby}, name)
+	found := p.Member(Scope{fileStem(outer.Name), syntax.Ruby}, name)
+	isFolder := func(file string) bool { return strings.Contains("/"+file, "/"+found.Scope.Location+"/") }
+	if found.Variable == nil && !slices.ContainsFunc(p.Tree.Paths(), isFolder) {
+		return Symbol{}
+	}
+	return found
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
@@ -15,7 +16,13 @@ func ruby() *dialect {
 	}
 }
 
+// blockName is the name of the last parameter that a method gets if it yields.
+const blockName = "&block"
+
 func rubySpecial(b *builder, node *ast.Node) *ir.Node {
+	if node.Type() == "yield" && node.Kind != ast.Token {
+		return b.node(ir.Call, node, append([]*ir.Node{b.name(node, blockName)}, b.each(parts(node))...)...)
+	}
 	switch node.Kind {
 	case ast.Identifier:
 		return rubyName(b, node)
@@ -117,7 +124,13 @@ func heredoc(b *builder, marker *ast.Node) *ir.Node {
 	return b.node(ir.Discard, marker)
 }
 
-func rubySignature(_ *builder, f *ir.Function, node *ast.Node) {
+func rubySignature(b *builder, f *ir.Function, node *ast.Node) {
+	if f.Name != "" && source.HasWord(node.Text(), "yield") {
+		block := &ir.Parameter{Name: blockName, Span: b.spanOf(node.Child(ast.AsName)),
+			Variable: b.own(blockName, node)}
+		block.Variable.Parameter, block.Variable.Writes = block, 1
+		f.Parameters = append(f.Parameters, block)
+	}
 	f.Static = node.Type() == "singleton_method"
 	f.Public = f.Name != "" && f.IsTop()
 	if f.Class == nil {

@@ -59,7 +59,10 @@ func (s *search) fromSources() (jobs []job) {
 // grew reports whether a caller can have a finding with the head's version of a function that it cannot with the
 // base's.
 func (s *search) grew(w *worker, u unit) bool {
-	// Only changed code calls a new function, unless the function overrides or implements one.
+	if u.base == nil && u.head.Constructor && s.oldPaths[u.head.Module.Path] != "" {
+		return len(u.head.Parameters) > 0 // the class may have had callers before
+	}
+	// Only changed code calls any other new function, unless the function overrides or implements one.
 	if !u.mayHaveChanged || u.base == nil && !u.head.MayOverride() {
 		return false
 	}

@@ -60,6 +60,7 @@ func translate(pattern string) string {
 		return "(?x)"
 	}
 	var translated strings.Builder
+	inClass := false
 	for at := 0; at < len(pattern); at++ {
 		switch rest := pattern[at:]; {
 		case strings.HasPrefix(rest, `\u`) && len(rest) >= 6 && rest[2] != '{':
@@ -75,7 +76,11 @@ func translate(pattern string) string {
 			// The parser merges nested repetitions unless a capture stands between them.
 			translated.WriteString("(")
 			at += 2
+		case rest[0] == '|' && !inClass:
+			// It also merges choices of one character each, which hides that they overlap.
+			translated.WriteString("|()")
 		default:
+			inClass = rest[0] == '[' || inClass && rest[0] != ']'
 			translated.WriteByte(rest[0])
 		}
 	}

@@ -132,6 +132,7 @@ func (l library) opaque(c *call, all value.Origin) *value.Value {
 	if len(c.rows) == 0 {
 		l.inspector().wrapped(c)
 	}
+	l.noteCalledArgument(c)
 	kinds := model.SanitisesByName(c.method)
 	if c.callee.Link != nil && l.resumed != c.node && kinds == 0 {
 		return l.caller().deferred(c)
@@ -149,6 +150,21 @@ func (l library) opaque(c *call, all value.Origin) *value.Value {
 		result.IfTrue = value.ChecksOn(value.MadeOf(c.Origin()), model.Flows)
 	}
 	return result
+}
+
+// calledArgument stands for the sinks in a function that a caller may pass.
+var calledArgument = &model.Row{Effect: model.Sink, Kinds: model.Flows}
+
+// noteCalledArgument counts it among a function's effects that it calls one of its arguments with another.
+func (l library) noteCalledArgument(c *call) {
+	if c.Receiver != nil || !c.callee.Has(model.Any) {
+		return
+	}
+	for _, flow := range c.Origin().Flows {
+		if flow.Slot != 0 && flow.Label == model.Any {
+			l.summary.addReach(Reach{flow, &Sink{Row: calledArgument, Function: l.function, Node: c.node}})
+		}
+	}
 }
 
 // forwarded runs the function that a thread, a pool or a task queue is given. It returns nil for any other call.

@@ -123,7 +123,9 @@ func (r *resolver) classMember(object *value.Value, class *ir.Class, name string
 			return nil
 		}
 	}
-	if !object.Entity.Instance {
+	if !object.Entity.Instance && name == "new" {
+		return object // calling a class makes an instance
+	} else if !object.Entity.Instance {
 		return r.symbol(r.program.Nested(class, name))
 	}
 	// An interface need not list its methods.

@@ -18,7 +18,8 @@ func (t typer) typed(v *value.Value, declared *ir.Type) *value.Value {
 		return v
 	case model.IsHarmlessType(declared):
 		return value.Verdict(v.IfTrue, v.IfFalse)
-	case declared.Name == nil, v.Entity != nil, strings.HasPrefix(v.Name, "@"), model.IsTextType(declared):
+	case declared.Name == nil, v.Entity != nil, strings.HasPrefix(v.Name, "@"), model.IsTextType(declared),
+		model.IsFunctionType(declared):
 		return v
 	}
 	class := t.eval(declared.Name)

@@ -31,6 +31,7 @@ func javaValues() []Row {
 			"{~*repository,~*repo,~*dao,*Repository(),@session}.*",
 			"UriComponentsBuilder*.{queryParam,path,pathSegment,buildAndExpand}"),
 		validator(Flows, "0", "StringUtils.{isNumeric,isAlphanumeric,isAlpha}"),
+		plain(Forwarder, "*.{accept,apply,test,invoke}"),
 		plain(Exit, "System.exit"),
 		operation(Resource, "0", "*.{getProperty,getString}").when(not(named("receiver", "System"))),
 		operation(Format, "1 2+", "String.format").when(has("0", "locale")),

@@ -66,6 +66,7 @@ func rubyValues() []Row {
 		resolver("File.{expand_path,realpath}", "@path.{cleanpath,expand_path,realpath}"),
 		plain(View, "*.{to_s,squish,downcase,upcase,presence,freeze}", "{URI,URI.parse,Pathname.new}", "File.join",
 			"@path.join"),
+		plain(Forwarder, "*.call"),
 		plain(Carrier, "Base64.*", "JSON.parse"),
 		plain(Lookup, "*.{find,find_by,find_by!,find_by_*,where}"),
 		operation(Format, "0 1+", "{format,sprintf}"),

@@ -35,6 +35,12 @@ func IsTextType(t *ir.Type) bool {
 	return strings.EqualFold(name, "string") || name == "str"
 }
 
+// IsFunctionType reports whether a type is one of the standard ones for a function.
+func IsFunctionType(t *ir.Type) bool {
+	return slices.Contains([]string{"Action", "Func", "Consumer", "BiConsumer", "Function", "BiFunction", "Predicate"},
+		t.Name.LastName())
+}
+
 // IsConstrained reports whether a framework tests a parameter or a field against a pattern, a list or a function.
 func IsConstrained(decorators []*ir.Node, t *ir.Type, initial *ir.Node) bool {
 	options := append(slices.Clip(decorators), initial)

@@ -77,6 +77,9 @@ func (p placer) stand(found affected.Finding) (_ affected.Place, isPlaced bool) 
 
 func (p placer) grade(found affected.Finding, stand *source.File) (report.Severity, report.Confidence) {
 	severity, confidence := report.Note, report.Low
+	if isRoundabout(found) {
+		found.Certainty--
+	}
 	switch {
 	case found.Certainty == flow.Proven:
 		severity, confidence = report.Error, report.High
@@ -99,6 +102,19 @@ func (p placer) grade(found affected.Finding, stand *source.File) (report.Severi
 		severity = min(severity, report.Warning)
 	}
 	return severity, confidence
+}
+
+// isRoundabout reports whether input is handed back by helpers in several files before it reaches its sink. Such
+// helpers pick and rebuild collections, and at each the analysis tells the parts apart less well.
+func isRoundabout(found affected.Finding) bool {
+	const fewestHelpers, fewestFiles = 3, 2
+	helpers, files := map[*ir.Function]bool{}, map[*ir.Module]bool{}
+	for _, stop := range found.Stops() {
+		if stop.Action == value.IsReturned && stop.Function.Module != found.Sink.Function.Module {
+			helpers[stop.Function], files[stop.Function.Module] = true, true
+		}
+	}
+	return len(helpers) >= fewestHelpers && len(files) >= fewestFiles
 }
 
 // isOneOff reports whether a file is a migration or a build script, whose values no stranger supplies.

@@ -30,6 +30,10 @@ func rubySpecial(b *builder, node *ast.Node) *ir.Node {
 		return rubyCall(b, node)
 	case ast.Assign:
 		return rubyAssignment(b, node)
+	case ast.Function:
+		if node.Parent.Is(ast.Function) && node.Role == ast.AsBody {
+			return b.value(node.Child(ast.AsBody)) // the block of `->(x) { }` is the lambda's own body
+		}
 	case ast.Block:
 		if node.ChildOfType("rescue") != nil {
 			return rescued(b, node)
@@ -57,10 +61,15 @@ func rubyName(b *builder, node *ast.Node) *ir.Node {
 		return nil
 	}
 	// A name that is no variable calls a method.
-	if lowered := b.name(node, name); lowered.Is(ir.Name) || lowered.Variable.Value().Is(ir.Closure) {
+	if lowered := b.name(node, name); lowered.Is(ir.Name) || isMethod(lowered) {
 		return b.node(ir.Call, node, lowered)
 	}
 	return nil
+}
+
+// isMethod tells a name that def has made from a variable that holds a lambda.
+func isMethod(name *ir.Node) bool {
+	return name.Variable.Value().Is(ir.Closure) && name.Variable.Root().Fixed
 }
 
 func rubyCall(b *builder, node *ast.Node) *ir.Node {
@@ -69,7 +78,7 @@ func rubyCall(b *builder, node *ast.Node) *ir.Node {
 	case node.Role == ast.AsTarget && callee.Is(ast.Member):
 		return b.lower(callee) // an attribute's writer
 	case callee.Is(ast.Identifier) && callee.Next == nil && callee.Span == node.Span:
-		if local := b.name(callee, callee.Text()); local.Is(ir.Load) && !local.Variable.Value().Is(ir.Closure) {
+		if local := b.name(callee, callee.Text()); local.Is(ir.Load) && !isMethod(local) {
 			return local
 		}
 	case callee.Text() == "raise" || callee.Text() == "fail":

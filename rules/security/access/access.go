@@ -6,6 +6,8 @@ package access
 import (
 	"maps"
 	"slices"
+
+	"github.com/vetdiff/vetdiff/review/ir"
 )
 
 // Lapse is a route that lacks a guard.
@@ -38,30 +40,32 @@ func Lost(before, now []Route) (lapses []Lapse) {
 // Odd lists the routes that have no guard at all, though nearly all their siblings share one.
 func Odd(routes []Route) (lapses []Lapse) {
 	const fewestSiblings, leastShare = 3, 0.8
-	sizes, counts := map[string]int{}, map[string]map[string]int{}
+	sizes, counts := map[family]int{}, map[family]map[string]int{}
 	for _, route := range routes {
 		if route.isOpen || len(route.guards) == 0 && isForEveryone(route.Name) {
 			continue
 		}
-		if sizes[route.group]++; counts[route.group] == nil {
-			counts[route.group] = map[string]int{}
+		if sizes[route.family()]++; counts[route.family()] == nil {
+			counts[route.family()] = map[string]int{}
 		}
 		for _, guard := range slices.Compact(slices.Sorted(slices.Values(route.guards))) {
-			counts[route.group][guard]++
+			counts[route.family()][guard]++
 		}
 	}
 	for _, route := range routes {
 		if route.isOpen || len(route.guards) > 0 || isForEveryone(route.Name) {
 			continue
 		}
-		// Many sites let anyone read. A route that only reads is odd where every other one is guarded.
-		siblings, share := sizes[route.group]-1, 1.0
+		// Many sites let anyone read. A route that only reads is odd where every other one is for administrators.
+		siblings, share := sizes[route.family()]-1, 1.0
 		if route.writes {
 			share = leastShare
 		}
-		for _, guard := range slices.Sorted(maps.Keys(counts[route.group])) {
-			count := counts[route.group][guard]
-			if count >= fewestSiblings && float64(count) >= share*float64(siblings) && len(route.allGuards()) == 0 {
+		for _, guard := range slices.Sorted(maps.Keys(counts[route.family()])) {
+			count := counts[route.family()][guard]
+			isStrict := route.writes || hasWord(guard+" "+route.Name, "admin", "staff", "superuser")
+			if isStrict && count >= fewestSiblings && float64(count) >= share*float64(siblings) &&
+				len(route.allGuards()) == 0 {
 				lapses = append(lapses, Lapse{route, guard})
 				break
 			}
@@ -69,6 +73,14 @@ func Odd(routes []Route) (lapses []Lapse) {
 	}
 	return lapses
 }
+
+// family is what siblings share.
+type family struct {
+	group string
+	owner *ir.Function
+}
+
+func (r Route) family() family { return family{r.group, r.owner} }
 
 func (r Route) key() [2]string { return [2]string{r.group, r.Name} }
 

@@ -24,7 +24,7 @@ func hasWord(name string, wanted ...string) bool {
 // isGuard reports whether a name says that it lets only some callers through.
 func isGuard(name string) bool {
 	if hasWord(name, "csrf", "forgery", "authenticity", "limit", "limiter", "throttle", "throttler", "log", "api",
-		"controller", "serializer", "schema", "validator", "swagger", "response", "form") &&
+		"controller", "serializer", "schema", "validator", "swagger", "response", "request", "form") &&
 		!hasWord(name, "required") {
 		return false
 	}
@@ -65,7 +65,8 @@ func isForEveryone(name string) bool {
 	joined := strings.Join(words.Split(name), "")
 	return hasWord(name, "auth", "oauth", "sso", "token", "health", "ping", "status", "version", "public", "static",
 		"home", "about", "docs", "robots", "favicon", "metrics", "callback", "verify", "confirm", "activate", "reset",
-		"forgot", "forgotten", "recover", "refresh", "invite", "invitation", "unsubscribe", "error", "captcha") ||
+		"forgot", "forgotten", "recover", "refresh", "invite", "invitation", "unsubscribe", "error", "captcha",
+		"password", "saml", "oidc", "mfa", "help") ||
 		slices.ContainsFunc([]string{"login", "logout", "signin", "signout", "signup", "regist", "hook", "health"},
 			func(piece string) bool { return strings.Contains(joined, piece) })
 }

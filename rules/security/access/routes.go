@@ -16,6 +16,8 @@ type Route struct {
 	Span source.Span
 	// group names its router or its class, whose routes are its siblings.
 	group string
+	// owner is the function that declares it by a call. Those of another function stand apart on purpose.
+	owner *ir.Function
 	// writes says that its method is one that changes something.
 	writes bool
 	// marks holds its own and those of its router or class. handler is nil if another file defines it.
@@ -153,7 +155,7 @@ func registered(owner *ir.Function, call, chain *ir.Node, covering marks) Route 
 	route := Route{
 		Name: strings.ToUpper(call.LastName()) + " " + call.Argument(0).Text, marks: covering,
 		Span:  source.Span{Start: call.Span.Start, End: call.Argument(0).Span.End},
-		group: owner.Name + " " + routerOf(call), writes: isWriting(call.LastName()),
+		group: owner.Name + " " + routerOf(call), writes: !strings.EqualFold(call.LastName(), "get"), owner: owner,
 	}
 	arguments := call.Arguments()[1:]
 	switch last := arguments[len(arguments)-1]; {

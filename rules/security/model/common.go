@@ -59,7 +59,8 @@ func consumes() Condition {
 			"print",
 			"println", "printf", "error", "errorf", "exception", "assert", "expect", "equal", "equals", "append",
 			"push",
-			"format", "sprintf", "join", "replace", "trim", "strip", "escape", "sanitize", "mail", "email") &&
+			"format", "sprintf", "load", "parse", "join", "replace", "trim", "strip", "escape", "sanitize", "mail",
+			"email") &&
 			!s.Node.Is(ir.New)
 	})
 }

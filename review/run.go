@@ -59,6 +59,9 @@ func Run(ctx context.Context, request Request) (*report.Report, error) {
 	background.Wait()
 	introduced = append(introduced, ofChange...)
 
+	if len(introduced) > 0 || request.Agent != nil || len(request.Texts) > 0 || tracks {
+		s.readTheRest(ctx)
+	}
 	var account *report.SecondReview
 	if request.Agent != nil {
 		model := secondreview.Stage{
@@ -98,7 +101,7 @@ func (s *session) listUnused(
 func (s *session) checkFiles(ctx context.Context) (atHead, introduced []*finding.Finding) {
 	var jobs []check.Job
 	for _, file := range s.change.Files {
-		if file.Path != "" {
+		if file.Path != "" && s.settings.Rules.MayRead(file.Path) {
 			jobs = append(jobs, check.Job{Path: file.Path})
 		}
 	}
@@ -110,6 +113,17 @@ func (s *session) checkFiles(ctx context.Context) (atHead, introduced []*finding
 		introduced = s.compareWith(i).NewInFiles(introduced, s.change.Contested(parent), run)
 	}
 	return atHead, introduced
+}
+
+// readTheRest opens the files that no rule wanted, once code is about to be shown: it may repeat a secret of theirs.
+func (s *session) readTheRest(ctx context.Context) {
+	var jobs []check.Job
+	for _, file := range s.change.Files {
+		if file.Path != "" && !s.settings.Rules.MayRead(file.Path) {
+			jobs = append(jobs, check.Job{Path: file.Path})
+		}
+	}
+	s.checker.Files(ctx, s.head, jobs)
 }
 
 // checkChange runs the rules for the whole change against each parent, and returns what is new against all.

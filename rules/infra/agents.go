@@ -1,7 +1,6 @@
 package infra
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -31,12 +30,14 @@ var permissiveSettings = []permissive{
 }
 
 func (p permissive) isFor(lowerPath string) bool {
-	return strings.HasSuffix(strings.Replace(lowerPath, ".local.json", ".json", 1), p.file)
+	if shared, isLocal := strings.CutSuffix(lowerPath, ".local.json"); isLocal {
+		lowerPath = shared + ".json"
+	}
+	return strings.HasSuffix(lowerPath, p.file)
 }
 
 func isAgentSettings(lowerPath string) bool {
-	return oneOf(path.Ext(lowerPath), ".json .toml .yml") &&
-		slices.ContainsFunc(permissiveSettings, func(row permissive) bool { return row.isFor(lowerPath) })
+	return slices.ContainsFunc(permissiveSettings, func(row permissive) bool { return row.isFor(lowerPath) })
 }
 
 func inspectAgent(s *subject) error {

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/sourcegraph/conc/iter"
 	"github.com/sourcegraph/conc/panics"
@@ -17,7 +18,25 @@ import (
 )
 
 // inspector runs the one inspection that the rules share.
-type inspector struct{ shell *shellRules }
+type inspector struct {
+	shell *shellRules
+	// last is the latest answer of accepts. The engine asks each of the rules in turn about the same path.
+	last atomic.Pointer[answer]
+}
+
+type answer struct {
+	path     string
+	accepted bool
+}
+
+func (n *inspector) accepts(path string) bool {
+	last := n.last.Load()
+	if last == nil || last.path != path {
+		last = &answer{path, kindOf(path) != other}
+		n.last.Store(last)
+	}
+	return last.accepted
+}
 
 // findings holds each check's, on both sides.
 type findings struct{ head, old map[*check][]rule.Finding }

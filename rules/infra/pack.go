@@ -42,7 +42,7 @@ func (c *check) rule(inspector *inspector) *rule.Rule {
 	}
 	return &rule.Rule{
 		ID: "infra/" + c.name, Severity: severity, CWE: c.cwe, TopLevel: true, AllowedBy: strings.Fields(c.others),
-		Paths: func(path string) bool { return kindOf(path) != other },
+		Paths: inspector.accepts,
 		Doc:   rule.Doc{Summary: c.summary, Explanation: c.why + "\n\nRemedy: " + c.remedy + "."},
 		CheckChange: func(pass *rule.ChangePass) error {
 			result := inspector.inspect(pass)

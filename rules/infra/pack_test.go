@@ -16,6 +16,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/rule/ruletest"
 	"github.com/vetdiff/vetdiff/review/rule/ruletest/madeup"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/rules/secretscan"
 	"github.com/vetdiff/vetdiff/rules/security"
 )
 
@@ -92,4 +93,19 @@ func FuzzFindingsLieInTheFile(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestASecretOfAnUnreadFileIsMaskedAllTheSame(t *testing.T) {
+	password := madeup.GitHubToken(1)[4:24]
+	repo := madeup.NewRepo(t)
+	repo.Write(madeup.Files{
+		".env":       "DB_PASSWORD=" + password + "\n",
+		"Dockerfile": "FROM a\nRUN chmod 777 /app && login " + password + "\n",
+	})
+	result, err := review.Run(t.Context(), review.Request{
+		Repo: repo.Repo, Target: review.Files{}, Packs: []rule.Pack{pack(), secretscan.Pack()}, Rules: []string{"infra"},
+	})
+	if err != nil || len(result.Issues) != 1 || strings.Contains(result.Issues[0].Excerpt, password) {
+		t.Fatal(err, result.Issues)
+	}
 }

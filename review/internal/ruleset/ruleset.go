@@ -96,6 +96,14 @@ func (s *Set) Add(listed *rule.Rule) { s.byID[listed.ID] = listed }
 // Rule returns the rule with an id, or nil if it is off.
 func (s *Set) Rule(id string) *rule.Rule { return s.byID[id] }
 
+// MayRead reports whether any rule could speak of a file.
+func (s *Set) MayRead(path string) bool {
+	accepts := func(each *rule.Rule) bool { return each.Paths == nil || each.Paths(path) }
+	return s.Detects || slices.ContainsFunc(s.Packs, func(pack Pack) bool {
+		return slices.ContainsFunc(pack.Rules, accepts) || slices.ContainsFunc(pack.ChangeRules, accepts)
+	})
+}
+
 // Close closes the packs, last first.
 func (s *Set) Close(failures *ledger.Ledger) {
 	for _, pack := range slices.Backward(s.Packs) {

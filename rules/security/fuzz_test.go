@@ -21,7 +21,7 @@ func FuzzAnalysis(f *testing.F) {
 			language, code := slices.Index(extensions, path.Ext(name)), all[project][name]
 			// Code with a piece cut out has the missing and misplaced nodes that lowering must put up with.
 			for i := 0; language >= 0 && i < 4; i++ {
-				start := random.IntN(len(code))
+				start := random.IntN(len(code) + 1)
 				f.Add(uint8(language), code[:start]+code[min(len(code), start+random.IntN(40)):])
 			}
 		}

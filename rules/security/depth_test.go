@@ -16,7 +16,7 @@ import (
 )
 
 // chain is a project in which each file's function calls the next file's.
-// In its texts, THIS stands for the file's letter and NEXT for the next one's.
+// In its texts, THIS stands for the file's number and NEXT for the next one's.
 type chain struct {
 	// link is the text of any file, where BODY is either the call or the sink.
 	path, link, call, sink string
@@ -27,43 +27,49 @@ type chain struct {
 var chains = map[string]chain{
 	"python": {
 		"stepTHIS.py", "import stepNEXT\ndef go(text):\n    BODY\n", "stepNEXT.go(text)", "open(text) #",
-		madeup.Files{"main.py": "from flask import request\nimport stepa\nstepa.go(request.args['a'])\n"},
+		madeup.Files{"main.py": "from flask import request\nimport step1\nstep1.go(request.args['a'])\n"},
 	},
 	"javascript": {
 		"stepTHIS.js", "import fs from 'fs';\nimport next from './stepNEXT';\nexport default (text) => {\nBODY\n};\n",
 		"next(text);", "fs.readFileSync(text); //",
-		madeup.Files{"main.js": "import go from './stepa';\napp.get('/', (req, res) => go(req.query.a));\n"},
+		madeup.Files{"main.js": "import go from './step1';\napp.get('/', (req, res) => go(req.query.a));\n"},
 	},
 	"go": {
 		"stepTHIS.go", "package main\nimport \"os\"\nfunc stepTHIS(text string) {\nBODY\n}\n",
 		"stepNEXT(text)", "os.Remove(text) //",
 		madeup.Files{"main.go": "package main\nimport \"net/http\"\n" +
-			"func serve(r *http.Request) { stepa(r.FormValue(\"a\")) }\n"},
+			"func serve(r *http.Request) { step1(r.FormValue(\"a\")) }\n"},
 	},
 	"java": {
 		"StepTHIS.java", "class StepTHIS { static void go(String text) {\nBODY\n} }\n",
 		"StepNEXT.go(text);", "new FileInputStream(text); //",
-		madeup.Files{"Main.java": "class Main { void serve(@RequestParam String a) { Stepa.go(a); } }\n"},
+		madeup.Files{"Main.java": "class Main { void serve(@RequestParam String a) { Step1.go(a); } }\n"},
 	},
 	"kotlin": {
 		"StepTHIS.kt", "fun stepTHIS(text: String) {\nBODY\n}\n", "stepNEXT(text)", "FileInputStream(text) //",
-		madeup.Files{"Main.kt": "fun serve(@RequestParam a: String) {\nstepa(a)\n}\n"},
+		madeup.Files{"Main.kt": "fun serve(@RequestParam a: String) {\nstep1(a)\n}\n"},
 	},
 	"csharp": {
 		"StepTHIS.cs", "class StepTHIS { public static void Go(string text) {\nBODY\n} }\n",
 		"StepNEXT.Go(text);", "File.Delete(text); //",
-		madeup.Files{"Main.cs": "class Main : Controller { void Serve([FromQuery] string a) { Stepa.Go(a); } }\n"},
+		madeup.Files{"Main.cs": "class Main : Controller { void Serve([FromQuery] string a) { Step1.Go(a); } }\n"},
 	},
 	"php": {
 		"stepTHIS.php", "<?php\nrequire 'stepNEXT.php';\nfunction stepTHIS($text) {\nBODY\n}\n",
 		"stepNEXT($text);", "unlink($text); //",
-		madeup.Files{"main.php": "<?php\nrequire 'stepa.php';\nstepa($_GET['a']);\n"},
+		madeup.Files{"main.php": "<?php\nrequire 'step1.php';\nstep1($_GET['a']);\n"},
+	},
+	"ruby": {
+		"app/services/stepTHIS.rb", "class StepTHIS\ndef self.go(text)\nBODY\nend\nend\n",
+		"StepNEXT.go(text)", "File.read(text) #",
+		madeup.Files{"app/controllers/a_controller.rb": "class AController < ApplicationController\n" +
+			"def show\nStep1.go(params[:a])\nend\nend\n"},
 	},
 	"rust": {
 		"src/stepTHIS.rs", "pub fn go(text: &str) {\nBODY\n}\n",
 		"crate::stepNEXT::go(text);", "std::fs::remove_file(text); //",
-		madeup.Files{"src/main.rs": "mod stepa;\nuse axum::extract::Query;\n" +
-			"fn serve(Query(a): Query<String>) { stepa::go(&a); }\n"},
+		madeup.Files{"src/main.rs": "mod step1;\nuse axum::extract::Query;\n" +
+			"fn serve(Query(a): Query<String>) { step1::go(&a); }\n"},
 	},
 }
 
@@ -74,8 +80,8 @@ func (c chain) files(depth int) madeup.Files {
 		if i == depth {
 			body = c.sink + " want: path-traversal error"
 		}
-		letters := strings.NewReplacer("THIS", string(rune('a'+i-1)), "NEXT", string(rune('a'+i)))
-		files[letters.Replace(c.path)] = letters.Replace(strings.Replace(c.link, "BODY", body, 1))
+		numbers := strings.NewReplacer("THIS", fmt.Sprint(i), "NEXT", fmt.Sprint(i+1))
+		files[numbers.Replace(c.path)] = numbers.Replace(strings.Replace(c.link, "BODY", body, 1))
 	}
 	return files
 }

@@ -11,7 +11,7 @@ func TestGrowth(t *testing.T) {
 	for want, patterns := range map[backtrack.Growth][]string{
 		backtrack.Exponential: {
 			`^(a+)+$`, `^(?:a*)*b`, `^(\w+\s?)*$`, `^(\w|\d\d)+$`, `^(a|aa)+$`, `^(.*,)*x`, `^([a-z]+\.?)+@`,
-			`^(\u0061+)+\Z`, `^(a{1,})+$`, `(?i)^(a+A+)+$`,
+			`^(\u0061+)+\Z`, `^(a{1,})+$`, `(?i)^(a+A+)+$`, `^(a|a)*$`, `^(\w|\d)+$`,
 		},
 		backtrack.Polynomial: {`^\d*\d+$`, `^.*a.*b$`, `\s+$`, ` *, *`, `^\s*(.*)\s*;`, `[a-z]+@`},
 		backtrack.Linear: {

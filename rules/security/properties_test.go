@@ -183,12 +183,15 @@ func TestAReviewIsTheDifferenceOfTwoScans(t *testing.T) {
 	const changesPerProject = 6
 	statement := regexp.MustCompile(`^\s+[^\s@\[].*\b(wanted|text|target|sticker)\b.*[^{:\s]\n`)
 	opensBlock := regexp.MustCompile(`^\s+(def|if|else|fun|fn|override|abstract|public|private|protected)\b`)
+	// These are the changes that docs/limits.md says a review can miss.
+	knownGap := regexp.MustCompile(`^disk/disk.go:|:\s+(perform|action\.accept)\(`)
 	eachProject(t, "*-calls", func(t *testing.T, head madeup.Files) {
 		var bases []madeup.Files
 		for _, name := range slices.Sorted(maps.Keys(head)) {
 			lines := slices.Collect(strings.Lines(head[name]))
 			for i, line := range lines {
-				if statement.MatchString(line) && !opensBlock.MatchString(line) {
+				if statement.MatchString(line) && !opensBlock.MatchString(line) &&
+					!knownGap.MatchString(name+":"+line) {
 					// The line stays as a blank one, so that both sides number their lines alike.
 					base := maps.Clone(head)
 					base[name] = strings.Join(lines[:i], "") + "\n" + strings.Join(lines[i+1:], "")

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/rules/dependencies/advisory/osvtest"
@@ -79,6 +80,9 @@ func (b *bench) prepareAdvisories() (string, error) {
 			return "", err
 		}
 	}
+	// On Linux a child's peak memory starts at its parent's, which making the records has raised.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // Other systems have no such file, nor the need.
 	update := b.ours("advisories", "update", "--all", "--from", mirror)
 	update.exits = []int{0}
 	took, err := b.measure(b.dir, update)

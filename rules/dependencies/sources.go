@@ -49,7 +49,7 @@ func unpinnedSource() *rule.Rule {
 		Doc: rule.Doc{
 			Summary: "A dependency comes from a git branch or a URL, whose content can change",
 			Explanation: "The next install may get code that nobody here has seen. It is a note if a lockfile pins " +
-				"the content, or if the revision looks like a release's tag.\n\n" +
+				"the content, if only development needs it, or if the revision looks like a release's tag.\n\n" +
 				"Remedy: use a published version, or name a commit or a hash.",
 		},
 		CheckChange: eachStep(func(pass *rule.ChangePass, s *step) {
@@ -70,7 +70,7 @@ func unpinnedSource() *rule.Rule {
 				}
 				isTag := strings.Contains(p.Source.Revision, ".") &&
 					strings.ContainsAny(p.Source.Revision, "0123456789")
-				if isTag || s.head.Role == lockfile.Manifest && s.head.isPinnedByLock(p) {
+				if isTag || p.Dev || s.head.Role == lockfile.Manifest && s.head.isPinnedByLock(p) {
 					found.Severity = report.Note
 				}
 				s.report(pass, found)

@@ -38,8 +38,18 @@ func nextWord(text string) (word, rest string) {
 	stem := strings.TrimRight(text[:end], closingPunctuation)
 	if isProse(stem) {
 		return text[:end], text[end:]
+	} else if isAdvisoryPage(stem) {
+		return "<" + stem + ">" + text[len(stem):end], text[end:]
 	}
 	return Code(stem) + text[len(stem):end], text[end:]
+}
+
+// isAdvisoryPage recognises the one kind of address that becomes a link, since it can lead nowhere else.
+func isAdvisoryPage(word string) bool {
+	id, found := strings.CutPrefix(word, "https://osv.dev/vulnerability/")
+	return found && id != "" && !strings.ContainsFunc(id, func(r rune) bool {
+		return r > unicode.MaxASCII || r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 }
 
 func isProse(word string) bool {

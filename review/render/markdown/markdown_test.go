@@ -50,3 +50,11 @@ func FuzzStaysText(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyAnAdvisorysPageIsALink(t *testing.T) {
+	const page = "https://osv.dev/vulnerability/"
+	got := Text("see " + page + "GO-1, " + page + "../x")
+	if want := "see <" + page + "GO-1>, `" + page + "../x`"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -44,6 +44,17 @@ func isCodeFor(language syntax.Language, file string) bool {
 		!strings.Contains("/"+file, "/node_modules/") && !strings.Contains("/"+file, "/vendor/")
 }
 
+type filesKey syntax.Language
+
+// Files lists the files of a language and of those related to it, less the tests.
+func (p *Program) Files(language syntax.Language) []string {
+	return source.Remember(p.memo, filesKey(language), func() []string {
+		return slices.DeleteFunc(slices.Clone(p.Tree.Paths()), func(file string) bool {
+			return !isCodeFor(language, file) || source.RoleOf(file) == source.Test
+		})
+	})
+}
+
 type mentionKey struct {
 	language syntax.Language
 	name     string

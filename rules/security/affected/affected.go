@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/program"
@@ -57,15 +56,13 @@ type search struct {
 	// spreadsFromTriggers says that the whole project is scanned, so that every source is somewhere among the files.
 	spreadsFromTriggers bool
 	memo                source.Memo
-	// spent counts the steps that went into effects.
-	spent atomic.Int64
 
 	mu         sync.Mutex
 	visited    map[*ir.Function]bool
 	spreadFrom map[*ir.Function]bool
 	asked      map[name]bool
-	// unsettled holds the changed code whose effects were too costly to find.
-	unsettled []Place
+	// unsettled holds, for a language, the first changed code whose effects were too costly to find.
+	unsettled map[syntax.Language]Place
 	done      []analysed
 	deleted   []*ir.Function
 }
@@ -99,7 +96,8 @@ type analysed struct {
 func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Result {
 	s := &search{
 		pass: pass, model: known, head: newSide(ctx, pass.Head, known, pass.Fail), oldPaths: map[string]string{},
-		visited: map[*ir.Function]bool{}, spreadFrom: map[*ir.Function]bool{}, asked: map[name]bool{},
+		visited: map[*ir.Function]bool{}, spreadFrom: map[*ir.Function]bool{},
+		unsettled: map[syntax.Language]Place{}, asked: map[name]bool{},
 	}
 	var jobs []job
 	for _, file := range pass.Files {
@@ -116,18 +114,23 @@ func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Res
 	default:
 		s.spreads, s.spreadsFromTriggers = returnsInput, true
 	}
-	for len(jobs) > 0 && ctx.Err() == nil {
-		if wanted := s.round(jobs); s.unsettled == nil {
-			jobs = s.users(wanted)
-		} else {
-			jobs = s.fromSources()
-		}
-	}
+	s.walk(ctx, jobs)
+	s.walk(ctx, s.fromSources())
 	if methods := s.head.unfollowed(); methods != nil {
 		pass.Notice(fmt.Sprintf("security: input was not followed into methods with more than %d implementations: %s",
 			flow.MaxOverrides, strings.Join(methods, ", ")))
 	}
 	return s.result()
+}
+
+// walk works through some jobs, and through those for the callers that they lead to.
+// It leaves out the callers in the languages that will be searched from their sources.
+func (s *search) walk(ctx context.Context, jobs []job) {
+	for len(jobs) > 0 && ctx.Err() == nil {
+		wanted := s.round(jobs)
+		maps.DeleteFunc(wanted, func(used name, _ Place) bool { return s.unsettled[used.language].Path != "" })
+		jobs = s.users(wanted)
+	}
 }
 
 // isPartial reports whether a scan leaves out code that may call the scanned files.

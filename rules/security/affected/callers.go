@@ -1,9 +1,12 @@
 package affected
 
 import (
+	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/security/flow"
 )
@@ -14,45 +17,50 @@ import (
 // Both find the same, so a search takes the first way until it has cost about as much as the second would.
 const (
 	leastAllowance   = 30_000
-	allowancePerFile = 100
+	allowancePerFile = 200
 )
 
 // effects returns what a function does with any input. It reports false once the search's allowance is spent.
 func (s *search) effects(solver *flow.Solver, function *ir.Function, cause Place) (flow.Effects, bool) {
-	for _, allowance := range []func() int64{func() int64 { return leastAllowance }, s.fullAllowance} {
-		left := allowance() - s.spent.Load()
+	language := function.Module.Language
+	spent := source.Remember(&s.memo, spentKey(language), func() *atomic.Int64 { return &atomic.Int64{} })
+	// The larger allowance needs a list of all files, which most changes can do without.
+	for _, isLarger := range []bool{false, true} {
+		left := leastAllowance - spent.Load()
+		if isLarger {
+			left += allowancePerFile * int64(len(s.head.program.Files(language)))
+		}
 		if left <= 0 {
 			continue
 		}
 		effects, steps, err := solver.Effects(function, int(left))
-		if s.spent.Add(int64(steps)); err == nil {
+		if spent.Add(int64(steps)); err == nil {
 			return effects, true
 		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.unsettled = append(s.unsettled, cause)
+	if old, found := s.unsettled[language]; !found || cause.compare(old) < 0 {
+		s.unsettled[language] = cause
+	}
 	return nil, false
 }
 
-func (s *search) fullAllowance() int64 {
-	return leastAllowance + allowancePerFile*int64(len(s.head.program.Tree.Paths()))
-}
+// spentKey leads to the steps that went into the effects of one language's functions.
+type spentKey syntax.Language
 
-// fromSources returns a job for each file that may hold a source, if the search has given the first way up.
+// fromSources returns a job for each file that may hold a source, in the languages for which the first way was given
+// up.
 func (s *search) fromSources() (jobs []job) {
-	if s.unsettled == nil {
-		return nil
-	}
-	cause := slices.MinFunc(s.unsettled, func(a, b Place) int { return a.compare(b) })
-	s.unsettled, s.spreads = nil, returnsInput
+	s.spreads = returnsInput
 	clear(s.asked)
 	clear(s.spreadFrom)
-	for _, path := range s.head.program.Tree.Paths() {
-		if syntax.Detect(path, nil) != "" && !isTest(path) {
-			jobs = append(jobs, job{path: path, cause: cause, wantsSources: true})
+	for _, language := range slices.Sorted(maps.Keys(s.unsettled)) {
+		for _, path := range s.head.program.Files(language) {
+			jobs = append(jobs, job{path: path, cause: s.unsettled[language], wantsSources: true})
 		}
 	}
+	clear(s.unsettled)
 	return jobs
 }
 

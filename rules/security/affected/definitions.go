@@ -95,7 +95,7 @@ func namesOf(module *ir.Module, word string, isPrivate bool) []name {
 func ownersOf(class *ir.Class) string {
 	stem, _, _ := strings.Cut(path.Base(class.Module.Path), ".")
 	if class.Module.Language == syntax.Go {
-		stem = class.Module.Package
+		return "" // a caller may name only an interface, which the type does not
 	}
 	owners := []string{class.Name, stem}
 	for _, base := range class.Bases {

@@ -35,9 +35,7 @@ type Function struct {
 	// Keys holds the keys of the literals that it stands in, innermost first.
 	Keys []string
 
-	once  sync.Once
-	code  Code
-	lower func() Code
+	code Code
 
 	listWords  sync.Once
 	vocabulary string
@@ -52,25 +50,13 @@ type Code struct {
 	Captures []*Variable
 	// Inner holds the functions that are written directly in it.
 	Inner []*Function
-	// Err says why the body could not be read.
-	Err error
 }
 
-// Code returns the body, which may be parsed and lowered only now.
-func (f *Function) Code() *Code {
-	f.once.Do(func() {
-		if f.lower != nil {
-			f.code, f.lower = f.lower(), nil
-		}
-	})
-	return &f.code
-}
+// Code returns the body.
+func (f *Function) Code() *Code { return &f.code }
 
 // SetCode gives the function its body.
 func (f *Function) SetCode(code Code) { f.code = code }
-
-// DeferCode puts the lowering of the body off until it is asked for.
-func (f *Function) DeferCode(lower func() Code) { f.lower = lower }
 
 // Vocabulary is that of the function's body.
 func (f *Function) Vocabulary() string {

@@ -25,7 +25,12 @@ type analysisKey struct {
 // analysis returns the result for a change. The first rule to ask does the work.
 func (a *analyser) analysis(pass *rule.ChangePass) affected.Result {
 	return source.Remember(pass.Head.Memo(), analysisKey{a, pass.Base}, func() affected.Result {
-		return affected.Analyse(pass.Context, pass, a.model)
+		result := affected.Analyse(pass.Context, pass, a.model)
+		if scripts := ofScripts(pass); scripts != nil {
+			more := affected.Analyse(pass.Context, scripts, a.model)
+			result.Head, result.Old = append(result.Head, more.Head...), append(result.Old, more.Old...)
+		}
+		return result
 	})
 }
 

@@ -147,7 +147,7 @@ func flows() []weakness {
 			help:    "skip the keys __proto__, constructor and prototype, or step only into an object's own keys",
 			summary: "A merge or a walk along a path can write to Object.prototype",
 			why: "With the key `__proto__`, whoever supplies the data adds a property to every object in the process." +
-				example(`for (const key in from) isObject(from[key]) ? merge(into[key], from[key]) : into[key] = from[key]`),
+				example(`for (const key of path.split(".")) node = node[key] ??= {}`),
 		},
 		{
 			kind: model.Trust, name: "trust-boundary", cwe: 501,

@@ -24,7 +24,8 @@ func (a *analyser) missingGuard() *rule.Rule {
 			Explanation: "Anyone can call it. A guard is a decorator, an annotation, middleware or a filter whose " +
 				"name speaks of signing in, roles or permissions. One that moves to the router, the class or the " +
 				"handler's body still counts. Routes for signing in and those marked as public are left alone." +
-				example("router.post('/orders', requireAdmin, orders.add)\nrouter.delete('/orders/:id', orders.remove)") +
+				example("router.post('/orders', requireAdmin, orders.add)\n"+
+					"router.delete('/orders/:id', orders.remove)") +
 				"\n\nRemedy: " + help + ".",
 		},
 		CheckChange: func(pass *rule.ChangePass) error {

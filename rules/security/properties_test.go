@@ -184,7 +184,7 @@ func TestAReviewIsTheDifferenceOfTwoScans(t *testing.T) {
 	statement := regexp.MustCompile(`^\s+[^\s@\[].*\b(wanted|text|target|sticker)\b.*[^{:\s]\n`)
 	opensBlock := regexp.MustCompile(`^\s+(def|if|else|fun|fn|override|abstract|public|private|protected)\b`)
 	// These are the changes that docs/limits.md says a review can miss.
-	knownGap := regexp.MustCompile(`^disk/disk.go:|:\s+(perform|action\.accept)\(`)
+	knownGap := regexp.MustCompile(`:\s+(perform|action\.accept)\(`)
 	eachProject(t, "*-calls", func(t *testing.T, head madeup.Files) {
 		var bases []madeup.Files
 		for _, name := range slices.Sorted(maps.Keys(head)) {

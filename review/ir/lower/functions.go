@@ -55,9 +55,7 @@ func (b *builder) newFunction(node *ast.Node, class *ir.Class) *ir.Function {
 	for position, parameter := range f.Parameters {
 		parameter.Position = position
 	}
-	if b.elided == nil || !b.elided(inner, body) {
-		inner.finishCode(inner.functionBody(body))
-	}
+	inner.finishCode(inner.functionBody(body))
 	return f
 }
 

@@ -74,15 +74,11 @@ type file struct {
 	*dialect
 	module *ir.Module
 	code   *syntax.File
-	// shift turns an offset in the tree into one in the module's source.
-	shift int
 	// blockScoped holds the variables that belong to a block. The others are known by their names.
 	blockScoped map[*syntax.Binding]*ir.Variable
 	// builders holds those of the functions that are being lowered, by their nodes.
 	builders map[*ast.Node]*builder
-	// elided, if set, lowers a function's body later because the tree lacks it. It reports whether it will.
-	elided func(*builder, *ast.Node) bool
-	nodes  []ir.Node
+	nodes    []ir.Node
 }
 
 // File lowers a source file. It fails if the file cannot be parsed.
@@ -127,7 +123,7 @@ func (f *file) spanOf(at *ast.Node) source.Span {
 	if at == nil {
 		return source.Span{}
 	}
-	return source.Span{Start: at.Start + f.shift, End: at.End + f.shift}
+	return source.Span{Start: at.Start, End: at.End}
 }
 
 // node makes a node at the place of a piece of syntax. Nodes are allocated in batches, which halves the cost.

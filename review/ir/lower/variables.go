@@ -92,8 +92,7 @@ func (b *builder) lookup(at *ast.Node, name string) *ir.Variable {
 	return b.reach(v)
 }
 
-// lookupUndeclared finds what the tree has no binding for: a variable that a dialect has made, or one
-// of the parts of the file that a fragment lacks.
+// lookupUndeclared finds what the tree has no binding for, such as a variable that a dialect has made.
 func (b *builder) lookupUndeclared(name string) *ir.Variable {
 	for scope := b; scope != nil && scope.function.Parent != nil; scope = scope.outer {
 		if v := scope.named[name]; v != nil {

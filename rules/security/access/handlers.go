@@ -41,14 +41,19 @@ func asHandler(function *ir.Function) (route Route, isRoute bool) {
 	return route, isRoute || isView
 }
 
-// headOf returns the line on which a function's name stands.
+// headOf returns the place of a function's name: the last before its parameters or its body.
 func headOf(function *ir.Function) source.Span {
-	span, text := function.Span, function.Module.Source
-	for _, decorator := range function.Decorators {
-		span.Start = min(max(span.Start, decorator.Span.End), span.End)
+	head := source.Span{Start: function.Span.Start, End: max(function.Span.Start, function.BodySpan.Start)}
+	if len(function.Parameters) > 0 && function.Parameters[0].Span.Start > head.Start {
+		head.End = function.Parameters[0].Span.Start
+	} else if head.End == head.Start {
+		head.End = function.Span.End
 	}
-	at := span.Start + max(0, strings.Index(text[span.Start:span.End], function.Name))
-	return source.Span{Start: at, End: min(at+len(function.Name), span.End)}
+	name := head
+	for at := range source.Words(function.Module.Text(head), function.Name) {
+		name = source.Span{Start: head.Start + at, End: head.Start + at + len(function.Name)}
+	}
+	return name
 }
 
 // isAction reports whether a framework calls a method by its name alone.

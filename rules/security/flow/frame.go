@@ -54,9 +54,6 @@ func newFrame(s *Solver, function *ir.Function) *frame {
 // run evaluates the function on arguments of one shape.
 func (f *frame) run(given *shape) *Summary {
 	code := f.function.Code()
-	if code.Err != nil && f.err == nil {
-		f.err = code.Err
-	}
 	f.reports, f.detailed = given.reports, given.detailed
 	parameters := f.binder().bind(given)
 	f.control().run(code.Body)

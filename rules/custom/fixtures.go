@@ -10,7 +10,6 @@ import (
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/source/marks"
 	"github.com/vetdiff/vetdiff/review/source/textfile"
-	"github.com/vetdiff/vetdiff/rules/custom/semgrep"
 )
 
 // TestRules runs the rules in a folder on their fixtures: the files beside each rule file that share its stem.
@@ -23,23 +22,38 @@ func TestRules(ctx context.Context, dir string) (outcomes []marks.Outcome, err e
 		return nil, err
 	}
 	for _, file := range sources {
-		fixtures, err := fixturesOf(file.name)
+		own, err := testFile(ctx, file)
 		if err != nil {
 			return nil, err
 		}
-		var ids []string
-		for _, each := range file.rules {
-			outcome := marks.Outcome{ID: each.ID}
-			for _, fixture := range fixtures {
-				if err := runFixture(ctx, &outcome, each, fixture); err != nil {
-					return nil, fmt.Errorf("%s: rule %q: %w", fixture.Path, each.ID, err)
-				}
-			}
-			outcomes, ids = append(outcomes, outcome), append(ids, each.ID)
-		}
-		outcomes = append(outcomes, marks.Stray(file.name, ids, fixtures)...)
+		outcomes = append(outcomes, own...)
 	}
 	return outcomes, nil
+}
+
+// testFile returns an outcome for each of a file's rules, in order, and then one for each stray mark.
+func testFile(ctx context.Context, file ruleFile) (outcomes []marks.Outcome, err error) {
+	fixtures, err := fixturesOf(file.name)
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, each := range file.rules {
+		outcome := marks.Outcome{ID: each.ID}
+		for _, fixture := range fixtures {
+			findings, err := each.Find(ctx, fixture)
+			if err != nil {
+				return nil, fmt.Errorf("%s: rule %q: %w", fixture.Path, each.ID, err)
+			}
+			var lines []int
+			for _, finding := range findings {
+				lines = append(lines, fixture.LineOf(finding.Start))
+			}
+			outcome.Compare(fixture, lines)
+		}
+		outcomes, ids = append(outcomes, outcome), append(ids, each.ID)
+	}
+	return append(outcomes, marks.Stray(file.name, ids, fixtures)...), nil
 }
 
 func fixturesOf(ruleFile string) (fixtures []*source.File, err error) {
@@ -50,7 +64,9 @@ func fixturesOf(ruleFile string) (fixtures []*source.File, err error) {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if entry.IsDir() || isRuleFile(name) || strings.TrimSuffix(strings.TrimSuffix(name, filepath.Ext(name)), ".test") != stem {
+		// A fixture may have several extensions, as in NAME.html.erb. NAME.fixed.py holds the result of a fix.
+		extensions, isNamed := strings.CutPrefix(name, stem+".")
+		if entry.IsDir() || isRuleFile(name) || !isNamed || strings.Contains(extensions, "fixed.") {
 			continue
 		}
 		saved, err := os.ReadFile(filepath.Join(dir, name))
@@ -60,19 +76,4 @@ func fixturesOf(ruleFile string) (fixtures []*source.File, err error) {
 		fixtures = append(fixtures, source.NewFile(filepath.ToSlash(filepath.Join(dir, name)), textfile.Decode(saved)))
 	}
 	return fixtures, nil
-}
-
-func runFixture(ctx context.Context, outcome *marks.Outcome, each *semgrep.Rule, fixture *source.File) error {
-	var lines []int
-	if each.Covers(fixture.Language) {
-		findings, err := each.Find(ctx, fixture)
-		if err != nil {
-			return err
-		}
-		for _, finding := range findings {
-			lines = append(lines, fixture.LineOf(finding.Start))
-		}
-	}
-	outcome.Compare(fixture, lines)
-	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/rules/custom/secretformat"
+	"github.com/vetdiff/vetdiff/rules/custom/semgrep"
 	"github.com/vetdiff/vetdiff/rules/secretscan/secretconfig"
 )
 
@@ -56,10 +57,11 @@ func open(ctx context.Context, setup rule.Setup, operatorDirs []string) ([]*rule
 	for _, each := range rules {
 		origins[each.ID] = ".vetdiff.yml"
 	}
-	isFixture := func(path string) bool { return strings.HasPrefix(path, Folder+"/") }
+	set := &semgrep.Set{Skips: func(path string) bool { return strings.HasPrefix(path, Folder+"/") }}
 	for _, file := range sources {
 		for _, each := range file.rules {
-			made := each.ForEngine(isFixture)
+			set.Rules = append(set.Rules, each)
+			made := set.ForEngine(each)
 			if earlier, taken := origins[made.ID]; taken {
 				return nil, fmt.Errorf("%s: the id %q is already used at %s", each.Origin, each.ID, earlier)
 			}

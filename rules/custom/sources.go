@@ -27,7 +27,8 @@ type ruleFile struct {
 func isRuleFile(name string) bool {
 	name = strings.ToLower(name)
 	extension := path.Ext(name)
-	return (extension == ".yml" || extension == ".yaml") && !strings.HasSuffix(name, ".test"+extension)
+	return (extension == ".yml" || extension == ".yaml") && !strings.HasSuffix(name, ".test"+extension) &&
+		!strings.HasSuffix(name, ".fixed"+extension)
 }
 
 func sourcesInTree(tree source.Tree, dir string) (sources []ruleFile, err error) {

@@ -29,13 +29,18 @@ func marksOf(fixture *source.File) (marks []mark) {
 	waiting := 0
 	for index, line := range strings.Split(string(fixture.Text), "\n") {
 		isAlone := false
-		for _, word := range []string{"ruleid", "ok", "todoruleid", "todook"} {
+		for _, word := range []string{"ruleid", "ok", "todoruleid", "todook", "proruleid", "deepruleid"} {
 			before, after, found := strings.Cut(line, word+":")
 			code := strings.TrimRight(before, " \t")
-			if !found || !slices.ContainsFunc([]string{"#", "//", "/*", "<!--"}, func(opening string) bool { return strings.HasSuffix(code, opening) }) {
+			if !found || !slices.ContainsFunc([]string{"#", "//", "/*", "<!--", "--", "*", "{{!"}, func(opening string) bool { return strings.HasSuffix(code, opening) }) {
 				continue
 			}
-			isAlone = strings.Trim(code, " \t#/*<!-{") == ""
+			isAlone = strings.Trim(code, " \t#/*<!-{%@") == ""
+			// Semgrep's fixtures may add that its paid engines, which follow flows further, judge otherwise.
+			if also, rest, _ := strings.Cut(strings.TrimSpace(after), ":"); strings.HasPrefix(also, "deep") &&
+				rest != "" || also == "prook" || also == "proruleid" {
+				word, after = "todo"+word, rest
+			}
 			for id := range strings.SplitSeq(after, ",") {
 				if words := strings.Fields(id); len(words) > 0 {
 					marks = append(marks, mark{word: word, id: words[0]})

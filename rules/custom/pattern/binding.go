@@ -14,6 +14,9 @@ type Binding struct {
 	Span ast.Span
 	// variable is set if the text is a name that the file defines.
 	variable *syntax.Binding
+	// node is the code that it stands for, if that is one node. isString says that Text is a string's content.
+	node     *ast.Node
+	isString bool
 	next     *Binding
 }
 
@@ -34,8 +37,8 @@ func (b *Binding) Lookup(name string) *Binding {
 func (b *Binding) Merged(other *Binding) (*Binding, bool) {
 	for ; other != nil; other = other.next {
 		if mine := b.Lookup(other.Name); mine == nil {
-			b = b.With(other.Name, other.Text, other.Span)
-			b.variable = other.variable
+			added := *other
+			added.next, b = b, &added
 		} else if !mine.agrees(other) {
 			return nil, false
 		}
@@ -77,11 +80,13 @@ func bind(name, text string, span ast.Span, b *Binding, then continuation) bool 
 
 // bindNode also keeps which variable an identifier means.
 func (m *matcher) bindNode(name string, n *ast.Node, b *Binding, then continuation) bool {
-	if !n.Is(ast.Identifier) || name == "$_" {
-		return bind(name, n.Text(), n.Span, b, then)
+	if name == "$_" {
+		return then(b)
 	}
 	bound := b.With(name, n.Text(), n.Span)
-	bound.variable = m.code.Lookup(n)
+	if bound.node = n; n.Is(ast.Identifier) {
+		bound.variable = m.code.Lookup(n)
+	}
 	if old := b.Lookup(name); old != nil {
 		return old.agrees(bound) && then(b)
 	}

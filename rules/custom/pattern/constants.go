@@ -8,6 +8,9 @@ import (
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
+// deepestSum bounds the constants that are added up to a string.
+const deepestSum = 8
+
 // constant matches a literal, also against a variable that holds only that.
 func (m *matcher) constant(p *part, n *ast.Node, b *Binding, then continuation) bool {
 	if !p.Is(ast.String) {
@@ -22,7 +25,6 @@ func (m *matcher) constant(p *part, n *ast.Node, b *Binding, then continuation) 
 	if !isPlain || p.form == literal && want == "..." {
 		return interpolates(p.Node) == interpolates(n) && m.same(p, n, b, then)
 	}
-	const deepestSum = 8
 	text, constant := m.stringOf(n, deepestSum)
 	switch {
 	case !constant:
@@ -34,13 +36,18 @@ func (m *matcher) constant(p *part, n *ast.Node, b *Binding, then continuation) 
 		if n.Is(ast.String) && n.First != nil && n.First.Next == nil {
 			span = n.First.Span
 		}
-		return bind(p.name, text, span, b, then)
+		return bind(p.name, text, span, b, func(bound *Binding) bool {
+			if bound != b {
+				bound.isString = true
+			}
+			return then(bound)
+		})
 	}
 	return text == want && then(b)
 }
 
 func (m *matcher) valueOf(n *ast.Node) *ast.Node {
-	if !n.Is(ast.Identifier) || n.Role == ast.AsTarget {
+	if !n.Is(ast.Identifier) || n.Role == ast.AsTarget || m.options.NoConstants {
 		return n
 	}
 	if value := m.code.Lookup(n).Value(); value != nil {

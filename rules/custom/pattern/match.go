@@ -13,6 +13,22 @@ func (m *matcher) node(p *part, n *ast.Node, b *Binding, then continuation) bool
 	if n == nil || !m.Spend() {
 		return false
 	}
+	return m.written(p, n, b, then) || m.options.Symbolic && p.form == literal && m.symbolic(p, n, b, then)
+}
+
+// symbolic matches the expression that a variable was assigned.
+func (m *matcher) symbolic(p *part, n *ast.Node, b *Binding, then continuation) bool {
+	const longestChain = 4
+	if !n.Is(ast.Identifier) || n.Role == ast.AsTarget || m.followed == longestChain {
+		return false
+	}
+	m.followed++
+	defer func() { m.followed-- }()
+	return m.node(p, m.code.Lookup(n).Value(), b, then)
+}
+
+// written matches the code as it is written.
+func (m *matcher) written(p *part, n *ast.Node, b *Binding, then continuation) bool {
 	switch {
 	case p.form == anything:
 		return bind(p.name, n.Text(), n.Span, b, then)

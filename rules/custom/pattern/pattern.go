@@ -20,9 +20,18 @@ const MaxLength = 10_000
 // Pattern is a compiled pattern. It is safe for concurrent use.
 type Pattern struct {
 	// Words are names that a file must contain for the pattern to match in it.
-	Words []string
+	Words   []string
+	Options Options
 	// roots holds one expression or statement, or several statements in a row.
 	roots []*part
+}
+
+// Options change how a pattern matches. Set them before it is used.
+type Options struct {
+	// Symbolic lets a variable that is assigned once stand for its expression.
+	Symbolic bool
+	// NoConstants keeps a variable from standing for its constant value.
+	NoConstants bool
 }
 
 // part is a node of a pattern.
@@ -206,7 +215,7 @@ func (c *compiler) special(p *part) bool {
 		p.form = anything
 		return true
 	}
-	if name := strings.TrimSpace(p.Text()); p.Is(ast.Text) && len(name) > 1 && name[0] == '$' && nameLength(name[1:]) == len(name)-1 {
+	if name := strings.TrimSpace(p.Text()); p.Is(ast.Text) && len(name) > 1 && name[0] == '$' && NameLength(name[1:]) == len(name)-1 {
 		p.form, p.name = metavariable, name
 		return true
 	}
@@ -247,7 +256,7 @@ func interpolates(literal *ast.Node) bool {
 func (c *compiler) stringPattern(p *part, text string) bool {
 	switch {
 	case text == "...":
-	case strings.HasPrefix(text, "$") && len(text) > 1 && nameLength(text[1:]) == len(text)-1, strings.HasPrefix(text, "$...") && nameLength(text[4:]) > 0:
+	case strings.HasPrefix(text, "$") && len(text) > 1 && NameLength(text[1:]) == len(text)-1, strings.HasPrefix(text, "$...") && NameLength(text[4:]) > 0:
 		p.name = text
 	case strings.HasPrefix(text, "=~/") && strings.LastIndexByte(text, '/') > 2:
 		end := strings.LastIndexByte(text, '/')

@@ -55,6 +55,9 @@ type Match struct {
 type matcher struct {
 	*Target
 	*Budget
+	options Options
+	// followed counts the variables that now stand for their expressions.
+	followed int
 	// end is where the last statement that was matched ends.
 	end int
 }
@@ -63,7 +66,7 @@ type continuation = func(*Binding) bool
 
 // Find returns each way in which the pattern matches.
 func (p *Pattern) Find(target *Target, budget *Budget) (found []Match) {
-	m := &matcher{Target: target, Budget: budget}
+	m := &matcher{Target: target, Budget: budget, options: p.Options}
 	fromHere := 0
 	add := func(span ast.Span, bindings *Binding) bool {
 		if !slices.ContainsFunc(found[fromHere:], func(old Match) bool { return !m.Spend() || old.Span == span && old.Bindings.equal(bindings) }) {

@@ -75,14 +75,14 @@ func (s *speller) next(rest string) int {
 		s.close()
 		s.keep(")")
 		return len("...>")
-	case strings.HasPrefix(rest, "$...") && nameLength(rest[4:]) > 0:
-		length := 4 + nameLength(rest[4:])
+	case strings.HasPrefix(rest, "$...") && NameLength(rest[4:]) > 0:
+		length := 4 + NameLength(rest[4:])
 		s.list(sequenceMark+rest[4:length], rest[length:])
 		return length
 	case strings.HasPrefix(rest, "...") && !s.isSpread(rest[3:]):
 		s.list(dots, rest[3:])
 		return 3
-	case c == '$' && nameLength(rest[1:]) > 0:
+	case c == '$' && NameLength(rest[1:]) > 0:
 		return s.variable(rest)
 	case c == '(':
 		if length := s.typed(rest); length > 0 {
@@ -144,8 +144,8 @@ func isWordByte(c byte) bool {
 	return c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
-// nameLength measures the name of a metavariable, which is in capitals. It is 0 if there is none.
-func nameLength(text string) int {
+// NameLength measures the name of a metavariable, which is in capitals. It is 0 if there is none.
+func NameLength(text string) int {
 	length := len(text) - len(strings.TrimLeft(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"))
 	if length < len(text) && isWordByte(text[length]) && text[length] != '$' || length > 0 && text[0] <= '9' {
 		return 0
@@ -207,7 +207,7 @@ func (s *speller) list(name, after string) {
 }
 
 func (s *speller) variable(rest string) int {
-	length := 1 + nameLength(rest[1:])
+	length := 1 + NameLength(rest[1:])
 	name := rest[1:length]
 	if s.family == syntax.PHP {
 		if slices.Contains(strings.Fields("_GET _POST _REQUEST _COOKIE _FILES _SERVER _SESSION _ENV GLOBALS"), name) {

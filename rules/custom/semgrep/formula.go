@@ -3,49 +3,54 @@ package semgrep
 import (
 	"bytes"
 	"cmp"
-	"fmt"
-	"regexp"
+	"context"
 	"slices"
-	"strconv"
-	"time"
 
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/custom/pattern"
 )
 
-// formula is a rule's patterns with the operators that combine them. One of its first four fields is set.
+// formula is a rule's patterns with the operators that combine them.
+// It is a leaf, a choice, or else all of some formulas under some conditions.
 type formula struct {
-	code   *pattern.Pattern
-	regex  *regexp.Regexp
+	leaf   leaf
 	either []*formula
 	// all must hold together, and none must not.
 	all, none []*formula
 
 	// inside marks a formula that only says where the others must, or must not, lie.
-	inside bool
-	// words are what a regular expression needs.
-	words []string
-	tests []variableTest
-	focus []string
-}
-
-// variableTest is a metavariable-regex.
-type variableTest struct {
-	name  string
-	regex *regexp.Regexp
+	inside  bool
+	isRegex bool
+	// words are what a leaf needs.
+	words      []string
+	conditions []condition
+	// Each focus narrows a match to any one of its metavariables.
+	focuses [][]string
 }
 
 // search is one rule's work in one file.
 type search struct {
-	pattern.Budget
+	*pattern.Budget
 	file *source.File
+	// within, if set, is the only code to search.
+	within *pattern.Binding
 }
 
-type (
-	targetKey struct{}
-	wordKey   string
-)
+func newSearch(ctx context.Context, file *source.File) *search {
+	return &search{Budget: &pattern.Budget{Context: ctx}, file: file}
+}
+
+func (s *search) fail(err error) { s.Err = cmp.Or(s.Err, err) }
+
+func (s *search) scope() ast.Span {
+	if s.within != nil {
+		return s.within.Span
+	}
+	return ast.Span{End: len(s.file.Text)}
+}
+
+type wordKey string
 
 func (s *search) has(word string) bool {
 	return source.Remember(&s.file.Memo, wordKey(word), func() bool { return bytes.Contains(s.file.Text, []byte(word)) })
@@ -96,18 +101,10 @@ type found struct {
 func (s *search) find(f *formula) (all []found) {
 	switch {
 	case !s.isPossible(f) || s.Err != nil:
-	case f.code != nil:
-		code, err := s.file.Syntax(s.Context)
-		if err != nil {
-			s.Err = err
-			return nil
-		}
-		target := source.Remember(&s.file.Memo, targetKey{}, func() *pattern.Target { return pattern.NewTarget(code) })
-		for _, match := range f.code.Find(target, &s.Budget) {
+	case f.leaf != nil:
+		for _, match := range f.leaf(s) {
 			all = append(all, found{Match: match})
 		}
-	case f.regex != nil:
-		all = s.findText(f.regex)
 	case f.either != nil:
 		for _, choice := range f.either {
 			all = append(all, s.find(choice)...)
@@ -121,51 +118,15 @@ func (s *search) find(f *formula) (all []found) {
 	return all
 }
 
-// matchesOf asks for ever more matches. A search cannot be interrupted, and each match may read the whole file.
-func (s *search) matchesOf(regex *regexp.Regexp) [][]int {
-	const mostMatches, longestSearch = 65_536, 2 * time.Second
-	for wanted := 16; wanted <= mostMatches && s.Err == nil; wanted *= 4 {
-		start := time.Now()
-		matches := regex.FindAllSubmatchIndex(s.file.Text, wanted)
-		if len(matches) < wanted {
-			return matches
-		}
-		if s.Err = s.Context.Err(); time.Since(start) > longestSearch {
-			s.Err = fmt.Errorf("the regular expression takes longer than the limit of %v", longestSearch)
-		}
-	}
-	s.Err = cmp.Or(s.Err, fmt.Errorf("the regular expression has more matches than the limit of %d", mostMatches))
-	return nil
-}
-
-func (s *search) findText(regex *regexp.Regexp) (all []found) {
-	for _, groups := range s.matchesOf(regex) {
-		match := pattern.Match{Span: ast.Span{Start: groups[0], End: groups[1]}}
-		for i, name := range regex.SubexpNames() {
-			if span := (ast.Span{Start: groups[2*i], End: groups[2*i+1]}); i > 0 && span.Start >= 0 {
-				if name == "" {
-					name = strconv.Itoa(i)
-				}
-				match.Bindings = match.Bindings.With("$"+name, s.file.Source(source.Span(span)), span)
-			}
-		}
-		all = append(all, found{Match: match})
-	}
-	return all
-}
-
 func (s *search) findAll(f *formula) []found {
-	kept := s.find(f.all[0])
-	for _, each := range f.all[1:] {
-		if len(kept) > 0 {
+	// Within a metavariable, a formula may do nothing but rule out.
+	kept := []found{{Match: pattern.Match{Span: s.scope()}}}
+	for i, each := range f.all {
+		if i == 0 {
+			kept = s.find(each)
+		} else if len(kept) > 0 {
 			kept = s.intersect(kept, s.find(each))
 		}
-	}
-	for _, test := range f.tests {
-		kept = slices.DeleteFunc(kept, func(one found) bool {
-			bound := one.Bindings.Lookup(test.name)
-			return bound == nil || !test.regex.MatchString(bound.Text)
-		})
 	}
 	for _, each := range f.none {
 		if len(kept) == 0 {
@@ -176,15 +137,31 @@ func (s *search) findAll(f *formula) []found {
 			return slices.ContainsFunc(unwanted, func(other found) bool { return s.Spend() && rulesOut(each, other, one) })
 		})
 	}
-	for _, name := range f.focus {
-		// The focus narrows a match. It never moves or widens one.
-		kept = slices.DeleteFunc(kept, func(one found) bool {
-			bound := one.Bindings.Lookup(name)
-			return bound == nil || !one.Contains(bound.Span) && !bound.Span.Contains(one.Span)
-		})
-		for i, one := range kept {
-			if span := one.Bindings.Lookup(name).Span; one.Contains(span) {
-				kept[i].Span = span
+	for _, test := range f.conditions {
+		var passed []found
+		for _, one := range kept {
+			for _, one.Bindings = range test(s, one.Bindings) {
+				passed = append(passed, one)
+			}
+		}
+		kept = passed
+	}
+	for _, names := range f.focuses {
+		kept = focused(kept, names)
+	}
+	return kept
+}
+
+// focused narrows matches to some of their metavariables. It never moves or widens one.
+func focused(all []found, names []string) (kept []found) {
+	for _, one := range all {
+		for _, name := range names {
+			switch bound := one.Bindings.Lookup(name); {
+			case bound == nil:
+			case one.Contains(bound.Span):
+				kept = append(kept, found{Match: pattern.Match{Span: bound.Span, Bindings: one.Bindings}})
+			case bound.Span.Contains(one.Span):
+				kept = append(kept, one)
 			}
 		}
 	}
@@ -194,7 +171,7 @@ func (s *search) findAll(f *formula) []found {
 // rulesOut reports whether a match of a negated formula removes another match.
 func rulesOut(negated *formula, unwanted, one found) bool {
 	switch {
-	case negated.regex != nil && !negated.inside:
+	case negated.isRegex && !negated.inside:
 		return unwanted.Contains(one.Span) || one.Contains(unwanted.Span)
 	case !unwanted.Contains(one.Span), !unwanted.inside && unwanted.Span != one.Span:
 		return false

@@ -2,27 +2,31 @@ package semgrep
 
 import (
 	"context"
-	"regexp"
-	"regexp/syntax"
 	"strings"
 
 	"github.com/goccy/go-yaml/ast"
 
-	language "github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/rules/custom/datapattern"
+	"github.com/vetdiff/vetdiff/rules/custom/generic"
 	"github.com/vetdiff/vetdiff/rules/custom/pattern"
+	"github.com/vetdiff/vetdiff/rules/custom/regex"
 )
 
 // MaxOperators is how many operators one rule may have, counted for each of its languages and each use of an alias.
 const MaxOperators = 2000
 
 const operators = "pattern, patterns, pattern-either, pattern-not, pattern-inside, pattern-not-inside, " +
-	"pattern-regex, pattern-not-regex, metavariable-regex, focus-metavariable"
+	"pattern-regex, pattern-not-regex, metavariable-regex, metavariable-pattern, " +
+	"metavariable-comparison, metavariable-type, focus-metavariable"
 
-// formulaReader reads a rule's operators for one language, which is empty for plain text.
+// formulaReader reads a rule's operators for one language.
 type formulaReader struct {
 	*reader
 	ctx      context.Context
-	language language.Language
+	language syntax.Language
+	// isScoped says that the operators search a metavariable.
+	isScoped bool
 }
 
 // positive reads an operator that finds matches by itself.
@@ -39,8 +43,9 @@ func (r formulaReader) positive(operator entry) *formula {
 		inner.inside = true
 		return inner
 	case "pattern-regex":
-		regex := r.regex(operator, "(?m)")
-		return &formula{regex: regex, words: wordsOf(regex)}
+		if expression := r.regex(operator, ""); expression != nil {
+			return &formula{leaf: regexLeaf(expression), isRegex: true, words: r.needed(expression.Words)}
+		}
 	case "pattern-either":
 		f := &formula{either: []*formula{}}
 		for _, choice := range r.operatorsIn(operator) {
@@ -49,7 +54,8 @@ func (r formulaReader) positive(operator entry) *formula {
 		return f
 	case "patterns":
 		return r.conjunction(operator)
-	case "pattern-not", "pattern-not-inside", "pattern-not-regex", "metavariable-regex", "focus-metavariable":
+	case "pattern-not", "pattern-not-inside", "pattern-not-regex", "focus-metavariable",
+		"metavariable-regex", "metavariable-pattern", "metavariable-comparison", "metavariable-type":
 		r.refuse(operator.line, "%q can stand only in a list under \"patterns\"", operator.key)
 	default:
 		r.refuse(operator.line, "%q is not supported (the operators are: %s)", operator.key, operators)
@@ -62,16 +68,44 @@ func (r formulaReader) operand(operator entry) *formula {
 	if _, isMapping := r.resolve(operator.value).(*ast.MappingNode); isMapping {
 		return r.positive(r.single(operator))
 	}
-	if r.language == "" {
-		r.refuse(operator.line, "%q needs a programming language; for other text, only \"pattern-regex\" is supported", operator.key)
-		return &formula{}
-	}
-	code, err := pattern.Compile(r.ctx, r.language, r.text(operator))
+	f, err := r.leaf(r.text(operator))
 	if err != nil {
 		r.refuse(operator.line, "%v", err)
 		return &formula{}
 	}
-	return &formula{code: code, words: code.Words}
+	f.words = r.needed(f.words)
+	return f
+}
+
+// needed returns the words that a file must hold. A metavariable's value need not be written in it.
+func (r formulaReader) needed(words []string) []string {
+	if r.isScoped {
+		return nil
+	}
+	return words
+}
+
+func (r formulaReader) leaf(text string) (*formula, error) {
+	switch r.language {
+	case anyText:
+		p, err := generic.Compile(text, r.ellipsisSpan)
+		if err != nil {
+			return nil, err
+		}
+		return &formula{leaf: genericLeaf(p), words: p.Words}, nil
+	case yamlText, jsonText:
+		p, err := datapattern.Compile(text, r.language == jsonText)
+		if err != nil {
+			return nil, err
+		}
+		return &formula{leaf: dataLeaf(p), words: p.Words}, nil
+	}
+	p, err := pattern.Compile(r.ctx, r.language, text)
+	if err != nil {
+		return nil, err
+	}
+	p.Options = r.matching
+	return &formula{leaf: codeLeaf(p), words: p.Words}, nil
 }
 
 func (r formulaReader) single(holder entry) entry {
@@ -101,65 +135,33 @@ func (r formulaReader) conjunction(list entry) *formula {
 			operator.key = strings.Replace(operator.key, "-not", "", 1)
 			f.none = append(f.none, r.positive(operator))
 		case "metavariable-regex":
-			f.tests = append(f.tests, r.variableTest(operator))
+			f.conditions = append(f.conditions, r.regexCondition(operator))
+		case "metavariable-pattern":
+			f.conditions = append(f.conditions, r.patternCondition(operator))
+		case "metavariable-comparison":
+			f.conditions = append(f.conditions, r.comparisonCondition(operator))
+		case "metavariable-type":
+			f.conditions = append(f.conditions, r.typeCondition(operator))
 		case "focus-metavariable":
-			if names := r.texts(operator); len(names) == 1 {
-				f.focus = append(f.focus, names[0])
-			} else {
-				r.refuse(operator.line, "\"focus-metavariable\" supports one metavariable")
-			}
+			f.focuses = append(f.focuses, r.texts(operator))
 		default:
 			f.all = append(f.all, r.positive(operator))
 		}
 	}
-	if len(f.all) == 0 {
+	if len(f.all) == 0 && !r.isScoped {
 		r.refuse(list.line, "\"patterns\" needs something to match: \"pattern\", \"pattern-either\", \"pattern-inside\" or \"pattern-regex\"")
 	}
 	return f
 }
 
-func (r formulaReader) variableTest(operator entry) (test variableTest) {
-	for _, option := range r.entries(operator) {
-		switch option.key {
-		case "metavariable":
-			test.name = r.text(option)
-		case "regex":
-			test.regex = r.regex(option, `(?m)\A`)
-		default:
-			r.refuse(option.line, "%q is not supported in \"metavariable-regex\"", option.key)
-		}
+func (r *reader) regex(operator entry, prefix string) *regex.Regex {
+	written := r.text(operator)
+	if prefix != "" {
+		written = prefix + "(?:" + written + ")"
 	}
-	if test.name == "" || test.regex == nil {
-		r.refuse(operator.line, "\"metavariable-regex\" needs \"metavariable\" and \"regex\"")
-	}
-	return test
-}
-
-func (r formulaReader) regex(operator entry, prefix string) *regexp.Regexp {
-	regex, err := regexp.Compile(prefix + "(?:" + r.text(operator) + ")")
+	expression, err := regex.Compile(written)
 	if err != nil {
-		r.refuse(operator.line, "%v (the syntax is RE2's, which has no look-around and no back-references)", err)
+		r.refuse(operator.line, "%v", err)
 	}
-	return regex
-}
-
-// wordsOf returns the literal pieces that each match of a regular expression has.
-func wordsOf(regex *regexp.Regexp) (words []string) {
-	if regex == nil {
-		return nil
-	}
-	parsed, err := syntax.Parse(regex.String(), syntax.Perl)
-	if err != nil {
-		return nil
-	}
-	pieces := []*syntax.Regexp{parsed}
-	if parsed.Op == syntax.OpConcat {
-		pieces = parsed.Sub
-	}
-	for _, piece := range pieces {
-		if piece.Op == syntax.OpLiteral && piece.Flags&syntax.FoldCase == 0 {
-			words = append(words, string(piece.Rune))
-		}
-	}
-	return words
+	return expression
 }

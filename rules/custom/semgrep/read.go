@@ -16,6 +16,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/source/glob"
 	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/rules/custom/generic"
 )
 
 // Read compiles the rules of one file. The error lists each rule that is refused.
@@ -48,7 +49,11 @@ func Read(ctx context.Context, name string, text []byte) ([]*Rule, error) {
 }
 
 func (r *reader) read(ctx context.Context, item entry) *Rule {
-	one := &Rule{Origin: r.file + ":" + strconv.Itoa(item.line), formulas: map[syntax.Language]*formula{}}
+	one := &Rule{
+		Origin:   r.file + ":" + strconv.Itoa(item.line),
+		formulas: map[syntax.Language]*formula{}, taints: map[syntax.Language]*taint{},
+	}
+	r.ellipsisSpan = generic.DefaultSpan
 	entries := r.entries(item)
 	if at := slices.IndexFunc(entries, func(e entry) bool { return e.key == "id" }); at >= 0 {
 		one.ID = r.text(entries[at])
@@ -58,6 +63,7 @@ func (r *reader) read(ctx context.Context, item entry) *Rule {
 	}
 	var operators []entry
 	var languages []syntax.Language
+	isTaint := false
 	for _, e := range entries {
 		switch e.key {
 		case "id", "min-version", "max-version":
@@ -74,26 +80,67 @@ func (r *reader) read(ctx context.Context, item entry) *Rule {
 			r.paths(e, one)
 		case "metadata":
 			one.cwe = r.cwe(e)
+		case "fix-regex":
+			one.rewrite = r.rewrite(e)
+		case "options":
+			r.ruleOptions(e, one)
 		case "mode":
-			if mode := r.text(e); mode != "search" {
-				r.refuse(e.line, "\"mode: %s\" is not supported; sources and sinks go under \"taint\" in .vetdiff.yml", mode)
+			if isTaint = r.text(e) == "taint"; !isTaint && r.text(e) != "search" {
+				r.refuse(e.line, "\"mode: %s\" is not supported", r.text(e))
 			}
 		default:
 			operators = append(operators, e)
 		}
 	}
-	for _, operator := range operators {
-		for _, language := range languages {
-			one.formulas[language] = formulaReader{r, ctx, language}.positive(operator)
+	for _, language := range languages {
+		in := formulaReader{reader: r, ctx: ctx, language: language}
+		if isTaint {
+			if one.taints[language] = in.taint(operators, item.line); language.Family() == "" {
+				r.refuse(item.line, "\"mode: taint\" needs a programming language")
+			}
+			continue
+		}
+		for _, operator := range operators {
+			one.formulas[language] = in.positive(operator)
 		}
 	}
 	switch {
 	case one.message == "" || one.severity == 0 || len(languages) == 0:
 		r.refuse(item.line, "a rule needs \"message\", \"severity\" and \"languages\"")
-	case len(operators) != 1:
-		r.refuse(item.line, "a rule needs just one of \"pattern\", \"patterns\", \"pattern-either\" and \"pattern-regex\"")
+	case len(operators) != 1 && !isTaint:
+		r.refuse(item.line,
+			"a rule needs just one of \"pattern\", \"patterns\", \"pattern-either\" and \"pattern-regex\"")
 	}
 	return one
+}
+
+// rewrite reads a fix-regex.
+func (r *reader) rewrite(e entry) func(code string) (string, error) {
+	options, count := r.options(e, "regex", "replacement", "count"), 0
+	expression, replacement := r.regex(options["regex"], ""), r.text(options["replacement"])
+	if options["count"].value != nil {
+		count = r.number(options["count"])
+	}
+	return func(code string) (string, error) { return expression.Replace(code, replacement, count) }
+}
+
+func (r *reader) ruleOptions(holder entry, one *Rule) {
+	for _, e := range r.entries(holder) {
+		switch e.key {
+		case "symbolic_propagation":
+			r.matching.Symbolic = r.flag(e)
+		case "constant_propagation":
+			r.matching.NoConstants = !r.flag(e)
+		case "generic_ellipsis_max_span":
+			r.ellipsisSpan = r.number(e)
+		case "taint_unify_mvars":
+			one.unifies = r.flag(e)
+		case "interfile", "taint_assume_safe_booleans", "taint_assume_safe_numbers":
+			// The solver always works so.
+		default:
+			r.refuse(e.line, "the option %q is not supported", e.key)
+		}
+	}
 }
 
 func (r *reader) severity(e entry) report.Severity {
@@ -110,33 +157,51 @@ func (r *reader) severity(e entry) report.Severity {
 	}
 }
 
-// languages reads the languages that patterns are parsed in. The empty one stands for any text.
+// These stand beside the languages that are parsed as code.
+const anyText, yamlText, jsonText syntax.Language = "text", "yaml", "json"
+
+// languages reads those that patterns are parsed in. vetdiff reviews no code in a language that it cannot parse,
+// so a rule may name one beside others.
 func (r *reader) languages(e entry) (languages []syntax.Language) {
-	for _, name := range r.texts(e) {
-		language := syntax.Language(strings.ToLower(name))
-		switch language {
-		case "regex", "generic", "none":
-			language = ""
-		case "python2", "python3":
-			language = syntax.Python
-		case "golang":
-			language = syntax.Go
-		case "c#":
-			language = syntax.CSharp
-		default:
-			if language.Family() == "" {
-				language = syntax.Detect("file."+name, nil)
-			}
-			if language == "" || language == syntax.Shell || language.IsDocument() {
-				r.refuse(e.line, "the language %q is not supported", name)
-			}
+	names := r.texts(e)
+	for _, name := range names {
+		lenient := *r
+		if language := lenient.languageNamed(name, e.line); lenient.err == r.err {
+			languages = append(languages, language)
+		} else if len(names) == 1 || !slices.Contains(unparsed, strings.ToLower(name)) {
+			r.err = lenient.err
 		}
-		if language == syntax.Vue || language == syntax.Svelte {
-			language = syntax.TypeScript
-		}
-		languages = append(languages, language)
 	}
 	return languages
+}
+
+// unparsed are languages of Semgrep's that vetdiff does not know.
+var unparsed = []string{"scala", "swift", "apex", "elixir", "lua", "ocaml", "solidity", "dart", "clojure", "julia", "r"}
+
+func (r *reader) languageNamed(name string, line int) syntax.Language {
+	language := syntax.Language(strings.ToLower(name))
+	switch language {
+	case "regex", "generic", "none":
+		return anyText
+	case yamlText, jsonText:
+		return language
+	case "python2", "python3":
+		return syntax.Python
+	case "golang":
+		return syntax.Go
+	case "c#":
+		return syntax.CSharp
+	}
+	if language.Family() == "" {
+		language = syntax.Detect("file."+name, nil)
+	}
+	if language == "" || language == syntax.Shell || language.IsDocument() {
+		r.refuse(line, "the language %q is not supported", name)
+	}
+	if language == syntax.Vue || language == syntax.Svelte {
+		return syntax.TypeScript
+	}
+	return language
 }
 
 func (r *reader) paths(holder entry, one *Rule) {

@@ -22,17 +22,19 @@ func aliasBomb(levels int) string {
 }
 
 var refusals = map[string]string{
-	"  patterns:\n  - pattern: f()\n  - metavariable-pattern: {}\n": `r.yml:8: rule "odd": "metavariable-pattern" is not supported`,
-	"  mode: taint\n":                                     `r.yml:6: rule "odd": "mode: taint" is not supported`,
+	"  patterns:\n  - pattern: f()\n  - metavariable-pattern: {}\n": `r.yml:8: rule "odd": "metavariable-pattern" needs`,
+	"  mode: join\n":  `r.yml:6: rule "odd": "mode: join" is not supported`,
+	"  mode: taint\n": `needs "pattern-sources"`,
+	"  pattern: f()\n  options: {ac_matching: false}\n": `the option "ac_matching" is not supported`,
 	"  pattern: f(\n":                                     `r.yml:6: rule "odd": the pattern is not python`,
-	"  pattern-regex: a(?=b)\n":                           "no look-around",
+	"  pattern-regex: a(b\n":                              "missing closing",
 	"  patterns:\n  - pattern-not: f()\n":                 "needs something to match",
 	"  pattern: f()\n  pattern-regex: g\n":                "needs just one of",
 	"  pattern: *gone\n":                                  "no anchor",
 	"  pattern-either: &a [{pattern-either: *a}]\n":       "no anchor",
 	"  pattern: f(" + strings.Repeat("a, ", 5000) + ")\n": "limit of 10000 bytes",
-	aliasBomb(4):                                          "limit of 2000",
-	aliasBomb(12):                                         "aliases expand past the limit",
+	aliasBomb(4):  "limit of 2000",
+	aliasBomb(12): "aliases expand past the limit",
 }
 
 func TestRefusals(t *testing.T) {
@@ -48,7 +50,7 @@ func TestARuleIsTriggeredByItsWords(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := strings.Join(rules[0].ForEngine(nil).Triggers, " "); got != "fetch_all legacy_" {
+	if got := strings.Join(new(semgrep.Set).ForEngine(rules[0]).Triggers, " "); got != "fetch_all legacy_" {
 		t.Errorf("got the triggers %q", got)
 	}
 }

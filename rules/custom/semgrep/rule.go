@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/source/glob"
 	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/custom/pattern"
 )
 
@@ -26,66 +28,110 @@ type Rule struct {
 	cwe              int
 	fix              *string
 	include, exclude []string
-	formulas         map[syntax.Language]*formula
+	rewrite          func(code string) (string, error)
+	// A rule has formulas, or else taints. unifies says that a source and a sink must agree on their metavariables.
+	formulas map[syntax.Language]*formula
+	taints   map[syntax.Language]*taint
+	unifies  bool
 }
 
-// formulaFor returns the formula for a file's language, or nil. As in Semgrep, a rule for
-// JavaScript covers TypeScript, and one for C covers headers.
-func (r *Rule) formulaFor(language syntax.Language) *formula {
+// inLanguage picks what a rule has for a language. As in Semgrep, a rule for JavaScript covers TypeScript,
+// and one for C covers headers.
+func inLanguage[T any](all map[syntax.Language]*T, language syntax.Language) *T {
 	if language.Family() == syntax.JavaScript && language != syntax.JavaScript {
-		return cmp.Or(r.formulas[syntax.TypeScript], r.formulas[syntax.TSX], r.formulas[syntax.JavaScript], r.formulas[""])
+		return cmp.Or(all[syntax.TypeScript], all[syntax.TSX], all[syntax.JavaScript], all[anyText])
 	}
-	return cmp.Or(r.formulas[language], r.formulas[language.Family()], r.formulas[""])
+	return cmp.Or(all[language], all[language.Family()], all[anyText])
 }
 
-// Covers reports whether the rule is for files of a language.
-func (r *Rule) Covers(language syntax.Language) bool { return r.formulaFor(language) != nil }
+func (r *Rule) taintFor(language syntax.Language) *taint { return inLanguage(r.taints, language) }
 
-// ForEngine returns the rule as one of the custom pack. It skips the paths for which skips is true.
-func (r *Rule) ForEngine(skips func(path string) bool) *rule.Rule {
+func (r *Rule) formulaFor(file *source.File) *formula {
+	switch strings.ToLower(path.Ext(file.Path)) {
+	case ".yml", ".yaml":
+		return inLanguage(r.formulas, yamlText)
+	case ".json":
+		return inLanguage(r.formulas, jsonText)
+	}
+	return inLanguage(r.formulas, file.Language)
+}
+
+// ForEngine returns one of the set's rules as one of the custom pack.
+func (set *Set) ForEngine(r *Rule) *rule.Rule {
 	made := &rule.Rule{
 		ID: "custom/" + r.ID, Severity: r.severity, CWE: r.cwe, AllowedBy: []string{"nosemgrep", r.ID},
 		Doc: rule.Doc{Summary: r.message, Explanation: "A team rule, defined at `" + r.Origin + "`."},
 		Paths: func(path string) bool {
-			return !skips(path) && (r.include == nil || glob.Any(r.include, path)) && !glob.Any(r.exclude, path)
-		},
-		Check: func(pass *rule.Pass) error {
-			findings, err := r.Find(pass.Context, pass.File)
-			for _, finding := range findings {
-				pass.Report(finding)
-			}
-			return err
+			return (set.Skips == nil || !set.Skips(path)) && (r.include == nil || glob.Any(r.include, path)) &&
+				!glob.Any(r.exclude, path)
 		},
 	}
-	if !r.Covers("") {
-		made.Languages = slices.DeleteFunc(syntax.Families(), func(language syntax.Language) bool { return !r.Covers(language) })
+	if cmp.Or(r.formulas[anyText], r.formulas[yamlText], r.formulas[jsonText]) == nil {
+		made.Languages = slices.DeleteFunc(syntax.Families(), func(language syntax.Language) bool {
+			return inLanguage(r.formulas, language) == nil && r.taintFor(language) == nil
+		})
+	}
+	if len(r.taints) > 0 {
+		made.CheckChange = func(pass *rule.ChangePass) error {
+			set.follow(r, pass)
+			return nil
+		}
+		return made
 	}
 	made.Triggers = (&formula{either: slices.Collect(maps.Values(r.formulas))}).triggers()
+	made.Check = func(pass *rule.Pass) error {
+		findings, err := r.Find(pass.Context, pass.File)
+		for _, finding := range findings {
+			pass.Report(finding)
+		}
+		return err
+	}
 	return made
 }
 
-// Find returns the rule's matches in a file of a language that it covers, whatever the file's path.
+// Find returns the rule's findings in a file taken alone, whatever its folder.
 func (r *Rule) Find(ctx context.Context, file *source.File) (findings []rule.Finding, err error) {
-	s := search{Budget: pattern.Budget{Context: ctx}, file: file}
-	seen := map[source.Span]bool{}
-	for _, match := range s.find(r.formulaFor(file.Language)) {
-		span := source.Span(match.Span)
-		if seen[span] {
-			continue
+	f := r.formulaFor(file)
+	if r.taintFor(file.Language) != nil {
+		return r.followAlone(ctx, file)
+	} else if f == nil {
+		return nil, nil
+	}
+	s, seen := newSearch(ctx, file), map[ast.Span]bool{}
+	for _, match := range s.find(f) {
+		if !seen[match.Span] {
+			seen[match.Span], findings = true, append(findings, r.finding(file, match.Match, true))
 		}
-		seen[span] = true
-		// Only the first line names the finding, so that an edit within a matched function does not make it new.
-		firstLine, _, _ := strings.Cut(string(file.Text[span.Start:min(span.End, span.Start+longestQuote)]), "\n")
-		finding := rule.Finding{Span: span, Key: firstLine, Message: filled(r.message, match.Bindings, quote), Help: "this is a rule of the team's, defined at " + r.Origin}
-		if r.fix != nil {
-			line := file.Source(file.Line(file.LineOf(span.Start)))
-			indented := strings.ReplaceAll(*r.fix, "\n", "\n"+line[:len(line)-len(strings.TrimLeft(line, " \t"))])
-			text := filled(indented, match.Bindings, func(code string) string { return code })
-			finding.Fix = &rule.Fix{Edits: []rule.Edit{{Span: span, Text: text}}}
-		}
-		findings = append(findings, finding)
 	}
 	return findings, s.Err
+}
+
+// finding words a match. If that is in another file, the caller gives it its place.
+func (r *Rule) finding(file *source.File, match pattern.Match, isInFile bool) rule.Finding {
+	finding := rule.Finding{
+		Message: filled(r.message, match.Bindings, quote), Help: "this is a rule of the team's, defined at " + r.Origin,
+	}
+	if !isInFile {
+		return finding
+	}
+	finding.Span = source.Span(match.Span)
+	code := file.String()[match.Start:match.End]
+	// Only the first line names the finding, so that an edit within a matched function does not make it new.
+	finding.Key, _, _ = strings.Cut(code[:min(len(code), longestQuote)], "\n")
+	fixed := code
+	if r.fix != nil {
+		line := file.Source(file.Line(file.LineOf(match.Start)))
+		indented := strings.ReplaceAll(*r.fix, "\n", "\n"+line[:len(line)-len(strings.TrimLeft(line, " \t"))])
+		fixed = filled(indented, match.Bindings, func(code string) string { return code })
+	} else if r.rewrite != nil {
+		if rewritten, err := r.rewrite(code); err == nil {
+			fixed = rewritten
+		}
+	}
+	if fixed != code {
+		finding.Fix = &rule.Fix{Edits: []rule.Edit{{Span: finding.Span, Text: fixed}}}
+	}
+	return finding
 }
 
 const longestQuote = 200

@@ -2,8 +2,11 @@ package semgrep
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/goccy/go-yaml/ast"
+
+	"github.com/vetdiff/vetdiff/rules/custom/pattern"
 )
 
 // reader walks a rule file. It keeps the first problem, and goes on with empty values.
@@ -13,6 +16,9 @@ type reader struct {
 	err        error
 	// operators counts those that the rule has so far.
 	operators int
+	// These hold the rule's options.
+	matching     pattern.Options
+	ellipsisSpan int
 }
 
 // entry is a key with its value. An item of a list has the list's key.
@@ -107,4 +113,12 @@ func (r *reader) texts(holder entry) (texts []string) {
 		texts = append(texts, r.text(item))
 	}
 	return texts
+}
+
+func (r *reader) number(holder entry) int {
+	number, err := strconv.Atoi(r.text(holder))
+	if err != nil {
+		r.refuse(holder.line, "%q must be a whole number", holder.key)
+	}
+	return number
 }

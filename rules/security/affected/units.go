@@ -30,10 +30,16 @@ type spread struct {
 // unitsOf returns the functions to analyse in a file, and the definitions in it whose users must be.
 func (s *search) unitsOf(w *worker, j job) (units []unit, definitions []spread) {
 	isOwn, triggers := false, []int(nil)
+	if s.model.Matches != nil && j.words == nil {
+		// Each of a team's rules makes a search of its own, so it reads no file that it has no use for.
+		if triggers = s.model.MatchedSources(s.pass.Head, j.path); triggers == nil && s.spreadsFromTriggers {
+			return nil, nil
+		}
+	}
 	s.pass.Head.Borrow(j.path, func(file *source.File) {
 		isOwn = file.Language != "" && !s.pass.IsSpared(file) && !holdsBundle(file) &&
 			(j.words == nil || slices.ContainsFunc(j.words, file.HasWord))
-		if isOwn && j.words == nil {
+		if isOwn && j.words == nil && s.model.Matches == nil {
 			var sources []int
 			if triggers, sources = s.model.For(file.Language.Family()).Triggers(file.String()); j.wantsSources {
 				triggers = sources

@@ -165,6 +165,10 @@ func isReadable(callee *value.Value) bool {
 func (k caller) answer(c *call) *value.Value {
 	k.inspector().inspect(c.node, c.rows, &c.Arguments)
 	result := k.resultOf(c)
+	if k.model.Bare {
+		// A team's rule names its own sanitisers, and takes any other call to pass on all that it is given.
+		result = withFlows(result, c.Origin().Plus(c.receiver().Whole()).Plus(c.callee.Whole()))
+	}
 	if row := c.row(model.Rename); row != nil {
 		result = result.Named(row.Name)
 		result.Entity, result.Link = nil, nil

@@ -16,8 +16,8 @@ func (f *frame) eval(node *ir.Node) *value.Value {
 		return value.Harmless
 	}
 	v := f.evalByOp(node)
-	if rows := f.matches[node.Span]; rows != nil && node.Op < ir.Assign {
-		return f.inspector().matched(node, rows, v)
+	if f.matches != nil && node.Op < ir.Assign {
+		return marker{f}.apply(node, v)
 	}
 	return v
 }
@@ -38,6 +38,9 @@ func (f *frame) evalByOp(node *ir.Node) *value.Value {
 		return f.caller().call(node)
 	case ir.Assign:
 		v := f.eval(node.At(1))
+		if f.matches != nil {
+			v = marker{f}.written(node.At(0).Span, v)
+		}
 		f.writer().assign(node, v)
 		return v
 	case ir.Address, ir.Spread:

@@ -28,6 +28,8 @@ type frame struct {
 	pending []value.Closure
 	// resumed is the call that this frame was made to make, which may not be put off again.
 	resumed *ir.Node
+	// carried holds the propagators of a team's rule that are at work.
+	carried map[*model.Row]carried
 }
 
 func (f *frame) binder() binder       { return binder{f} }

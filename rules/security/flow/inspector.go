@@ -132,29 +132,6 @@ func (n inspector) wrapped(c *call) {
 	}
 }
 
-// matched applies the rows that belong to a piece of syntax, and returns its value.
-func (n inspector) matched(node *ir.Node, rows []*model.Row, v *value.Value) *value.Value {
-	for _, row := range rows {
-		switch row.Effect {
-		case model.Source:
-			v = n.input(row, n.function.Module.Text(node.Span), value.Step{Span: node.Span}, false).Named(v.Name)
-		case model.Sanitiser:
-			v = value.MadeOf(v.Whole().HarmlessFor(row.Kinds)).Named(v.Name)
-		}
-	}
-	for _, row := range rows {
-		if row.Effect == model.Sink {
-			// The piece is the sink as a whole, so what a call is given counts as well as what it returns.
-			whole := v.Whole()
-			for _, argument := range node.Arguments() {
-				whole = whole.Plus(n.eval(argument).Whole())
-			}
-			n.arrive(&Sink{Row: row, Function: n.function, Node: node, Text: v.Text}, whole, n.reports)
-		}
-	}
-	return v
-}
-
 // inspect reports what some rows find in the arguments of a call.
 func (n inspector) inspect(node *ir.Node, rows []*model.Row, given *value.Arguments) {
 	for _, row := range rows {

@@ -146,6 +146,9 @@ type readsInputKey struct {
 
 // readsInput reports whether a file has a source in it, so that its functions may return input unasked.
 func (r *resolver) readsInput(path string) bool {
+	if r.model.Matches != nil {
+		return path != "" && r.model.MatchedSources(r.program.Tree, path) != nil
+	}
 	return path != "" && source.Remember(r.program.Tree.Memo(), readsInputKey{r.model, path}, func() (reads bool) {
 		r.program.Tree.Borrow(path, func(file *source.File) {
 			if file != nil && file.Language != "" {

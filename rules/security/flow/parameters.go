@@ -31,6 +31,9 @@ func (b binder) bind(given *shape) []*value.Value {
 		} else {
 			values[position] = b.argument(parameter, given.arguments)
 		}
+		if b.matches != nil {
+			values[position] = marker(b).written(parameter.Span, values[position])
+		}
 		b.set(parameter.Variable, values[position])
 	}
 	return values

@@ -217,7 +217,7 @@ func (s *Solver) unitOf(module *ir.Module) *unit {
 		u = &unit{table: s.model.For(module.Language), rows: map[string][]*model.Row{}}
 		u.isTest = source.RoleOf(module.Path) == source.Test
 		if s.model.Matches != nil {
-			u.matches = s.model.Matches(module.Path)
+			u.matches = s.model.Matches(s.program.Tree, module.Path)
 		}
 		s.units[module] = u
 	}

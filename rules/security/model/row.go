@@ -15,6 +15,8 @@
 //	sink(Command, "0 args", "subprocess.run").when(on("shell"))
 package model
 
+import "github.com/vetdiff/vetdiff/review/source"
+
 // Effect is what a row says of the expressions that it matches.
 type Effect uint8
 
@@ -106,6 +108,12 @@ type Row struct {
 	Delimited bool
 	// When must hold for the row to apply. Doubt, if it holds, lowers what the row reports by one level.
 	When, Doubt Condition
+
+	// These serve the rows of Model.Matches. Requires, if set, must accept the Names of the sources whose flows
+	// the piece holds. InPlace makes a Source or a Sanitiser change the variable too. A Carrier writes to To.
+	Requires func(labels []string) bool
+	InPlace  bool
+	To       source.Span
 
 	// order is the row's place in its table.
 	order int

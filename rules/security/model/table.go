@@ -13,11 +13,11 @@ import (
 type Model struct {
 	// Extra holds a team's own rows, which count first in every language.
 	Extra []Row
-	// Bare leaves the built-in sources, sinks and settings out, for a rule that brings its own.
+	// Bare leaves out the built-in rows that start, end or stop a flow, for a rule that brings its own.
 	Bare bool
 	// Matches, if set, gives rows to pieces of a file's syntax. A Source, Sink or Sanitiser row then
 	// holds for the expression at that span, whatever its path.
-	Matches func(path string) map[source.Span][]*Row
+	Matches func(tree source.Tree, path string) map[source.Span][]*Row
 
 	tables source.Memo
 }
@@ -31,11 +31,24 @@ func (m *Model) For(family syntax.Language) *Table {
 		rows := slices.Concat(rowsOf(family), commonRows())
 		if m.Bare {
 			rows = slices.DeleteFunc(rows, func(row Row) bool {
-				return row.Effect == Source || row.Effect == Sink || row.Effect == Setting
+				return slices.Contains([]Effect{
+					Source, Sink, Setting, Sanitiser, Lookup, Store, Validator, Assertion, Part, Rename, Schema,
+				}, row.Effect)
 			})
 		}
 		return newTable(family, slices.Concat(m.Extra, rows))
 	})
+}
+
+// MatchedSources returns the offsets, in order, of the pieces of a file that Matches makes sources.
+func (m *Model) MatchedSources(tree source.Tree, path string) (offsets []int) {
+	for span, rows := range m.Matches(tree, path) {
+		if slices.ContainsFunc(rows, func(row *Row) bool { return row.Effect == Source && row.Requires == nil }) {
+			offsets = append(offsets, span.Start)
+		}
+	}
+	slices.Sort(offsets)
+	return offsets
 }
 
 func rowsOf(family syntax.Language) []Row {

@@ -29,6 +29,8 @@ func (f *Flow) Checks(kinds model.Kinds) []Check {
 	if f.Key == "" {
 		return nil
 	}
+	// Only its own sanitisers satisfy a team's rule.
+	kinds &^= model.Custom
 	// A path that is resolved before its start is tested stays in that folder, whichever spelling is then used.
 	if kinds&model.Prefixed != 0 && f.Harmless&model.Resolved != 0 {
 		kinds |= model.Path

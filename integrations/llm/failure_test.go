@@ -65,7 +65,7 @@ func TestTroubleNeverReadsAsCleanNorChangesTheVerdict(t *testing.T) {
 		{answer{Text: `{"claims": null}`}, "JSON object", 1},
 		{answer{Text: "You asked for " + clean + ", but I will not review this."}, "JSON object", 1},
 		{answer{Text: claims("shop/cart.py", defect)}, "with verdicts", 2},
-		{answer{Calls: []llmtest.Call{call("search", "pattern", "total")}}, "kept calling tools", 7},
+		{answer{Calls: []llmtest.Call{call("search", "pattern", "total")}}, "kept calling tools", 3},
 		{answer{Raw: keepAliveForEver}, "took longer than", 1},
 		{answer{Raw: http.RedirectHandler("/elsewhere", http.StatusTemporaryRedirect).ServeHTTP}, "307", 1},
 	}

@@ -130,3 +130,19 @@ func TestOnlyTheDefaultEffortIsGivenUp(t *testing.T) {
 		}
 	})
 }
+
+func TestAModelThatOnlyCallsToolsIsAskedWithoutThem(t *testing.T) {
+	repo := cartBranch(t)
+	eachProvider(t, func(t *testing.T, provider string) {
+		server := llmtest.New(t, provider, func(s seen) answer {
+			if s.HasTools {
+				return answer{Calls: []llmtest.Call{call("read_file", "path", "tax.py")}}
+			}
+			contains(t, s.Prompt, "RATE = 19")
+			return answer{Text: clean}
+		})
+		if second := run(t, repo, server, agent.Options{}).SecondReview; second.Incomplete != "" || second.Requests != 3 {
+			t.Errorf("got %+v", second)
+		}
+	})
+}

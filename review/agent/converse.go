@@ -1,10 +1,12 @@
 package agent
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -31,6 +33,7 @@ func (r *session) converse(request Request, tools *toolbox, reserve int) (string
 		request.Tools = toolDescriptions()
 	}
 	input = max(input, len(r.model.Body(request))/leastBytesPerToken+framing)
+	opening := input
 	for isLast, cutOffs := false, 0; ; {
 		request.MaxOutput = r.outputCap(input, reserve)
 		reply, err := r.ask(request, input)
@@ -46,8 +49,15 @@ func (r *session) converse(request Request, tools *toolbox, reserve int) (string
 			return "", err
 		case len(reply.Calls) == 0:
 			return reply.Text, nil
-		case isLast || request.Tools == nil:
+		case request.Tools == nil:
 			return "", fmt.Errorf("%w: the model kept calling tools", ErrAnswer)
+		case isLast || request.repeats(reply):
+			// Without tools it has no choice but to answer, and a server can hold it to the format.
+			tokens := r.left() - reserve - opening - r.costs.room
+			lookups := asData(strings.Join(newest(tools.shown, tokens), ""))
+			request.Tools, request.Rounds, request.Prompt = nil, nil, request.Prompt+lookups
+			input = opening + estimate(lookups)
+			continue
 		}
 		// The next request repeats this one and its reply.
 		input = reply.Tokens + estimate(answerNow)
@@ -57,6 +67,21 @@ func (r *session) converse(request Request, tools *toolbox, reserve int) (string
 			request.hurry(answerNow)
 		}
 	}
+}
+
+// repeats reports whether a reply asks only for what the last one did.
+func (request *Request) repeats(reply Reply) bool {
+	isSame := func(a, b Call) bool { return a.Name == b.Name && bytes.Equal(a.Arguments, b.Arguments) }
+	last := len(request.Rounds) - 1
+	return last >= 0 && slices.EqualFunc(request.Rounds[last].Reply.Calls, reply.Calls, isSame)
+}
+
+// newest returns the last of some texts that fit a number of tokens together.
+func newest(texts []string, tokens int) []string {
+	for len(texts) > 0 && estimate(strings.Join(texts, "")) > tokens {
+		texts = texts[1:]
+	}
+	return texts
 }
 
 // hurry ends the last message with a demand for the answer. Tools stay on offer if the history uses them.

@@ -55,13 +55,11 @@ func (r *session) evidence(claims []claim, lookups []string, tokens int) string 
 		fmt.Fprintf(&list, "Claim %d, about %s: %s\nIt is said to fail on: %s\n", i+1, subject, c.Problem, c.Trigger)
 	}
 	code := all.String()
-	size := func() int { return estimate(code + strings.Join(lookups, "") + list.String()) }
-	if size() > tokens && nearest.Len() < all.Len() {
+	tokens -= estimate(list.String())
+	if estimate(code+strings.Join(lookups, "")) > tokens && nearest.Len() < all.Len() {
 		code = nearest.String()
 	}
-	for size() > tokens && len(lookups) > 0 {
-		lookups = lookups[1:]
-	}
+	lookups = newest(lookups, tokens-estimate(code))
 	return asData(code + strings.Join(lookups, "") + list.String())
 }
 

@@ -42,6 +42,7 @@ func marksOf(fixture *source.File) (marks []mark) {
 				word, after = "todo"+word, rest
 			}
 			for id := range strings.SplitSeq(after, ",") {
+				id, _, _ = strings.Cut(id, "-->")
 				if words := strings.Fields(id); len(words) > 0 {
 					marks = append(marks, mark{word: word, id: words[0]})
 				}

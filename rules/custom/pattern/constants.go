@@ -32,6 +32,7 @@ func (m *matcher) constant(p *part, n *ast.Node, b *Binding, then continuation) 
 	case p.regex != nil:
 		return p.regex.MatchString(text) && then(b)
 	case p.form == anyString:
+		n = m.valueOf(n)
 		span := n.Span
 		if n.Is(ast.String) && n.First != nil && n.First.Next == nil {
 			span = n.First.Span

@@ -37,7 +37,16 @@ func (m *matcher) written(p *part, n *ast.Node, b *Binding, then continuation) b
 			n = n.First
 		}
 		isKeyword := n.Is(ast.Pair) && n.Role == ast.AsArgument
-		return n != nil && !isKeyword && n.Is(ast.Text) == p.Is(ast.Text) && (p.written == "" || m.hasType(n, p.written)) && m.bindNode(p.name, n, b, then)
+		if n == nil || isKeyword && m.code.Language != syntax.Ruby ||
+			n.Is(ast.Text) != p.Is(ast.Text) && m.code.Language != syntax.PHP ||
+			p.Text()[0] == ':' && !n.Is(ast.Word) {
+			return false
+		}
+		return m.typed(n, p.written, b, func(b *Binding) bool { return m.bindNode(p.name, n, b, then) })
+	case p.form == anyRegex:
+		end := strings.LastIndexByte(n.Text(), '/')
+		return n.Is(ast.Regex) && end > 0 &&
+			bind(p.name, n.Text()[1:end], ast.Span{Start: n.Start + 1, End: n.Start + end}, b, then)
 	case p.form == within:
 		return m.somewhere(p.only(ast.AsArgument), n, b, then)
 	case p.Is(ast.String, ast.Number, ast.Boolean):
@@ -97,11 +106,22 @@ func (m *matcher) chain(start *part, n *ast.Node, b *Binding, then continuation)
 	return false
 }
 
+// sameName ignores the case of PHP's functions and classes, and the colon of Ruby's symbols.
+func (m *matcher) sameName(a, b string) bool {
+	switch m.code.Language {
+	case syntax.PHP:
+		return a == b || a[0] != '$' && strings.EqualFold(a, b)
+	case syntax.Ruby:
+		return strings.TrimPrefix(a, ":") == strings.TrimPrefix(b, ":")
+	}
+	return a == b
+}
+
 // isComparable reports whether two nodes are the same construct.
-func isComparable(p *part, n *ast.Node) bool {
+func (m *matcher) isComparable(p *part, n *ast.Node) bool {
 	switch p.Kind {
 	case ast.Identifier, ast.Word:
-		return n.Is(ast.Identifier, ast.Word) && p.Text() == n.Text()
+		return n.Is(ast.Identifier, ast.Word) && m.sameName(p.Text(), n.Text())
 	case ast.Token, ast.Text, ast.Regex:
 		return p.Kind == n.Kind && strings.TrimSpace(p.Text()) == strings.TrimSpace(n.Text())
 	case ast.Assign:
@@ -124,7 +144,7 @@ func isComparable(p *part, n *ast.Node) bool {
 
 // same matches two nodes of one construct, role by role.
 func (m *matcher) same(p *part, n *ast.Node, b *Binding, then continuation) bool {
-	if !isComparable(p, n) || p.Is(ast.Binary, ast.Unary, ast.Assign) && p.Operator() != n.Operator() {
+	if !m.isComparable(p, n) || p.Is(ast.Binary, ast.Unary, ast.Assign) && p.Operator() != n.Operator() {
 		return false
 	}
 	if p.Is(ast.Identifier, ast.Word, ast.Token, ast.Text) {
@@ -132,7 +152,7 @@ func (m *matcher) same(p *part, n *ast.Node, b *Binding, then continuation) bool
 	}
 	// Most calls differ in their name, which is cheap to compare.
 	if name := p.only(ast.AsCallee); name != nil && name.Is(ast.Member) && n.Child(ast.AsCallee).Is(ast.Member) {
-		if name = name.only(ast.AsName); name != nil && name.form == literal && name.Text() != n.Name() {
+		if name = name.only(ast.AsName); name != nil && name.form == literal && !m.sameName(name.Text(), n.Name()) {
 			return false
 		}
 	}
@@ -150,7 +170,7 @@ var rolesInOrder = [ast.RoleCount]ast.Role{
 func (m *matcher) roles(p *part, n *ast.Node, index ast.Role, b *Binding, then continuation) bool {
 	role := rolesInOrder[index]
 	for len(p.byRole[role]) == 0 {
-		if n.Child(role) != nil && !mayBeLeftOut(p, role) {
+		if n.Child(role) != nil && !mayBeLeftOut(p, role) && !m.isOpenCall(p, role) {
 			return false
 		}
 		if index == 0 {
@@ -170,6 +190,12 @@ func (m *matcher) roles(p *part, n *ast.Node, index ast.Role, b *Binding, then c
 		}
 	}
 	return m.children(p, role, children, b, rest)
+}
+
+// isOpenCall reports whether a Ruby call may have more than the pattern: a block, or arguments if it shows none.
+func (m *matcher) isOpenCall(p *part, role ast.Role) bool {
+	return m.code.Language == syntax.Ruby && p.Is(ast.Call) &&
+		(role == ast.AsBody || role == ast.AsArgument && !strings.HasSuffix(p.Text(), ")"))
 }
 
 // mayBeLeftOut reports whether a pattern that has nothing in a role matches code that has something.
@@ -203,11 +229,15 @@ func mayBeLeftOut(p *part, role ast.Role) bool {
 func (m *matcher) children(p *part, role ast.Role, children []*ast.Node, b *Binding, then continuation) bool {
 	parts := p.byRole[role]
 	switch {
+	case len(children) == 0 && (role == ast.AsType && parts[0].name == "$_" ||
+		role == ast.AsName && parts[0].form == anything):
+		return then(b)
 	case role == ast.AsModifier:
 		parts = slices.DeleteFunc(slices.Clone(parts), func(modifier *part) bool { return modifier.Text() == "var" || modifier.Text() == "let" })
 		return m.subset(parts, children, b, then)
 	case role == ast.AsDecorator, role == ast.AsType && p.Is(ast.Class), role == ast.NoRole && p.Is(ast.Declaration, ast.Try, ast.Switch),
-		role == ast.NoRole && p.Is(ast.Block) && p.Parent.Is(ast.Class) && m.code.Language != syntax.Python,
+		role == ast.NoRole && p.Is(ast.Block) && p.Parent.Is(ast.Class) && m.code.Language != syntax.Python &&
+			m.code.Language != syntax.Ruby,
 		role == ast.AsElement && p.Is(ast.Map) && m.code.Language.Family() == syntax.JavaScript, role == ast.AsArgument && p.Is(ast.Element):
 		return m.subset(parts, children, b, then)
 	case role == ast.AsBody && p.Is(ast.Function) && len(children) == 0:

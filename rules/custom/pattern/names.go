@@ -48,8 +48,18 @@ func matchSegments(parts []*part, names []string, span ast.Span, b *Binding, the
 		bind(parts[0].name, names[0], span, b, func(b *Binding) bool { return matchSegments(parts[1:], names[1:], span, b, then) })
 }
 
-// hasType reports whether an expression is declared with a type, or made by its constructor.
-func (m *matcher) hasType(n *ast.Node, want string) bool {
+// typed goes on if an expression has a type, which may be a metavariable, or empty for any.
+func (m *matcher) typed(n *ast.Node, want string, b *Binding, then continuation) bool {
+	if strings.HasPrefix(want, "$") {
+		written, _ := m.typeOf(n)
+		return written != nil && bind(want, written.Text(), written.Span, b, then)
+	}
+	want, _, _ = strings.Cut(want, "<$")
+	return (want == "" || m.hasType(n, want)) && then(b)
+}
+
+// typeOf returns the type that an expression is declared with or made by, and the expression that it stands for.
+func (m *matcher) typeOf(n *ast.Node) (_, value *ast.Node) {
 	var written *ast.Node
 	if n.Is(ast.Member) && n.Child(ast.AsObject).Text() == "this" {
 		written = m.code.Declared(n.Enclosing(ast.Class), n.Name()).Type()
@@ -65,7 +75,14 @@ func (m *matcher) hasType(n *ast.Node, want string) bool {
 		written = n.Child(ast.AsCallee)
 	case n.Is(ast.Cast, ast.Map):
 		written = n.Child(ast.AsType)
-	case n.Is(ast.String):
+	}
+	return written, n
+}
+
+// hasType reports whether an expression is declared with a type, or made by its constructor.
+func (m *matcher) hasType(n *ast.Node, want string) bool {
+	written, value := m.typeOf(n)
+	if written == nil && value.Is(ast.String) {
 		return strings.EqualFold(want, "string")
 	}
 	if text := strings.ReplaceAll(written.Text(), " ", ""); written == nil || text == want || strings.HasPrefix(text, want+"<") {

@@ -60,21 +60,44 @@ const (
 	anything          // ... or $...X
 	metavariable      // $X
 	within            // <... x ...>
+	anyRegex          // /.../ or /$X/
 	anyString         // "...", "$X" or "=~/regex/"
 )
 
-// ending completes a pattern that is only the start of a definition, or lacks its semicolon.
-type ending struct {
-	text string
-	// unwrap says that the pattern is only the decorator of what the ending adds.
-	unwrap bool
+// frame completes a pattern that is not a statement by itself.
+type frame struct {
+	before, after string
+	// pick finds the pattern's own nodes in the frame. Without it they are the statements.
+	pick func(first *ast.Node) []*ast.Node
 }
 
-func endings(family syntax.Language) []ending {
-	if family == syntax.Python {
-		return []ending{{}, {text: " " + dots}, {text: ": " + dots}, {"\ndef f(): pass", true}}
+func decorators(first *ast.Node) []*ast.Node { return slices.Collect(first.All(ast.AsDecorator)) }
+
+// picking returns a pick for the children in a role of the first node of a kind.
+func picking(kind ast.Kind, role ast.Role) func(*ast.Node) []*ast.Node {
+	return func(first *ast.Node) []*ast.Node {
+		for node := range first.Walk() {
+			if node.Is(kind) {
+				return slices.Collect(node.All(role))
+			}
+		}
+		return nil
 	}
-	return []ending{{}, {text: ";"}, {text: " { int " + dots + "; }"}, {text: " { " + dots + " }"}, {" class C {}", true}}
+}
+
+func frames(family syntax.Language) []frame {
+	entries, members := picking(ast.Map, ast.AsElement), picking(ast.Block, ast.NoRole)
+	argument := frame{"f(", ");", picking(ast.Call, ast.AsArgument)}
+	switch family {
+	case syntax.Python:
+		return []frame{{}, {after: " " + dots}, {after: ": " + dots}, {"", "\ndef f(): pass", decorators}, argument}
+	case syntax.Ruby:
+		return []frame{{}, {"x = {", "}", entries}, argument}
+	}
+	return []frame{
+		{}, {after: ";"}, {after: " { int " + dots + "; }"}, {after: " { " + dots + " }"}, {"", " class C {}", decorators},
+		argument, {"class C { ", " }", members},
+	}
 }
 
 // Compile parses a pattern in a language.
@@ -82,42 +105,57 @@ func Compile(ctx context.Context, language syntax.Language, text string) (*Patte
 	if len(text) > MaxLength {
 		return nil, fmt.Errorf("the pattern is longer than the limit of %d bytes", MaxLength)
 	}
-	family := language.Family()
-	for _, other := range []bool{false, true} {
-		s := speller{family: family, other: other}
-		spelled := strings.TrimSpace(s.spell(text))
-		if family == syntax.PHP {
-			spelled = "<?php " + spelled
-		}
-		for _, end := range endings(family) {
-			code, err := syntax.TryParse(ctx, language, []byte(spelled+end.text+"\n"))
-			if err != nil {
-				return nil, err
-			}
-			if code.HasErrors || code.Root.First == nil {
-				continue
-			}
-			roots := statementsOf(code.Root)
-			if end.unwrap {
-				roots = slices.Collect(code.Root.First.All(ast.AsDecorator))
-			}
-			// A JavaScript pattern in braces is an object, though it parses as a block.
-			if family == syntax.JavaScript && len(roots) == 1 && roots[0].Kind == ast.Block {
-				return Compile(ctx, language, "("+strings.TrimSpace(text)+")")
-			}
-			// And one that starts with a key is an entry of an object, not a label.
-			if (family == syntax.JavaScript || family == syntax.Go) && len(roots) == 1 && roots[0].Type() == "labeled_statement" {
-				return compileEntry(ctx, language, text)
-			}
-			if len(roots) == 1 || len(roots) > 1 && !end.unwrap {
-				return (&compiler{code: code, types: s.types}).pattern(roots)
-			}
-		}
+	// One rule often serves JavaScript and TypeScript, so its patterns may be written in either.
+	dialects := []syntax.Language{language}
+	if language.Family() == syntax.JavaScript {
+		dialects = append(dialects, syntax.TypeScript, syntax.TSX)
 	}
-	if language == syntax.TypeScript && strings.Contains(text, "<") {
-		return Compile(ctx, syntax.TSX, text)
+	for _, dialect := range slices.Compact(dialects) {
+		for _, other := range []bool{false, true} {
+			if p, err := compileAs(ctx, dialect, text, other); p != nil || err != nil {
+				return p, err
+			}
+		}
 	}
 	return nil, fmt.Errorf("the pattern is not %s that can be parsed", language)
+}
+
+// compileAs tries one spelling of a pattern in each frame. It returns nothing if none parses.
+func compileAs(ctx context.Context, language syntax.Language, text string, other bool) (*Pattern, error) {
+	family := language.Family()
+	s := speller{family: family, other: other}
+	spelled, opening := strings.TrimSpace(s.spell(text)), ""
+	if family == syntax.PHP {
+		opening = "<?php "
+	}
+	for _, around := range frames(family) {
+		code, err := syntax.TryParse(ctx, language, []byte(opening+around.before+spelled+around.after+"\n"))
+		if err != nil {
+			return nil, err
+		}
+		if code.HasErrors || code.Root.First == nil {
+			continue
+		}
+		roots := statementsOf(code.Root)
+		if around.pick != nil {
+			if roots = around.pick(code.Root.First); len(roots) != 1 {
+				continue
+			}
+		}
+		switch isOne := len(roots) == 1; {
+		case isOne && family == syntax.JavaScript && roots[0].Kind == ast.Block:
+			// A JavaScript pattern in braces is an object, though it parses as a block.
+			return Compile(ctx, language, "("+strings.TrimSpace(text)+")")
+		case isOne && (family == syntax.JavaScript || family == syntax.Go) && roots[0].Type() == "labeled_statement":
+			// And one that starts with a key is an entry of an object, not a label.
+			return compileEntry(ctx, language, text)
+		case isOne && family == syntax.Ruby && roots[0].Is(ast.Call) && roots[0].First.Span == roots[0].Span:
+			// A name alone is taken for a call, but stands for variables too.
+			roots[0] = roots[0].First
+		}
+		return (&compiler{code: code, types: s.types}).pattern(roots)
+	}
+	return nil, nil
 }
 
 // compileEntry compiles `key: value` within a literal, and keeps only the entry.
@@ -219,6 +257,23 @@ func (c *compiler) special(p *part) bool {
 		p.form, p.name = metavariable, name
 		return true
 	}
+	if c.code.Language == syntax.PHP {
+		// The grammar takes a metavariable in a string for one of PHP's variables.
+		name := strings.Trim(p.Text(), `"`)
+		if isName := len(name) > 1 && name[0] == '$' && NameLength(name[1:]) == len(name)-1; isName && p.Is(ast.String) {
+			return c.stringPattern(p, name)
+		} else if isName && p.Parent.Is(ast.String) {
+			p.form, p.name = metavariable, name
+			return true
+		}
+	}
+	if inner := strings.Trim(p.Text(), "/"); p.Is(ast.Regex) && inner == dots {
+		p.form = anyRegex
+		return true
+	} else if name, found := strings.CutPrefix(inner, variableMark); found && p.Is(ast.Regex) {
+		p.form, p.name = anyRegex, "$"+name
+		return true
+	}
 	if p.Type() == "concatenated_string" && strings.Contains(p.Text(), "...") {
 		c.err = errors.New(`strings side by side cannot hold "..."`)
 	}
@@ -226,8 +281,14 @@ func (c *compiler) special(p *part) bool {
 		return c.stringPattern(p, text)
 	}
 	text := strings.TrimPrefix(strings.TrimPrefix(strings.TrimRight(p.Text(), "; \n"), "int "), "$")
-	if first, second, isPair := strings.Cut(text, ": "); isPair && first == second && !strings.HasPrefix(first, variableMark) {
-		text = first
+	for _, separator := range []string{": ", "="} {
+		first, second, isPair := strings.Cut(strings.TrimPrefix(text, "const "), separator)
+		if isPair && first == second && !strings.HasPrefix(first, variableMark) {
+			text = first
+		}
+	}
+	if c.code.Language == syntax.Ruby && strings.Index(text, variableMark) == 1 && !p.Is(ast.Unary, ast.Spread) {
+		text = strings.TrimLeft(text, ":"+capital)
 	}
 	if p.Is(ast.Block) || strings.ContainsFunc(text, func(r rune) bool { return r > 127 || !isWordByte(byte(r)) }) {
 		return false

@@ -18,6 +18,10 @@ const (
 	sequenceMark = "__many_"
 	// typedMark is followed by the index of the type, an underscore and the variable's name.
 	typedMark = "__typed_"
+	// anyType stands where a declaration needs a type that the pattern leaves out.
+	anyType = variableMark + "_ "
+	// capital makes a name that Ruby takes for a class's.
+	capital = "C"
 )
 
 var (
@@ -26,7 +30,7 @@ var (
 		return regexp.MustCompile(`^\(\s*\$([A-Z_][A-Z0-9_]*)\s*:\s*([\w.*\[\]<>]+)\s*\)`)
 	})
 	typeFirst = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\(\s*([\w.\[\]]+(?:<[\w.<>?, ]*>)?)\s+\$([A-Z_][A-Z0-9_]*)\s*\)`)
+		return regexp.MustCompile(`^\(\s*([$\w.\[\]]+(?:<[$\w.<>?, ]*>)?)\s+\$([A-Z_][A-Z0-9_]*)\s*\)`)
 	})
 )
 
@@ -45,6 +49,8 @@ type opening struct {
 	bracket byte
 	// declares is true for the parentheses around a function's parameters.
 	declares bool
+	// isNamed is true for those of an annotation whose arguments have names, and isClass for a class's braces.
+	isNamed, isClass bool
 }
 
 func (s *speller) spell(pattern string) string {
@@ -59,12 +65,13 @@ func (s *speller) next(rest string) int {
 	switch c := rest[0]; {
 	case c == '"' || c == '\'' || c == '`':
 		quoted := rest[:quotedLength(rest)]
-		if c == '`' && s.family == syntax.JavaScript || s.family == syntax.Python && strings.HasSuffix(s.out.String(), "f") {
+		if c == '`' && s.family == syntax.JavaScript || s.family == syntax.Python && strings.HasSuffix(s.out.String(), "f") ||
+			s.family == syntax.Ruby && c != '\'' && strings.Contains(quoted, "#{") {
 			s.interpolated(quoted)
 			return len(quoted)
 		}
 		return s.keep(quoted)
-	case strings.HasPrefix(rest, "//") && s.family != syntax.Python, c == '#' && s.family == syntax.Python:
+	case strings.HasPrefix(rest, "//") && s.family != syntax.Python, c == '#' && (s.family == syntax.Python || s.family == syntax.Ruby):
 		line, _, _ := strings.Cut(rest, "\n")
 		return len(line)
 	case strings.HasPrefix(rest, "<..."):
@@ -88,11 +95,11 @@ func (s *speller) next(rest string) int {
 		if length := s.typed(rest); length > 0 {
 			return length
 		}
-		s.open = append(s.open, opening{c, s.needsSemicolons() && s.followsDeclaredName()})
+		s.open = append(s.open, s.parenthesis(rest))
 	case c == '{' && s.needsSemicolons() && strings.ContainsAny(lastByte(s.out.String()), "=]("):
 		s.open = append(s.open, opening{bracket: '['}) // an array's elements
 	case c == '[' || c == '{':
-		s.open = append(s.open, opening{bracket: c})
+		s.open = append(s.open, opening{bracket: c, isClass: c == '{' && slices.Contains(s.head(), "class")})
 	case c == ')' || c == ']' || c == '}':
 		s.close()
 	}
@@ -186,8 +193,21 @@ func (s *speller) opensForLoop() bool {
 
 // list spells something that stands for any number of statements, parameters or elements.
 func (s *speller) list(name, after string) {
-	around := s.innermost()
+	around, next := s.innermost(), strings.TrimLeft(after, " \t")+"\n"
+	if s.family == syntax.Ruby && strings.HasSuffix(s.out.String(), ":") {
+		s.keep(" ")
+	}
 	switch {
+	case around.isNamed && strings.ContainsAny(lastByte(s.out.String()), "(,"):
+		name += "=" + name
+	case around.isClass && s.family == syntax.PHP && s.standsAlone(after):
+		name = "const " + name + "=" + name + ";"
+	case s.family == syntax.JavaScript && s.other && lastByte(s.out.String()) == "=" && s.head()[0][0] == '<':
+		name = "{" + name + "}" // an attribute's value
+	case !s.needsSemicolons() && around.bracket == '{' && s.standsAlone(after) && isWordByte(next[0]):
+		name += "\n"
+	case around.bracket == '{' && s.family == syntax.Ruby && s.other && strings.ContainsAny(lastByte(s.out.String()), "{,"):
+		name += ": " + name
 	case s.needsSemicolons() && s.standsAlone(after) && !s.other && s.family != syntax.PHP && s.family != syntax.Rust:
 		name = "int " + name + ";" // also a member of a class
 	case s.needsSemicolons() && s.standsAlone(after) && !s.other:
@@ -219,6 +239,15 @@ func (s *speller) variable(rest string) int {
 	}
 	after := strings.TrimLeft(rest[length:], " \t") + "\n"
 	isStatement := s.needsSemicolons() && s.innermost().bracket == '{' && s.standsAlone(after) && !isWordByte(after[0]) && !s.other
+	switch previous := append([]string{""}, s.head()...); {
+	case s.family == syntax.Ruby && slices.Contains([]string{"class", "module"}, previous[len(previous)-1]):
+		s.keep(capital)
+	case s.innermost().declares && s.isTyped() && strings.ContainsAny(lastByte(s.out.String()), "(,") &&
+		strings.ContainsAny(after[:1], ",)"):
+		s.keep(anyType)
+	case s.isTyped() && len(previous) == 1 && after[0] == '(' && opensBody(after):
+		s.keep(anyType)
+	}
 	if s.keep(variableMark + name); isStatement {
 		s.keep(";")
 	}

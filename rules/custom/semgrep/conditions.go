@@ -87,7 +87,7 @@ func (r formulaReader) typeCondition(operator entry) condition {
 // patternCondition searches what a metavariable stands for: as part of its file, or else as text in another language.
 func (r formulaReader) patternCondition(operator entry) condition {
 	options := r.options(operator, "metavariable", "language", "pattern", "patterns", "pattern-either", "pattern-regex")
-	inner, isOwnText := r, r.language == anyText || options["language"].value != nil
+	inner, isOwnText := r, r.language == anyText || r.language == regexText || options["language"].value != nil
 	if options["language"].value != nil {
 		inner.language = r.languageNamed(r.text(options["language"]), options["language"].line)
 	}

@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/custom/pattern"
 )
@@ -50,10 +52,19 @@ func (s *search) scope() ast.Span {
 	return ast.Span{End: len(s.file.Text)}
 }
 
-type wordKey string
+func (s *search) lowered() string { return strings.ToLower(s.file.String()) }
+
+type (
+	wordKey  string
+	lowerKey struct{}
+)
 
 func (s *search) has(word string) bool {
-	return source.Remember(&s.file.Memo, wordKey(word), func() bool { return bytes.Contains(s.file.Text, []byte(word)) })
+	return source.Remember(&s.file.Memo, wordKey(word), func() bool {
+		// PHP's names may be written in any case.
+		return bytes.Contains(s.file.Text, []byte(word)) || s.file.Language == syntax.PHP &&
+			strings.Contains(source.Remember(&s.file.Memo, lowerKey{}, s.lowered), strings.ToLower(word))
+	})
 }
 
 // isPossible tells from the file's words alone whether the formula can match.

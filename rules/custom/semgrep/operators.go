@@ -68,6 +68,9 @@ func (r formulaReader) operand(operator entry) *formula {
 	if _, isMapping := r.resolve(operator.value).(*ast.MappingNode); isMapping {
 		return r.positive(r.single(operator))
 	}
+	if r.language == regexText {
+		return r.positive(entry{"pattern-regex", operator.line, operator.value})
+	}
 	f, err := r.leaf(r.text(operator))
 	if err != nil {
 		r.refuse(operator.line, "%v", err)

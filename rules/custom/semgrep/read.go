@@ -100,6 +100,9 @@ func (r *reader) read(ctx context.Context, item entry) *Rule {
 			}
 			continue
 		}
+		if language == regexText {
+			language = anyText
+		}
 		for _, operator := range operators {
 			one.formulas[language] = in.positive(operator)
 		}
@@ -158,7 +161,7 @@ func (r *reader) severity(e entry) report.Severity {
 }
 
 // These stand beside the languages that are parsed as code.
-const anyText, yamlText, jsonText syntax.Language = "text", "yaml", "json"
+const anyText, regexText, yamlText, jsonText syntax.Language = "text", "regex", "yaml", "json"
 
 // languages reads those that patterns are parsed in. vetdiff reviews no code in a language that it cannot parse,
 // so a rule may name one beside others.
@@ -181,7 +184,9 @@ var unparsed = []string{"scala", "swift", "apex", "elixir", "lua", "ocaml", "sol
 func (r *reader) languageNamed(name string, line int) syntax.Language {
 	language := syntax.Language(strings.ToLower(name))
 	switch language {
-	case "regex", "generic", "none":
+	case "regex", "none":
+		return regexText
+	case "generic":
 		return anyText
 	case yamlText, jsonText:
 		return language

@@ -25,6 +25,8 @@ type role struct {
 	row model.Row
 	// isExact keeps the role from the expressions within a match.
 	isExact bool
+	// yields keeps a sanitiser from a match that is also a source or a sink.
+	yields bool
 	// from and to are a propagator's metavariables.
 	from, to string
 }
@@ -84,8 +86,10 @@ func (r formulaReader) roleOption(e entry, each *role) {
 		each.from = r.text(e)
 	case "to":
 		each.to = r.text(e)
-	case "exact", "not_conflicting":
+	case "exact":
 		each.isExact = r.flag(e)
+	case "not_conflicting":
+		each.yields = r.flag(e)
 	case "by-side-effect":
 		each.row.InPlace = r.flag(e) || r.text(e) == "only"
 	case "requires":
@@ -152,7 +156,7 @@ func (t *taint) mark(s *search) *marks {
 		})
 	})
 	s.findRoles(t.sanitisers, func(each role, match pattern.Match) {
-		if !each.isExact || !has(match.Span, model.Source) && !has(match.Span, model.Sink) {
+		if !each.yields || !has(match.Span, model.Source) && !has(match.Span, model.Sink) {
 			spread(each, match, wholly(each))
 		}
 	})

@@ -32,6 +32,9 @@ func (b binder) bind(given *shape) []*value.Value {
 			values[position] = b.argument(parameter, given.arguments)
 		}
 		if b.matches != nil {
+			if given.arguments == nil && parameter.Default != nil {
+				values[position] = withFlows(values[position], b.eval(parameter.Default).Whole())
+			}
 			values[position] = marker(b).written(parameter.Span, values[position])
 		}
 		b.set(parameter.Variable, values[position])

@@ -1,4 +1,4 @@
-// Package datapattern matches Semgrep's patterns for YAML and JSON on the trees of package data.
+// Package datapattern matches Semgrep's patterns for YAML, JSON, HCL and Dockerfiles on the trees of package data.
 package datapattern
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/custom/generic"
 	"github.com/vetdiff/vetdiff/rules/custom/pattern"
 	"github.com/vetdiff/vetdiff/rules/custom/regex"
 )
@@ -25,21 +26,42 @@ type Pattern struct {
 	root  *data.Node
 	// isEntry says that the pattern is one key with its value, which may stand in any map.
 	isEntry bool
-	// isJSON says that a map may have more keys than the pattern names, even without an ellipsis.
-	isJSON  bool
-	regexes map[*data.Node]*regex.Regex
+	// isValue marks an expression of HCL. If that is a name, it matches the keys and the types of blocks too.
+	isValue     bool
+	name        string
+	format      Format
+	expressions map[*data.Node]*generic.Pattern
+	regexes     map[*data.Node]*regex.Regex
 }
 
+// Format is a language for data.
+type Format string
+
+// The formats. In all but YAML, a map may have more keys than a pattern names, even without an ellipsis.
+const (
+	YAML Format = "yaml"
+	JSON Format = "json"
+	HCL  Format = "hcl"
+)
+
 // Compile reads a pattern. JSON's are read as YAML too, where a metavariable needs no quotes.
-func Compile(text string, isJSON bool) (*Pattern, error) {
-	p := &Pattern{isJSON: isJSON, regexes: map[*data.Node]*regex.Regex{}}
-	text = strings.TrimSpace(text) + "\n"
-	roots, err := data.YAML(source.NewFile("pattern.yml", []byte(spell(text))))
-	if err != nil || len(roots) != 1 {
-		return nil, fmt.Errorf("the pattern is not one document that can be parsed")
+func Compile(text string, format Format) (_ *Pattern, err error) {
+	p := &Pattern{format: format, regexes: map[*data.Node]*regex.Regex{}, expressions: map[*data.Node]*generic.Pattern{}}
+	if text = strings.TrimSuffix(strings.TrimSpace(text), ",") + "\n"; format == HCL {
+		err = p.parseHCL(text)
+	} else if roots, _ := data.YAML(source.NewFile("pattern.yml", []byte(spell(text)))); len(roots) == 1 {
+		p.root = roots[0]
+	} else {
+		err = errors.New("the pattern is not one document that can be parsed")
 	}
-	p.root = roots[0]
-	p.isEntry = len(p.root.Entries()) == 1 && text[0] != '{'
+	if err != nil {
+		return nil, err
+	}
+	// One item of YAML may stand in any list.
+	if format == YAML && p.root.Is(data.List) && len(p.root.Children) == 1 && text[0] == '-' {
+		p.root = p.root.Children[0]
+	}
+	p.isEntry = len(p.root.Entries()) == 1 && !p.isValue && (format != JSON || text[0] != '{')
 	for node := range p.root.Walk() {
 		if !isEllipsis(node) && node.Key != "" && !strings.ContainsAny(node.Key, "$'\"\\") && node.Key != "..." {
 			p.Words = append(p.Words, node.Key)
@@ -51,7 +73,8 @@ func Compile(text string, isJSON bool) (*Pattern, error) {
 			}
 		}
 	}
-	if isEllipsis(p.root) {
+	if isEllipsis(p.root) && !p.isValue || !p.isValue && format == HCL &&
+		!slices.ContainsFunc(p.root.Children, func(n *data.Node) bool { return !isEllipsis(n) }) {
 		return nil, errors.New(`a pattern of nothing but "..." matches everywhere`)
 	}
 	return p, nil
@@ -103,7 +126,12 @@ type matcher struct {
 
 // Find returns each way in which the pattern matches. A file that does not parse, such as a template, has none.
 func (p *Pattern) Find(file *source.File, budget *pattern.Budget) (found []pattern.Match) {
-	roots, _ := data.Documents(file)
+	var roots []*data.Node
+	if p.format == HCL {
+		roots = []*data.Node{readHCL(file)}
+	} else {
+		roots, _ = data.Documents(file)
+	}
 	m := matcher{p, budget, file}
 	for _, root := range roots {
 		for node := range root.Walk() {
@@ -112,11 +140,43 @@ func (p *Pattern) Find(file *source.File, budget *pattern.Budget) (found []patte
 				found = append(found, pattern.Match{Span: ast.Span(span), Bindings: b})
 				return false
 			}
-			if !p.isEntry {
+			if p.name != "" && node.Key == p.name {
+				span = source.Span{Start: node.KeyStart, End: node.KeyStart + len(p.name)}
+				add(nil)
+			} else if !p.isEntry && !p.isValue && p.format == HCL {
+				found = append(found, m.inOrder(node.Entries())...)
+			} else if !p.isEntry {
 				m.value(p.root, node, nil, add)
 			} else if span = node.Entry(); node.Key != "" {
 				m.entry(p.root.Children[0], node, nil, add)
 			}
+		}
+	}
+	return found
+}
+
+// inOrder matches the pattern's blocks or attributes among those of one body, as statements are matched.
+func (m matcher) inOrder(have []*data.Node) (found []pattern.Match) {
+	var match func(want []*data.Node, first, at int, b *pattern.Binding) bool
+	match = func(want []*data.Node, first, at int, b *pattern.Binding) bool {
+		switch {
+		case len(want) == 0:
+			span := ast.Span{Start: have[first].Entry().Start, End: have[at-1].Entry().End}
+			found = append(found, pattern.Match{Span: ast.Span{Start: span.Start, End: max(span.Start, span.End)}, Bindings: b})
+		case isEllipsis(want[0]) && len(want) == 1:
+			match(nil, first, len(have), b)
+		case isEllipsis(want[0]):
+			for next := at; next < len(have) && m.Spend(); next++ {
+				match(want[1:], first, next, b)
+			}
+		case at < len(have):
+			m.entry(want[0], have[at], b, func(b *pattern.Binding) bool { return match(want[1:], first, at+1, b) })
+		}
+		return false
+	}
+	for first := range have {
+		if match(m.root.Children, first, first, nil); isEllipsis(m.root.Children[0]) {
+			break
 		}
 	}
 	return found
@@ -143,8 +203,16 @@ func (m matcher) value(want, have *data.Node, b *pattern.Binding, then continuat
 	switch {
 	case !m.Spend():
 		return false
+	case m.expressions[want] != nil:
+		written := m.file.Source(have.Span)
+		return slices.ContainsFunc(m.expressions[want].Find(generic.NewTarget(written), m.Budget), func(in pattern.Match) bool {
+			merged, agree := b.Merged(in.Bindings.Moved(func(ast.Span) ast.Span { return ast.Span(have.Span) }))
+			return in.Span == ast.Span{End: len(written)} && agree && then(merged)
+		})
+	case want.Value == "..." && m.format == HCL:
+		return (have.Is(data.Scalar) || strings.HasPrefix(m.file.Source(have.Span), `"`)) && then(b)
 	case want.Value == "..." || strings.HasPrefix(want.Value, dots),
-		!m.isJSON && len(want.Entries()) == 1 && isEllipsis(want.Children[0]):
+		m.format == YAML && len(want.Entries()) == 1 && isEllipsis(want.Children[0]):
 		return then(b)
 	case isVariable(want.Value) && have.Is(data.Scalar):
 		return bind(want.Value, have.Value, have.Span, b, then)
@@ -160,7 +228,7 @@ func (m matcher) value(want, have *data.Node, b *pattern.Binding, then continuat
 		return matches != nil && then(b)
 	case want.Is(data.Map):
 		named := slices.DeleteFunc(slices.Clone(want.Children), isEllipsis)
-		isOpen := m.isJSON || len(named) < len(want.Children)
+		isOpen := m.format != YAML || len(named) < len(want.Children)
 		return (isOpen || len(named) == len(have.Children)) && m.entries(named, have.Children, b, then)
 	case want.Is(data.List):
 		return m.items(want.Children, have.Children, b, then)

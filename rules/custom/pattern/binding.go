@@ -84,6 +84,9 @@ func (m *matcher) bindNode(name string, n *ast.Node, b *Binding, then continuati
 		return then(b)
 	}
 	bound := b.With(name, n.Text(), n.Span)
+	if n.Is(ast.Word) {
+		bound.Text = strings.TrimPrefix(bound.Text, ":") // Ruby's symbols
+	}
 	if bound.node = n; n.Is(ast.Identifier) {
 		bound.variable = m.code.Lookup(n)
 	}

@@ -22,7 +22,7 @@ func (m *matcher) constant(p *part, n *ast.Node, b *Binding, then continuation) 
 		return (p.Text() == n.Text() || errA == nil && errC == nil && a == c) && then(b)
 	}
 	want, isPlain := p.StringValue()
-	if !isPlain || p.form == literal && want == "..." {
+	if p.form == literal && (!isPlain || want == "...") {
 		return interpolates(p.Node) == interpolates(n) && m.same(p, n, b, then)
 	}
 	text, constant := m.stringOf(n, deepestSum)

@@ -53,6 +53,11 @@ func (m *matcher) written(p *part, n *ast.Node, b *Binding, then continuation) b
 		return m.constant(p, n, b, then)
 	case p.Is(ast.Member) && p.only(ast.AsName) != nil && p.only(ast.AsName).form == anything:
 		return m.chain(p.only(ast.AsObject), n, b, then)
+	case m.isOpenCall(p, ast.AsArgument) && len(p.byRole[ast.AsArgument]) == 0 && strings.HasSuffix(p.Text(), dots):
+		// In Ruby, the members of a chain are calls.
+		return m.chain(p.only(ast.AsCallee).only(ast.AsObject), n, b, then)
+	case p.isImported() && n.Is(ast.Identifier):
+		return m.resolved(&part{dotted: []*part{p.only(ast.AsObject), p.only(ast.AsName)}}, n, b, then)
 	case p.dotted != nil && n.Is(ast.Identifier, ast.Member):
 		return m.same(p, n, b, then) || m.resolved(p, n, b, then)
 	case p.Is(ast.Statement) && p.only(ast.AsValue) != nil:
@@ -70,6 +75,13 @@ func (m *matcher) written(p *part, n *ast.Node, b *Binding, then continuation) b
 		return m.subset([]*part{p}, slices.Collect(n.All(ast.NoRole)), b, then)
 	}
 	return m.same(p, n, b, then)
+}
+
+// isImported reports whether the part is $MODULE.name, which matches a name that was imported by itself too.
+func (p *part) isImported() bool {
+	object, name := p.only(ast.AsObject), p.only(ast.AsName)
+	return p.Is(ast.Member) && object != nil && name != nil && object.form == metavariable && object.written == "" &&
+		name.form == literal
 }
 
 // wrapped returns what an export declares, or the type that a generic type is made from.
@@ -215,7 +227,7 @@ func mayBeLeftOut(p *part, role ast.Role) bool {
 	case ast.AsValue:
 		return p.Is(ast.Define, ast.Parameter)
 	case ast.NoRole:
-		return p.Is(ast.Function, ast.Class, ast.Call, ast.New)
+		return p.Is(ast.Function, ast.Class, ast.Call, ast.New, ast.Define)
 	case ast.AsArgument:
 		return p.Is(ast.Element)
 	case ast.AsName:
@@ -240,7 +252,7 @@ func (m *matcher) children(p *part, role ast.Role, children []*ast.Node, b *Bind
 			m.code.Language != syntax.Ruby,
 		role == ast.AsElement && p.Is(ast.Map) && m.code.Language.Family() == syntax.JavaScript, role == ast.AsArgument && p.Is(ast.Element):
 		return m.subset(parts, children, b, then)
-	case role == ast.AsBody && p.Is(ast.Function) && len(children) == 0:
+	case len(children) == 0 && (role == ast.AsBody && p.Is(ast.Function) || role == ast.AsThen && parts[0].Is(ast.Block)):
 		return len(parts[0].byRole[ast.NoRole]) == 1 && parts[0].byRole[ast.NoRole][0].form == anything && then(b)
 	case role == ast.NoRole && p.Is(ast.Block), role == ast.AsBody && p.Is(ast.Case, ast.Arm):
 		return m.statements(parts, children, false, false, b, then)

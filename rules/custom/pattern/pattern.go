@@ -311,7 +311,8 @@ func (c *compiler) special(p *part) bool {
 }
 
 func interpolates(literal *ast.Node) bool {
-	return literal.Type() == "template_string" || strings.HasPrefix(literal.Text(), "f")
+	return literal.Type() == "template_string" || literal.Parent.Child(ast.AsCallee).Text() == "`" ||
+		strings.HasPrefix(literal.Text(), `f"`) || strings.HasPrefix(literal.Text(), "f'")
 }
 
 func (c *compiler) stringPattern(p *part, text string) bool {

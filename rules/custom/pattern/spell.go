@@ -240,7 +240,8 @@ func (s *speller) variable(rest string) int {
 	after := strings.TrimLeft(rest[length:], " \t") + "\n"
 	isStatement := s.needsSemicolons() && s.innermost().bracket == '{' && s.standsAlone(after) && !isWordByte(after[0]) && !s.other
 	switch previous := append([]string{""}, s.head()...); {
-	case s.family == syntax.Ruby && slices.Contains([]string{"class", "module"}, previous[len(previous)-1]):
+	case s.family == syntax.Ruby && (strings.HasSuffix(s.out.String(), "::") && after[0] != '(' ||
+		slices.Contains([]string{"class", "module"}, previous[len(previous)-1])):
 		s.keep(capital)
 	case s.innermost().declares && s.isTyped() && strings.ContainsAny(lastByte(s.out.String()), "(,") &&
 		strings.ContainsAny(after[:1], ",)"):

@@ -3,7 +3,6 @@ package semgrep
 import (
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
-	"github.com/vetdiff/vetdiff/rules/custom/datapattern"
 	"github.com/vetdiff/vetdiff/rules/custom/generic"
 	"github.com/vetdiff/vetdiff/rules/custom/pattern"
 	"github.com/vetdiff/vetdiff/rules/custom/regex"
@@ -43,9 +42,9 @@ func codeLeaf(p *pattern.Pattern) leaf {
 	}
 }
 
-func dataLeaf(p *datapattern.Pattern) leaf {
+func dataLeaf(find func(*source.File, *pattern.Budget) []pattern.Match) leaf {
 	return func(s *search) (kept []pattern.Match) {
-		for _, match := range p.Find(s.file, s.Budget) {
+		for _, match := range find(s.file, s.Budget) {
 			if s.scope().Contains(match.Span) {
 				kept = append(kept, match)
 			}

@@ -96,12 +96,18 @@ func (r formulaReader) leaf(text string) (*formula, error) {
 			return nil, err
 		}
 		return &formula{leaf: genericLeaf(p), words: p.Words}, nil
-	case yamlText, jsonText:
-		p, err := datapattern.Compile(text, r.language == jsonText)
+	case dockerText:
+		p, err := datapattern.CompileInstructions(text)
 		if err != nil {
 			return nil, err
 		}
-		return &formula{leaf: dataLeaf(p), words: p.Words}, nil
+		return &formula{leaf: dataLeaf(p.Find)}, nil
+	case yamlText, jsonText, hclText:
+		p, err := datapattern.Compile(text, datapattern.Format(r.language))
+		if err != nil {
+			return nil, err
+		}
+		return &formula{leaf: dataLeaf(p.Find), words: p.Words}, nil
 	}
 	p, err := pattern.Compile(r.ctx, r.language, text)
 	if err != nil {

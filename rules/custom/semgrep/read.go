@@ -161,7 +161,10 @@ func (r *reader) severity(e entry) report.Severity {
 }
 
 // These stand beside the languages that are parsed as code.
-const anyText, regexText, yamlText, jsonText syntax.Language = "text", "regex", "yaml", "json"
+const (
+	anyText, regexText                      syntax.Language = "text", "regex"
+	yamlText, jsonText, hclText, dockerText syntax.Language = "yaml", "json", "hcl", "dockerfile"
+)
 
 // languages reads those that patterns are parsed in. vetdiff reviews no code in a language that it cannot parse,
 // so a rule may name one beside others.
@@ -188,8 +191,12 @@ func (r *reader) languageNamed(name string, line int) syntax.Language {
 		return regexText
 	case "generic":
 		return anyText
-	case yamlText, jsonText:
+	case yamlText, jsonText, hclText, dockerText:
 		return language
+	case "terraform", "tf":
+		return hclText
+	case "docker":
+		return dockerText
 	case "python2", "python3":
 		return syntax.Python
 	case "golang":

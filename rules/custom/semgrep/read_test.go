@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/vetdiff/vetdiff/review/source"
-	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/custom/semgrep"
 )
 
@@ -74,10 +73,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		rules, _ := semgrep.Read(t.Context(), "r.yml", []byte(text))
 		for _, each := range rules {
-			each.ForEngine(nil)
-			if !each.Covers(syntax.Python) {
-				continue
-			}
+			new(semgrep.Set).ForEngine(each)
 			file := source.NewFile("a.py", []byte("def g(a):\n    return f(a, 1)\n"))
 			findings, _ := each.Find(t.Context(), file)
 			for _, found := range findings {

@@ -47,11 +47,16 @@ func inLanguage[T any](all map[syntax.Language]*T, language syntax.Language) *T 
 func (r *Rule) taintFor(language syntax.Language) *taint { return inLanguage(r.taints, language) }
 
 func (r *Rule) formulaFor(file *source.File) *formula {
-	switch strings.ToLower(path.Ext(file.Path)) {
-	case ".yml", ".yaml":
+	name := strings.ToLower(path.Base(file.Path))
+	switch extension := path.Ext(name); {
+	case extension == ".yml", extension == ".yaml":
 		return inLanguage(r.formulas, yamlText)
-	case ".json":
+	case extension == ".json":
 		return inLanguage(r.formulas, jsonText)
+	case extension == ".tf", extension == ".hcl":
+		return inLanguage(r.formulas, hclText)
+	case file.Language == "" && slices.Contains(strings.Split(name, "."), "dockerfile"), name == "containerfile":
+		return inLanguage(r.formulas, dockerText)
 	}
 	return inLanguage(r.formulas, file.Language)
 }
@@ -66,7 +71,8 @@ func (set *Set) ForEngine(r *Rule) *rule.Rule {
 				!glob.Any(r.exclude, path)
 		},
 	}
-	if cmp.Or(r.formulas[anyText], r.formulas[yamlText], r.formulas[jsonText]) == nil {
+	isNoCode := func(language syntax.Language) bool { return language.Family() == "" }
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(r.formulas)), isNoCode) {
 		made.Languages = slices.DeleteFunc(syntax.Families(), func(language syntax.Language) bool {
 			return inLanguage(r.formulas, language) == nil && r.taintFor(language) == nil
 		})

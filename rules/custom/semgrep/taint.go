@@ -151,7 +151,7 @@ func (t *taint) mark(s *search) *marks {
 	s.findRoles(t.sinks, func(each role, match pattern.Match) {
 		// The solver loses sight of a value that is, say, compared or multiplied, so a sink's operands are sinks too.
 		spread(each, match, func(node *ast.Node) bool {
-			return each.row.Requires == nil && node.Span == match.Span && !node.Is(ast.Member, ast.Index, ast.Function,
+			return each.row.Requires == nil && node.Span == match.Span && !node.Is(ast.Member, ast.Function,
 				ast.Conditional, ast.Call, ast.New) || node.Is(ast.Element)
 		})
 	})

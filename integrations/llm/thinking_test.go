@@ -141,7 +141,8 @@ func TestAModelThatOnlyCallsToolsIsAskedWithoutThem(t *testing.T) {
 			contains(t, s.Prompt, "RATE = 19")
 			return answer{Text: clean}
 		})
-		if second := run(t, repo, server, agent.Options{}).SecondReview; second.Incomplete != "" || second.Requests != 3 {
+		if second := run(t, repo, server, agent.Options{}).SecondReview; second.Incomplete != "" ||
+			second.Requests != 3 {
 			t.Errorf("got %+v", second)
 		}
 	})

@@ -94,7 +94,7 @@ func (result *Imported) copy(file candidate, target string, taken map[string]str
 	var kept []*semgrep.Rule
 	_, err := os.Lstat(target)
 	for i, each := range file.rules {
-		cause := ""
+		var cause string
 		switch outcome := file.outcomes[i]; {
 		case len(outcome.Problems) > 0:
 			cause = "it fails its fixture: " + outcome.Problems[0]

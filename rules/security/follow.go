@@ -41,7 +41,8 @@ func Follow(pass *rule.ChangePass, known *model.Model, word func(Flow) (rule.Fin
 	}
 	result := affected.Analyse(pass.Context, pass, known)
 	isNoFlow := func(found affected.Finding) bool { return found.Source == nil || !found.Label.IsInput() }
-	head, old := withoutUnchanged(pass, slices.DeleteFunc(result.Head, isNoFlow), slices.DeleteFunc(result.Old, isNoFlow))
+	head, old := withoutUnchanged(pass, slices.DeleteFunc(result.Head, isNoFlow),
+		slices.DeleteFunc(result.Old, isNoFlow))
 	report(newPlacer(pass, pass.Head, false), head, func(found rule.Finding) {
 		if pass.Applies(found.File) {
 			pass.Report(found)

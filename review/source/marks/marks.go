@@ -32,7 +32,8 @@ func marksOf(fixture *source.File) (marks []mark) {
 		for _, word := range []string{"ruleid", "ok", "todoruleid", "todook", "proruleid", "deepruleid"} {
 			before, after, found := strings.Cut(line, word+":")
 			code := strings.TrimRight(before, " \t")
-			if !found || !slices.ContainsFunc([]string{"#", "//", "/*", "<!--", "--", "*", "{{!"}, func(opening string) bool { return strings.HasSuffix(code, opening) }) {
+			if !found || !slices.ContainsFunc([]string{"#", "//", "/*", "<!--", "--", "*", "{{!"},
+				func(opening string) bool { return strings.HasSuffix(code, opening) }) {
 				continue
 			}
 			isAlone = strings.Trim(code, " \t#/*<!-{%@") == ""
@@ -64,7 +65,8 @@ func (o *Outcome) Compare(fixture *source.File, lines []int) {
 			continue
 		}
 		if o.Marks++; m.word == "ruleid" && !slices.Contains(lines, m.line) {
-			o.Problems = append(o.Problems, fmt.Sprintf("%s:%d: the rule should match here, and does not", fixture.Path, m.line))
+			o.Problems = append(o.Problems, fmt.Sprintf("%s:%d: the rule should match here, and does not", fixture.Path,
+				m.line))
 		}
 		if m.word != "ok" {
 			surplus = slices.DeleteFunc(surplus, func(line int) bool { return line == m.line })
@@ -80,7 +82,8 @@ func Stray(owner string, ids []string, fixtures []*source.File) (outcomes []Outc
 	for _, fixture := range fixtures {
 		for _, m := range marksOf(fixture) {
 			if !slices.Contains(ids, m.id) {
-				outcomes = append(outcomes, Outcome{ID: m.id, Marks: 1, Problems: []string{fmt.Sprintf("%s:%d: %s has no such rule", fixture.Path, m.line, owner)}})
+				outcomes = append(outcomes, Outcome{ID: m.id, Marks: 1,
+					Problems: []string{fmt.Sprintf("%s:%d: %s has no such rule", fixture.Path, m.line, owner)}})
 			}
 		}
 	}

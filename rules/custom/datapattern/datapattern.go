@@ -46,7 +46,8 @@ const (
 
 // Compile reads a pattern. JSON's are read as YAML too, where a metavariable needs no quotes.
 func Compile(text string, format Format) (_ *Pattern, err error) {
-	p := &Pattern{format: format, regexes: map[*data.Node]*regex.Regex{}, expressions: map[*data.Node]*generic.Pattern{}}
+	p := &Pattern{format: format, regexes: map[*data.Node]*regex.Regex{},
+		expressions: map[*data.Node]*generic.Pattern{}}
 	if text = strings.TrimSuffix(strings.TrimSpace(text), ",") + "\n"; format == HCL {
 		err = p.parseHCL(text)
 	} else if roots, _ := data.YAML(source.NewFile("pattern.yml", []byte(spell(text)))); len(roots) == 1 {
@@ -162,7 +163,8 @@ func (m matcher) inOrder(have []*data.Node) (found []pattern.Match) {
 		switch {
 		case len(want) == 0:
 			span := ast.Span{Start: have[first].Entry().Start, End: have[at-1].Entry().End}
-			found = append(found, pattern.Match{Span: ast.Span{Start: span.Start, End: max(span.Start, span.End)}, Bindings: b})
+			found = append(found, pattern.Match{Span: ast.Span{Start: span.Start, End: max(span.Start, span.End)},
+				Bindings: b})
 		case isEllipsis(want[0]) && len(want) == 1:
 			match(nil, first, len(have), b)
 		case isEllipsis(want[0]):
@@ -205,10 +207,11 @@ func (m matcher) value(want, have *data.Node, b *pattern.Binding, then continuat
 		return false
 	case m.expressions[want] != nil:
 		written := m.file.Source(have.Span)
-		return slices.ContainsFunc(m.expressions[want].Find(generic.NewTarget(written), m.Budget), func(in pattern.Match) bool {
-			merged, agree := b.Merged(in.Bindings.Moved(func(ast.Span) ast.Span { return ast.Span(have.Span) }))
-			return in.Span == ast.Span{End: len(written)} && agree && then(merged)
-		})
+		return slices.ContainsFunc(m.expressions[want].Find(generic.NewTarget(written), m.Budget),
+			func(in pattern.Match) bool {
+				merged, agree := b.Merged(in.Bindings.Moved(func(ast.Span) ast.Span { return ast.Span(have.Span) }))
+				return in.Span == ast.Span{End: len(written)} && agree && then(merged)
+			})
 	case want.Value == "..." && m.format == HCL:
 		return (have.Is(data.Scalar) || strings.HasPrefix(m.file.Source(have.Span), `"`)) && then(b)
 	case want.Value == "..." || strings.HasPrefix(want.Value, dots),
@@ -229,12 +232,28 @@ func (m matcher) value(want, have *data.Node, b *pattern.Binding, then continuat
 	case want.Is(data.Map):
 		named := slices.DeleteFunc(slices.Clone(want.Children), isEllipsis)
 		isOpen := m.format != YAML || len(named) < len(want.Children)
+		if m.format == HCL && len(named) < len(want.Children) {
+			return m.entries(named, withNested(have), b, then)
+		}
 		return (isOpen || len(named) == len(have.Children)) && m.entries(named, have.Children, b, then)
 	case want.Is(data.List):
 		return m.items(want.Children, have.Children, b, then)
 	}
 	return want.Value == have.Value && then(b)
 }
+
+// withNested returns a body's entries with those of the blocks in it, into which an ellipsis reaches.
+func withNested(body *data.Node) (all []*data.Node) {
+	for _, entry := range body.Entries() {
+		if all = append(all, entry); entry.KeyStart == entry.Span.Start {
+			all = append(all, withNested(entry)...)
+		}
+	}
+	return all
+}
+
+// Is reports whether the pattern is just a text.
+func (p *Pattern) Is(text string) bool { return p.root.Is(data.Scalar) && p.root.Value == text }
 
 // entries matches each wanted entry with another one of a map, in any order.
 func (m matcher) entries(want, have []*data.Node, b *pattern.Binding, then continuation) bool {

@@ -138,7 +138,8 @@ func (t *Target) match(parts []part, at int, b *pattern.Binding, budget *pattern
 		if at == len(t.tokens) {
 			return -1, nil
 		}
-		text, agrees := t.text[t.tokens[at].Start:t.tokens[at].End], true
+		text := t.text[t.tokens[at].Start:t.tokens[at].End]
+		var agrees bool
 		if parts[0].name == "" {
 			agrees = text == parts[0].text
 		} else if b, agrees = t.bind(parts[0].name, at, at+1, b); !isWord(text[0]) {

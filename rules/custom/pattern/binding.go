@@ -53,7 +53,8 @@ func (b *Binding) agrees(other *Binding) bool {
 
 // sameCode compares two pieces of code, whatever their layout.
 func sameCode(a, b string) bool {
-	if a == b || a == "" || b == "" || a[0] != b[0] || a[len(a)-1] != b[len(b)-1] || strings.ContainsRune("\"'`", rune(a[0])) {
+	if a == b || a == "" || b == "" || a[0] != b[0] || a[len(a)-1] != b[len(b)-1] ||
+		strings.ContainsRune("\"'`", rune(a[0])) {
 		return a == b
 	}
 	return strings.Join(strings.Fields(a), "") == strings.Join(strings.Fields(b), "")

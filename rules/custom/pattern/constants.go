@@ -67,7 +67,8 @@ func (m *matcher) lastAssigned(argument *ast.Node) (value *ast.Node) {
 	for earlier := own.Parent.First; earlier != own; earlier = earlier.Next {
 		for node := range earlier.Walk() {
 			if m.Spend() && node.Role == ast.AsTarget && node.Text() == argument.Text() {
-				if value = node.Parent.Child(ast.AsValue); node.Parent.Operator() != "" || node.Parent.Parent != earlier || !earlier.Is(ast.Statement, ast.Declaration) {
+				if value = node.Parent.Child(ast.AsValue); node.Parent.Operator() != "" ||
+					node.Parent.Parent != earlier || !earlier.Is(ast.Statement, ast.Declaration) {
 					value = nil
 				}
 			}

@@ -65,8 +65,10 @@ func (m *matcher) written(p *part, n *ast.Node, b *Binding, then continuation) b
 		return m.somewhere(p.only(ast.AsValue), n, b, then)
 	case p.Is(ast.Block) && !n.Is(ast.Block):
 		return m.statements(p.byRole[ast.NoRole], []*ast.Node{n}, false, false, b, then)
-	case p.Is(ast.Loop) && p.only(ast.AsCondition) != nil && p.only(ast.AsCondition).form == anything && strings.HasPrefix(p.Text(), "for"):
-		return n.Is(ast.Loop) && strings.HasPrefix(n.Text(), "for") && m.children(p, ast.AsBody, slices.Collect(n.All(ast.AsBody)), b, then)
+	case p.Is(ast.Loop) && p.only(ast.AsCondition) != nil && p.only(ast.AsCondition).form == anything &&
+		strings.HasPrefix(p.Text(), "for"):
+		return n.Is(ast.Loop) && strings.HasPrefix(n.Text(), "for") &&
+			m.children(p, ast.AsBody, slices.Collect(n.All(ast.AsBody)), b, then)
 	case p.Is(ast.Import):
 		return n.Is(ast.Import) && m.imported(p, n, b, then)
 	case n.Is(ast.Export) && !p.Is(ast.Export), n.Type() == "generic_type" && p.dotted != nil:
@@ -145,11 +147,13 @@ func (m *matcher) isComparable(p *part, n *ast.Node) bool {
 		if p.Text() == "{"+dots+"}" && n.Is(ast.Map) {
 			return true
 		}
-		return n.Is(ast.List) && (p.Text()[0] == n.Text()[0] || !strings.ContainsAny(p.Text()[:1], "[{") && !strings.ContainsAny(n.Text()[:1], "[{"))
+		return n.Is(ast.List) && (p.Text()[0] == n.Text()[0] ||
+			!strings.ContainsAny(p.Text()[:1], "[{") && !strings.ContainsAny(n.Text()[:1], "[{"))
 	case ast.Switch, ast.Spread:
 		return p.Type() == n.Type()
 	case ast.Class:
-		return n.Is(ast.Class) && (p.Type() == "interface_declaration") == (n.Type() == "interface_declaration" || n.Type() == "annotation_type_declaration")
+		return n.Is(ast.Class) && (p.Type() == "interface_declaration") == (n.Type() == "interface_declaration" ||
+			n.Type() == "annotation_type_declaration")
 	}
 	return p.Kind == n.Kind
 }
@@ -173,8 +177,10 @@ func (m *matcher) same(p *part, n *ast.Node, b *Binding, then continuation) bool
 
 // rolesInOrder puts the roles that fail early, and bind what others need, at the end, where matching starts.
 var rolesInOrder = [ast.RoleCount]ast.Role{
-	ast.NoRole, ast.AsFinally, ast.AsElse, ast.AsBody, ast.AsThen, ast.AsElement, ast.AsArgument, ast.AsUpdate, ast.AsValue, ast.AsRight,
-	ast.AsLeft, ast.AsCondition, ast.AsInit, ast.AsLabel, ast.AsParameter, ast.AsReceiver, ast.AsType, ast.AsTarget, ast.AsKey, ast.AsObject,
+	ast.NoRole, ast.AsFinally, ast.AsElse, ast.AsBody, ast.AsThen, ast.AsElement, ast.AsArgument, ast.AsUpdate,
+	ast.AsValue, ast.AsRight,
+	ast.AsLeft, ast.AsCondition, ast.AsInit, ast.AsLabel, ast.AsParameter, ast.AsReceiver, ast.AsType, ast.AsTarget,
+	ast.AsKey, ast.AsObject,
 	ast.AsDecorator, ast.AsModifier, ast.AsName, ast.AsCallee, ast.AsOperator,
 }
 
@@ -245,19 +251,26 @@ func (m *matcher) children(p *part, role ast.Role, children []*ast.Node, b *Bind
 		role == ast.AsName && parts[0].form == anything):
 		return then(b)
 	case role == ast.AsModifier:
-		parts = slices.DeleteFunc(slices.Clone(parts), func(modifier *part) bool { return modifier.Text() == "var" || modifier.Text() == "let" })
+		parts = slices.DeleteFunc(slices.Clone(parts), func(modifier *part) bool {
+			return modifier.Text() == "var" || modifier.Text() == "let"
+		})
 		return m.subset(parts, children, b, then)
-	case role == ast.AsDecorator, role == ast.AsType && p.Is(ast.Class), role == ast.NoRole && p.Is(ast.Declaration, ast.Try, ast.Switch),
+	case role == ast.AsDecorator, role == ast.AsType && p.Is(ast.Class), role == ast.NoRole &&
+		p.Is(ast.Declaration, ast.Try, ast.Switch),
 		role == ast.NoRole && p.Is(ast.Block) && p.Parent.Is(ast.Class) && m.code.Language != syntax.Python &&
 			m.code.Language != syntax.Ruby,
-		role == ast.AsElement && p.Is(ast.Map) && m.code.Language.Family() == syntax.JavaScript, role == ast.AsArgument && p.Is(ast.Element):
+		role == ast.AsElement && p.Is(ast.Map) &&
+			m.code.Language.Family() == syntax.JavaScript, role == ast.AsArgument && p.Is(ast.Element):
 		return m.subset(parts, children, b, then)
-	case len(children) == 0 && (role == ast.AsBody && p.Is(ast.Function) || role == ast.AsThen && parts[0].Is(ast.Block)):
+	case len(children) == 0 && (role == ast.AsBody && p.Is(ast.Function) ||
+		role == ast.AsThen && parts[0].Is(ast.Block)):
 		return len(parts[0].byRole[ast.NoRole]) == 1 && parts[0].byRole[ast.NoRole][0].form == anything && then(b)
 	case role == ast.NoRole && p.Is(ast.Block), role == ast.AsBody && p.Is(ast.Case, ast.Arm):
 		return m.statements(parts, children, false, false, b, then)
 	case role == ast.AsBody && p.Is(ast.Element):
-		parts = slices.DeleteFunc(slices.Clone(parts), func(text *part) bool { return strings.TrimSpace(text.Text()) == "" })
+		parts = slices.DeleteFunc(slices.Clone(parts), func(text *part) bool {
+			return strings.TrimSpace(text.Text()) == ""
+		})
 		return m.subset(parts, children, b, then)
 	case role == ast.AsArgument, role == ast.AsElement:
 		return m.keyed(parts, children, b, then)

@@ -33,7 +33,8 @@ func (m *matcher) resolved(p *part, n *ast.Node, b *Binding, then continuation) 
 		return false
 	}
 	for _, name := range m.fullNames(n) {
-		if name != n.Text() && strings.Count(name, ".") == len(p.dotted)-1 && matchSegments(p.dotted, strings.Split(name, "."), n.Span, b, then) {
+		if name != n.Text() && strings.Count(name, ".") == len(p.dotted)-1 &&
+			matchSegments(p.dotted, strings.Split(name, "."), n.Span, b, then) {
 			return true
 		}
 	}
@@ -45,7 +46,9 @@ func matchSegments(parts []*part, names []string, span ast.Span, b *Binding, the
 		return then(b)
 	}
 	return (parts[0].form != literal || parts[0].Text() == names[0]) &&
-		bind(parts[0].name, names[0], span, b, func(b *Binding) bool { return matchSegments(parts[1:], names[1:], span, b, then) })
+		bind(parts[0].name, names[0], span, b, func(b *Binding) bool {
+			return matchSegments(parts[1:], names[1:], span, b, then)
+		})
 }
 
 // typed goes on if an expression has a type, which may be a metavariable, or empty for any.
@@ -85,11 +88,13 @@ func (m *matcher) hasType(n *ast.Node, want string) bool {
 	if written == nil && value.Is(ast.String) {
 		return strings.EqualFold(want, "string")
 	}
-	if text := strings.ReplaceAll(written.Text(), " ", ""); written == nil || text == want || strings.HasPrefix(text, want+"<") {
+	if text := strings.ReplaceAll(written.Text(), " ", ""); written == nil || text == want ||
+		strings.HasPrefix(text, want+"<") {
 		return written != nil
 	}
 	for _, name := range m.fullNames(syntax.TypeName(written)) {
-		if name == want && written.Is(ast.Identifier, ast.Member) || strings.HasPrefix(written.Text(), name[strings.LastIndexByte(name, '.')+1:]+"<") && name == want {
+		if name == want && written.Is(ast.Identifier, ast.Member) ||
+			strings.HasPrefix(written.Text(), name[strings.LastIndexByte(name, '.')+1:]+"<") && name == want {
 			return true
 		}
 	}
@@ -116,7 +121,9 @@ func (m *matcher) imported(p *part, n *ast.Node, b *Binding, then continuation) 
 			continue
 		}
 		if matchName(want.Module, module, n.Span, b, func(b *Binding) bool {
-			return matchName(want.Alias, have.Alias, n.Span, b, func(b *Binding) bool { return matchMembers(want.Names, have.Names, b, then) })
+			return matchName(want.Alias, have.Alias, n.Span, b, func(b *Binding) bool {
+				return matchMembers(want.Names, have.Names, b, then)
+			})
 		}) {
 			return true
 		}

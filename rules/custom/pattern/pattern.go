@@ -95,7 +95,8 @@ func frames(family syntax.Language) []frame {
 		return []frame{{}, {"x = {", "}", entries}, argument}
 	}
 	return []frame{
-		{}, {after: ";"}, {after: " { int " + dots + "; }"}, {after: " { " + dots + " }"}, {"", " class C {}", decorators},
+		{}, {after: ";"}, {after: " { int " + dots + "; }"}, {after: " { " + dots + " }"},
+		{"", " class C {}", decorators},
 		argument, {"class C { ", " }", members},
 	}
 }
@@ -183,7 +184,8 @@ func (c *compiler) pattern(roots []*ast.Node) (*Pattern, error) {
 	for _, root := range roots {
 		p.roots = append(p.roots, c.part(root))
 	}
-	if first := p.roots[0]; len(p.roots) == 1 && first.Kind == ast.Statement && first.form == literal && len(first.byRole[ast.AsValue]) == 1 {
+	if first := p.roots[0]; len(p.roots) == 1 && first.Kind == ast.Statement && first.form == literal &&
+		len(first.byRole[ast.AsValue]) == 1 {
 		p.roots[0] = first.byRole[ast.AsValue][0]
 	}
 	if !slices.ContainsFunc(p.roots, func(root *part) bool { return root.form != anything }) {
@@ -210,14 +212,17 @@ func (c *compiler) part(node *ast.Node) *part {
 	case ast.Identifier, ast.Word:
 		if strings.Contains(node.Text(), variableMark) || strings.Contains(node.Text(), dots) {
 			if !node.Parent.Is(ast.Import) && node.Parent.Type() != "aliased_import" {
-				c.err = fmt.Errorf("a metavariable cannot be part of the name %q", strings.ReplaceAll(node.Text(), variableMark, "$"))
+				c.err = fmt.Errorf("a metavariable cannot be part of the name %q",
+					strings.ReplaceAll(node.Text(), variableMark, "$"))
 			}
 		} else {
-			c.words = append(c.words, strings.FieldsFunc(node.Text(), func(r rune) bool { return r < 128 && !isWordByte(byte(r)) })...)
+			c.words = append(c.words, strings.FieldsFunc(node.Text(),
+				func(r rune) bool { return r < 128 && !isWordByte(byte(r)) })...)
 		}
 		p.dotted = []*part{p}
 	case ast.Member:
-		if object, name := p.only(ast.AsObject), p.only(ast.AsName); object != nil && name != nil && object.dotted != nil {
+		if object, name := p.only(ast.AsObject), p.only(ast.AsName); object != nil && name != nil &&
+			object.dotted != nil {
 			p.dotted = append(slices.Clone(object.dotted), name)
 		}
 	case ast.Call:
@@ -253,14 +258,16 @@ func (c *compiler) special(p *part) bool {
 		p.form = anything
 		return true
 	}
-	if name := strings.TrimSpace(p.Text()); p.Is(ast.Text) && len(name) > 1 && name[0] == '$' && NameLength(name[1:]) == len(name)-1 {
+	if name := strings.TrimSpace(p.Text()); p.Is(ast.Text) && len(name) > 1 && name[0] == '$' &&
+		NameLength(name[1:]) == len(name)-1 {
 		p.form, p.name = metavariable, name
 		return true
 	}
 	if c.code.Language == syntax.PHP {
 		// The grammar takes a metavariable in a string for one of PHP's variables.
 		name := strings.Trim(p.Text(), `"`)
-		if isName := len(name) > 1 && name[0] == '$' && NameLength(name[1:]) == len(name)-1; isName && p.Is(ast.String) {
+		if isName := len(name) > 1 && name[0] == '$' && NameLength(name[1:]) == len(name)-1; isName &&
+			p.Is(ast.String) {
 			return c.stringPattern(p, name)
 		} else if isName && p.Parent.Is(ast.String) {
 			p.form, p.name = metavariable, name
@@ -318,7 +325,8 @@ func interpolates(literal *ast.Node) bool {
 func (c *compiler) stringPattern(p *part, text string) bool {
 	switch {
 	case text == "...":
-	case strings.HasPrefix(text, "$") && len(text) > 1 && NameLength(text[1:]) == len(text)-1, strings.HasPrefix(text, "$...") && NameLength(text[4:]) > 0:
+	case strings.HasPrefix(text, "$") && len(text) > 1 &&
+		NameLength(text[1:]) == len(text)-1, strings.HasPrefix(text, "$...") && NameLength(text[4:]) > 0:
 		p.name = text
 	case strings.HasPrefix(text, "=~/") && strings.LastIndexByte(text, '/') > 2:
 		end := strings.LastIndexByte(text, '/')

@@ -69,7 +69,9 @@ func (p *Pattern) Find(target *Target, budget *Budget) (found []Match) {
 	m := &matcher{Target: target, Budget: budget, options: p.Options}
 	fromHere := 0
 	add := func(span ast.Span, bindings *Binding) bool {
-		if !slices.ContainsFunc(found[fromHere:], func(old Match) bool { return !m.Spend() || old.Span == span && old.Bindings.equal(bindings) }) {
+		if !slices.ContainsFunc(found[fromHere:], func(old Match) bool {
+			return !m.Spend() || old.Span == span && old.Bindings.equal(bindings)
+		}) {
 			found = append(found, Match{span, bindings})
 		}
 		return false
@@ -85,7 +87,9 @@ func (p *Pattern) Find(target *Target, budget *Budget) (found []Match) {
 		statements := statementsOf(parent)
 		for i, first := range statements {
 			fromHere = len(found)
-			m.statements(p.roots, statements[i:], false, true, nil, func(b *Binding) bool { return add(ast.Span{Start: first.Start, End: max(m.end, first.End)}, b) })
+			m.statements(p.roots, statements[i:], false, true, nil, func(b *Binding) bool {
+				return add(ast.Span{Start: first.Start, End: max(m.end, first.End)}, b)
+			})
 			if p.roots[0].form == anything {
 				break
 			}
@@ -105,7 +109,8 @@ func (t *Target) ofKinds(kinds ...ast.Kind) (nodes []*ast.Node) {
 func (t *Target) candidates(p *part) []*ast.Node {
 	switch {
 	case p.form == metavariable || p.form == within:
-		return t.ofKinds(ast.Identifier, ast.Member, ast.Index, ast.Call, ast.New, ast.String, ast.Number, ast.Boolean, ast.Null,
+		return t.ofKinds(ast.Identifier, ast.Member, ast.Index, ast.Call, ast.New, ast.String, ast.Number, ast.Boolean,
+			ast.Null,
 			ast.Binary, ast.Unary, ast.Cast, ast.Conditional, ast.List, ast.Map, ast.Assign)
 	case p.dotted != nil:
 		return t.ofKinds(ast.Identifier, ast.Member)

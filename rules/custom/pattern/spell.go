@@ -65,13 +65,15 @@ func (s *speller) next(rest string) int {
 	switch c := rest[0]; {
 	case c == '"' || c == '\'' || c == '`':
 		quoted := rest[:quotedLength(rest)]
-		if c == '`' && s.family == syntax.JavaScript || s.family == syntax.Python && strings.HasSuffix(s.out.String(), "f") ||
+		if c == '`' && s.family == syntax.JavaScript ||
+			s.family == syntax.Python && strings.HasSuffix(s.out.String(), "f") ||
 			s.family == syntax.Ruby && c != '\'' && strings.Contains(quoted, "#{") {
 			s.interpolated(quoted)
 			return len(quoted)
 		}
 		return s.keep(quoted)
-	case strings.HasPrefix(rest, "//") && s.family != syntax.Python, c == '#' && (s.family == syntax.Python || s.family == syntax.Ruby):
+	case strings.HasPrefix(rest, "//") && s.family != syntax.Python, c == '#' &&
+		(s.family == syntax.Python || s.family == syntax.Ruby):
 		line, _, _ := strings.Cut(rest, "\n")
 		return len(line)
 	case strings.HasPrefix(rest, "<..."):
@@ -163,7 +165,8 @@ func NameLength(text string) int {
 // isSpread reports whether three dots are the language's own: ...rest, args... or String... names.
 func (s *speller) isSpread(after string) bool {
 	before := s.out.String()
-	return after != "" && (isWordByte(after[0]) || after[0] == '[' || after[0] == '*') || before != "" && isWordByte(before[len(before)-1])
+	return after != "" && (isWordByte(after[0]) || after[0] == '[' || after[0] == '*') ||
+		before != "" && isWordByte(before[len(before)-1])
 }
 
 func (s *speller) needsSemicolons() bool {
@@ -181,7 +184,8 @@ func (s *speller) innermost() opening {
 func (s *speller) standsAlone(after string) bool {
 	after = strings.TrimLeft(after, " \t") + "\n"
 	bracket := s.innermost().bracket
-	return (bracket == 0 || bracket == '{') && strings.Contains("{};:", lastByte(s.out.String())) && (after[0] == '\n' || after[0] == '}' || isWordByte(after[0]))
+	return (bracket == 0 || bracket == '{') && strings.Contains("{};:", lastByte(s.out.String())) &&
+		(after[0] == '\n' || after[0] == '}' || isWordByte(after[0]))
 }
 
 // opensForLoop reports whether the text so far ends with `for (`, and not with a call such as wait_for(.
@@ -206,7 +210,8 @@ func (s *speller) list(name, after string) {
 		name = "{" + name + "}" // an attribute's value
 	case !s.needsSemicolons() && around.bracket == '{' && s.standsAlone(after) && isWordByte(next[0]):
 		name += "\n"
-	case around.bracket == '{' && s.family == syntax.Ruby && s.other && strings.ContainsAny(lastByte(s.out.String()), "{,"):
+	case around.bracket == '{' && s.family == syntax.Ruby && s.other &&
+		strings.ContainsAny(lastByte(s.out.String()), "{,"):
 		name += ": " + name
 	case s.needsSemicolons() && s.standsAlone(after) && !s.other && s.family != syntax.PHP && s.family != syntax.Rust:
 		name = "int " + name + ";" // also a member of a class
@@ -218,7 +223,8 @@ func (s *speller) list(name, after string) {
 		name = "int " + name
 	case strings.HasPrefix(after, ")") && s.opensForLoop():
 		name = ";" + name + ";"
-	case around.bracket == '(' && s.family == syntax.Go && strings.HasPrefix(strings.TrimSpace(s.out.String()), "import") && !strings.Contains(s.out.String(), ")"):
+	case around.bracket == '(' && s.family == syntax.Go &&
+		strings.HasPrefix(strings.TrimSpace(s.out.String()), "import") && !strings.Contains(s.out.String(), ")"):
 		name = ""
 	case around.bracket == '{' && s.family == syntax.Python && s.other && lastByte(s.out.String()) != ":":
 		name += ": " + name
@@ -233,12 +239,14 @@ func (s *speller) variable(rest string) int {
 		if slices.Contains(strings.Fields("_GET _POST _REQUEST _COOKIE _FILES _SERVER _SESSION _ENV GLOBALS"), name) {
 			return s.keep(rest[:length])
 		}
-		if before := strings.Fields(" . " + s.out.String()); before[len(before)-1] != "function" && before[len(before)-1] != "class" {
+		if before := strings.Fields(" . " + s.out.String()); before[len(before)-1] != "function" &&
+			before[len(before)-1] != "class" {
 			s.keep("$")
 		}
 	}
 	after := strings.TrimLeft(rest[length:], " \t") + "\n"
-	isStatement := s.needsSemicolons() && s.innermost().bracket == '{' && s.standsAlone(after) && !isWordByte(after[0]) && !s.other
+	isStatement := s.needsSemicolons() && s.innermost().bracket == '{' && s.standsAlone(after) &&
+		!isWordByte(after[0]) && !s.other
 	switch previous := append([]string{""}, s.head()...); {
 	case s.family == syntax.Ruby && (strings.HasSuffix(s.out.String(), "::") && after[0] != '(' ||
 		slices.Contains([]string{"class", "module"}, previous[len(previous)-1])):
@@ -263,19 +271,23 @@ func (s *speller) followsDeclaredName() bool {
 	}
 	kind, name := words[len(words)-2], words[len(words)-1]
 	last := kind[len(kind)-1]
-	return !strings.ContainsAny(name, ".@([=") && (isWordByte(last) || len(kind) > 2 && (last == '>' || strings.HasSuffix(kind, "[]"))) &&
-		!slices.Contains(strings.Fields("new return throw else await echo yield"), kind[strings.LastIndexAny(kind, "(={")+1:])
+	return !strings.ContainsAny(name, ".@([=") &&
+		(isWordByte(last) || len(kind) > 2 && (last == '>' || strings.HasSuffix(kind, "[]"))) &&
+		!slices.Contains(strings.Fields("new return throw else await echo yield"),
+			kind[strings.LastIndexAny(kind, "(={")+1:])
 }
 
 // typed spells a metavariable with a type, and returns its length, or 0 if there is none.
 func (s *speller) typed(rest string) int {
 	before := strings.TrimRight(s.out.String(), " ")
-	if before != "" && isWordByte(before[len(before)-1]) && !strings.HasSuffix(before, "return") || !strings.Contains(rest, "$") {
+	if before != "" && isWordByte(before[len(before)-1]) && !strings.HasSuffix(before, "return") ||
+		!strings.Contains(rest, "$") {
 		return 0
 	}
 	var whole, name, written string
 	if (s.family == syntax.Go || s.family == syntax.JavaScript) && strings.Contains(rest, ":") {
-		if found := typeAfter().FindStringSubmatch(rest); found != nil && !strings.HasPrefix(strings.TrimSpace(rest[len(found[0]):]), "=>") {
+		if found := typeAfter().FindStringSubmatch(rest); found != nil &&
+			!strings.HasPrefix(strings.TrimSpace(rest[len(found[0]):]), "=>") {
 			whole, name, written = found[0], found[1], found[2]
 		}
 	} else if s.needsSemicolons() {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/source"
-	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/custom/pattern"
 )
@@ -107,7 +106,7 @@ func (r formulaReader) patternCondition(operator entry) condition {
 			text, _ = s.target().Constant(own, s.Budget)
 			part.file, part.within = &source.File{Path: "part." + string(inner.language), Text: []byte(text)}, nil
 			if inner.language.Family() != "" {
-				part.file.Language = syntax.Language(inner.language)
+				part.file.Language = inner.language
 			}
 		}
 		for _, match := range part.find(formulas[0]) {

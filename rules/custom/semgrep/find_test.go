@@ -35,7 +35,8 @@ var cases = []struct{ language, file, rule, code string }{
 	{"yaml", "a.yml", `pattern: "ports: [..., 22, ...]"`, "a:\n  «ports:\n  - 1\n  - 22»\nb:\n  ports: [2]"},
 	{"json", "a.json", `pattern: '{"a": $X, "b": $X}'`, `[«{"b": 1, "c": 2, "a": 1}», {"a": 1, "b": 2}]`},
 	{"terraform", "a.tf", `pattern: "resource \"bucket\" $N {\n  ...\n  key = kms.$K.arn\n  open = true\n}"`,
-		"«resource \"bucket\" \"a\" {\n  open = true\n  key = kms.b.arn\n}»\nresource \"bucket\" \"b\" {\n  open = true\n}"},
+		"«resource \"bucket\" \"a\" {\n  open = true\n  key = kms.b.arn\n}»\nresource \"bucket\" \"b\" {\n  open = " +
+			"true\n}"},
 	{"dockerfile", "Dockerfile", `patterns: [pattern: 'FROM $IMAGE:latest', pattern-not-inside: "...\nUSER app"]`,
 		"FROM a:latest\nUSER app\n«from --platform=x b/c:latest AS d»\nFROM e:1"},
 	{"ruby", "a.rb", `pattern: "class $C < Base\n  ...\n  allow :$KEY\n  ...\nend"`,

@@ -73,7 +73,9 @@ func (s *search) isPossible(f *formula) bool {
 	if f.either != nil {
 		return slices.ContainsFunc(f.either, s.isPossible)
 	}
-	return !slices.ContainsFunc(f.words, lacks) && !slices.ContainsFunc(f.all, func(each *formula) bool { return !s.isPossible(each) })
+	return !slices.ContainsFunc(f.words, lacks) && !slices.ContainsFunc(f.all, func(each *formula) bool {
+		return !s.isPossible(each)
+	})
 }
 
 // triggers returns words of which a file must have one, or nil if there are none.
@@ -145,7 +147,9 @@ func (s *search) findAll(f *formula) []found {
 		}
 		unwanted := s.find(each)
 		kept = slices.DeleteFunc(kept, func(one found) bool {
-			return slices.ContainsFunc(unwanted, func(other found) bool { return s.Spend() && rulesOut(each, other, one) })
+			return slices.ContainsFunc(unwanted, func(other found) bool {
+				return s.Spend() && rulesOut(each, other, one)
+			})
 		})
 	}
 	for _, test := range f.conditions {

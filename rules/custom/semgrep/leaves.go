@@ -3,6 +3,7 @@ package semgrep
 import (
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/custom/datapattern"
 	"github.com/vetdiff/vetdiff/rules/custom/generic"
 	"github.com/vetdiff/vetdiff/rules/custom/pattern"
 	"github.com/vetdiff/vetdiff/rules/custom/regex"
@@ -50,6 +51,16 @@ func dataLeaf(find func(*source.File, *pattern.Budget) []pattern.Match) leaf {
 			}
 		}
 		return kept
+	}
+}
+
+// valueLeaf also matches a metavariable that stands for a key or a label, which is no value of the file.
+func valueLeaf(p *datapattern.Pattern) leaf {
+	return func(s *search) []pattern.Match {
+		if s.within != nil && p.Is(s.within.Text) {
+			return []pattern.Match{{Span: s.within.Span}}
+		}
+		return dataLeaf(p.Find)(s)
 	}
 }
 

@@ -107,7 +107,7 @@ func (r formulaReader) leaf(text string) (*formula, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &formula{leaf: dataLeaf(p.Find), words: p.Words}, nil
+		return &formula{leaf: valueLeaf(p), words: p.Words}, nil
 	}
 	p, err := pattern.Compile(r.ctx, r.language, text)
 	if err != nil {

@@ -171,11 +171,8 @@ const (
 func (r *reader) languages(e entry) (languages []syntax.Language) {
 	names := r.texts(e)
 	for _, name := range names {
-		lenient := *r
-		if language := lenient.languageNamed(name, e.line); lenient.err == r.err {
-			languages = append(languages, language)
-		} else if len(names) == 1 || !slices.Contains(unparsed, strings.ToLower(name)) {
-			r.err = lenient.err
+		if len(names) == 1 || !slices.Contains(unparsed, strings.ToLower(name)) {
+			languages = append(languages, r.languageNamed(name, e.line))
 		}
 	}
 	return languages

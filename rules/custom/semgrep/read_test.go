@@ -15,13 +15,15 @@ const head = "rules:\n- id: odd\n  languages: [python]\n  severity: ERROR\n  mes
 func aliasBomb(levels int) string {
 	text := "  pattern-either:\n  - &a0 {pattern: f($X)}\n"
 	for level := range levels {
-		text += fmt.Sprintf("  - &a%d {pattern-either: [%s]}\n", level+1, strings.Repeat(fmt.Sprintf("*a%d,", level), 9))
+		text += fmt.Sprintf("  - &a%d {pattern-either: [%s]}\n", level+1,
+			strings.Repeat(fmt.Sprintf("*a%d,", level), 9))
 	}
 	return text
 }
 
 var refusals = map[string]string{
-	"  patterns:\n  - pattern: f()\n  - metavariable-pattern: {}\n": `r.yml:8: rule "odd": "metavariable-pattern" needs`,
+	"  patterns:\n  - pattern: f()\n  - metavariable-pattern: " +
+		"{}\n": `r.yml:8: rule "odd": "metavariable-pattern" needs`,
 	"  mode: join\n":  `r.yml:6: rule "odd": "mode: join" is not supported`,
 	"  mode: taint\n": `needs "pattern-sources"`,
 	"  pattern: f()\n  options: {ac_matching: false}\n": `the option "ac_matching" is not supported`,
@@ -38,14 +40,16 @@ var refusals = map[string]string{
 
 func TestRefusals(t *testing.T) {
 	for body, want := range refusals {
-		if rules, err := semgrep.Read(t.Context(), "r.yml", []byte(head+body)); len(rules) > 0 || err == nil || !strings.Contains(err.Error(), want) {
+		if rules, err := semgrep.Read(t.Context(), "r.yml", []byte(head+body)); len(rules) > 0 || err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %d rules and %v; want %s", body, len(rules), err, want)
 		}
 	}
 }
 
 func TestARuleIsTriggeredByItsWords(t *testing.T) {
-	rules, err := semgrep.Read(t.Context(), "r.yml", []byte(head+"  pattern-either:\n  - pattern: $A.fetch_all(...)\n  - pattern-regex: legacy_\\w+\n"))
+	rules, err := semgrep.Read(t.Context(), "r.yml",
+		[]byte(head+"  pattern-either:\n  - pattern: $A.fetch_all(...)\n  - pattern-regex: legacy_\\w+\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +63,8 @@ func TestTooManyMatchesAreAnError(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := rules[0].Find(t.Context(), source.NewFile("a.py", []byte(strings.Repeat("a", 100_000)))); err == nil || !strings.Contains(err.Error(), "limit") {
+	if _, err := rules[0].Find(t.Context(), source.NewFile("a.py", []byte(strings.Repeat("a", 100_000)))); err == nil ||
+		!strings.Contains(err.Error(), "limit") {
 		t.Errorf("got %v", err)
 	}
 }

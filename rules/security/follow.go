@@ -21,7 +21,6 @@ type Flow struct {
 // Follow reports the flows of another pack's model. That pack words each one, or turns it down.
 func Follow(pass *rule.ChangePass, known *model.Model, word func(Flow) (rule.Finding, bool)) {
 	type key struct {
-		sink *model.Row
 		file *source.File
 		span source.Span
 	}
@@ -32,7 +31,7 @@ func Follow(pass *rule.ChangePass, known *model.Model, word func(Flow) (rule.Fin
 			for _, described := range p.describe(weakness{}, []affected.Finding{found}) {
 				atSink := described.File.Path == pathOf(found) && described.Span == found.Sink.Node.Span
 				worded, isReal := word(Flow{described, found.Source.Row, found.Sink.Row, atSink})
-				if at := (key{found.Sink.Row, worded.File, worded.Span}); isReal && !seen[at] {
+				if at := (key{worded.File, worded.Span}); isReal && !seen[at] {
 					seen[at] = true
 					to(worded)
 				}

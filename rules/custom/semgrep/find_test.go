@@ -55,6 +55,8 @@ var cases = []struct{ language, file, rule, code string }{
 		"by-side-effect: true}]", "def f():\n  a = take()\n  «use(a)»\n  check(a)\n  use(a)"},
 	{"javascript", "a.js", flow + ", pattern-propagators: [{pattern: $TO.fill($FROM), from: $FROM, to: $TO}]",
 		"function f(a, b) { a.fill(take()); «use(a)»; use(b) }"},
+	{"javascript", "a.js", "mode: taint, options: {taint_unify_mvars: true}, pattern-sources: [pattern: $R.body], " +
+		"pattern-sinks: [pattern: use($R. ... .$V)]", "function f(a) { «use(a.body.x)»; const b = a.body; use(b.x) }"},
 	{"go", "a.go", "mode: taint, pattern-sinks: [{pattern: use(...), requires: JOINED}], pattern-sources: " +
 		"[{pattern: take(), label: IN}, {pattern: $A + $B, label: JOINED, requires: IN}]",
 		"package a\nfunc f(b string) { a := take(); use(a); «use(b + a)»; use(b + b) }"},

@@ -1,8 +1,8 @@
 package semgrep
 
 import (
+	"cmp"
 	"context"
-	"path"
 	"slices"
 	"sync"
 
@@ -87,7 +87,7 @@ func (set *Set) survey(pass *rule.ChangePass) map[*Rule]bool {
 // follow reports a taint rule's flows.
 func (set *Set) follow(r *Rule, pass *rule.ChangePass) {
 	isCovered := func(file rule.Changed) bool {
-		language := syntax.Detect(file.Path+file.OldPath, nil)
+		language := syntax.Detect(cmp.Or(file.Path, file.OldPath), nil)
 		return language == "" || r.taintFor(language) != nil
 	}
 	if !slices.ContainsFunc(pass.Files, isCovered) || pass.Base == nil && !set.survey(pass)[r] {
@@ -102,23 +102,26 @@ func (set *Set) follow(r *Rule, pass *rule.ChangePass) {
 				pass.Fail(path, found.err)
 			}
 			for row, match := range found.matches {
-				matches.Store(row, match)
+				// The solver tells the rows at one place apart no further.
+				var ways []pattern.Match
+				for _, other := range found.rows[source.Span(match.Span)] {
+					if other.Effect == row.Effect && found.matches[other].Span == match.Span {
+						ways = append(ways, found.matches[other])
+					}
+				}
+				matches.Store(row, ways)
 			}
 			return found.rows
 		})
 	}}
-	matchOf := func(row *model.Row) pattern.Match {
+	matchesOf := func(row *model.Row) []pattern.Match {
 		stored, _ := matches.Load(row)
-		match, _ := stored.(pattern.Match)
-		return match
+		ways, _ := stored.([]pattern.Match)
+		return ways
 	}
 	security.Follow(pass, known, func(flow security.Flow) (rule.Finding, bool) {
-		sink := matchOf(flow.Sink)
-		bindings, agree := sink.Bindings.Merged(matchOf(flow.Source).Bindings)
-		if !agree {
-			bindings = sink.Bindings
-		}
-		found := r.finding(flow.File, pattern.Match{Span: sink.Span, Bindings: bindings}, flow.AtSink)
+		sink, agree := unified(matchesOf(flow.Sink), matchesOf(flow.Source))
+		found := r.finding(flow.File, sink, flow.AtSink)
 		if found.File, found.Trace = flow.File, flow.Trace; !flow.AtSink {
 			found.Span, found.Key = flow.Span, flow.Key
 		}
@@ -126,49 +129,14 @@ func (set *Set) follow(r *Rule, pass *rule.ChangePass) {
 	})
 }
 
-// alone is a tree of one file.
-type alone struct {
-	file *source.File
-	memo source.Memo
-}
-
-func (a *alone) File(path string) *source.File {
-	if path != a.file.Path {
-		return nil
+// unified returns a sink's match with the bindings of a source that agrees with it, or else the first as it is.
+func unified(sinks, sources []pattern.Match) (_ pattern.Match, agree bool) {
+	for _, sink := range sinks {
+		for _, from := range sources {
+			if both, agree := sink.Bindings.Merged(from.Bindings); agree {
+				return pattern.Match{Span: sink.Span, Bindings: both}, true
+			}
+		}
 	}
-	return a.file
-}
-
-func (a *alone) Borrow(path string, use func(*source.File)) {
-	if path == a.file.Path {
-		use(a.file)
-	}
-}
-
-func (a *alone) List(dir string) []source.Entry {
-	if dir != "." {
-		return nil
-	}
-	return []source.Entry{{Name: a.file.Path}}
-}
-
-func (a *alone) Paths() []string                               { return []string{a.file.Path} }
-func (a *alone) Mentioning(string, func(string) bool) []string { return a.Paths() }
-func (a *alone) Memo() *source.Memo                            { return &a.memo }
-
-// followAlone returns a taint rule's findings in one file, whatever its path.
-func (r *Rule) followAlone(ctx context.Context, file *source.File) (findings []rule.Finding, err error) {
-	tree := &alone{file: &source.File{Path: "main" + path.Ext(file.Path), Text: file.Text, Language: file.Language}}
-	var mu sync.Mutex
-	(&Set{Rules: []*Rule{r}}).follow(r, &rule.ChangePass{
-		Context: ctx, Head: tree, Files: []rule.Changed{{Path: tree.file.Path}},
-		Applies: func(*source.File) bool { return true }, IsSpared: func(*source.File) bool { return false },
-		Report: func(found rule.Finding) { findings = append(findings, found) }, Notice: func(string) {},
-		Fail: func(_ string, failure error) {
-			mu.Lock()
-			defer mu.Unlock()
-			err = failure
-		},
-	})
-	return findings, err
+	return sinks[0], false
 }

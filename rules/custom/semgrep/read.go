@@ -137,7 +137,7 @@ func (r *reader) ruleOptions(holder entry, one *Rule) {
 		case "generic_ellipsis_max_span":
 			r.ellipsisSpan = r.number(e)
 		case "taint_unify_mvars":
-			one.unifies = r.flag(e)
+			one.unifies, r.unifies = r.flag(e), r.flag(e)
 		case "interfile", "taint_assume_safe_booleans", "taint_assume_safe_numbers":
 			// The solver always works so.
 		default:

@@ -27,6 +27,8 @@ type role struct {
 	isExact bool
 	// yields keeps a sanitiser from a match that is also a source or a sink.
 	yields bool
+	// unifies keeps every way to bind a match, since any of them may agree with the flow's other end.
+	unifies bool
 	// from and to are a propagator's metavariables.
 	from, to string
 }
@@ -55,7 +57,7 @@ func (r formulaReader) taint(lists []entry, line int) *taint {
 
 func (r formulaReader) roles(list entry, effect model.Effect, keys ...string) (all []role) {
 	for _, item := range r.items(list) {
-		each := role{row: model.Row{Effect: effect, Kinds: model.Custom, Label: model.Request}}
+		each := role{row: model.Row{Effect: effect, Kinds: model.Custom, Label: model.Request}, unifies: r.unifies}
 		if effect == model.Source {
 			each.row.Kinds, each.row.Name = 0, defaultLabel
 		}
@@ -112,7 +114,7 @@ func (s *search) findRoles(roles []role, use func(role, pattern.Match)) {
 	for _, each := range roles {
 		seen := map[ast.Span]bool{}
 		for _, match := range s.find(each.formula) {
-			if !seen[match.Span] {
+			if !seen[match.Span] || each.unifies {
 				seen[match.Span] = true
 				use(each, match.Match)
 			}

@@ -19,6 +19,7 @@ type reader struct {
 	// These hold the rule's options.
 	matching     pattern.Options
 	ellipsisSpan int
+	unifies      bool
 }
 
 // entry is a key with its value. An item of a list has the list's key.

@@ -11,6 +11,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/rules/security/model"
 )
 
 // unit is one of a module's Functions, with the same function at the base if that has it.
@@ -43,7 +44,7 @@ func (s *search) unitsOf(w *worker, j job) (units []unit, definitions []spread) 
 			var sources []int
 			if triggers, sources = s.model.For(file.Language.Family()).Triggers(file.String()); j.wantsSources {
 				triggers = sources
-			} else if isTest(j.path) {
+			} else if model.RunsTests(j.path, file.String()) {
 				// Tests make up requests of their own, so only their settings and suspicious calls are looked at.
 				triggers = slices.DeleteFunc(triggers, func(at int) bool {
 					_, isSource := slices.BinarySearch(sources, at)

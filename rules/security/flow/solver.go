@@ -215,7 +215,7 @@ func (s *Solver) unitOf(module *ir.Module) *unit {
 	u := s.units[module]
 	if u == nil {
 		u = &unit{table: s.model.For(module.Language), rows: map[string][]*model.Row{}}
-		u.isTest = source.RoleOf(module.Path) == source.Test
+		u.isTest = model.RunsTests(module.Path, module.Source)
 		if s.model.Matches != nil {
 			u.matches = s.model.Matches(s.program.Tree, module.Path)
 		}

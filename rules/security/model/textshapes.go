@@ -133,3 +133,11 @@ func opensStatement(text string, start int, word string) bool {
 }
 
 var withoutQuotes = strings.NewReplacer(`"`, " ", "'", " ", "`", " ", `\n`, " ")
+
+// RunsTests reports whether a file is a test by its content as well as by its path. Other files beside the tests,
+// such as a sample application, may serve real requests.
+func RunsTests(path, text string) bool {
+	return source.RoleOf(path) == source.Test && ContainsAny(text,
+		"testing.", "def test_", "@Test", "describe(", "it('", "test('", "function test", "RSpec", "[Fact]", "[Test]",
+		"#[test]")
+}

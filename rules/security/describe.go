@@ -96,7 +96,8 @@ func (p placer) grade(found affected.Finding, stand *source.File) (report.Severi
 	switch {
 	case source.RoleOf(sink) == source.Test || source.RoleOf(start) == source.Test,
 		stand.Path == sink && stand.RoleAt(found.Sink.Node.Span.Start) == source.Test,
-		!isInput && found.Sink.Row.Effect == model.Sink && isOneOff(sink):
+		!isInput && found.Sink.Row.Effect == model.Sink && isOneOff(sink),
+		!isInput && isCopiedLibrary(found.Sink.Function.Module):
 		severity = report.Note
 	case source.RoleOf(stand.Path) != source.Product:
 		severity = min(severity, report.Warning)
@@ -115,6 +116,13 @@ func isRoundabout(found affected.Finding) bool {
 		}
 	}
 	return len(helpers) >= fewestHelpers && len(files) >= fewestFiles
+}
+
+// isCopiedLibrary reports whether a file among a site's assets opens with the banner of someone else's release.
+func isCopiedLibrary(module *ir.Module) bool {
+	const bannerBytes = 500
+	return model.ContainsAny("/"+module.Path, "/static/", "/public/", "/assets/", "/wwwroot/", "/webapp/") &&
+		model.ContainsAny(module.Source[:min(bannerBytes, len(module.Source))], "/*!", "@license")
 }
 
 // isOneOff reports whether a file is a migration or a build script, whose values no stranger supplies.

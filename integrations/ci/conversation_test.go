@@ -39,7 +39,8 @@ func TestEachCommandGetsOneAnswer(t *testing.T) {
 		for _, c := range []struct{ author, body, want string }{
 			{"stranger", "/vetdiff help", "Commands:"},
 			{forgetest.Person, "/vetdiff ignor it", "not a command"},
-			{forgetest.Person, "/vetdiff ignore it is fine", "say which issue"},
+			{forgetest.Person, "/vetdiff ignore", "give a reason"},
+			{"stranger", "/vetdiff ignore it is fine", "write access"},
 			{forgetest.Person, "/vetdiff ignore " + fingerprint + " REASON", "give a reason"},
 			{forgetest.Person, "/vetdiff ignore " + fingerprint[:12] + " cut short", "no open issue"},
 			{"stranger", "/vetdiff ignore " + fingerprint + " trust me", "write access"},
@@ -61,6 +62,37 @@ func TestEachCommandGetsOneAnswer(t *testing.T) {
 			t.Errorf("after the next push: %+v", view)
 		}
 	})
+}
+
+func TestCommandWithoutAFingerprintMeansTheOneIssueThatWasShown(t *testing.T) {
+	one, two := files{"a.txt": "halt(1)\n"}, files{"a.txt": "halt(1)\n", "b.txt": "halt(2)\n"}
+	tooLarge := files{"b.py": strings.Repeat("total = total + 1\n", 500_000)}
+	for name, c := range map[string]struct {
+		shown, pushed files
+		want          string
+	}{
+		"one issue":              {one, nil, "Dismissed `debug-code/halt` in `a.txt:1`"},
+		"two issues":             {two, nil, "say which issue"},
+		"one of two is left":     {two, files{"a.txt": "fine\n"}, "say which issue"},
+		"another took its place": {one, files{"a.txt": "fine\n", "b.txt": "halt(2)\n"}, "say which issue"},
+		"an incomplete review":   {one, tooLarge, "say which issue"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			fake := forgetest.NewGitHub(t)
+			w := newWorld(t, fake, c.shown)
+			w.review()
+			fake.Say(w.ref, "/vetdiff ignore it is a drill")
+			if c.pushed != nil {
+				w.push(c.pushed)
+			}
+			w.attempt()
+			view := fake.View(w.ref)
+			w.contains(fmt.Sprint(view.Comments), c.want)
+			if passed := view.Status.State == forge.Success; passed != strings.HasPrefix(c.want, "Dismissed") {
+				t.Errorf("got %+v", view.Status)
+			}
+		})
+	}
 }
 
 func TestSettingsNarrowWhoMayDismiss(t *testing.T) {

@@ -12,7 +12,8 @@ const (
 	helpVerb   = "help"
 )
 
-const usage = "`/vetdiff ignore FINGERPRINT reason` dismisses an issue; in its thread, leave the fingerprint out. " +
+const usage = "`/vetdiff ignore FINGERPRINT reason` dismisses an issue; " +
+	"in its thread, or if it is the only one, leave the fingerprint out. " +
 	"`/vetdiff review` runs the review again. Both take write access."
 
 // command is a comment that begins with /vetdiff. Ours never do.

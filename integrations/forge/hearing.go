@@ -21,8 +21,9 @@ func (c *Connection) Hear(ctx context.Context, t *Conversation, r *report.Report
 	t.Honour(r)
 	objections, idle := map[User]string{}, t.idleAnswers
 	for _, each := range t.pending {
-		if each.verb == ignoreVerb && len(r.Failures) > 0 {
-			// The issue may be among what the review missed. The command waits for a whole one.
+		if each.verb == ignoreVerb && len(r.Failures) > 0 && (each.fingerprint != "" || each.RepliesTo != nil) {
+			// The issue may be among what the review missed. The command waits for a whole one,
+			// unless it names no issue: by then the request's only one may be another.
 			continue
 		}
 		if _, known := objections[each.Author]; !known && each.verb == ignoreVerb {
@@ -165,6 +166,20 @@ func (h hearing) issuesOf(c command) (issues []report.Issue, problem string) {
 		return inThread[0], ""
 	case len(inThread) == 0 && c.RepliesTo != nil:
 		return nil, "this thread has no open issue."
+	case c.RepliesTo == nil && h.hasOneShownIssue():
+		return slices.Clone(h.report.Issues), ""
 	}
 	return nil, "say which issue, as in `/vetdiff ignore FINGERPRINT reason`. Each thread gives its fingerprint."
+}
+
+// hasOneShownIssue reports whether the request has one open issue, and had only that one's thread open before this
+// review. A push may have come since the command, which must not dismiss an issue that its writer never saw.
+func (h hearing) hasOneShownIssue() bool {
+	if len(h.report.Issues) != 1 || len(h.report.Failures) > 0 {
+		return false
+	}
+	shown := slices.DeleteFunc(slices.Clone(h.threads), func(t Thread) bool {
+		return t.standing.closed() || h.judge.isSuppressed(t)
+	})
+	return len(shown) == 1 && h.judge.issues[shown[0].ID].Fingerprint == h.report.Issues[0].Fingerprint
 }

@@ -34,6 +34,9 @@ type Request struct {
 	// Texts are what people wrote about the change, by name. The report holds each one masked, with its secrets.
 	Texts map[string]string
 
+	// Watched are the subjects of earlier issues. The report lists those that were not looked at as Unexamined.
+	Watched []report.Subject
+
 	// About is what a pull request says of itself. Only the Agent reads it, masked.
 	About About
 	// Agent, if set, reviews the hot files again.

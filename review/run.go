@@ -76,6 +76,9 @@ func Run(ctx context.Context, request Request) (*report.Report, error) {
 	if err == nil && tracks {
 		result.Unused = s.listUnused(&tracker, result, introduced, len(request.Paths) == 0)
 	}
+	if err == nil && len(request.Watched) > 0 {
+		result.Unexamined = s.unexamined(request, result)
+	}
 	return result, err
 }
 

@@ -38,6 +38,7 @@ type Order struct {
 	RuleFolders  []string
 	Texts        map[string]string
 	About        review.About
+	Watched      []report.Subject
 	// Background lowers the process's priority below that of reviews.
 	Background bool
 	// ModelTokens is the budget of the second review, or 0 for none.
@@ -116,7 +117,7 @@ func RunOrder(ctx context.Context, stdin io.Reader, stdout io.Writer, equip func
 	if err == nil {
 		request.Repo, request.Target = git.OpenBare(order.Dir), order.target()
 		request.Rules, request.Texts, request.About = order.Rules, order.Texts, order.About
-		request.SettingsFrom, request.Policy = order.SettingsFrom, order.Policy
+		request.SettingsFrom, request.Policy, request.Watched = order.SettingsFrom, order.Policy, order.Watched
 		found, err = review.Run(ctx, request)
 	}
 	if ctx.Err() != nil {

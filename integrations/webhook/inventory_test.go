@@ -285,7 +285,41 @@ func TestClosedRequestLeavesNoOpenIssue(t *testing.T) {
 func TestFileThatAScanCannotCheckIsShownAndCostsNoOther(t *testing.T) {
 	w := watch(t, forgetest.NewGitHub(t), "")
 	w.start().pushAndTell("main", files{"a.txt": "halt(1)\n", "b.txt": "fail!\n"})
-	if w.issueAt("a.txt", store.Open); !strings.Contains(w.get("/status"), "b.txt: security/trouble: it was told to fail") {
+	if w.issueAt("a.txt", store.Open); !strings.Contains(w.get("/status"),
+		"b.txt: security/trouble: it was told to fail") {
 		t.Errorf("got %s", w.get("/status"))
+	}
+}
+
+func TestIssueThatIsNoLongerLookedForIsNotFixed(t *testing.T) {
+	for name, c := range map[string]struct{ path, content, reason string }{
+		"pack":      {".vetdiff.yml", "rules: [secret-scan]", "switched off"},
+		"override":  {".vetdiff.yml", "overrides: [{paths: ['*.txt'], severity: {debug-code: off}}]", "its rule off"},
+		"exclusion": {".vetdiff.yml", "exclude: ['*.txt']", "its rule off"},
+		"generated": {".gitattributes", "*.txt linguist-generated", "skipped: generated"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := watch(t, forgetest.NewGitHub(t), "")
+			w.start().pushAndTell("main", files{"old.txt": "halt(1)\n", "key.txt": "KEY=" + forgetest.Secret() + "\n"})
+			w.issueAt("old.txt", store.Open)
+			ref, _ := w.review("one", files{"new.txt": "halt(2)\n", c.path: c.content + "\n"})
+			w.issueAt("new.txt", store.Open)
+
+			// The merge is scanned before the service hears that the request is closed.
+			w.deliver(w.fake.PushedBranch(secret, forgetest.Repo, "main", w.host.Merge(ref)), 202)
+			w.issueAt("old.txt", store.Dismissed)
+			w.deliver(w.fake.Pushed(secret, ref, ""), 202)
+			if issue := w.issueAt("new.txt", store.Dismissed); !strings.Contains(issue.Reason, c.reason) {
+				t.Errorf("got %+v", issue)
+			}
+			w.issueAt("key.txt", store.Open)
+
+			w.work.Git("switch", "--quiet", "main")
+			w.host.Pull(w.work, "main")
+			w.pushAndTell("main", files{"old.txt": "fine\n", c.path: "# nothing\n"})
+			w.issueAt("new.txt", store.Open)
+			w.issueAt("old.txt", store.Fixed)
+		})
 	}
 }

@@ -69,6 +69,7 @@ func (a *attempt) record(ctx context.Context) (err error) {
 	return a.store.Record(ctx, store.Survey{
 		Repo: a.lease.Repo, Source: store.Source(a.request.Number), Sightings: sightings, Covers: coveredBy(found),
 		By: a.request.Author, Reason: fmt.Sprintf("request %d no longer has it", a.request.Number),
+		Unexamined: found.Unexamined,
 	})
 }
 
@@ -98,6 +99,17 @@ func sightingsOf(found *report.Report) (sightings []store.Sighting) {
 		sightings[i].SeenAt = cmp.Or(each.Commit, found.Compared.Head)
 	}
 	return sightings
+}
+
+// watchedAmong returns the subjects of which a review must say whether it looked at them. Secrets are left
+// to the scan of commits, which runs whatever packs the settings pick, and a model's claims to coveredBy.
+func watchedAmong(earlier []store.Seen) (watched []report.Subject) {
+	for _, each := range earlier {
+		if !each.InHistory && report.PackOf(each.Rule) != report.ModelPack {
+			watched = append(watched, each.Subject)
+		}
+	}
+	return watched
 }
 
 // coveredBy keeps a failure, a lack of advisories or a review without the model from passing for a fix.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/integrations/webhook/clones"
+	"github.com/vetdiff/vetdiff/integrations/webhook/store"
 	"github.com/vetdiff/vetdiff/review"
 	"github.com/vetdiff/vetdiff/review/report"
 )
@@ -47,10 +48,14 @@ func (a *attempt) reviewInClone(ctx context.Context, headRef, base string) error
 	if err := a.suspendPass(ctx, fetched.Base); err != nil {
 		return err
 	}
+	earlier, err := a.store.Sightings(ctx, a.lease.Repo, store.Source(a.request.Number))
+	if err != nil {
+		return err
+	}
 	order := Order{
 		Dir: fetched.Dir, SettingsFrom: fetched.Base,
 		Branch: &review.Branch{Base: cmp.Or(base, fetched.Base), Head: a.request.Head},
-		Policy: a.Policy.settings, RuleFolders: a.Policy.RuleFolders, Texts: a.texts(),
+		Policy: a.Policy.settings, RuleFolders: a.Policy.RuleFolders, Texts: a.texts(), Watched: watchedAmong(earlier),
 		About: review.About{Title: a.request.Title, Description: a.request.Description},
 	}
 	var found *report.Report

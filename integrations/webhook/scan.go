@@ -31,6 +31,8 @@ type scan struct {
 	clone clones.Fetched
 	// last is where the last scan ended, and next where this one does.
 	last, next store.Progress
+	// merged holds what the requests saw that were merged since the last scan.
+	merged []store.Seen
 	// backlogAlerts counts the alerts of a first scan.
 	backlogAlerts int
 }
@@ -58,6 +60,9 @@ func (s *scan) run(ctx context.Context) error {
 	if s.last, err = s.store.Progress(ctx, s.repo); err != nil {
 		return err
 	}
+	if s.merged, err = s.store.MergedBefore(ctx, s.repo, began); err != nil {
+		return err
+	}
 	remote, err := s.connection.Remote(ctx, s.repo)
 	if err != nil {
 		return err
@@ -77,8 +82,7 @@ func (s *scan) run(ctx context.Context) error {
 			return cmp.Or(context.Cause(ctx), s.clone.CheckAll(ctx), err)
 		}
 	}
-	err = errors.Join(s.store.HandOver(ctx, s.repo, began), s.store.SetProgress(ctx, s.repo, s.next, pushes))
-	if err != nil {
+	if err := s.store.SetProgress(ctx, s.repo, s.next, pushes); err != nil {
 		return err
 	}
 	s.Log.Info("scanned", "repository", s.repo, "seconds", time.Since(began).Seconds())
@@ -137,7 +141,11 @@ func (s *scan) check(ctx context.Context, order Order) (*report.Report, error) {
 // surveyCommits finds the secrets in the commits that are new since the last scan. It reads all of them again
 // if the settings have changed, or if a commit with a secret is gone, since another may hold the same one.
 func (s *scan) surveyCommits(ctx context.Context, pushes []string) error {
-	lost, err := s.lostSecrets(ctx)
+	earlier, err := s.store.Sightings(ctx, s.repo, store.Commits)
+	if err != nil {
+		return err
+	}
+	lost, err := s.lostSecrets(ctx, earlier)
 	if err != nil {
 		return err
 	}
@@ -150,6 +158,9 @@ func (s *scan) surveyCommits(ctx context.Context, pushes []string) error {
 		}
 	}
 	order := Order{Commits: &commits, Rules: review.SecretPacks()}
+	for _, each := range earlier {
+		order.Watched = append(order.Watched, each.Subject)
+	}
 	found, err := s.check(ctx, order)
 	if errors.Is(err, errIncomplete) {
 		// Broken settings must not hide a push. The scan of the default branch will show their fault.
@@ -159,7 +170,8 @@ func (s *scan) surveyCommits(ctx context.Context, pushes []string) error {
 	if err != nil {
 		return err
 	}
-	survey := store.Survey{Repo: s.repo, Source: store.Commits, Sightings: sightingsOf(found)}
+	survey := store.Survey{Repo: s.repo, Source: store.Commits, Sightings: sightingsOf(found),
+		Unexamined: found.Unexamined}
 	if whole {
 		survey.Covers, survey.Reason = coveredBy(found), "no commit holds it any more; rotate it all the same"
 	}
@@ -173,10 +185,9 @@ func (s *scan) surveyCommits(ctx context.Context, pushes []string) error {
 }
 
 // lostSecrets reports whether a commit in which a secret was seen is on no branch or tag any more.
-func (s *scan) lostSecrets(ctx context.Context) (bool, error) {
-	seen, err := s.store.Sightings(ctx, s.repo, store.Commits)
-	if err != nil || len(seen) == 0 {
-		return false, err
+func (s *scan) lostSecrets(ctx context.Context, seen []store.Seen) (bool, error) {
+	if len(seen) == 0 {
+		return false, nil
 	}
 	var commits strings.Builder
 	for _, each := range seen {

@@ -25,6 +25,10 @@ func (s *scan) surveyDefaultBranch(ctx context.Context) error {
 		if affected, err = s.affectedPaths(ctx); err != nil {
 			return err
 		}
+		// The scan of a merge may have come before the news that its request was merged.
+		for _, each := range s.merged {
+			affected[each.Path] = true
+		}
 		// A lockfile's issues may stand on its manifest, so these files are checked together.
 		if news || slices.ContainsFunc(slices.Collect(maps.Keys(affected)), s.isDependencyFile) {
 			for _, path := range dependencyFiles {
@@ -39,7 +43,14 @@ func (s *scan) surveyDefaultBranch(ctx context.Context) error {
 		// If several people pushed since the last scan, the latest stands for them.
 		survey.By, _ = s.clone.Output(ctx, "log", "-1", "--no-merges", "--format=%aN", s.next.Head, "^"+s.last.Head)
 	}
-	found, err := s.check(ctx, Order{Tree: &review.Tree{Commit: s.next.Head, Only: slices.Sorted(maps.Keys(affected))}})
+	earlier, err := s.store.Sightings(ctx, s.repo, store.DefaultBranch)
+	if err != nil {
+		return err
+	}
+	found, err := s.check(ctx, Order{
+		Tree:    &review.Tree{Commit: s.next.Head, Only: slices.Sorted(maps.Keys(affected))},
+		Watched: watchedAmong(slices.Concat(earlier, s.merged)),
+	})
 	if err != nil {
 		return err
 	}
@@ -49,18 +60,26 @@ func (s *scan) surveyDefaultBranch(ctx context.Context) error {
 		}
 	}
 	covered := coveredBy(found)
-	survey.Sightings = sightingsOf(found)
-	survey.Covers = func(rule, path string) bool { return (affected == nil || affected[path]) && covered(rule, path) }
-	if err := s.blame(ctx, survey.Sightings); err != nil {
-		return err
+	survey.Sightings, survey.Unexamined = sightingsOf(found), map[report.Subject]string{}
+	maps.Copy(survey.Unexamined, found.Unexamined)
+	for _, each := range s.merged {
+		// No scan could ever close these.
+		if report.PackOf(each.Rule) == report.ModelPack {
+			survey.Unexamined[each.Subject] = "its request was merged, and no model reviews the default branch"
+		}
 	}
+	survey.Covers = func(rule, path string) bool { return (affected == nil || affected[path]) && covered(rule, path) }
+	s.blame(ctx, survey.Sightings, earlier)
 	for i, sighting := range survey.Sightings {
 		// A secret has alerted with its commit, so renaming its file raises no second alert.
 		if !sighting.Secret {
 			s.alert(&survey.Sightings[i])
 		}
 	}
-	return s.store.Record(ctx, survey)
+	if err := s.store.Record(ctx, survey); err != nil {
+		return err
+	}
+	return s.store.HandOver(ctx, survey, s.merged)
 }
 
 func (s *scan) isDependencyFile(path string) bool {
@@ -133,8 +152,7 @@ func (s *scan) creditCommits(ctx context.Context, sightings []store.Sighting) er
 const maxBlamedFiles = 200
 
 // blame gives the issues that are new to the default branch the author of their line, the worst first.
-func (s *scan) blame(ctx context.Context, sightings []store.Sighting) error {
-	earlier, err := s.store.Sightings(ctx, s.repo, store.DefaultBranch)
+func (s *scan) blame(ctx context.Context, sightings []store.Sighting, earlier []store.Seen) {
 	known := map[[2]string]bool{}
 	for _, each := range earlier {
 		known[[2]string{each.Stem, each.Path}] = true
@@ -159,5 +177,4 @@ func (s *scan) blame(ctx context.Context, sightings []store.Sighting) error {
 			each.Author = authors[each.Line]
 		}
 	}
-	return err
 }

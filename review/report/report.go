@@ -52,7 +52,12 @@ type Report struct {
 	Dismissers Dismissers `json:"-"`
 	// Texts holds what became of the request's texts, under their names.
 	Texts map[string]Text `json:"-"`
+	// Unexamined says why the review did not look at some of the subjects that its request watches.
+	Unexamined map[Subject]string `json:"-"`
 }
+
+// Subject is one rule on one file.
+type Subject struct{ Rule, Path string }
 
 // Comparison says what was reviewed.
 type Comparison struct {

@@ -61,12 +61,21 @@ func (s *Store) Abandon(ctx context.Context, request forge.Ref, by string) error
 	})
 }
 
-// HandOver drops the sightings of requests that were merged before a scan of the default branch began.
-func (s *Store) HandOver(ctx context.Context, repo string, began time.Time) error {
-	merged, err := s.sightings(ctx, `s.repo = $1 AND s.source > 0 AND s.merged_at BETWEEN 1 AND $2`, repo,
-		began.UnixMilli())
-	if err != nil {
-		return err
-	}
-	return s.lapse(ctx, repo, merged, "", "its request was merged, and the default branch does not have it")
+// MergedBefore returns the sightings of the requests that were merged before a scan began.
+func (q Queries) MergedBefore(ctx context.Context, repo string, began time.Time) ([]Seen, error) {
+	return q.sightings(ctx, `s.repo = $1 AND s.source > 0 AND s.merged_at BETWEEN 1 AND $2`, repo, began.UnixMilli())
+}
+
+// HandOver drops the sightings of merged requests, once the survey of the default branch is recorded.
+// Those that it did not look for pass to the default branch, so that they do not count as fixed.
+func (s *Store) HandOver(ctx context.Context, survey Survey, merged []Seen) error {
+	return inBatches(ctx, s, survey.Repo, merged, func(q Queries, each Seen) error {
+		if why := survey.Unexamined[each.Subject]; why != "" || !survey.Covers(each.Rule, each.Path) {
+			if err := q.exec(ctx, `INSERT INTO vetdiff_sightings VALUES ($1, $2, $3, '', $4, 0) ON CONFLICT DO NOTHING`,
+				each.ID, DefaultBranch, survey.Repo, Text(why)); err != nil {
+				return err
+			}
+		}
+		return q.lapse(ctx, each, survey.By, "its request was merged, and the default branch does not have it")
+	})
 }

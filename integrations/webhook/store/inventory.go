@@ -62,6 +62,9 @@ type Survey struct {
 	Sightings []Sighting
 	// Covers says of an earlier sighting whether this survey would have seen it again. If nil, none lapses.
 	Covers func(rule, path string) bool
+	// Unexamined holds the reason for each subject that the settings kept the survey from looking at.
+	// An earlier sighting of one stays, as ignored for that reason, since nobody is known to have fixed it.
+	Unexamined map[report.Subject]string
 	// By and Reason go on the records that the survey fixes, or finds ignored.
 	By, Reason string
 }
@@ -84,18 +87,24 @@ func (s *Store) Record(ctx context.Context, survey Survey) error {
 	if err != nil {
 		return err
 	}
-	lapsed := slices.DeleteFunc(earlier, func(e Seen) bool { return seen[e.ID] || !survey.Covers(e.Rule, e.Path) })
-	return s.lapse(ctx, survey.Repo, lapsed, survey.By, survey.Reason)
+	missed := slices.DeleteFunc(earlier, func(e Seen) bool { return seen[e.ID] || !survey.Covers(e.Rule, e.Path) })
+	return inBatches(ctx, s, survey.Repo, missed, func(q Queries, each Seen) error {
+		why := survey.Unexamined[each.Subject]
+		if why == "" {
+			return q.lapse(ctx, each, survey.By, survey.Reason)
+		}
+		err := q.exec(ctx, `UPDATE vetdiff_sightings SET ignored = $3 WHERE issue = $1 AND source = $2`,
+			each.ID, each.Source, Text(why))
+		return errors.Join(err, q.restate(ctx, each.ID, 0, survey.By, ""))
+	})
 }
 
-func (s *Store) lapse(ctx context.Context, repo string, sightings []Seen, by, reason string) error {
-	return inBatches(ctx, s, repo, sightings, func(q Queries, gone Seen) error {
-		err := q.exec(ctx, `DELETE FROM vetdiff_sightings WHERE issue = $1 AND source = $2`, gone.ID, gone.Source)
-		if err != nil {
-			return err
-		}
-		return q.restate(ctx, gone.ID, 0, by, reason)
-	})
+func (q Queries) lapse(ctx context.Context, gone Seen, by, reason string) error {
+	err := q.exec(ctx, `DELETE FROM vetdiff_sightings WHERE issue = $1 AND source = $2`, gone.ID, gone.Source)
+	if err != nil {
+		return err
+	}
+	return q.restate(ctx, gone.ID, 0, by, reason)
 }
 
 // inBatches holds the repository's lock in each transaction, so that its counts have one writer at a time.
@@ -221,9 +230,12 @@ WHERE s.issue = $1 ORDER BY s.source DESC`, id)
 
 // Seen is an earlier sighting.
 type Seen struct {
-	ID                       int64
-	Source                   Source
-	Stem, Rule, Path, Commit string
+	report.Subject
+	ID           int64
+	Source       Source
+	Stem, Commit string
+	// InHistory says that the scan of commits sees it too, as it does a secret.
+	InHistory bool
 }
 
 // Sightings returns what a source saw last.
@@ -232,8 +244,11 @@ func (q Queries) Sightings(ctx context.Context, repo string, source Source) ([]S
 }
 
 func (q Queries) sightings(ctx context.Context, which string, args ...any) ([]Seen, error) {
-	return list(ctx, q, func(s *Seen) []any { return []any{&s.ID, &s.Source, &s.Stem, &s.Rule, &s.Path, &s.Commit} }, `
-SELECT s.issue, s.source, i.stem, i.rule, i.path, s.commit_id
+	return list(ctx, q, func(s *Seen) []any {
+		return []any{&s.ID, &s.Source, &s.Stem, &s.Rule, &s.Path, &s.Commit, &s.InHistory}
+	}, `
+SELECT s.issue, s.source, i.stem, i.rule, i.path, s.commit_id,
+  EXISTS (SELECT 1 FROM vetdiff_sightings c WHERE c.issue = s.issue AND c.source = -1)
 FROM vetdiff_sightings s JOIN vetdiff_issues i ON i.id = s.issue
 WHERE `+which, args...)
 }

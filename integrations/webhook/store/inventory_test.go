@@ -1,13 +1,45 @@
 package store
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"sync"
 	"testing"
+	"time"
 
+	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/review/report"
 )
+
+// testHandOver merges a request with three issues, none of which the scan sees.
+func testHandOver(t *testing.T, db *Store) {
+	ctx, request := t.Context(), forge.Ref{Repo: "a/merged", Number: 1}
+	want := map[string]State{"mended": Fixed, "unreadable": Open, "excluded": Dismissed}
+	review := Survey{Repo: request.Repo, Source: 1}
+	for path := range want {
+		review.Sightings = append(review.Sightings, Sighting{Issue: report.Issue{
+			Rule: "pack/rule", Severity: report.Error, Fingerprint: "f", Location: report.Location{Path: path},
+		}})
+	}
+	recordErr := errors.Join(db.Record(ctx, review), db.Merge(ctx, request))
+	merged, err := db.MergedBefore(ctx, request.Repo, time.Now())
+	if err := errors.Join(recordErr, err, db.HandOver(ctx, Survey{
+		Repo: request.Repo, Covers: func(_, path string) bool { return path != "unreadable" },
+		Unexamined: map[report.Subject]string{{Rule: "pack/rule", Path: "excluded"}: "it is excluded"},
+	}, merged)); err != nil {
+		t.Fatal(err)
+	}
+	records, err := db.Issues(ctx, Filter{Repo: request.Repo}, 0, 100)
+	got := map[string]State{}
+	for _, record := range records {
+		got[record.Path] = record.State
+	}
+	if err != nil || !maps.Equal(got, want) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
 
 // testAnyHistoryOfSurveys lets several sources write at once. The states must follow from their
 // last surveys, the running counts must match the records, and each issue must alert once.

@@ -14,7 +14,9 @@ import (
 
 func TestOnEachDatabase(t *testing.T) {
 	t.Run("sqlite", func(t *testing.T) { testStore(t, "", 1) })
-	t.Run("postgres", func(t *testing.T) { testStore(t, webhooktest.StartPostgres(t, testtool.Require(t, "initdb")), 4) })
+	t.Run("postgres", func(t *testing.T) {
+		testStore(t, webhooktest.StartPostgres(t, testtool.Require(t, "initdb")), 4)
+	})
 }
 
 func testStore(t *testing.T, address string, instances int) {
@@ -36,6 +38,7 @@ func testStore(t *testing.T, address string, instances int) {
 	t.Run("leases", func(t *testing.T) { testLeases(t, stores[0]) })
 	t.Run("budgets", func(t *testing.T) { testBudgets(t, stores[0], stores[instances-1]) })
 	t.Run("inventory", func(t *testing.T) { testAnyHistoryOfSurveys(t, stores) })
+	t.Run("hand-over", func(t *testing.T) { testHandOver(t, stores[0]) })
 	t.Run("upgrade", func(t *testing.T) { testUpgradeAndPruning(t, stores[0]) })
 }
 

@@ -57,7 +57,10 @@ func (m *matcher) written(p *part, n *ast.Node, b *Binding, then continuation) b
 		// In Ruby, the members of a chain are calls.
 		return m.chain(p.only(ast.AsCallee).only(ast.AsObject), n, b, then)
 	case p.isImported() && n.Is(ast.Identifier):
-		return m.resolved(&part{dotted: []*part{p.only(ast.AsObject), p.only(ast.AsName)}}, n, b, then)
+		return n.Role != ast.AsTarget && slices.ContainsFunc(m.fullNames(n), func(name string) bool {
+			module, isNamed := strings.CutSuffix(name, "."+p.only(ast.AsName).Text())
+			return isNamed && m.code.Resolve(n).Imported && bind(p.only(ast.AsObject).name, module, n.Span, b, then)
+		})
 	case p.dotted != nil && n.Is(ast.Identifier, ast.Member):
 		return m.same(p, n, b, then) || m.resolved(p, n, b, then)
 	case p.Is(ast.Statement) && p.only(ast.AsValue) != nil:

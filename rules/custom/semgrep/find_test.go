@@ -28,6 +28,7 @@ var cases = []struct{ language, file, rule, code string }{
 	{"python", "a.py", `pattern: a().b(), options: {symbolic_propagation: true}`, "x = a()\n«x.b()»\ny.b()"},
 	{"python", "a.py", `pattern: f(1), options: {constant_propagation: false}`, "x = 1\nf(x)\n«f(1)»"},
 	{"python", "a.py", `patterns: [pattern: 'f($A, $B)', focus-metavariable: [$A, $B]]`, "f(«a», «b»)"},
+	{"python", "a.py", `pattern: $M.load()`, "from a.b import load\n«load()»\ndef f(load): load()"},
 	{"regex", "a.txt", `pattern-regex: '(?<!no )(\w)\1'`, "é «aa» no bb"},
 	{"generic", "a.erb", `pattern: <%= raw $X ... %>`, "«<%=raw a(1 %> 2)\n %>» <%= rawer a %>"},
 	{"generic", "a.erb", `pattern: a ... b, options: {generic_ellipsis_max_span: 0}`, "«a x b»\na\nx\nb"},

@@ -9,7 +9,7 @@ import (
 type javascript struct{ standalone }
 
 func (l javascript) locate(from *ir.Module, module string) string {
-	return modules.JavaScript(l.ctx, l.Tree, from.Path, module)
+	return modules.JavaScript(l.Tree, from.Path, module)
 }
 
 func (l javascript) open(location, _ string) Symbol {

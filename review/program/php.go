@@ -14,7 +14,7 @@ import (
 type php struct{ standalone }
 
 func (l php) locate(from *ir.Module, class string) string {
-	return modules.PHPClass(l.ctx, l.Tree, from.Path, class)
+	return modules.PHPClass(l.Tree, from.Path, class)
 }
 
 func (l php) open(location, class string) Symbol {

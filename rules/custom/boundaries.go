@@ -99,7 +99,7 @@ func namesOf(pass *rule.Pass, imported ast.Imported) []string {
 	case syntax.Go:
 		return append(names, modules.GoPackage(pass.Tree, from, imported.Module))
 	case syntax.JavaScript:
-		file := modules.JavaScript(pass.Context, pass.Tree, from, imported.Module)
+		file := modules.JavaScript(pass.Tree, from, imported.Module)
 		return append(names, file, strings.TrimSuffix(file, path.Ext(file)))
 	case syntax.Python:
 		if dots := len(imported.Module) - len(strings.TrimLeft(imported.Module, ".")); dots > 0 {

@@ -119,7 +119,7 @@ func (s site) file(name string) *source.File {
 	return s.tree.File(name)
 }
 
-func (s site) read(file *source.File) setting.Value { return setting.Read(s.ctx, file) }
+func (s site) read(file *source.File) setting.Value { return setting.Read(file) }
 
 // below returns the file's path from the folder of a configuration file.
 func (s site) below(config string) string { return strings.TrimPrefix(s.path, path.Dir(config)+"/") }

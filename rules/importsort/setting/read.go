@@ -1,16 +1,7 @@
 package setting
 
 import (
-	"context"
-	"path"
-	"strings"
-
-	"github.com/goccy/go-yaml"
-	"github.com/pelletier/go-toml/v2"
-	"gopkg.in/ini.v1"
-
-	"github.com/vetdiff/vetdiff/review/data/yamlfile"
-	"github.com/vetdiff/vetdiff/review/program/modules"
+	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
@@ -18,47 +9,38 @@ import (
 type valueKey struct{}
 
 // Read returns a TOML, YAML, JSON or INI file, by its name. A nil file is a missing value.
-func Read(ctx context.Context, file *source.File) Value {
+func Read(file *source.File) Value {
 	if file == nil {
 		return Value{}
 	}
 	return source.Remember(&file.Memo, valueKey{}, func() Value {
-		if len(file.Text) <= yamlfile.MaxBytes {
-			if data, err := decode(ctx, file); err == nil {
-				return Value{data}
-			}
+		root, err := data.Read(file)
+		if err != nil {
+			return Value{computed{}}
 		}
-		return Value{computed{}}
+		return Value{plain(root)}
 	})
 }
 
-func decode(ctx context.Context, file *source.File) (data any, err error) {
-	switch path.Ext(file.Path) {
-	case ".toml":
-		err = toml.Unmarshal(file.Text, &data)
-		return data, err
-	case ".yml", ".yaml":
-		root, err := yamlfile.Parse(file.Path, file.Text)
-		if root != nil {
-			err = yaml.NodeToValue(root, &data)
+// plain drops the places, so that a file's values can stand beside those of a program.
+func plain(node *data.Node) any {
+	switch {
+	case node.Is(data.Scalar):
+		return node.Value
+	case node.Is(data.List):
+		items := []any{}
+		for _, item := range node.Children {
+			items = append(items, plain(item))
 		}
-		return data, err
-	case ".json", ".jsonc", ".eslintrc":
-		return Literal(modules.Object(ctx, file)).data, nil
-	}
-	parsed, err := ini.LoadSources(ini.LoadOptions{AllowPythonMultilineValues: true, InsensitiveKeys: true, SkipUnrecognizableLines: true}, file.Text)
-	if err != nil {
-		return nil, err
-	}
-	sections := map[string]any{}
-	for _, section := range parsed.Sections() {
-		keys := map[string]any{}
-		for _, key := range section.Keys() {
-			keys[key.Name()] = strings.TrimSpace(key.Value())
+		return items
+	case node.Is(data.Map):
+		table := map[string]any{}
+		for _, entry := range node.Children {
+			table[entry.Key] = plain(entry)
 		}
-		sections[section.Name()] = keys
+		return table
 	}
-	return sections, nil
+	return nil
 }
 
 // Literal returns the value of a JavaScript expression, as far as it is written out.

@@ -71,7 +71,7 @@ func (s *search) grew(w *worker, u unit) bool {
 		return len(u.head.Parameters) > 0 // the class may have had callers before
 	}
 	// Only changed code calls any other new function, unless the function overrides or implements one.
-	if !u.mayHaveChanged || u.base == nil && !u.head.MayOverride() {
+	if !u.mayHaveChanged || u.base == nil && !u.head.MayOverride() || isHandler(w, u.head) {
 		return false
 	}
 	now, isKnown := s.effects(w.head(), u.head, u.cause)
@@ -80,6 +80,15 @@ func (s *search) grew(w *worker, u unit) bool {
 	}
 	old, isKnown := s.effects(w.base(), u.base, u.cause)
 	return isKnown && now.Weaken(old)
+}
+
+// isHandler reports whether a framework passes input to all of a function's parameters, and gets none back.
+// A caller can then add nothing to what the function's own entry finds.
+func isHandler(w *worker, function *ir.Function) bool {
+	summary, _ := w.head().Entry(function)
+	provesSomething := len(summary.OnReturn)+len(summary.IfTrue)+len(summary.IfFalse) > 0
+	return summary.TakesInput && !summary.TakesOthers &&
+		(len(function.Decorators) > 0 || !provesSomething && (summary.Result == nil || !summary.Result.CarriesInput()))
 }
 
 // leadsToScannedSink reports whether a function passes what it is given to a sink in one of the scanned files.

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/rules/security/flow/value"
@@ -86,6 +87,8 @@ func (b binder) supplied(parameter *ir.Parameter) *value.Value {
 	}
 	v := b.stranger(parameter)
 	b.summary.TakesInput = b.summary.TakesInput || v.CarriesInput()
+	isData := !strings.HasPrefix(v.Name, "@") && v.Unknown != 0 && !model.IsPlumbing(parameter.Type)
+	b.summary.TakesOthers = b.summary.TakesOthers || isData
 	if b.function.Name != "" && !v.CarriesInput() && v.Unknown != 0 && model.MayBeText(parameter) {
 		start.Function = b.function
 		flow := value.Flow{Key: parameter.Name, Label: model.Caller, Harmless: model.Structure, Source: &start,

@@ -24,8 +24,9 @@ type Summary struct {
 	Captured   []value.Binding
 	// Findings holds what it finds whatever the slots hold.
 	Findings []Finding
-	// TakesInput says that a framework passes input to the entry.
-	TakesInput bool
+	// TakesInput says that a framework passes input to the entry, and TakesOthers that it has parameters for other
+	// data.
+	TakesInput, TakesOthers bool
 	// Stores holds the fields of records that it writes request input to.
 	Stores []StoredField
 

@@ -55,3 +55,11 @@ func (l javascript) exported(location, name string, seen map[string]bool) Symbol
 	}
 	return Symbol{}
 }
+
+// ValueOf returns the definition of what a module has made its whole export, or nil.
+func (p *Program) ValueOf(scope Scope) *ir.Variable {
+	if scope.Language != syntax.JavaScript || p.Module(scope.Location) == nil {
+		return nil
+	}
+	return p.Module(scope.Location).Exports[ir.WholeModule]
+}

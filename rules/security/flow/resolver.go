@@ -92,7 +92,7 @@ func (r *resolver) member(object *value.Value, name string, mayRead bool) (found
 	case e.Members[name] != nil:
 		return boundTo(r.definition(e.Members[name]), object), false
 	case e.Scope != program.Scope{} && mayRead:
-		return r.symbol(r.program.Member(e.Scope, name)), false
+		return r.moduleMember(e.Scope, name), false
 	case e.Scope != program.Scope{}:
 		return nil, true
 	}
@@ -101,6 +101,19 @@ func (r *resolver) member(object *value.Value, name string, mayRead bool) (found
 		found, mayBeElsewhere = value.Join(found, own), mayBeElsewhere || own == nil && !mayRead
 	}
 	return found, mayBeElsewhere
+}
+
+// moduleMember also looks in the value that a module stands for, to which it may have added other members.
+func (r *resolver) moduleMember(scope program.Scope, name string) *value.Value {
+	if found := r.symbol(r.program.Member(scope, name)); found != nil {
+		return found
+	}
+	if whole := r.program.ValueOf(scope); whole != nil {
+		if held := r.force(r.definition(whole)); held.Entity == nil || held.Entity.Scope == (program.Scope{}) {
+			return r.partOf(held, name)
+		}
+	}
+	return nil
 }
 
 func (r *resolver) classMember(object *value.Value, class *ir.Class, name string, mayRead bool) *value.Value {

@@ -86,15 +86,21 @@ func (p *Program) Users(language syntax.Language, name, within string) []string 
 // declaring lists the files among some that hold one of some keywords before a name. It parses none of them.
 func (p *Program) declaring(files []string, name string, keywords ...string) []string {
 	return slices.DeleteFunc(slices.Clone(files), func(path string) bool {
-		found := false
-		p.Tree.Borrow(path, func(file *source.File) {
-			found = file != nil && slices.ContainsFunc(keywords, func(keyword string) bool {
-				return file.HasWord(keyword + " " + name)
+		return !source.Remember(p.memo, declaresKey{path, name, strings.Join(keywords, "|")}, func() (found bool) {
+			p.Tree.Borrow(path, func(file *source.File) {
+				for at := range source.Words(file.String(), name) {
+					before, isSpaced := strings.CutSuffix(file.String()[:at], " ")
+					found = found || isSpaced && slices.ContainsFunc(keywords, func(keyword string) bool {
+						return strings.HasSuffix(before, keyword)
+					})
+				}
 			})
+			return found
 		})
-		return !found
 	})
 }
+
+type declaresKey struct{ path, name, keywords string }
 
 // siblings lists the files in a folder that have an extension.
 func (p *Program) siblings(folder, extension string) (files []string) {

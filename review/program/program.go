@@ -135,6 +135,7 @@ type (
 		module string
 	}
 	freeKey locationKey
+	homeKey locationKey
 )
 
 // Locate returns the file or the folder of the tree that an ir.Import node names, or "" for a library.
@@ -147,6 +148,10 @@ func (p *Program) Locate(from *ir.Module, imported *ir.Node) string {
 
 // Home returns the file that is likely to define what an ir.Import or ir.Name node names, or "". It parses nothing.
 func (p *Program) Home(from *ir.Module, name *ir.Node) string {
+	return source.Remember(p.memo, homeKey{from, name.Text}, func() string { return p.findHome(from, name) })
+}
+
+func (p *Program) findHome(from *ir.Module, name *ir.Node) string {
 	location := p.linker(from.Language).home(from, name)
 	if location == "" && name.Is(ir.Import) {
 		location = p.Locate(from, name)

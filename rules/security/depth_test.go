@@ -156,3 +156,18 @@ func TestTooManyImplementationsGiveANotice(t *testing.T) {
 		t.Errorf("past the limit: got the notices %s, want one that names Store.load", notices)
 	}
 }
+
+func TestACallOfOneAmongManyFunctionsIsNamedInANotice(t *testing.T) {
+	for count, isFollowed := range map[int]bool{flow.MaxOverrides: true, flow.MaxOverrides + 1: false} {
+		var table strings.Builder
+		for i := range count {
+			fmt.Fprintf(&table, "action%d: text => require('fs').unlinkSync(text),\n", i)
+		}
+		result := scanReport(t, madeup.Files{"app.js": "const actions = {\n" + table.String() + "}\n" +
+			"app.get('/', (req, res) => actions[req.query.action](req.query.text))\n"})
+		hasNotice := strings.Contains(fmt.Sprint(result.Notices), "a table of functions in app.js")
+		if hasNotice == isFollowed || isFollowed && len(result.Issues) != count {
+			t.Errorf("with %d functions: got %d issues and the notices %v", count, len(result.Issues), result.Notices)
+		}
+	}
+}

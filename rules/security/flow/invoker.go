@@ -17,6 +17,13 @@ func (n invoker) project(c *call) *value.Value {
 	if classes := c.callee.Classes(); len(classes) > 0 && !c.callee.Entity.Instance {
 		return n.construct(c, classes)
 	}
+	// A function that is picked from a large table counts as a method with as many implementations.
+	if len(c.callee.Functions()) > MaxOverrides && c.callee.Functions()[0].Function.Class == nil {
+		if c.carriesInput() {
+			n.Unfollowed["a table of functions in "+n.function.Module.Path] = true
+		}
+		return nil
+	}
 	targets := n.targets(c)
 	if len(targets) == 0 {
 		return nil

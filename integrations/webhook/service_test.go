@@ -84,8 +84,12 @@ func TestRegister(t *testing.T) {
 
 func TestIntake(t *testing.T) {
 	eachFake(t, func(t *testing.T, fake *forgetest.Fake) {
-		r := newRig(t, fake, "repositories: [team]").start()
+		r := newRig(t, fake, "repositories: [team/shop]")
 		ref, head := r.open("feature", files{"a.txt": "halt(1)\n"})
+		// The service catches up on open requests when it starts. Only what follows that is the deliveries' doing.
+		r.start().logged("msg=reviewed", 1)
+		r.idle()
+		writes := fake.Gate().Writes()
 		r.deliver(fake.Pushed("another secret", ref, head), 401)
 		r.deliver(fake.Signed(secret, "release", map[string]any{"commits": strings.Repeat("x", 1<<20)}), 200)
 		r.deliver(fake.Commented(secret, ref, forgetest.Bot, "### vetdiff: blocked\n/vetdiff review"), 200)
@@ -95,7 +99,9 @@ func TestIntake(t *testing.T) {
 		if status := (forgetest.Delivery{Header: map[string][]string{}, Body: make([]byte, 25<<20+1)}).Send(r.url); status != 413 {
 			t.Errorf("a huge body was answered with %d", status)
 		}
-		if r.idle(); fake.Gate().Writes() != 0 || forgetest.Answers(r.url+"/status") {
+		r.idle()
+		isReviewed := fake.Gate().Writes() != writes || r.metric("vetdiff_reviews_total") != 1
+		if isReviewed || forgetest.Answers(r.url+"/status") {
 			t.Error("something was reviewed, or the page is on")
 		}
 	})

@@ -7,15 +7,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vetdiff/vetdiff/review/git"
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/rules/dependencies"
 	"github.com/vetdiff/vetdiff/rules/dependencies/advisory"
 	"github.com/vetdiff/vetdiff/rules/dependencies/ecosystem"
@@ -26,7 +23,6 @@ func init() {
 		return &cobra.Command{Use: "advisories", Short: "Keep the local copy of OSV's advisories up to date"}
 	})
 	registerUnder("advisories", newAdvisoriesUpdateCommand)
-	registerCheckup(checkup{"osv", 35, checkAdvisories})
 }
 
 func newAdvisoriesUpdateCommand() *cobra.Command {
@@ -41,7 +37,7 @@ The index is kept in VETDIFF_CACHE_DIR, or in your cache folder. A failed update
 	}
 	all := cmd.Flags().Bool("all", false, "update every ecosystem, and not only this repository's")
 	from := cmd.Flags().String("from", "", "a mirror's `URL or folder` (default: $VETDIFF_ADVISORIES, or OSV)")
-	dir := cmd.Flags().String("repo", "", "work in this `folder` instead of the current one")
+	dir := cmd.Flags().String("repo", "", repoUsage)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		store, wanted := advisory.FromEnvironment(), ecosystem.All()
 		store.Mirror = cmp.Or(*from, store.Mirror)
@@ -98,46 +94,4 @@ func ecosystemsIn(ctx context.Context, repo git.Repo) ([]ecosystem.Ecosystem, er
 		return err
 	})
 	return dependencies.Ecosystems(paths), err
-}
-
-func checkAdvisories(ctx context.Context, repo git.Repo) (string, error) {
-	if _, err := repo.Prefix(ctx); errors.Is(err, git.ErrNoRepository) {
-		return "", notInUse("not in a git repository")
-	}
-	used, err := ecosystemsIn(ctx, repo)
-	if err != nil {
-		return "", err
-	} else if len(used) == 0 {
-		return "", notInUse("the repository has no lockfile or manifest")
-	}
-	store := advisory.FromEnvironment()
-	var states []string
-	isMissing, isFaulty := false, false
-	for _, each := range used {
-		index, err := store.Open(each)
-		if errors.Is(err, fs.ErrNotExist) {
-			states, isMissing = append(states, fmt.Sprintf("%s packages are not checked", each)), true
-		} else if err != nil {
-			states, isFaulty = append(states, fmt.Sprintf("%s: %v", each, err)), true
-		} else {
-			age := store.Age(index)
-			states = append(states, fmt.Sprintf("%s advisories are %s old", each,
-				report.Counted(int(age/(24*time.Hour)), "day")))
-			isFaulty = index.Close() != nil || isFaulty || age > advisory.MaxAge
-		}
-	}
-	found := strings.Join(states, ", ")
-	if isFaulty {
-		return "", errors.New(found + "; " + dependencies.Remedy)
-	} else if isMissing {
-		return "", notInUse(found + "; " + dependencies.Remedy)
-	}
-	return found, nil
-}
-
-// withUpdates lets the packs fetch the advisories that a review needs, as the commands that speak to a forge do.
-func withUpdates(all []rule.Pack) []rule.Pack {
-	at := slices.IndexFunc(all, func(pack rule.Pack) bool { return pack.Name == dependencies.Name })
-	all[at] = dependencies.Pack(dependencies.Options{Store: advisory.FromEnvironment(), Updates: true})
-	return all
 }

@@ -20,7 +20,7 @@ import (
 // checkup is one line of `vetdiff doctor`. Each file registers its own.
 type checkup struct {
 	name string
-	// rank orders the lines. Those of this file go from 10 to 30, and the forge's is 40.
+	// rank orders the lines. Those of this file come first, from 10 to 30.
 	rank int
 	// run says what it found. Its error names the fault and the remedy, or is a notInUse.
 	run func(ctx context.Context, repo git.Repo) (string, error)
@@ -48,7 +48,7 @@ func newDoctorCommand() *cobra.Command {
 		Short: "Check git, the settings, the hook, the advisories and the forge's token, and name what is missing",
 		Args:  cobra.NoArgs,
 	}
-	dir := cmd.Flags().String("repo", "", "work in this `folder` instead of the current one")
+	dir := cmd.Flags().String("repo", "", repoUsage)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (result error) {
 		for _, c := range slices.SortedFunc(slices.Values(checkups), func(a, b checkup) int {
 			return cmp.Compare(a.rank, b.rank)
@@ -81,8 +81,8 @@ func checkGit(ctx context.Context, _ git.Repo) (string, error) {
 }
 
 func checkSettings(ctx context.Context, repo git.Repo) (string, error) {
-	request, err := underPolicy("")
-	if request.Repo = repo; err != nil {
+	request, err := underPolicy("", packOptions{repo: repo})
+	if err != nil {
 		return "", err
 	}
 	rules, err := review.Rules(ctx, request)

@@ -12,7 +12,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/git"
 )
 
-func init() { registerCheckup(checkup{"pipeline", 35, checkPipeline}) }
+func init() { registerCheckup(checkup{"pipeline", 37, checkPipeline}) }
 
 // placeholder is a word of a template's job that a user must replace.
 type placeholder struct{ word, flag, meaning string }

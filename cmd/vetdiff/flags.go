@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,8 +12,9 @@ import (
 	"github.com/vetdiff/vetdiff/review/git"
 	"github.com/vetdiff/vetdiff/review/render"
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/rule"
 )
+
+const repoUsage = "work in this `folder` instead of the current one"
 
 // reviewFlags are the flags that all reviewing commands share.
 type reviewFlags struct {
@@ -26,14 +26,16 @@ type reviewFlags struct {
 	notes                bool
 	llm                  llmFlags
 
-	progress progressBar
+	// updatesAdvisories is set by the commands that speak to a forge, and by no flag.
+	updatesAdvisories bool
+	progress          progressBar
 }
 
 // addRuleFlags adds only the flags that say where to look and with which rules.
 func addRuleFlags(cmd *cobra.Command) *reviewFlags {
 	f := &reviewFlags{format: "text"}
 	flags := cmd.Flags()
-	flags.StringVar(&f.repo, "repo", "", "work in this `folder` instead of the current one")
+	flags.StringVar(&f.repo, "repo", "", repoUsage)
 	flags.StringSliceVar(&f.rules, "rules", nil, "run only these packs or rule `ids`")
 	flags.StringVar(&f.config, "config", "", "read this `file` instead of .vetdiff.yml")
 	flags.StringVar(&f.policy, "policy", "", "the operator's policy `file` (default: $"+policyVariable+")")
@@ -62,15 +64,13 @@ func addReviewFlags(cmd *cobra.Command) *reviewFlags {
 
 // request checks the flags and fills in all of a request but its target.
 func (f *reviewFlags) request() (review.Request, error) {
-	request, err := underPolicy(f.policy)
+	request, err := underPolicy(f.policy, packOptions{
+		repo: git.Repo{Dir: f.repo}, sarifFiles: f.sarif, updatesAdvisories: f.updatesAdvisories,
+	})
 	if err != nil {
 		return request, err
 	}
-	request.Repo, request.Rules, request.ConfigFile = git.Repo{Dir: f.repo}, f.rules, f.config
-	request.Progress = f.progress.start()
-	imported := sarif.Pack(request.Repo, f.sarif)
-	request.Packs[slices.IndexFunc(request.Packs,
-		func(pack rule.Pack) bool { return pack.Name == imported.Name })] = imported
+	request.Rules, request.ConfigFile, request.Progress = f.rules, f.config, f.progress.start()
 	if f.failOn != "" {
 		if err := request.FailOn.UnmarshalText([]byte(f.failOn)); err != nil {
 			return request, fmt.Errorf("--fail-on: %w", err)

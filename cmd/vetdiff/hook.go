@@ -22,7 +22,7 @@ func init() {
 
 func addHookFlags(cmd *cobra.Command) *hook.Options {
 	options := &hook.Options{}
-	cmd.Flags().StringVar(&options.Repo.Dir, "repo", "", "work in this `folder` instead of the current one")
+	cmd.Flags().StringVar(&options.Repo.Dir, "repo", "", repoUsage)
 	cmd.Flags().BoolVar(&options.Global, "global", false,
 		"change hooks that a global core.hooksPath gives all repositories")
 	return options

@@ -29,7 +29,7 @@ func newInitCommand() *cobra.Command {
 			"again.",
 		Args: cobra.NoArgs,
 	}
-	dir := cmd.Flags().String("repo", "", "work in this `folder` instead of the current one")
+	dir := cmd.Flags().String("repo", "", repoUsage)
 	forgeName := cmd.Flags().String("forge", "", "the forge's `name`: github, gitlab or gitea (default: by the remote)")
 	cmd.Flags().String("source", citemplates.Source,
 		"the name or `address` of the repository that holds your copy of vetdiff, on GitHub and GitLab")
@@ -70,8 +70,7 @@ func writeSettings(cmd *cobra.Command, root string) error {
 		return err
 	}
 	if i := slices.IndexFunc(config.Names, func(name string) bool {
-		_,
-			err := os.Lstat(filepath.Join(root, name))
+		_, err := os.Lstat(filepath.Join(root, name))
 		return err == nil
 	}); i >= 0 {
 		files[0].Path = config.Names[i]

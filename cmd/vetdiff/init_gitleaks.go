@@ -14,7 +14,8 @@ import (
 // importGitleaks adds a repository's gitleaks triage to its ignore file, says what was and was not
 // carried over, and returns the `secrets` section for its settings. That may be empty.
 func importGitleaks(cmd *cobra.Command, root string) (section []byte, err error) {
-	converted, err := gitleaks.Convert(cmd.Context(), review.Request{Repo: git.Repo{Dir: root}, Packs: packs()})
+	request := review.Request{Repo: git.Repo{Dir: root}, Packs: packOptions{}.all()}
+	converted, err := gitleaks.Convert(cmd.Context(), request)
 	if converted == nil || err != nil {
 		return nil, err
 	}

@@ -1,4 +1,5 @@
-// Command vetdiff reviews a change for debug code, unsorted imports, security flaws and secrets.
+// Command vetdiff reviews a change for debug code, unsorted imports, security flaws, secrets,
+// unsafe infrastructure and bad dependencies.
 package main
 
 import (

@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vetdiff/vetdiff/integrations/mcp"
-	"github.com/vetdiff/vetdiff/review/rule"
 )
 
 func init() { register(newMCPCommand) }
@@ -15,7 +14,7 @@ func newMCPCommand() *cobra.Command {
 		Short: "Serve reviews, rules and templates to a coding agent, on standard input and output",
 		Args:  cobra.NoArgs,
 	}
-	options := mcp.Options{Version: version(), Packs: func() []rule.Pack { return packs() }}
+	options := mcp.Options{Version: version(), Packs: packOptions{}.all}
 	cmd.Flags().StringArrayVar(&options.Roots, "root", nil, "a `folder` that tools may use; may be repeated (default: the client's roots, or else the current folder)")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := mcp.Serve(cmd.Context(), options); cmd.Context().Err() == nil {

@@ -110,7 +110,8 @@ A comment "ruleid: ID" says that the rule must report the next line, and "ok: ID
 		}
 		p.Trusted = p.Trusted || *trust
 		var stderr strings.Builder
-		outcomes, err := plugin.Host{Version: version(), Stderr: &stderr}.Test(cmd.Context(), p, packs())
+		host := plugin.Host{Version: version(), Stderr: &stderr}
+		outcomes, err := host.Test(cmd.Context(), p, packOptions{}.all())
 		if cmd.PrintErr(render.PrintableLines(stderr.String())); err != nil {
 			return err
 		}

@@ -17,10 +17,11 @@ func loadPolicy(file string) (webhook.Policy, error) {
 }
 
 // underPolicy returns a request with all packs, and with what of the policy bears on a review.
-func underPolicy(file string) (review.Request, error) {
+func underPolicy(file string, packs packOptions) (review.Request, error) {
 	if file == "" && os.Getenv(policyVariable) == "" {
-		return review.Request{Packs: packs()}, nil
+		return review.Request{Repo: packs.repo, Packs: packs.all()}, nil
 	}
 	policy, err := loadPolicy(file)
-	return review.Request{Packs: packs(policy.RuleFolders...), Policy: policy.Settings()}, err
+	packs.ruleFolders = policy.RuleFolders
+	return review.Request{Repo: packs.repo, Packs: packs.all(), Policy: policy.Settings()}, err
 }

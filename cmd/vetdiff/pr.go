@@ -7,7 +7,6 @@ import (
 
 	"github.com/vetdiff/vetdiff/integrations/ci"
 	"github.com/vetdiff/vetdiff/integrations/forge/connect"
-	"github.com/vetdiff/vetdiff/review/render"
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
@@ -47,11 +46,11 @@ for the server that VETDIFF_FORGE_URL names.`,
 
 func runJob(cmd *cobra.Command, flags *reviewFlags, job ci.Job, post bool) (ci.Result, error) {
 	defer flags.progress.clear()
+	flags.updatesAdvisories = true
 	request, err := flags.request()
 	if err != nil {
 		return ci.Result{}, err
 	}
-	request.Packs = withUpdates(request.Packs)
 	log := func(line string) {
 		flags.progress.clear()
 		tell(cmd, line)
@@ -77,5 +76,3 @@ func presentJob(cmd *cobra.Command, flags *reviewFlags, result ci.Result) error 
 	}
 	return err
 }
-
-func tell(cmd *cobra.Command, line string) { cmd.PrintErrln("vetdiff:", render.Printable(line)) }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/vetdiff/vetdiff/review/render"
 	"github.com/vetdiff/vetdiff/review/report"
@@ -68,9 +67,4 @@ func (d destination) write(stdout io.Writer, result *report.Report, options rend
 		return err
 	}
 	return errors.Join(d.format(file, result, options), file.Close())
-}
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }

@@ -24,8 +24,7 @@ func newRulesCommand() *cobra.Command {
 		Example: "  vetdiff rules\n  vetdiff rules xss\n  vetdiff rules debug-code/print",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	var flags reviewFlags
-	flags.format = "text"
+	flags := reviewFlags{format: "text"}
 	cmd.Flags().StringVar(&flags.repo, "repo", "", "include the team rules of the repository in this `folder`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		request, err := flags.request()

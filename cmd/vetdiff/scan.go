@@ -1,9 +1,7 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -36,15 +34,4 @@ func newScanCommand() *cobra.Command {
 		return flags.review(cmd, review.Files{}, paths)
 	}
 	return cmd
-}
-
-// interruptible lets Ctrl-C end a read that is waiting for input.
-func interruptible(ctx context.Context, input io.Reader) io.Reader {
-	reader, writer := io.Pipe()
-	context.AfterFunc(ctx, func() { writer.CloseWithError(context.Cause(ctx)) })
-	go func() {
-		_, err := io.Copy(writer, input)
-		writer.CloseWithError(err)
-	}()
-	return reader
 }

@@ -146,7 +146,7 @@ func newOrderCommand() *cobra.Command {
 }
 
 func equipReview(order webhook.Order) (request review.Request, err error) {
-	request.Packs = withUpdates(packs(order.RuleFolders...))
+	request.Packs = packOptions{ruleFolders: order.RuleFolders, updatesAdvisories: true}.all()
 	if order.ModelTokens > 0 {
 		request.Agent, err = llmReviewer(agent.Options{MaxTokens: order.ModelTokens, Earlier: order.Earlier})
 	}

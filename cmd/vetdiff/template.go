@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vetdiff/vetdiff/integrations/scaffold"
 	"github.com/vetdiff/vetdiff/review/git"
-	"github.com/vetdiff/vetdiff/review/render"
 )
 
 func init() {
@@ -64,16 +62,6 @@ func describeVariable(v scaffold.Variable) string {
 	default:
 		return fmt.Sprintf("%s=%s: %s", v.Name, preset, v.Description)
 	}
-}
-
-func printTable(cmd *cobra.Command, rows [][]string) error {
-	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		if _, err := fmt.Fprintln(table, render.Printable(strings.Join(row, "\t"))); err != nil {
-			return err
-		}
-	}
-	return table.Flush()
 }
 
 func newTemplateGenerateCommand() *cobra.Command {

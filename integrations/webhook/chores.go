@@ -82,6 +82,7 @@ func (s *service) catchUp(ctx context.Context, _ *river.Job[catchUpJob]) error {
 			s.Log.Warn("catching up failed", "repository", repo, "error", err)
 		}
 	}
+	s.Log.Info("caught up", "repositories", len(repos))
 	return nil
 }
 

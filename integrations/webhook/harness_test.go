@@ -134,7 +134,11 @@ func (r *rig) must(err error) {
 	}
 }
 
+// start returns when the service has finished the catch-up that it makes at each start. That would otherwise find
+// the test's own requests, or miss them, by chance.
 func (r *rig) start() *rig {
+	const caughtUp = `msg="caught up"`
+	earlier := strings.Count(r.log.String(), caughtUp)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	r.must(err)
 	config := r.config
@@ -152,6 +156,7 @@ func (r *rig) start() *rig {
 	})
 	r.Cleanup(r.stop)
 	forgetest.Eventually(r, "the service", func() bool { return forgetest.Answers(r.url + "/readyz") })
+	r.logged(caughtUp, earlier+1)
 	return r
 }
 

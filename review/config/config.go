@@ -37,6 +37,7 @@ type Config struct {
 	// enforced is the operator's floor.
 	enforced  *Config
 	spellings map[string]string
+	paths     *pathIndex
 }
 
 // Override gives some paths other severities.
@@ -70,6 +71,7 @@ func (s Schema) Parse(name string, saved []byte) (*Config, error) {
 		return nil, fmt.Errorf("%s: \"max-comments\" cannot be negative", name)
 	}
 	c.normalise()
+	c.indexPaths()
 	return c, nil
 }
 

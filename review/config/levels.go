@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/report"
-	"github.com/vetdiff/vetdiff/review/source/glob"
 )
 
 // Level is a severity, or zero for a rule that is off.
@@ -57,12 +56,11 @@ type Subject struct {
 // SeverityOf returns what becomes of a finding's own severity, or zero if the rule is off at that path.
 func (c *Config) SeverityOf(subject Subject, found report.Severity) report.Severity {
 	severity := c.Severity.apply(subject.Rule, found)
-	for _, override := range c.Overrides {
-		if glob.Any(override.Paths, subject.Path) {
-			severity = override.Severity.apply(subject.Rule, severity)
-		}
+	entries := c.paths.entriesFor(subject.Path)
+	for _, i := range entries.overrides {
+		severity = c.Overrides[i].Severity.apply(subject.Rule, severity)
 	}
-	if !subject.Secret && c.Excludes(subject.Path) {
+	if !subject.Secret && entries.isExcluded {
 		severity = 0
 	}
 	if c.enforced != nil && Picks(c.Required(), subject.Rule) {
@@ -72,7 +70,7 @@ func (c *Config) SeverityOf(subject Subject, found report.Severity) report.Sever
 }
 
 // Excludes reports whether the path is under "exclude".
-func (c *Config) Excludes(path string) bool { return glob.Any(c.Exclude, path) }
+func (c *Config) Excludes(path string) bool { return c.paths.entriesFor(path).isExcluded }
 
 // Picks reports whether a list of normal names holds the rule or its pack.
 func Picks(names []string, ruleID string) bool {

@@ -40,7 +40,7 @@ type Change struct {
 	repo  git.Repo
 	store *objects.Store
 	// wanted holds the paths that the change was narrowed to.
-	wanted []string
+	wanted map[string]bool
 	// copies gives the blobs that are checked out, by id.
 	copies func() map[string]string
 }
@@ -128,6 +128,7 @@ func (c *Change) Narrow(paths []string) error {
 	if err != nil {
 		return err
 	}
+	c.wanted = map[string]bool{}
 	for _, given := range paths {
 		fromRoot := path.Join(prefix, filepath.ToSlash(given))
 		if filepath.IsAbs(given) {
@@ -143,10 +144,10 @@ func (c *Change) Narrow(paths []string) error {
 		if !filepath.IsLocal(fromRoot) {
 			return fmt.Errorf("%s is outside the repository; use --repo, or `vetdiff scan`", given)
 		}
-		if !c.holds(fromRoot) && !c.isOnDisk(given) {
+		if !c.isOnDisk(given) && !c.holds(fromRoot) {
 			return fmt.Errorf("%s does not exist; check its spelling, or name a branch with --base or --head", given)
 		}
-		c.wanted = append(c.wanted, fromRoot)
+		c.wanted[fromRoot] = true
 	}
 	return nil
 }
@@ -173,7 +174,15 @@ func (c *Change) isOnDisk(given string) bool {
 
 // Wants reports whether issues at this path were asked for.
 func (c *Change) Wants(filePath string) bool {
-	return c.wanted == nil || slices.ContainsFunc(c.wanted, func(dir string) bool { return within(dir, filePath) })
+	if c.wanted == nil || c.wanted["."] {
+		return true
+	}
+	for end := len(filePath); end > 0; end = strings.LastIndexByte(filePath[:end], '/') {
+		if c.wanted[filePath[:end]] {
+			return true
+		}
+	}
+	return false
 }
 
 func within(dir, filePath string) bool {

@@ -6,8 +6,9 @@ import (
 )
 
 // LoosenedSince says in words which files these attributes may pass over that the earlier ones did not.
-func (o Origins) LoosenedSince(earlier Origins) (sentences []string) {
-	for _, now := range o {
+func (o Origins) LoosenedSince(before Origins) (sentences []string) {
+	earlier, later := before.attributes, o.attributes
+	for _, now := range later {
 		if now.set && !slices.Contains(earlier, now) {
 			sentences = append(sentences,
 				fmt.Sprintf("`%s` is marked as %s, so most rules will pass over it", now.pattern, now.origin))
@@ -15,8 +16,8 @@ func (o Origins) LoosenedSince(earlier Origins) (sentences []string) {
 	}
 	for i, was := range earlier {
 		// The last line that matches wins, so an exception is lost by moving it up too.
-		at := slices.Index(o, was)
-		overtaken := at >= 0 && slices.ContainsFunc(o[at:], func(a attribute) bool {
+		at := slices.Index(later, was)
+		overtaken := at >= 0 && slices.ContainsFunc(later[at:], func(a attribute) bool {
 			return a.set && slices.Contains(earlier[:i], a)
 		})
 		if !was.set && (at < 0 || overtaken) {

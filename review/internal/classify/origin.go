@@ -44,7 +44,10 @@ var (
 )
 
 // Origins knows what a repository's .gitattributes says of its files.
-type Origins []attribute
+type Origins struct {
+	attributes []attribute
+	index      glob.Index
+}
 
 type attribute struct {
 	pattern, origin string
@@ -53,24 +56,27 @@ type attribute struct {
 
 // ParseAttributes reads the linguist-generated and linguist-vendored attributes.
 func ParseAttributes(text []byte) (origins Origins) {
+	var patterns []string
 	for line := range strings.Lines(string(text)) {
 		words := strings.Fields(line)
 		for i := 1; i < len(words) && words[0][0] != '#'; i++ {
 			name, value, _ := strings.Cut(strings.TrimLeft(words[i], "-!"), "=")
 			if origin := strings.TrimPrefix(name, "linguist-"); origin == Generated || origin == Vendored {
-				origins = append(origins, attribute{words[0], origin, words[i][0] != '-' && words[i][0] != '!' && value != "false"})
+				isSet := words[i][0] != '-' && words[i][0] != '!' && value != "false"
+				origins.attributes = append(origins.attributes, attribute{words[0], origin, isSet})
+				patterns = append(patterns, words[0])
 			}
 		}
 	}
+	origins.index = glob.NewIndex(patterns)
 	return origins
 }
 
 // Of returns Generated, Vendored or Minified, or nothing for a file that the team wrote.
 func (o Origins) Of(filePath string, text []byte, list Lister) string {
-	for _, stated := range slices.Backward(o) {
-		if !glob.Match(stated.pattern, filePath) {
-			continue
-		} else if stated.set {
+	if matching := o.index.Matching(filePath); len(matching) > 0 {
+		// The last line that matches wins.
+		if stated := o.attributes[matching[len(matching)-1]]; stated.set {
 			return stated.origin
 		}
 		return ""

@@ -23,10 +23,11 @@ import (
 // An index file is a header, a table with a row for each package in order of its name's hash, and each package's
 // records as JSON. It is mapped into memory, so a look-up reads only the few pages that it needs.
 const (
-	indexMagic = "vetdiff advisories 1\n"
+	indexMagic = "vetdiff advisories 2\n"
 	headerSize = len(indexMagic) + 6*8
-	// A row holds the hash, and the offset, size and checksum of the records.
-	rowSize = 8 + 8 + 4 + 4
+	// A row holds the hash, then the offset, size and checksum of the records, and last its own checksum.
+	rowFields = 8 + 8 + 4 + 4
+	rowSize   = rowFields + 4
 )
 
 // ErrDamaged is the error of an index that was cut short or overwritten.
@@ -72,7 +73,7 @@ func openIndex(in ecosystem.Ecosystem, path string) (*Index, error) {
 	_, err = file.ReadAt(header, 0)
 	field := func(i int) uint64 { return binary.LittleEndian.Uint64(header[len(indexMagic)+8*i:]) }
 	if err != nil || string(header[:len(indexMagic)]) != indexMagic || field(0) != uint64(file.Len()) ||
-		field(1) > field(0)/rowSize {
+		field(1) > field(0)/rowSize || field(1) == 0 && file.Len() != headerSize {
 		return nil, errors.Join(ErrDamaged, file.Close())
 	}
 	date := func(i int) time.Time { return time.UnixMicro(int64(field(i))) }
@@ -85,6 +86,16 @@ func (x *Index) Close() error { return x.file.Close() }
 func (x *Index) row(number int) (row [rowSize]byte) {
 	_, _ = x.file.ReadAt(row[:], int64(headerSize+number*rowSize)) // A short row fails its checksum.
 	return row
+}
+
+// rowChecksum covers the number of rows too, so that a damaged count is noticed.
+func rowChecksum(fields []byte, rows int) uint32 {
+	return crc32.Update(uint32(rows), crc32.IEEETable, fields)
+}
+
+func (x *Index) isSound(number int) bool {
+	row := x.row(number)
+	return rowChecksum(row[:rowFields], x.Packages) == binary.LittleEndian.Uint32(row[rowFields:])
 }
 
 func (x *Index) hashAt(number int) uint64 {
@@ -106,6 +117,11 @@ func (x *Index) entry(number int) (found entry, err error) {
 func (x *Index) records(name string) ([]*Record, error) {
 	hash := hashOf(name)
 	first := sort.Search(x.Packages, func(i int) bool { return x.hashAt(i) >= hash })
+	// A damaged row could lead the search astray, and the package would pass as clean. It has not, if the
+	// two rows that the search ends between are sound.
+	if first > 0 && !x.isSound(first-1) || first < x.Packages && !x.isSound(first) {
+		return nil, ErrDamaged
+	}
 	for i := first; i < x.Packages && x.hashAt(i) == hash; i++ {
 		if found, err := x.entry(i); err != nil || found.Name == name {
 			return found.Records, err
@@ -173,6 +189,7 @@ func (c *contents) write(to io.Writer) error {
 		}
 		table = order.AppendUint64(order.AppendUint64(table, each.hash), uint64(start+len(body)))
 		table = order.AppendUint32(order.AppendUint32(table, uint32(len(text))), crc32.ChecksumIEEE(text))
+		table = order.AppendUint32(table, rowChecksum(table[len(table)-rowFields:], len(names)))
 		body = append(body, text...)
 	}
 	header := []byte(indexMagic)

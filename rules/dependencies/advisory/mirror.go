@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 	"github.com/vetdiff/vetdiff/rules/dependencies/ecosystem"
 )
 
@@ -89,7 +90,7 @@ func (m mirror) changedSince(ctx context.Context, since time.Time, limit int) (i
 	}
 	defer list.Close()
 	// The newest come first.
-	rows := bufio.NewScanner(list)
+	rows := bufio.NewScanner(textfile.NewReader(list))
 	for len(ids) <= limit && rows.Scan() {
 		stamp, id, _ := strings.Cut(strings.TrimSpace(rows.Text()), ",")
 		modified, err := time.Parse(time.RFC3339, stamp)
@@ -103,15 +104,19 @@ func (m mirror) changedSince(ctx context.Context, since time.Time, limit int) (i
 	return ids, rows.Err()
 }
 
+// largestRecord bounds the memory that one file of a mirror can take.
+const largestRecord = 64 << 20
+
 // readRecord compiles one record, and closes it.
 func readRecord(in ecosystem.Ecosystem, name string, content io.ReadCloser) (compiled, error) {
-	const largestRecord = 64 << 20
 	defer content.Close()
-	text, err := io.ReadAll(io.LimitReader(content, largestRecord))
+	saved, err := io.ReadAll(io.LimitReader(content, largestRecord+1))
 	if err != nil {
 		return compiled{}, fmt.Errorf("%s: %w", name, err)
+	} else if len(saved) > largestRecord {
+		return compiled{}, fmt.Errorf("%s is larger than the limit of %d MB", name, largestRecord>>20)
 	}
-	advisory, err := compile(in, text)
+	advisory, err := compile(in, textfile.Decode(saved))
 	if err != nil {
 		return compiled{}, fmt.Errorf("%s: %w", name, err)
 	}

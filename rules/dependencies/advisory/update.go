@@ -131,7 +131,8 @@ func (u updater) archive(ctx context.Context) (*contents, Updated, error) {
 	}
 	defer archive.Close()
 	files := slices.DeleteFunc(archive.File, func(file *zip.File) bool {
-		return !strings.HasSuffix(file.Name, ".json")
+		// An archive that was made on a Mac has a hidden twin of each file, which holds its attributes.
+		return !strings.HasSuffix(file.Name, ".json") || strings.HasPrefix(file.Name, "__MACOSX/")
 	})
 	all := &contents{Dates{Updated: u.now, Downloaded: u.now}, hashOf(u.from.root), map[string][]*Record{}}
 	return all, Updated{len(files), true}, u.addAll(ctx, all, len(files), func(i int) (string, io.ReadCloser, error) {

@@ -49,12 +49,12 @@ func holdsCredentials(filePath string) bool {
 	return isProductFile(filePath) && !isTranslation(filePath) && !slices.ContainsFunc(wordsOf([]byte(name)), isPattern)
 }
 
-// storedStrength judges a value in a place that holds nothing but passwords.
+// storedStrength judges a value in a place that holds nothing but passwords. As elsewhere, only a generated one blocks.
 func storedStrength(value []byte) strength {
 	switch grade := judge.Value(value); {
-	case grade > judge.Words:
+	case grade == judge.Random:
 		return strong
-	case judge.CouldBePassword(value):
+	case grade > judge.Words, judge.CouldBePassword(value):
 		return fair
 	}
 	return none

@@ -29,6 +29,8 @@ func TestValuesAreMaskedToTheirTrueEnd(t *testing.T) {
 		"a.py | password = typed", "a.py | q = \"WHERE password = '\" + typed + \"'\"", "a.py | q = f\"WHERE password = '{typed}'\"",
 		"a.py | q = \"WHERE password = '%s'\" % typed", "a.py | print('password: ', typed, 'user')", "a.py | # token: the next word",
 		"a.ipynb | \"password = \\\"‹sunflower›\\\"\\n\"",
+		"a.yml | secrets: inherit", "a.yml | id-token: write", "a.js | fetch(url, {credentials: 'include'})",
+		"a.yml | password: ‹inherit›",
 	} {
 		path, marked, _ := strings.Cut(strings.ReplaceAll(line, "§", generated), " | ")
 		before, rest, _ := strings.Cut(marked, "‹")

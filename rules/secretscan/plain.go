@@ -11,11 +11,18 @@ import (
 
 // notePlain keeps a value that is not reported out of excerpts and prompts, if its name says that it is a credential.
 func (s *scan) notePlain(name source.Span, value literal) {
-	if s.isData(value) && promiseOf(wordsOf(s.source(name))) > perhaps && !s.isPartOfIdentifier(name) &&
-		!s.spansCode(value) {
+	if !s.isData(value) {
+		return
+	}
+	promised := promiseOf(wordsOf(s.source(name)))
+	isMode := promised == aToken && listed(credentialModes, string(s.source(value.Span)))
+	if promised > perhaps && !isMode && !s.isPartOfIdentifier(name) && !s.spansCode(value) {
 		s.plain = append(s.plain, value.Span)
 	}
 }
+
+// credentialModes say how credentials are handled, as in `secrets: inherit` and `id-token: write`.
+const credentialModes = " inherit read write include omit same-origin required optional "
 
 // isData tells a value from a reference to one, a keyword and a word of a sentence.
 func (s *scan) isData(value literal) bool {

@@ -36,6 +36,9 @@ func (t Template) Render(ctx context.Context, given map[string]any) (files []Fil
 			err = fmt.Errorf("template %s: %w", t.ID, err)
 		}
 	}()
+	if t.Broken != nil {
+		return nil, t.Broken
+	}
 	sources, err := t.sources()
 	if err != nil {
 		return nil, err

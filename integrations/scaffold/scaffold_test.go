@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -131,4 +132,38 @@ func TestPipelineTemplatesAreTheShippedFiles(t *testing.T) {
 			t.Errorf("%s: %q, %v", forge, got, err)
 		}
 	}
+}
+
+func TestABrokenTemplateCostsNoOther(t *testing.T) {
+	root := teamTemplate(t, madeup.Files{manifestFile: "variabls: []\n"})
+	all, err := List(root)
+	at := slices.IndexFunc(all, func(each Template) bool { return each.ID == "own" })
+	if err != nil || len(all) < 2 || at < 0 || !strings.HasPrefix(all[at].Description, "broken: ") {
+		t.Fatalf("got %+v, %v", all, err)
+	}
+	if _, err := render(t, root, "own", nil); err == nil || !strings.Contains(err.Error(), `unknown key "variabls"`) {
+		t.Errorf("the broken one gave %v", err)
+	}
+	if _, err := render(t, root, "config", nil); err != nil {
+		t.Errorf("another gave %v", err)
+	}
+}
+
+// FuzzRender stays in this process, so it leaves out the operations whose memory only the child's limit bounds.
+func FuzzRender(f *testing.F) {
+	f.Add("{{ name }}/a.txt", "{% for i in range(3) %}{{ name | upper }}{% endfor %}")
+	f.Add("{% if name %}b{% endif %}", "{% macro m(x) %}{{ x }}{% endmacro %}{{ m(1) }}{% include 'part' %}")
+	f.Add("../{{ name }}", "{% set a = [1, {'b': 2}] %}{{ a[1].b }}{# note #}{% raw %}{{{% endraw %}")
+	f.Fuzz(func(t *testing.T, name, text string) {
+		if regexp.MustCompile(`\d{4}|\de|\*`).MatchString(name + text) {
+			t.Skip()
+		}
+		sources := map[string]source{"part": {Content: []byte("part")}, name: {Content: []byte(text)}}
+		files, _ := Template{}.renderSources(t.Context(), sources, map[string]any{"name": "shop"})
+		for _, file := range files {
+			if !filepath.IsLocal(file.Path) {
+				t.Fatalf("%q lies outside the output folder", file.Path)
+			}
+		}
+	})
 }

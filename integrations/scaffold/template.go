@@ -30,6 +30,8 @@ type Template struct {
 	Manifest
 	// IsTeams is false for a built-in template.
 	IsTeams bool
+	// Broken is the fault in its manifest. Such a template is listed, and cannot be rendered.
+	Broken error
 
 	// sources reads the template's files, by their paths.
 	sources func() (map[string]source, error)
@@ -98,13 +100,14 @@ func addTemplates(templates map[string]Template, files fs.FS, folder string, isT
 			continue
 		}
 		dir := path.Join(folder, entry.Name())
-		t := Template{ID: entry.Name(), IsTeams: isTeams, sources: func() (map[string]source, error) { return readSources(files, dir) }}
+		t := Template{ID: entry.Name(), IsTeams: isTeams}
+		t.sources = func() (map[string]source, error) { return readSources(files, dir) }
 		saved, err := fs.ReadFile(files, path.Join(dir, manifestFile))
 		if err == nil {
 			err = yamlfile.Decode(path.Join(dir, manifestFile), saved, &t.Manifest)
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+			t.Manifest, t.Broken = Manifest{Description: "broken: " + err.Error()}, err
 		}
 		templates[t.ID] = t
 	}

@@ -92,6 +92,8 @@ func (h hearing) decide(c command, objection string) (string, url.Values) {
 	switch c.verb {
 	case helpVerb:
 		return "Commands: " + usage, nil
+	case tooLongVerb:
+		return fmt.Sprintf("That is longer than the limit of %d bytes for a command.", maxCommandBytes), nil
 	case "":
 		return "That is not a command. " + usage, nil
 	}

@@ -34,7 +34,8 @@ type Request struct {
 	// Texts are what people wrote about the change, by name. The report holds each one masked, with its secrets.
 	Texts map[string]string
 
-	// Watched are the subjects of earlier issues. The report lists those that were not looked at as Unexamined.
+	// Watched are the subjects of earlier issues. The report lists those that were not looked at as Unexamined,
+	// and their issues that only an exemption in the settings hides as Exempted.
 	Watched []report.Subject
 
 	// About is what a pull request says of itself. Only the Agent reads it, masked.
@@ -43,6 +44,9 @@ type Request struct {
 	Agent agent.Reviewer
 	// Progress, if set, is called concurrently as files are finished.
 	Progress func(done, total int)
+
+	// dropsExemptions is set for the second run that finds the Exempted issues.
+	dropsExemptions bool
 }
 
 // About is a pull request's own account of its change.

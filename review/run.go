@@ -78,6 +78,7 @@ func Run(ctx context.Context, request Request) (*report.Report, error) {
 	}
 	if err == nil && len(request.Watched) > 0 {
 		result.Unexamined = s.unexamined(request, result)
+		result.Exempted, err = s.exempted(ctx, request, result)
 	}
 	return result, err
 }

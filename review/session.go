@@ -99,7 +99,7 @@ func openChange(ctx context.Context, request Request) (changed *change.Change, e
 func (r Request) settingsSource() settings.Source {
 	return settings.Source{
 		Packs: r.Packs, Rules: r.Rules, From: r.SettingsFrom, ConfigFile: r.ConfigFile,
-		Defaults: r.Policy.Defaults, Enforced: r.Policy.Enforced,
+		Defaults: r.Policy.Defaults, Enforced: r.Policy.Enforced, DropsExemptions: r.dropsExemptions,
 	}
 }
 

@@ -26,6 +26,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/rules/custom"
 	"github.com/vetdiff/vetdiff/rules/secretscan"
+	"github.com/vetdiff/vetdiff/rules/security"
 )
 
 const (
@@ -42,7 +43,9 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	err := webhook.RunOrder(context.Background(), os.Stdin, os.Stdout, func(order webhook.Order) (review.Request, error) {
-		request := review.Request{Packs: []rule.Pack{forgetest.Pack(), troublePack(), secretscan.Pack(), custom.Pack()}}
+		request := review.Request{Packs: []rule.Pack{
+			forgetest.Pack(), troublePack(), secretscan.Pack(), security.Pack(), custom.Pack(),
+		}}
 		if order.ModelTokens > 0 {
 			request.Agent = model{}
 		}
@@ -55,7 +58,7 @@ func TestMain(m *testing.M) {
 
 // troublePack ends its process on a file that says "abort!", fails on "fail!" and stalls on "stall!".
 func troublePack() rule.Pack {
-	return rule.Pack{Name: "security", Open: rule.Fixed(&rule.Rule{ID: "security/trouble", Severity: report.Error, Check: func(pass *rule.Pass) error {
+	return rule.Pack{Name: "infra", Open: rule.Fixed(&rule.Rule{ID: "infra/trouble", Severity: report.Error, Check: func(pass *rule.Pass) error {
 		if os.Getenv("VETDIFF_TOKEN") != "" || bytes.Contains(pass.File.Text, []byte("abort!")) {
 			os.Exit(134)
 		} else if bytes.Contains(pass.File.Text, []byte("fail!")) {
@@ -69,8 +72,13 @@ func troublePack() rule.Pack {
 
 type model struct{}
 
-func (model) Review(context.Context, *agent.Change) agent.Opinion {
-	return agent.Opinion{Account: report.SecondReview{Model: "test", Tokens: modelSpent}}
+// Review repeats the words of a request that has a description, so that a test can see what arrived.
+func (model) Review(_ context.Context, change *agent.Change) agent.Opinion {
+	account := report.SecondReview{Model: "test", Tokens: modelSpent}
+	if change.Description != "" {
+		account.Description = change.Title + " says " + change.Description
+	}
+	return agent.Opinion{Account: account}
 }
 
 // rig is a service beside a host, whose main branch has one commit.

@@ -286,7 +286,7 @@ func TestFileThatAScanCannotCheckIsShownAndCostsNoOther(t *testing.T) {
 	w := watch(t, forgetest.NewGitHub(t), "")
 	w.start().pushAndTell("main", files{"a.txt": "halt(1)\n", "b.txt": "fail!\n"})
 	if w.issueAt("a.txt", store.Open); !strings.Contains(w.get("/status"),
-		"b.txt: security/trouble: it was told to fail") {
+		"b.txt: infra/trouble: it was told to fail") {
 		t.Errorf("got %s", w.get("/status"))
 	}
 }
@@ -322,4 +322,36 @@ func TestIssueThatIsNoLongerLookedForIsNotFixed(t *testing.T) {
 			w.issueAt("old.txt", store.Fixed)
 		})
 	}
+}
+
+func TestSecretThatTheSettingsAllowIsNotFixed(t *testing.T) {
+	w := watch(t, forgetest.NewGitHub(t), "")
+	w.start().pushAndTell("main", files{
+		"allowed.sh": "KEY=" + forgetest.Secret() + "\n", "other.sh": "KEY=" + forgetest.Secret() + "\n",
+	})
+	w.issueAt("allowed.sh", store.Open)
+	w.pushAndTell("main", files{".vetdiff.yml": "secrets: {allow: [{paths: [allowed.sh]}]}\n"})
+	if issue := w.issueAt("allowed.sh", store.Dismissed); !strings.Contains(issue.Reason, "exemption") {
+		t.Errorf("got %+v", issue)
+	}
+	w.issueAt("other.sh", store.Open)
+	w.pushAndTell("main", files{".vetdiff.yml": "# nothing\n"})
+	w.issueAt("allowed.sh", store.Open)
+	w.wantAlerts(2)
+}
+
+func TestOnlyTheIssueThatASectionExemptsIsDismissed(t *testing.T) {
+	const route = "import os, shop\nfrom flask import request\n\ndef run():\n    os.system(%s)\n"
+	flawed := fmt.Sprintf(route, `shop.clean(request.args["a"])`)
+	unchecked := fmt.Sprintf(route, `request.args["a"]`)
+	w := watch(t, forgetest.NewGitHub(t), "")
+	w.start().pushAndTell("main", files{"exempt.py": flawed, "mended.py": unchecked})
+	w.issueAt("exempt.py", store.Open)
+	w.pushAndTell("main", files{
+		".vetdiff.yml": "taint: {sanitisers: [{call: shop.clean}]}\n", "mended.py": fmt.Sprintf(route, `"ls"`),
+	})
+	w.issueAt("exempt.py", store.Dismissed)
+	w.issueAt("mended.py", store.Fixed)
+	w.pushAndTell("main", files{"exempt.py": fmt.Sprintf(route, `"ls"`)})
+	w.issueAt("exempt.py", store.Fixed)
 }

@@ -1,6 +1,7 @@
 package webhook_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -76,6 +77,19 @@ func TestModelBudget(t *testing.T) {
 	if spent := r.metric("vetdiff_llm_tokens_total"); spent != 2*modelSpent || len(view.Comments) != 1 || !strings.Contains(view.Comments[0].Body, "is spent") {
 		t.Errorf("%d tokens were spent, and the last request shows %+v", spent, view)
 	}
+}
+
+func TestTheModelGetsTheRequestsOwnWords(t *testing.T) {
+	eachFake(t, func(t *testing.T, fake *forgetest.Fake) {
+		r := newRig(t, fake, "llm: {daily-tokens: 2000, review-tokens: 1000}").start()
+		ref, head := r.open("refunds", files{"a.txt": "fine\n"})
+		fake.Describe(ref, "pay back in a day")
+		r.deliver(fake.Pushed(secret, ref, head), 202)
+		r.idle()
+		if view := fake.View(ref); !strings.Contains(fmt.Sprint(view.Comments), "refunds says pay back in a day") {
+			t.Errorf("got %+v", view)
+		}
+	})
 }
 
 func TestBadPolicies(t *testing.T) {

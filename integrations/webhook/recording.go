@@ -95,6 +95,9 @@ func sightingsOf(found *report.Report) (sightings []store.Sighting) {
 		}
 		sightings = append(sightings, sighting)
 	}
+	for _, issue := range found.Exempted {
+		sightings = append(sightings, store.Sighting{Issue: issue, Ignored: "an exemption in the settings hides it"})
+	}
 	for i, each := range sightings {
 		sightings[i].SeenAt = cmp.Or(each.Commit, found.Compared.Head)
 	}

@@ -12,12 +12,8 @@ import (
 // loosenedSections needs to know no section's type. A section checks less if it gains
 // an exemption, or if it loses or alters anything else.
 func (s Schema) loosenedSections(before, after *Config) (sentences []string) {
-	var everyPack []string
-	for _, pack := range s.packs {
-		everyPack = append(everyPack, pack.Name)
-	}
-	checksBefore, checksAfter := s.withoutExemptions(before.Sections, everyPack),
-		s.withoutExemptions(after.Sections, everyPack)
+	checksBefore := s.withoutExemptions(before.Sections, s.packNames())
+	checksAfter := s.withoutExemptions(after.Sections, s.packNames())
 	for i, section := range s.sections {
 		for _, key := range missing(section.Key, plain(after.Sections[i]), plain(checksAfter[i]),
 			plain(before.Sections[i])) {

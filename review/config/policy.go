@@ -32,6 +32,7 @@ func (s Schema) Under(c *Config, defaults, enforced []byte) (*Config, error) {
 	}
 	overlay(reflect.ValueOf(merged).Elem(), reflect.ValueOf(*c), false)
 	merged.Sections = sections
+	merged.indexPaths()
 	budget := merged.LLM.MaxTokens
 	overlay(reflect.ValueOf(&merged.LLM).Elem(), reflect.ValueOf(merged.enforced.LLM), true)
 	if budget > 0 {
@@ -79,4 +80,24 @@ func (c *Config) Required() []string {
 		return nil
 	}
 	return slices.AppendSeq(slices.Concat(c.enforced.Rules, c.enforced.EnabledPlugins()), maps.Keys(c.enforced.Severity))
+}
+
+// DropExemptions takes out of a configuration what its sections exempt, such as allowed secrets and sanitisers.
+func (s Schema) DropExemptions(c *Config) {
+	c.Sections = s.withoutExemptions(c.Sections, s.packNames())
+}
+
+// Exempting lists the packs that read a section in which the configuration exempts something.
+func (s Schema) Exempting(c *Config) (packs []string) {
+	checks := s.withoutExemptions(c.Sections, s.packNames())
+	exempts := func(section rule.Section) bool {
+		i := s.indexOf(section.Key)
+		return !reflect.DeepEqual(c.Sections[i], checks[i])
+	}
+	for _, pack := range s.packs {
+		if slices.ContainsFunc(pack.Sections, exempts) {
+			packs = append(packs, pack.Name)
+		}
+	}
+	return packs
 }

@@ -38,6 +38,13 @@ func (s Schema) indexOf(key string) int {
 	return slices.IndexFunc(s.sections, func(section rule.Section) bool { return section.Key == key })
 }
 
+func (s Schema) packNames() (names []string) {
+	for _, pack := range s.packs {
+		names = append(names, pack.Name)
+	}
+	return names
+}
+
 // Defaults is the configuration of a repository that has no file.
 func (s Schema) Defaults() *Config {
 	c := &Config{}

@@ -54,6 +54,8 @@ type Report struct {
 	Texts map[string]Text `json:"-"`
 	// Unexamined says why the review did not look at some of the subjects that its request watches.
 	Unexamined map[Subject]string `json:"-"`
+	// Exempted holds the watched subjects' issues that are still there, but that a pack's section exempts.
+	Exempted []Issue `json:"-"`
 }
 
 // Subject is one rule on one file.

@@ -29,6 +29,7 @@ type Source struct {
 	Rules              []string
 	From, ConfigFile   string
 	Defaults, Enforced []byte
+	DropsExemptions    bool
 }
 
 // Settings govern one review. Their rules must be closed.
@@ -159,6 +160,9 @@ func (l loader) read(side change.Side, masker *mask.Masker) (*Settings, error) {
 	s.BaseOrigins = func() classify.Origins { return s.Origins }
 	if s.Config, err = schema.Under(stated, l.Defaults, l.Enforced); err != nil {
 		return nil, err
+	}
+	if l.DropsExemptions {
+		schema.DropExemptions(s.Config)
 	}
 	if s.Origins, err = readOrigins(side); err != nil {
 		return nil, err

@@ -14,8 +14,13 @@ import (
 	"github.com/vetdiff/vetdiff/rules/security/access"
 )
 
+const (
+	guardHelp  = "put the guard on the route, or on its router or class"
+	lostGuard  = "this route is no longer guarded by %s"
+	lacksGuard = "this route has no guard, though its siblings have %s"
+)
+
 func (a *analyser) missingGuard() *rule.Rule {
-	const help = "put the guard on the route, or on its router or class"
 	return &rule.Rule{
 		ID: "security/missing-guard", Severity: report.Warning, CWE: 862, Languages: a.languages,
 		AllowedBy: allowedBy(),
@@ -26,48 +31,17 @@ func (a *analyser) missingGuard() *rule.Rule {
 				"handler's body still counts. Routes for signing in and those marked as public are left alone." +
 				example("router.post('/orders', requireAdmin, orders.add)\n"+
 					"router.delete('/orders/:id', orders.remove)") +
-				"\n\nRemedy: " + help + ".",
+				"\n\nRemedy: " + guardHelp + ".",
 		},
 		CheckChange: func(pass *rule.ChangePass) error {
 			result := a.analysis(pass)
-			head, base := result.HeadProgram.Resumed(pass.Context, pass.Fail), result.BaseProgram
-			if base != nil {
-				base = base.Resumed(pass.Context, func(string, error) {})
+			check := guardCheck{pass: pass, head: result.HeadProgram.Resumed(pass.Context, pass.Fail)}
+			if result.BaseProgram != nil {
+				check.base = result.BaseProgram.Resumed(pass.Context, func(string, error) {})
 			}
 			for _, changed := range pass.Files {
-				if changed.Path == "" || source.RoleOf(changed.Path) != source.Product ||
-					!mayHaveGuardedRoutes(pass, pass.Head, changed.Path) &&
-						!mayHaveGuardedRoutes(pass, pass.Base, changed.OldPath) {
-					continue
-				}
-				now, before := routesOf(head, changed.Path), routesOf(base, changed.OldPath)
-				lost := slices.DeleteFunc(access.Lost(before, now), func(lapse access.Lapse) bool {
-					return isUsedMoreElsewhere(pass, changed, lapse.Guard)
-				})
-				odd := slices.DeleteFunc(access.Odd(now), func(lapse access.Lapse) bool {
-					return slices.ContainsFunc(lost, func(other access.Lapse) bool { return other.Span == lapse.Span })
-				})
-				describe := func(tree source.Tree, path, format string, lapse access.Lapse) rule.Finding {
-					return rule.Finding{
-						File: tree.File(path), Span: lapse.Span, Key: lapse.Name, Confidence: report.Medium,
-						Message: fmt.Sprintf(format, quoted(lapse.Guard)), Help: help,
-					}
-				}
-				if len(lost)+len(odd) == 0 || !pass.Applies(pass.Head.File(changed.Path)) {
-					continue
-				}
-				for _, lapse := range lost {
-					pass.Report(describe(pass.Head, changed.Path, "this route is no longer guarded by %s", lapse))
-				}
-				const lacks = "this route has no guard, though its siblings have %s"
-				for _, lapse := range odd {
-					pass.Report(describe(pass.Head, changed.Path, lacks, lapse))
-				}
-				// A route that had no guard before is no news, even if its siblings got theirs only now.
-				for _, route := range before {
-					if route.IsUnguarded() {
-						pass.ReportOld(describe(pass.Base, changed.OldPath, lacks, access.Lapse{Route: route}))
-					}
+				if check.concerns(changed) {
+					check.compare(changed)
 				}
 			}
 			return nil
@@ -75,29 +49,83 @@ func (a *analyser) missingGuard() *rule.Rule {
 	}
 }
 
+// guardCheck compares the routes of changed files with each other, and with those of the base. A scan has no base.
+type guardCheck struct {
+	pass       *rule.ChangePass
+	head, base *program.Program
+}
+
+// concerns reports whether a file is worth parsing for its routes.
+func (c guardCheck) concerns(changed rule.Changed) (applies bool) {
+	if changed.Path == "" || source.RoleOf(changed.Path) != source.Product ||
+		!c.mayHaveGuardedRoutes(c.pass.Head, changed.Path) && !c.mayHaveGuardedRoutes(c.pass.Base, changed.OldPath) {
+		return false
+	}
+	c.pass.Head.Borrow(changed.Path, func(file *source.File) { applies = c.pass.Applies(file) })
+	return applies
+}
+
+func (c guardCheck) compare(changed rule.Changed) {
+	now, before := routesOf(c.head, changed.Path), routesOf(c.base, changed.OldPath)
+	lost := slices.DeleteFunc(access.Lost(before, now), func(lapse access.Lapse) bool {
+		return isUsedMoreElsewhere(c.pass, changed, lapse.Guard)
+	})
+	odd := slices.DeleteFunc(access.Odd(now), func(lapse access.Lapse) bool {
+		return slices.ContainsFunc(lost, func(other access.Lapse) bool { return other.Span == lapse.Span })
+	})
+	if len(lost)+len(odd) == 0 {
+		return
+	}
+	for _, lapse := range lost {
+		c.pass.Report(describeLapse(c.pass.Head.File(changed.Path), lostGuard, lapse))
+	}
+	for _, lapse := range odd {
+		c.pass.Report(describeLapse(c.pass.Head.File(changed.Path), lacksGuard, lapse))
+	}
+	// A route that had no guard before is no news, even if its siblings got theirs only now.
+	for _, route := range before {
+		if route.IsUnguarded() {
+			c.pass.ReportOld(describeLapse(c.pass.Base.File(changed.OldPath), lacksGuard, access.Lapse{Route: route}))
+		}
+	}
+}
+
+func describeLapse(file *source.File, format string, lapse access.Lapse) rule.Finding {
+	return rule.Finding{
+		File: file, Span: lapse.Span, Key: lapse.Name, Confidence: report.Medium,
+		Message: fmt.Sprintf(format, quoted(lapse.Guard)), Help: guardHelp,
+	}
+}
+
 var routeWords = sync.OnceValues(func() (guards, routes *keyword.Matcher) {
 	return keyword.New(access.Pieces()), keyword.New(access.Signs())
 })
 
-func mayHaveGuardedRoutes(pass *rule.ChangePass, tree source.Tree, path string) (may bool) {
-	if tree == nil || path == "" {
-		return false
+func (c guardCheck) mayHaveGuardedRoutes(tree source.Tree, path string) (may bool) {
+	if tree != nil && path != "" {
+		tree.Borrow(path, func(file *source.File) {
+			may = file.Language != "" && !c.pass.IsSpared(file) && spellsRoute(file) && spellsGuard(file)
+		})
 	}
-	guards, routes := routeWords()
-	tree.Borrow(path, func(file *source.File) {
-		if file == nil || file.Language == "" || pass.IsSpared(file) {
-			return
-		}
-		for range routes.All(file.Text) {
-			for at := range guards.All(file.Text) {
-				if may = access.IsGuardAt(file.String(), at); may {
-					break
-				}
-			}
-			break
-		}
-	})
 	return may
+}
+
+func spellsRoute(file *source.File) bool {
+	_, routes := routeWords()
+	for range routes.All(file.Text) {
+		return true
+	}
+	return false
+}
+
+func spellsGuard(file *source.File) bool {
+	guards, _ := routeWords()
+	for at := range guards.All(file.Text) {
+		if access.IsGuardAt(file.String(), at) {
+			return true
+		}
+	}
+	return false
 }
 
 func routesOf(linked *program.Program, path string) []access.Route {

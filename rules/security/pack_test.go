@@ -23,7 +23,7 @@ func TestBidiControls(t *testing.T) {
 func TestRenamingChangesNothing(t *testing.T) {
 	renamer := strings.NewReplacer("Parcel", "Crate", "parcel", "crate", "shop", "depot", "Notes", "Memos", "convert",
 		"turn", "wanted", "asked")
-	eachProject(t, "*-idioms", func(t *testing.T, files madeup.Files) {
+	eachProject(t, "*-application", func(t *testing.T, files madeup.Files) {
 		renamed := madeup.Files{}
 		for name, text := range files {
 			renamed[renamer.Replace(name)] = renamer.Replace(text)

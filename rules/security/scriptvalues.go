@@ -19,7 +19,8 @@ var (
 	})
 	// harmlessName matches the names of numbers, dates and what the framework makes.
 	harmlessName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(^|[._])(id|pk|count|index|total|number|num|size|page|year|date|at|json|js|token|nonce|super)$|^(loop|forloop)\.`)
+		return regexp.MustCompile(`(?i)(^|[._])(id|pk|count|index|total|number|num|size|page|year|date|at|` +
+			`json|js|token|nonce|super)$|^(loop|forloop)\.`)
 	})
 )
 

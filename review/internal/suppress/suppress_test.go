@@ -58,13 +58,33 @@ func TestDialects(t *testing.T) {
 	}
 }
 
+func TestABlanketCommentHidesNoFlaw(t *testing.T) {
+	flaw := &rule.Rule{ID: "security/code-injection", AllowedBy: []string{"S307", "no-eval"}}
+	for text, want := range map[string]bool{
+		"# flake8: noqa\nISSUE":               false,
+		"# ruff: noqa\nISSUE":                 false,
+		"/* eslint-disable */\nISSUE":         false,
+		"// phpcs:disable\nISSUE":             false,
+		"# ruff: noqa: S307\nISSUE":           true,
+		"/* eslint-disable no-eval */\nISSUE": true,
+		"\nISSUE # noqa":                      true,
+		"// eslint-disable-next-line\nISSUE":  true,
+	} {
+		comments := suppress.Read(source.NewFile("a", []byte(text)))
+		if _, got := comments.Dismiss(flaw, false, 2, 2); got != want {
+			t.Errorf("%q: dismissed is %v, want %v", text, got, want)
+		}
+	}
+}
+
 func FuzzOnlyASecretMarkerDismissesASecret(f *testing.F) {
 	for text := range texts {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		lower := strings.ToLower(text)
-		if strings.Contains(dismissed(text), "secret") && !strings.Contains(lower, "allow") && !strings.Contains(lower, ":ignore") {
+		if strings.Contains(dismissed(text), "secret") && !strings.Contains(lower, "allow") &&
+			!strings.Contains(lower, ":ignore") {
 			t.Errorf("%q dismisses a secret", text)
 		}
 	})

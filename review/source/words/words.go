@@ -2,6 +2,7 @@
 package words
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -26,6 +27,11 @@ func Split(name string) (words []string) {
 		words = append(words, strings.ToLower(name[start:]))
 	}
 	return words
+}
+
+// Has reports whether one of a name's words is among some lower-case ones.
+func Has(name string, wanted ...string) bool {
+	return slices.ContainsFunc(Split(name), func(word string) bool { return slices.Contains(wanted, word) })
 }
 
 func startsLowerCase(text string) bool {

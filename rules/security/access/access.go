@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source/words"
 )
 
 // Lapse is a route that lacks a guard.
@@ -63,7 +64,7 @@ func Odd(routes []Route) (lapses []Lapse) {
 		}
 		for _, guard := range slices.Sorted(maps.Keys(counts[route.family()])) {
 			count := counts[route.family()][guard]
-			isStrict := route.writes || hasWord(guard+" "+route.Name, "admin", "staff", "superuser")
+			isStrict := route.writes || words.Has(guard+" "+route.Name, "admin", "staff", "superuser")
 			if isStrict && count >= fewestSiblings && float64(count) >= share*float64(siblings) &&
 				len(route.allGuards()) == 0 {
 				lapses = append(lapses, Lapse{route, guard})

@@ -17,26 +17,22 @@ func Pieces() []string {
 	}
 }
 
-func hasWord(name string, wanted ...string) bool {
-	return slices.ContainsFunc(words.Split(name), func(word string) bool { return slices.Contains(wanted, word) })
-}
-
 // isGuard reports whether a name says that it lets only some callers through.
 func isGuard(name string) bool {
-	if hasWord(name, "csrf", "forgery", "authenticity", "limit", "limiter", "throttle", "throttler", "log", "api",
+	if words.Has(name, "csrf", "forgery", "authenticity", "limit", "limiter", "throttle", "throttler", "log", "api",
 		"controller", "serializer", "schema", "validator", "swagger", "response", "request", "form") &&
-		!hasWord(name, "required") {
+		!words.Has(name, "required") {
 		return false
 	}
-	if hasWord(name, "auth", "authn", "authz", "authenticate", "authenticated", "authentication", "authorize",
+	if words.Has(name, "auth", "authn", "authz", "authenticate", "authenticated", "authentication", "authorize",
 		"authorise", "authorized", "authorization", "guard", "guards", "secured", "protect", "protected", "jwt") {
 		return !isOpening(name)
 	}
-	demands := hasWord(name, "require", "requires", "required", "ensure", "check", "verify", "is", "has", "only",
+	demands := words.Has(name, "require", "requires", "required", "ensure", "check", "verify", "is", "has", "only",
 		"must", "needs", "allowed", "passes", "middleware")
-	return demands && hasWord(name, "login", "logged", "signed", "permission", "permissions", "role", "roles", "admin",
+	return demands && words.Has(name, "login", "logged", "signed", "permission", "permissions", "role", "roles", "admin",
 		"staff", "superuser", "access", "token", "privilege", "passes") ||
-		hasWord(name, "current") && hasWord(name, "user", "superuser", "admin") ||
+		words.Has(name, "current") && words.Has(name, "user", "superuser", "admin") ||
 		slices.Contains([]string{"roles", "permissions", "can", "admin"}, strings.ToLower(name))
 }
 
@@ -56,14 +52,14 @@ func IsGuardAt(text string, at int) bool {
 func isOpening(name string) bool {
 	all := strings.Join(words.Split(name), " ")
 	return slices.Contains([]string{"public", "allow any", "permit all", "login not required", "guest"}, all) ||
-		hasWord(name, "anonymous", "unauthenticated", "optional") ||
-		hasWord(name, "no", "skip", "without", "exempt") && strings.Contains(all, "auth")
+		words.Has(name, "anonymous", "unauthenticated", "optional") ||
+		words.Has(name, "no", "skip", "without", "exempt") && strings.Contains(all, "auth")
 }
 
 // isForEveryone reports whether a route's address or name is one that callers need before they can sign in.
 func isForEveryone(name string) bool {
 	joined := strings.Join(words.Split(name), "")
-	return hasWord(name, "auth", "oauth", "sso", "token", "health", "ping", "status", "version", "public", "static",
+	return words.Has(name, "auth", "oauth", "sso", "token", "health", "ping", "status", "version", "public", "static",
 		"home", "about", "docs", "robots", "favicon", "metrics", "callback", "verify", "confirm", "activate", "reset",
 		"forgot", "forgotten", "recover", "refresh", "invite", "invitation", "unsubscribe", "error", "captcha",
 		"password", "saml", "oidc", "mfa", "help") ||
@@ -83,11 +79,11 @@ func (m *marks) add(nodes ...*ir.Node) {
 		switch {
 		case node.Is(ir.Load, ir.Name, ir.Member, ir.Import):
 			m.addName(node.LastName())
-			if owner := node.At(0).LastName(); hasWord(owner, "auth", "passport") && !isGuard(node.LastName()) {
+			if owner := node.At(0).LastName(); words.Has(owner, "auth", "passport") && !isGuard(node.LastName()) {
 				m.addName(owner)
 			}
 		case node.Is(ir.Call, ir.New):
-			if m.add(node.Operands...); hasWord(node.LastName(), "middleware", "action", "filter") {
+			if m.add(node.Operands...); words.Has(node.LastName(), "middleware", "action", "filter") {
 				m.addConstants(node.Arguments())
 			}
 		case node.Is(ir.Pair):

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/words"
 )
 
 // asHandler returns the route that a function is by a decorator, or by the conventions of Rails and Django.
@@ -61,7 +62,7 @@ func isAction(method *ir.Function) bool {
 	class := method.Class
 	if isVerb(method.Name) && method.Name == strings.ToLower(method.Name) {
 		return slices.ContainsFunc(class.Bases, func(base *ir.Node) bool {
-			return hasWord(base.LastName(), "view", "handler")
+			return words.Has(base.LastName(), "view", "handler")
 		})
 	}
 	return strings.HasSuffix(class.Name, "Controller") && len(class.Declarations)+len(class.Bases) > 0 &&
@@ -94,7 +95,7 @@ func (m *marks) addHooks(module *ir.Module) {
 		return
 	}
 	for _, function := range module.Functions {
-		if slices.ContainsFunc(function.Decorators, func(d *ir.Node) bool { return hasWord(d.LastName(), "before") }) {
+		if slices.ContainsFunc(function.Decorators, func(d *ir.Node) bool { return words.Has(d.LastName(), "before") }) {
 			m.add(function.Decorators...)
 			m.guards = slices.Concat(m.guards, guardsInBody(function))
 		}

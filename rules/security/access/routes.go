@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/words"
 )
 
 // Route is an address that a file serves.
@@ -121,7 +122,7 @@ func isVerb(name string) bool {
 }
 
 func isWriting(text string) bool {
-	return hasWord(text, "post", "put", "patch", "delete", "destroy", "update", "create")
+	return words.Has(text, "post", "put", "patch", "delete", "destroy", "update", "create")
 }
 
 // registrationIn returns the call in a chain that gives an address and a handler, or nil.
@@ -148,7 +149,7 @@ func routerOf(call *ir.Node) string {
 }
 
 func isClient(name string) bool {
-	return hasWord(name, "axios", "http", "client", "request", "requests", "session")
+	return words.Has(name, "axios", "http", "client", "request", "requests", "session")
 }
 
 func registered(owner *ir.Function, call, chain *ir.Node, covering marks) Route {

@@ -57,11 +57,7 @@ func (r *resolver) storedIn(from *ir.Module, name string) *value.Value {
 }
 
 func (r *resolver) storedBy(path, name string) *value.Value {
-	var sources []int
-	r.program.Tree.Borrow(path, func(file *source.File) {
-		_, sources = r.model.For(file.Language.Family()).Triggers(file.String())
-	})
-	if sources == nil || r.program.Module(path) == nil {
+	if !r.spellsSource(path) || r.program.Module(path) == nil {
 		return nil
 	}
 	for _, function := range r.program.Module(path).Functions {
@@ -76,6 +72,22 @@ func (r *resolver) storedBy(path, name string) *value.Value {
 		}
 	}
 	return nil
+}
+
+type spellsSourceKey struct {
+	model *model.Model
+	path  string
+}
+
+// spellsSource reports whether a file may read input. Many fields lead to the same file, so the answer is kept.
+func (r *resolver) spellsSource(path string) bool {
+	return source.Remember(r.program.Tree.Memo(), spellsSourceKey{r.model, path}, func() (spells bool) {
+		r.program.Tree.Borrow(path, func(file *source.File) {
+			_, sources := r.model.For(file.Language.Family()).Triggers(file.String())
+			spells = len(sources) > 0
+		})
+		return spells
+	})
 }
 
 // writers returns the solver that looks for stores. It follows no stored input itself, so the search cannot circle.

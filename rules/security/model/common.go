@@ -2,6 +2,7 @@ package model
 
 import (
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source/words"
 	"github.com/vetdiff/vetdiff/rules/security/backtrack"
 )
 
@@ -54,7 +55,7 @@ func backtrackingRows() []Row {
 // consumes holds unless a call's name says that it only records, compares or rearranges its text.
 func consumes() Condition {
 	return where(func(s *Site) bool {
-		return !hasWord(s.Node.LastName()+" "+s.Node.Receiver().LastName(),
+		return !words.Has(s.Node.LastName()+" "+s.Node.Receiver().LastName(),
 			"log", "logger", "logging", "console", "debug", "debugf", "info", "infof", "warn", "warning", "trace",
 			"print",
 			"println", "printf", "error", "errorf", "exception", "assert", "expect", "equal", "equals", "append",
@@ -68,7 +69,7 @@ func consumes() Condition {
 // runs holds if a call's name says that it runs its text.
 func runs() Condition {
 	return where(func(s *Site) bool {
-		return hasWord(s.Node.LastName(), "run", "exec", "execute", "shell", "sh", "system", "spawn", "cmd", "command")
+		return words.Has(s.Node.LastName(), "run", "exec", "execute", "shell", "sh", "system", "spawn", "cmd", "command")
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source/words"
 )
 
 func scriptValues() []Row {
@@ -54,7 +55,7 @@ func isPublishedSecret() Condition {
 func isPublished(variable string) bool {
 	for _, prefix := range []string{"NEXT_PUBLIC_", "VITE_", "REACT_APP_", "NUXT_PUBLIC_", "EXPO_PUBLIC_"} {
 		if rest, found := strings.CutPrefix(variable, prefix); found {
-			return hasWord(rest, "secret", "password", "private", "role") && IsCredential("a_"+rest)
+			return words.Has(rest, "secret", "password", "private", "role") && IsCredential("a_"+rest)
 		}
 	}
 	return false

@@ -46,18 +46,20 @@ func IsParticular(method string) bool {
 
 // ValidatesByName reports whether a true result of a function that cannot be read vouches for its arguments.
 func ValidatesByName(name string) bool {
-	return hasWord(name, "valid", "safe", "allowed", "whitelisted", "allowlisted", "trusted", "permitted")
+	return words.Has(name, "valid", "safe", "allowed", "whitelisted", "allowlisted", "trusted", "permitted")
 }
 
 // ExaminesByName reports whether a function's name says that it tests its arguments.
 func ExaminesByName(name string) bool {
 	split := words.Split(name)
 	verbs := []string{"is", "check", "validate", "verify", "ensure", "assert", "allow", "can"}
-	return len(split) > 0 && slices.Contains(verbs, split[0]) || hasWord(name, "valid", "validate", "traversal")
+	return len(split) > 0 && slices.Contains(verbs, split[0]) || words.Has(name, "valid", "validate", "traversal")
 }
 
 // FillsByName reports whether a function's name says that it fills its last argument.
-func FillsByName(name string) bool { return hasWord(name, "bind", "decode", "unmarshal", "bodyparser") }
+func FillsByName(name string) bool {
+	return words.Has(name, "bind", "decode", "unmarshal", "bodyparser")
+}
 
 // RewritesText reports whether a function works through a text, by a loop or by replacing.
 func RewritesText(function *ir.Function) bool {
@@ -72,14 +74,10 @@ func RewritesText(function *ir.Function) bool {
 
 // RecordOr names the result of a look-up: Record if it is read from a database, and else the call's path.
 func RecordOr(method, path string) string {
-	if hasWord(method, "find", "first", "get", "fetchone", "fetchall") && !strings.HasPrefix(path, "@") {
+	if words.Has(method, "find", "first", "get", "fetchone", "fetchall") && !strings.HasPrefix(path, "@") {
 		return Record
 	}
 	return path
-}
-
-func hasWord(name string, wanted ...string) bool {
-	return slices.ContainsFunc(words.Split(name), func(word string) bool { return slices.Contains(wanted, word) })
 }
 
 // KeepsHost reports whether a part of an address still starts with its host.
@@ -147,7 +145,7 @@ func hashesPassword() Condition {
 				hashed = hashed.Argument(0)
 			}
 		}
-		if hashed.Is(ir.Binary, ir.Concat) && hasWord(hashed.At(1).LastName(), "salt") {
+		if hashed.Is(ir.Binary, ir.Concat) && words.Has(hashed.At(1).LastName(), "salt") {
 			hashed = hashed.At(0)
 		} else if hashed.Is(ir.Binary, ir.Concat) {
 			hashed = hashed.At(1)
@@ -204,7 +202,7 @@ func speaksOfCredentials(split []string) bool {
 func isOrdinaryState() Condition {
 	return where(func(s *Site) bool {
 		key := s.Fact("key 0")
-		speaksOfRights := hasWord(key.Text,
+		speaksOfRights := words.Has(key.Text,
 			"role", "roles", "admin", "isadmin", "user", "userid", "username", "uid", "permission", "permissions",
 			"authenticated")
 		return s.Test != nil || key.Constant && !speaksOfRights
@@ -230,7 +228,7 @@ func givenCredential() Condition {
 		case node.Is(ir.Call) && len(node.Operands) == 1:
 			return strings.HasPrefix(strings.ToLower(node.LastName()), "get") && IsCredential(node.LastName())
 		case node.Is(ir.Call):
-			return hasWord(node.LastName(), "format", "sprintf") && slices.ContainsFunc(node.Arguments(), isNamed)
+			return words.Has(node.LastName(), "format", "sprintf") && slices.ContainsFunc(node.Arguments(), isNamed)
 		case node.Is(ir.Concat, ir.Collection, ir.Pair), node.Is(ir.Binary) &&
 			(node.Text == "+" || node.Text == ir.Format):
 			return slices.ContainsFunc(node.Operands, isNamed)
@@ -250,7 +248,7 @@ func comparesSignatures() Condition {
 			return false
 		}
 		isComputed := func(f Fact) bool { return strings.HasPrefix(f.Name, "@signature") }
-		isNamed := func(n *ir.Node) bool { return hasWord(n.LastName(), "signature", "hmac", "signed") }
+		isNamed := func(n *ir.Node) bool { return words.Has(n.LastName(), "signature", "hmac", "signed") }
 		sides := s.Node.Operands[max(0, len(s.Node.Operands)-2):]
 		return isComputed(one) || isComputed(other) || s.Function.Module.Uses("hmac") &&
 			isNamed(sides[0]) && isNamed(sides[len(sides)-1])

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source/words"
 )
 
 // InjectedSetting returns the properties file and the key from which Spring fills a field, if it does.
@@ -45,7 +46,7 @@ func MapperRows(method *ir.Function, readResource func(name string) string) (row
 	for node := range decorator(method.Decorators, "Select", "Insert", "Update", "Delete").Walk() {
 		statement += node.Constant()
 	}
-	if statement == "" && hasWord(method.Class.Name, "mapper", "dao") {
+	if statement == "" && words.Has(method.Class.Name, "mapper", "dao") {
 		for _, folder := range []string{strings.ReplaceAll(method.Module.Package, ".", "/"), "mapper", "mappers"} {
 			_, text, _ := strings.Cut(readResource(path.Join(folder, method.Class.Name+".xml")),
 				` id="`+method.Name+`"`)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source/words"
 )
 
 // These are the conditions that the settings of several languages share.
@@ -63,7 +64,7 @@ func allowsAnyOrigin() Condition {
 				given = node.At(1)
 			}
 			if name := node.LastName(); name == "AllowAllOrigins" && given.Constant() == "true" ||
-				hasWord(name, "origin", "origins") && holdsStar(given) {
+				words.Has(name, "origin", "origins") && holdsStar(given) {
 				return true
 			}
 		}

@@ -85,3 +85,36 @@ func FuzzSpansLieInTheFile(f *testing.F) {
 		}
 	})
 }
+
+// FuzzDockerfile checks the promise that an instruction's value is as long as its span.
+func FuzzDockerfile(f *testing.F) {
+	f.Add("# escape=`\nARG A\nfrom b AS c\nRUN a `\n # why\n  && b\n")
+	f.Add("FROM a\nRUN <<-'END' cat \\\n > b\necho $((1<<2))\nEND\nCOPY [\"a\", \"b\"]")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, instruction := range Dockerfile(source.NewFile("Dockerfile", []byte(text))).All("*") {
+			at := instruction.Span
+			if instruction.KeyStart > at.Start || at.End > len(text) || at.End-at.Start != len(instruction.Value) {
+				t.Fatalf("%+v is out of place", instruction)
+			}
+		}
+	})
+}
+
+func TestADottedKeyIsBoundLikeOtherNesting(t *testing.T) {
+	_, err := TOML(source.NewFile("a.toml", []byte("[a"+strings.Repeat(".a", MaxDepth+1)+"]\n")))
+	if err == nil || !strings.Contains(err.Error(), "limit of 100") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestALocatorFindsPartsInAnyOrder(t *testing.T) {
+	file := source.NewFile("a.yml", []byte("run: |\n  one two\n\n    three\n"))
+	root, _ := Read(file)
+	locate := root.At("run").Locator(file)
+	for _, word := range []string{"two", "three", "three", "one", "two"} {
+		start := strings.Index(root.Text("run"), word)
+		if got := file.Source(locate(source.Span{Start: start, End: start + len(word)})); got != word {
+			t.Errorf("got %q, want %q", got, word)
+		}
+	}
+}

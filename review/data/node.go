@@ -135,28 +135,3 @@ func (n *Node) Walk() iter.Seq[*Node] {
 func (n *Node) walk(yield func(*Node) bool) bool {
 	return yield(n) && !slices.ContainsFunc(n.Children, func(child *Node) bool { return !child.walk(yield) })
 }
-
-// Locate returns where a part of a Scalar's Value is written. It lines the two texts up by their visible characters,
-// since quotes, escapes and indentation make them differ.
-func (n *Node) Locate(file *source.File, part source.Span) source.Span {
-	written, at := file.String()[:n.Span.End], n.Span.Start
-	if header, _, isBlock := strings.Cut(written[at:], "\n"); isBlock && strings.IndexAny(header, "|>") == 0 {
-		at += len(header)
-	}
-	found := source.Span{Start: -1}
-	for i := range min(part.End, len(n.Value)) {
-		if n.Value[i] <= ' ' {
-			continue
-		}
-		next := strings.IndexByte(written[at:], n.Value[i])
-		if next < 0 {
-			return n.Span
-		} else if at += next + 1; i >= part.Start && found.Start < 0 {
-			found.Start = at - 1
-		}
-	}
-	if found.End = at; found.Start < 0 {
-		return n.Span
-	}
-	return found
-}

@@ -31,6 +31,9 @@ func TOML(file *source.File) (*Node, error) {
 		offset := min(max(cap(file.Text)-cap(problem.Highlight), 0), len(file.Text))
 		return nil, ErrorAt(file, offset, "this is not valid TOML")
 	}
+	if r.tooDeep != nil {
+		return nil, tooDeep(file, r.tooDeep.Span.Start)
+	}
 	return root, r.parser.Error()
 }
 
@@ -38,6 +41,8 @@ type tomlReader struct {
 	Builder
 	parser unstable.Parser
 	tables map[tableKey]*Node
+	// tooDeep is the table at which a dotted key passed the limit.
+	tooDeep *Node
 }
 
 type tableKey struct {
@@ -56,8 +61,10 @@ func textOf(node *unstable.Node) string {
 
 // descend follows a dotted key, and returns its last part with the table that it belongs to.
 func (r *tomlReader) descend(table *Node, key unstable.Iterator) (*Node, *unstable.Node) {
-	for key.Next() && !key.IsLast() {
-		if table = r.table(table, key.Node()); table.Kind == List {
+	for depth := 0; key.Next() && !key.IsLast(); depth++ {
+		if depth >= MaxDepth {
+			r.tooDeep = table
+		} else if table = r.table(table, key.Node()); table.Kind == List {
 			table = table.Children[len(table.Children)-1]
 		}
 	}

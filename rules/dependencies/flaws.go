@@ -157,7 +157,6 @@ func (s *step) judge(index *advisory.Index, p *lockfile.Package) (found flawed, 
 	for _, old := range s.before(p.Name) {
 		// A flaw that only development had is new to the product.
 		if old.Source.Kind != lockfile.FromRegistry && (found.isMalicious() || old.Source.Kind == lockfile.FromPath) ||
-
 			!found.dev && !found.isMalicious() && old.isOnlyForDevelopment(old.Package) {
 			continue
 		}

@@ -172,4 +172,8 @@ func TestNeverASilentPass(t *testing.T) {
 	if len(failures) != 1 || !strings.HasPrefix(failures[0].Message, "line 3: ") {
 		t.Errorf("a malformed lockfile gives %+v", failures)
 	}
+	failures = run(current, lock("1.0.0", slices.Repeat([]string{"a 1.0.0"}, maxCopies+1)...)).Failures
+	if len(failures) != 1 || !strings.Contains(failures[0].Message, "limit of 2000") {
+		t.Errorf("too many copies of a package give %+v", failures)
+	}
 }

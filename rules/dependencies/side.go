@@ -2,11 +2,13 @@ package dependencies
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/dependencies/ecosystem"
 	"github.com/vetdiff/vetdiff/rules/dependencies/lockfile"
@@ -20,6 +22,9 @@ type listing struct {
 	// graph says why each package of a lockfile is there.
 	graph func() lockfile.Graph
 }
+
+// maxCopies bounds the entries of one name in a file, each of which is compared with all the others.
+const maxCopies = 2000
 
 var errNoText = errors.New("it is binary, or larger than the limit of 8 MB")
 
@@ -43,7 +48,10 @@ func read(tree source.Tree, filePath string) (*listing, error) {
 		l := &listing{File: file, tree: tree, byName: make(map[string][]*lockfile.Package, len(file.Packages))}
 		for _, p := range file.Packages {
 			name := file.Ecosystem.Canonical(p.Name)
-			l.byName[name] = append(l.byName[name], p)
+			if l.byName[name] = append(l.byName[name], p); len(l.byName[name]) > maxCopies {
+				reason := fmt.Sprintf("one package is listed more often than the limit of %d", maxCopies)
+				return result{err: data.ErrorAt(text, p.Span.Start, reason)}
+			}
 		}
 		l.graph = sync.OnceValue(func() lockfile.Graph { return file.Graph(l.declared()) })
 		return result{listing: l}

@@ -80,10 +80,11 @@ func parse(file *source.File) (*hclsyntax.Body, error) {
 		err  error
 	}
 	result := source.Remember(&file.Memo, bodyKey{}, func() parsed {
-		if offset := tooDeep(file.Text); offset >= 0 {
-			return parsed{err: data.ErrorAt(file, offset, "expressions are nested too deeply")}
+		text := data.AsUTF8(file.Text)
+		if err := checkLimits(file, text); err != nil {
+			return parsed{err: err}
 		}
-		tree, problems := hclsyntax.ParseConfig(data.AsUTF8(file.Text), file.Path, hcl.InitialPos)
+		tree, problems := hclsyntax.ParseConfig(text, file.Path, hcl.InitialPos)
 		if problems.HasErrors() {
 			at := cmp.Or(problems[0].Subject, &hcl.Range{})
 			return parsed{err: data.ErrorAt(file, at.Start.Byte, "this is not valid HCL")}
@@ -91,28 +92,6 @@ func parse(file *source.File) (*hclsyntax.Body, error) {
 		return parsed{body: tree.Body.(*hclsyntax.Body)}
 	})
 	return result.body, result.err
-}
-
-// tooDeep finds where so many brackets or prefix operators are open that the parser could run out of stack.
-func tooDeep(text []byte) int {
-	const harmless = 20_000
-	open, operators := 0, 0
-	for i, c := range text {
-		switch c {
-		case '(', '[', '{':
-			open++
-		case ')', ']', '}':
-			open = max(open-1, 0)
-		case '!', '-', '?':
-			operators++
-		case '=':
-			operators = 0
-		}
-		if open+operators > harmless {
-			return i
-		}
-	}
-	return -1
 }
 
 func spanOf(at hcl.Range) source.Span { return source.Span{Start: at.Start.Byte, End: at.End.Byte} }

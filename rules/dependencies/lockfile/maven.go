@@ -48,7 +48,10 @@ func pomPath(from, relative string) string {
 
 func (f *File) addMaven(dependency *data.Node, family lineage, project *data.Node) {
 	name := family.nameOf(dependency)
-	version := cmp.Or(dependency.At("version"), family.managed(name).At("version"))
+	version := dependency.At("version")
+	if version == nil {
+		version = family.managed(name).At("version")
+	}
 	p := f.add(Package{
 		Name: name, Version: exact(family.expand(version.Text())), Dev: dependency.Text("scope") == "test",
 		Span: f.firstLine(cmp.Or(dependency.At("version"), dependency.At("artifactId"), dependency)),

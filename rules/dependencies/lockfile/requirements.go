@@ -119,6 +119,6 @@ func isDevGroup(name string) bool {
 	return slices.ContainsFunc(words.Split(name), func(word string) bool {
 		return slices.Contains([]string{
 			"dev", "develop", "development", "test", "tests", "testing", "doc", "docs", "lint", "linting", "typing",
-		}, strings.ToLower(word))
+		}, word)
 	})
 }

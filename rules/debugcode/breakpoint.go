@@ -40,7 +40,8 @@ func breakpointRule() *rule.Rule {
 				switch {
 				case source.IsFixture(pass.File.Path):
 					finding.Severity, finding.Confidence = report.Note, report.Low
-				case isGuardedBy(found.node, "debug", "pdb"), substring.AnyIn(found.node.Enclosing(ast.Function).Name(), "Debugger", "debugger"):
+				case file.isUnder(aDebugger, found.node),
+					substring.AnyIn(found.node.Enclosing(ast.Function).Name(), "Debugger", "debugger"):
 					finding.Severity, finding.Confidence = report.Warning, report.Medium
 				default:
 					finding.Fix = file.removal(found)

@@ -33,7 +33,7 @@ func dumpRule() *rule.Rule {
 				alsoOutput := isTrace || found.family == syntax.Ruby && found.returnsArgument
 				isReport := alsoOutput && isProgram(pass.File) ||
 					isTrace && pass.File.RoleAt(found.node.Start) == source.Test
-				if isReport || isInPrinter(found.node) || isUnderSwitch(found.node) || isCaptured(found) {
+				if isReport || isInPrinter(found.node) || file.isUnderSwitch(found.node) || isCaptured(found) {
 					return
 				}
 				finding := rule.Finding{

@@ -100,7 +100,14 @@ var (
 	}
 )
 
+type programKey struct{}
+
+// isProgram reports whether a file is a command or a script, whose job may well be to print.
 func isProgram(file *source.File) bool {
+	return source.Remember(&file.Memo, programKey{}, func() bool { return looksLikeProgram(file) })
+}
+
+func looksLikeProgram(file *source.File) bool {
 	if file.Language == syntax.HTML || file.Language == syntax.TSX || file.Language == syntax.Vue ||
 		file.Language == syntax.Svelte {
 		return false
@@ -133,7 +140,7 @@ func printingLines(file *source.File) (lines [][]byte) {
 			continue
 		}
 		for _, name := range row.paths {
-			for at := range wordOffsets(file.Text, name[strings.LastIndexByte(name, '.')+1:]) {
+			for at := range source.Words(searchable(file), name[strings.LastIndexByte(name, '.')+1:]) {
 				if line := file.Line(file.LineOf(at)); callsAt(file.Text[line.Start:line.End], at-line.Start, name) {
 					lines = append(lines, file.Text[at:min(line.End, at+longestMessage)])
 				}

@@ -1,17 +1,15 @@
 package debugcode
 
 import (
-	"bytes"
-	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/vetdiff/vetdiff/review/keyword"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
-	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // leftover is a call that a row of the table names.
@@ -70,21 +68,20 @@ func (c call) words(path string) []string {
 	})
 }
 
+// isOutsideNames reports whether a character can be no part of an identifier.
+func isOutsideNames(r rune) bool { return r < utf8.RuneSelf && !source.IsNamePart(byte(r)) }
+
 func identifiersIn(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !isWordByte(byte(r)) })
+	return strings.FieldsFunc(text, isOutsideNames)
 }
 
-func isWordByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
-
-// mentions reports whether the text holds every word of a name of that kind. An alias has to
+// mayCall reports whether the text holds every word of a name of that kind. An alias has to
 // spell them out too, so a file without them need not be parsed.
-func mentions(file *source.File, of kind) bool {
+func mayCall(file *source.File, of kind) bool {
 	family, lacking := file.Language.Family(), map[string]bool{}
 	lacks := func(word string) bool {
 		if _, known := lacking[word]; !known {
-			lacking[word] = !hasWord(file.Text, word)
+			lacking[word] = !source.HasWord(searchable(file), word)
 		}
 		return lacking[word]
 	}
@@ -94,30 +91,17 @@ func mentions(file *source.File, of kind) bool {
 	})
 }
 
-func hasWord(text []byte, word string) bool {
-	for range wordOffsets(text, word) {
-		return true
-	}
-	return false
-}
+type searchableKey struct{}
 
-// wordOffsets yields the places where a word is no part of a longer one.
-func wordOffsets(text []byte, word string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for from := 0; ; {
-			i := bytes.Index(text[from:], []byte(word))
-			if i < 0 {
-				return
-			}
-			start, end := from+i, from+i+len(word)
-			// In a notebook, a line may start after a spelled-out line break.
-			startsWord := start == 0 || !isWordByte(text[start-1]) || bytes.HasSuffix(text[:start], []byte(`\n`))
-			if startsWord && (end == len(text) || !isWordByte(text[end])) && !yield(start) {
-				return
-			}
-			from = end
-		}
+// searchable returns the text in which to look for whole words. In a notebook a line may start after a
+// spelled-out line break, which therefore becomes two spaces.
+func searchable(file *source.File) string {
+	if file.Language != syntax.Notebook {
+		return file.String()
 	}
+	return source.Remember(&file.Memo, searchableKey{}, func() string {
+		return strings.ReplaceAll(file.String(), `\n`, "  ")
+	})
 }
 
 // analysis is what the table finds in one file.
@@ -127,14 +111,22 @@ type analysis struct {
 	leftovers []leftover
 	// removable holds the statements that are nothing but a leftover.
 	removable map[*ast.Node]bool
-	imports   source.Memo
+	// memo keeps what would otherwise be worked out again for each leftover.
+	memo source.Memo
+}
+
+type mentionsKey string
+
+// mentions reports whether the file's code holds one of some words, which spaces part.
+func (a *analysis) mentions(words string) bool {
+	return source.Remember(&a.memo, mentionsKey(words), func() bool { return a.code.Mentions(words) })
 }
 
 type analysisKey struct{}
 
 // eachLeftover visits the file's leftovers of one kind.
 func eachLeftover(pass *rule.Pass, of kind, visit func(*analysis, leftover)) error {
-	if !mentions(pass.File, of) {
+	if !mayCall(pass.File, of) {
 		return nil
 	}
 	code, err := pass.File.Syntax(pass.Context)
@@ -199,14 +191,4 @@ func wholeStatement(call *ast.Node) *ast.Node {
 		return call
 	}
 	return nil
-}
-
-// isGuardedBy reports whether a condition around the node holds one of the words, in any letter case.
-func isGuardedBy(node *ast.Node, words ...string) bool {
-	for condition := range node.Conditions() {
-		if substring.AnyIn(strings.ToLower(condition.Text()), words...) {
-			return true
-		}
-	}
-	return false
 }

@@ -15,7 +15,7 @@ var rustScalars = strings.Fields("bool char f32 f64 i8 i16 i32 i64 i128 isize u8
 
 // isRustPath reports whether code is only a variable, or a field of one.
 func isRustPath(code string) bool {
-	isOther := func(r rune) bool { return r != '.' && !isWordByte(byte(r)) }
+	isOther := func(r rune) bool { return r != '.' && isOutsideNames(r) }
 	return code != "" && code[0] > '9' && !strings.ContainsFunc(code, isOther) &&
 		!strings.Contains(code, "..") && !strings.HasSuffix(code, ".await")
 }

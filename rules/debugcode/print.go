@@ -85,7 +85,7 @@ func judgePrint(file *analysis, found leftover, habits habits) (looks style, isL
 	said := readPrint(call)
 	looks = styleOf(found, said)
 	switch {
-	case isUnderSwitch(call), role == source.Test && isTestedOutput(file, call):
+	case file.isUnderSwitch(call), role == source.Test && isTestedOutput(file, call):
 		return looks, false
 	case found.isDiagnostic || !namesNoStream(call):
 		return looks, styleOfText(said.text) == scratch && !isInPrinter(call) && !printsLevels(file)
@@ -94,8 +94,8 @@ func judgePrint(file *analysis, found leftover, habits habits) (looks style, isL
 		return looks, !isInPrinter(call) && !isLayout
 	case file.isMisindented(call), file.isMarkedForDeletion(call):
 		return scratch, true
-	case role == source.Example, file.file.Language == syntax.Notebook, isInPrinter(call), isInHandler(call, said),
-		precedesExit(call):
+	case role == source.Example, file.file.Language == syntax.Notebook, isInPrinter(call),
+		file.isInHandler(call, said), precedesExit(call):
 		return looks, false
 	case call.Parent.Is(ast.Assign, ast.Define), role != source.Test && len(file.rowOfPrints(call)) >= shortestListing:
 		return looks, false
@@ -115,16 +115,22 @@ func judgePrint(file *analysis, found leftover, habits habits) (looks style, isL
 }
 
 // printsLevels reports whether a file's messages carry a level by design, so that "DEBUG" is one among others.
-func printsLevels(file *analysis) bool { return file.code.Mentions("INFO WARN") }
+func printsLevels(file *analysis) bool { return file.mentions("INFO WARN") }
 
 // isTestedOutput reports whether a test checks what is printed: a Go example, or one that captures its output.
 func isTestedOutput(file *analysis, call *ast.Node) bool {
 	for around := call.Enclosing(ast.Function); around != nil; around = around.Enclosing(ast.Function) {
-		name := words.Split(around.Name())
-		if len(name) > 0 && (name[0] == "example" || name[0] == "benchmark") ||
-			substring.AnyIn(around.Text(), "capsys", "capfd", "stdout", "Stdout", "System.setOut") {
+		if source.Remember(&file.memo, outputKey{around}, func() bool { return testsOutput(around) }) {
 			return true
 		}
 	}
-	return file.code.Mentions("spyOn(console")
+	return file.mentions("spyOn(console")
+}
+
+type outputKey struct{ function *ast.Node }
+
+func testsOutput(function *ast.Node) bool {
+	name := words.Split(function.Name())
+	return len(name) > 0 && (name[0] == "example" || name[0] == "benchmark") ||
+		substring.AnyIn(function.Text(), "capsys", "capfd", "stdout", "Stdout", "System.setOut")
 }

@@ -2,6 +2,7 @@ package debugcode
 
 import (
 	"bytes"
+	"context"
 	"slices"
 	"strings"
 
@@ -78,9 +79,11 @@ func checkSkips(pass *rule.Pass) error {
 			if row.family != file.Language.Family() {
 				break
 			}
-			for at := range wordOffsets(file.Text, mark) {
+			for at := range source.Words(file.String(), mark) {
 				number := file.LineOf(at)
-				if !row.lacksReason(file, at, mark) || hasCommentNear(file, number) {
+				if pass.Context.Err() != nil {
+					return context.Cause(pass.Context)
+				} else if !row.lacksReason(file, at, mark) || hasCommentNear(file, number) {
 					continue
 				}
 				code, err := file.Syntax(pass.Context)

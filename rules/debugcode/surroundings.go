@@ -17,14 +17,12 @@ var (
 	printerVerbs = strings.Fields("print println printf pprint show display dump log debug trace help usage echo " +
 		"warn warning info output banner verbose progress say describe notify fatal die emit")
 	printerNouns = strings.Fields("printer reporter logger console dumper usage help banner log")
-	switchWords  = strings.Fields("debug debugging verbose verbosity quiet silent trace log logs " +
-		"logging dry dev print show")
 )
 
 // isInPrinter reports whether the name of a function or class around a call says that it is there to print.
 func isInPrinter(call *ast.Node) bool {
-	for around := call.Enclosing(ast.Function, ast.Class); around != nil; around = around.Enclosing(ast.Function,
-		ast.Class) {
+	named := []ast.Kind{ast.Function, ast.Class}
+	for around := call.Enclosing(named...); around != nil; around = around.Enclosing(named...) {
 		name := words.Split(around.Name())
 		if len(name) == 0 || name[0] == "test" {
 			continue
@@ -39,35 +37,14 @@ func isInPrinter(call *ast.Node) bool {
 	return false
 }
 
-// isUnderSwitch reports whether a condition such as `if verbose` governs a call.
-func isUnderSwitch(call *ast.Node) bool {
-	isSwitch := func(condition *ast.Node) bool {
-		return slices.ContainsFunc(words.Split(condition.Text()), func(word string) bool {
-			return slices.Contains(switchWords, word)
-		})
-	}
-	for condition := range call.Conditions() {
-		if isSwitch(condition) {
-			return true
-		}
-	}
-	return call.Role == ast.AsRight && isSwitch(call.Parent.Child(ast.AsLeft))
-}
-
 // isInHandler reports whether a print reports an error: in a catch block, or by printing the error that it was handed.
-func isInHandler(call *ast.Node, said printed) bool {
-	isError := func(value *ast.Node) bool {
-		name := words.Split(value.Text())
-		return len(name) > 0 && (slices.Contains([]string{"e", "err", "error", "ex", "exc"}, name[0]) ||
-			name[len(name)-1] == "err")
-	}
+func (a *analysis) isInHandler(call *ast.Node, said printed) bool {
+	isError := anError.isNamedBy
 	if call.Enclosing(ast.Catch) != nil || call.Enclosing(ast.Function).Enclosing(ast.Call).Name() == "catch" {
 		return true
 	}
-	for condition := range call.Conditions() {
-		if isError(condition) && slices.ContainsFunc(said.values, isError) {
-			return true
-		}
+	if slices.ContainsFunc(said.values, isError) && a.isUnder(anError, call) {
+		return true
 	}
 	return len(said.values) > 0 && isError(said.values[len(said.values)-1]) &&
 		call.Enclosing(ast.Function).Child(ast.AsParameter) != nil &&

@@ -47,7 +47,7 @@ func reportDebugTags(pass *rule.Pass) {
 		if tag.language != pass.File.Language {
 			continue
 		}
-		for at := range wordOffsets(text, tag.word) {
+		for at := range source.Words(pass.File.String(), tag.word) {
 			before, after := bytes.TrimRight(text[:at], " -~"), bytes.TrimLeft(text[at+len(tag.word):], " ")
 			if !bytes.HasSuffix(before, []byte(tag.open)) || len(after) == 0 ||
 				tag.followers != "" && strings.IndexByte(tag.followers, after[0]) < 0 || isSparedTag(pass.File, at) {

@@ -41,7 +41,7 @@ func unwrap(found leftover) *rule.Edit {
 
 // needsBrackets reports whether an argument would bind differently in its call's place.
 func needsBrackets(call, argument *ast.Node, text string) bool {
-	if call.End < len(call.Source.Text) && isWordByte(call.Source.Text[call.End]) {
+	if call.End < len(call.Source.Text) && source.IsNamePart(call.Source.Text[call.End]) {
 		return true
 	}
 	isTight := argument.Is(ast.Identifier, ast.Call, ast.Member, ast.Index, ast.String) ||

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 	"github.com/vetdiff/vetdiff/rules/internal/workflow"
 )
 
@@ -64,7 +65,7 @@ func (w actionsFile) inspectValue(node *data.Node) {
 func (w actionsFile) inspectRunner(job *data.Node) {
 	label := firstOf(append(job.All("runs-on"), job.All("runs-on", "labels")...), "self-hosted")
 	if label == nil || job.At("environment") != nil ||
-		workflow.ContainsAny(job.Text("if"), "head.repo", "label", "author_association", "event_name") {
+		substring.AnyIn(job.Text("if"), "head.repo", "label", "author_association", "event_name") {
 		return
 	}
 	checksOutFork := slices.ContainsFunc(workflow.StepsOf(job), func(step workflow.Step) bool {

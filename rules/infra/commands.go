@@ -9,7 +9,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
-	"github.com/vetdiff/vetdiff/rules/internal/workflow"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // switchedOff is a way to tell some programs to trust anything.
@@ -52,15 +52,17 @@ type command struct {
 	program   string
 	arguments []string
 	span      source.Span
-	// script is the whole of the script that holds it, and line the text from the start of its line to its own.
-	script, line string
+	// line is the text from the start of its line to its own.
+	line string
+	// isVerified says that its script checks a checksum or a signature somewhere.
+	isVerified bool
 }
 
 func (s *subject) inspectCommand(c command, inImage bool) {
 	phrase := strings.ToLower(strings.ReplaceAll(strings.Join(c.arguments, " "), "=", " "))
 	report := func(by *check, message string) { s.add(by, rule.Finding{Span: c.span, Message: message}) }
 	for _, each := range switches {
-		if !oneOf(c.program, each.programs) || !workflow.ContainsAny(phrase, each.phrases...) ||
+		if !oneOf(c.program, each.programs) || !substring.AnyIn(phrase, each.phrases...) ||
 			isAboutLoopback(phrase) {
 			continue
 		} else if each.check == &tlsVerificationOff {
@@ -89,7 +91,7 @@ func hasInsecureFlag(word string) bool {
 	return isFlag && strings.HasPrefix(strings.TrimLeft(flags, "fsSLOJvi"), "k")
 }
 
-func isAboutLoopback(text string) bool { return workflow.ContainsAny(text, "localhost", "127.0.0.1") }
+func isAboutLoopback(text string) bool { return substring.AnyIn(text, "localhost", "127.0.0.1") }
 
 // inspectVariable judges an environment variable, wherever it is set.
 func (s *subject) inspectVariable(name, value string, at source.Span) {
@@ -114,7 +116,7 @@ func (c command) downloadsPlainly(inImage bool) bool {
 	})
 	fetches := oneOf(c.program, "curl wget") && saves || c.program == "git" && slices.Contains(c.arguments, "clone")
 	return fetches && slices.ContainsFunc(c.arguments, isPlainHTTP) && !slices.Contains(c.arguments, "/dev/null") &&
-		!workflow.ContainsAny(c.script, "256sum", "512sum", "shasum", "--verify")
+		!c.isVerified
 }
 
 // isPlainHTTP leaves out addresses that never leave the machine or its own network.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/data"
-	"github.com/vetdiff/vetdiff/rules/internal/workflow"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // withoutAuthentication holds the settings with which databases' images let anyone in, and the value that does it.
@@ -66,7 +66,7 @@ func (s *subject) inspectDatastore(service *data.Node) {
 	if at < 0 {
 		return
 	}
-	isOpen := workflow.ContainsAny(strings.Join(service.Texts("command"), " "),
+	isOpen := substring.AnyIn(strings.Join(service.Texts("command"), " "),
 		"--protected-mode no", "--noauth", "--skip-grant-tables", "start-single-node --insecure")
 	for _, variable := range append(service.At("environment").Entries(), service.All("environment")...) {
 		name, value := variable.Key, variable.Text()

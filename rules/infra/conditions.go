@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/vetdiff/vetdiff/review/data"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 	"github.com/vetdiff/vetdiff/rules/internal/workflow"
 )
 
@@ -26,7 +27,7 @@ func (w actionsFile) inspectCondition(holder *data.Node) {
 		w.warn(&alwaysTrueCondition, condition, "the text or line break around ${{ }} makes this condition always true")
 		return
 	}
-	if !workflow.ContainsAny(text, "[bot]", "ontains(") {
+	if !substring.AnyIn(text, "[bot]", "ontains(") {
 		return
 	}
 	actorIsBot, containsInText := conditionPatterns()
@@ -34,7 +35,7 @@ func (w actionsFile) inspectCondition(holder *data.Node) {
 		w.warn(&alwaysTrueCondition, condition, "contains() on a text also holds for any part of that text")
 	}
 	// Under pull_request a fork's run has no secrets and cannot write, so nothing is won by passing for a bot.
-	if w.IsPrivileged() && actorIsBot.MatchString(text) && !workflow.ContainsAny(text, "user.login ==", "head.repo") {
+	if w.IsPrivileged() && actorIsBot.MatchString(text) && !substring.AnyIn(text, "user.login ==", "head.repo") {
 		w.warn(&spoofableActor, condition, "a stranger can make the bot the actor of their own request")
 	}
 }

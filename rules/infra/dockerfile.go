@@ -10,11 +10,12 @@ import (
 	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source/words"
-	"github.com/vetdiff/vetdiff/rules/internal/workflow"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 func inspectDockerfile(s *subject) (err error) {
 	stages := data.Dockerfile(s.file)
+	inEnvironment := map[string]bool{}
 	for _, instruction := range stages.All("*") {
 		switch instruction.Key {
 		case "RUN":
@@ -22,6 +23,7 @@ func inspectDockerfile(s *subject) (err error) {
 		case "ENV", "ARG":
 			for name, value := range assignments(instruction) {
 				s.inspectVariable(name, value, instruction.Entry())
+				inEnvironment[name] = inEnvironment[name] || instruction.Key == "ENV" && value != ""
 			}
 		case "ADD", "COPY":
 			s.inspectCopy(instruction)
@@ -30,7 +32,7 @@ func inspectDockerfile(s *subject) (err error) {
 	final := finalImage(stages)
 	s.inspectUser(final)
 	for _, instruction := range final {
-		s.inspectBakedSecret(instruction)
+		s.inspectBakedSecret(instruction, inEnvironment)
 	}
 	return err
 }
@@ -50,17 +52,18 @@ func asScript(run *data.Node) *data.Node {
 
 // finalImage returns the instructions of the last stage, after those of the stages that it is built on.
 func finalImage(stages *data.Node) []*data.Node {
-	var instructions []*data.Node
+	var used [][]*data.Node
 	wanted := ""
 	for i, stage := range slices.Backward(stages.Children) {
 		from := slices.DeleteFunc(strings.Fields(stage.Text("FROM")), func(word string) bool {
 			return strings.HasPrefix(word, "--")
 		})
 		if len(from) > 0 && (i == len(stages.Children)-1 || len(from) == 3 && strings.EqualFold(from[2], wanted)) {
-			instructions, wanted = append(slices.Clone(stage.Children), instructions...), from[0]
+			used, wanted = append(used, stage.Children), from[0]
 		}
 	}
-	return instructions
+	slices.Reverse(used)
+	return slices.Concat(used...)
 }
 
 // assignments yields the variables of ENV or ARG.
@@ -96,8 +99,8 @@ func (s *subject) inspectUser(final []*data.Node) {
 		old := finalImage(data.Dockerfile(before))
 		imageOf := func(from *data.Node) string { return from.Value[:strings.IndexAny(from.Value+" ", ":@ ")] }
 		if was := lastUser(old); was != nil && !isRoot(was) && imageOf(old[0]) == imageOf(final[0]) &&
-			!workflow.ContainsAny(final[0].Value, "nonroot", "rootless", "unprivileged") &&
-			!workflow.ContainsAny(s.file.String(), "gosu", "su-exec", "setpriv") {
+			!substring.AnyIn(final[0].Value, "nonroot", "rootless", "unprivileged") &&
+			!substring.AnyIn(s.file.String(), "gosu", "su-exec", "setpriv") {
 			s.warn(&rootUser, final[0], "the image no longer switches to the user "+was.Value)
 		}
 	}
@@ -113,8 +116,9 @@ func (s *subject) inspectCopy(instruction *data.Node) {
 	}
 }
 
-// inspectBakedSecret leaves a secret's literal value to the secret scan.
-func (s *subject) inspectBakedSecret(instruction *data.Node) {
+// inspectBakedSecret leaves a secret's literal value to the secret scan. An argument that
+// is copied into the environment is reported there.
+func (s *subject) inspectBakedSecret(instruction *data.Node, inEnvironment map[string]bool) {
 	report := func(name, message string) {
 		s.add(&secretInImage, rule.Finding{Span: instruction.Entry(), Key: instruction.Key + name,
 			Message: name + message})
@@ -126,7 +130,7 @@ func (s *subject) inspectBakedSecret(instruction *data.Node) {
 				continue
 			} else if instruction.Key == "ENV" && strings.HasPrefix(value, "$") {
 				report(name, " stays in the image's environment")
-			} else if instruction.Key == "ARG" && value == "" && !strings.Contains(s.file.String(), "ENV "+name) {
+			} else if instruction.Key == "ARG" && value == "" && !inEnvironment[name] {
 				report(name, " is recorded in the image's history")
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/rules/internal/workflow"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // inspectGrants judges access that is given by naming a group: Google's IAM and ACLs, and S3's grants.
@@ -16,7 +16,7 @@ func (s *subject) inspectGrants(r resource) {
 	const everyone = "allUsers allAuthenticatedUsers"
 	switch {
 	case r.is("google_iam_workload_identity_pool_provider") && !r.isData:
-		if issuer := r.At("oidc", "issuer_uri"); workflow.ContainsAny(issuer.Text(), publicIssuers...) &&
+		if issuer := r.At("oidc", "issuer_uri"); substring.AnyIn(issuer.Text(), publicIssuers...) &&
 			r.At("attribute_condition") == nil {
 			s.warn(&oidcTrust, issuer, "this pool accepts anyone's pipeline on that forge")
 		}
@@ -38,7 +38,7 @@ func (s *subject) inspectGrants(r resource) {
 	case r.is("aws_s3_* module"):
 		for _, grant := range append(r.All("grant"), r.All("access_control_policy", "grant")...) {
 			group := cmp.Or(grant.At("uri"), grant.At("grantee", "uri"))
-			if workflow.ContainsAny(group.Text(), "/global/AllUsers", "/global/AuthenticatedUsers") {
+			if substring.AnyIn(group.Text(), "/global/AllUsers", "/global/AuthenticatedUsers") {
 				s.reportGrant(r, group, strings.Join(append(grant.Texts("permission"), grant.Texts("permissions")...),
 					", "))
 			}
@@ -54,7 +54,7 @@ func (s *subject) reportGrant(r resource, grantee *data.Node, role string) {
 	}
 	found := rule.Finding{Span: grantee.Entry(), Key: grantee.Value + role,
 		Message: "everyone is granted " + cmp.Or(role, "access")}
-	if workflow.ContainsAny(lower, "admin", "write", "owner", "editor", "creator", "publisher", "objectuser",
+	if substring.AnyIn(lower, "admin", "write", "owner", "editor", "creator", "publisher", "objectuser",
 		"full_control") {
 		found.Severity = report.Error
 	} else if strings.HasSuffix(lower, ".invoker") && grantee.Value == "allUsers" {

@@ -11,6 +11,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 	"github.com/vetdiff/vetdiff/rules/internal/workflow"
 )
 
@@ -21,7 +22,7 @@ var buildsCheckout = sync.OnceValue(func() *regexp.Regexp {
 
 // inspectArtifacts finds a download from the run that started this one, followed by a script that runs what it holds.
 func (w actionsFile) inspectArtifacts(job *data.Node) {
-	isTrusted := workflow.ContainsAny(job.Text("if"), "head_repository", "event == 'push'", "event != 'pull_request'")
+	isTrusted := substring.AnyIn(job.Text("if"), "head_repository", "event == 'push'", "event != 'pull_request'")
 	if !w.StartsOn("workflow_run") || isTrusted {
 		return
 	}
@@ -36,7 +37,7 @@ func (w actionsFile) inspectArtifacts(job *data.Node) {
 		if strings.Contains(uses, "download-artifact") &&
 			(step.At("with", "run-id") != nil || !strings.HasPrefix(uses, "actions/")) {
 			download, folder = step.At("uses"), step.Text("with", "path")
-		} else if strings.Contains(script, "gh run download") && !workflow.ContainsAny(script, "--dir", " -D") {
+		} else if strings.Contains(script, "gh run download") && !substring.AnyIn(script, "--dir", " -D") {
 			download, folder = step.At("run"), ""
 		} else if strings.Contains(uses, "/checkout@") && path.Clean(folder) == "." && step.At("with", "path") == nil {
 			download = nil // A checkout empties the folder.
@@ -69,12 +70,12 @@ func (w actionsFile) inspectEnvFile(step workflow.Step) {
 		start := offset
 		offset += len(line)
 		written, target, appends := strings.Cut(line, ">>")
-		if !appends || !workflow.ContainsAny(target, "GITHUB_ENV", "GITHUB_PATH") ||
-			workflow.ContainsAny(written, "| tr ", "| sed ", "| head ", "| base64", "sum ", "//[^") {
+		if !appends || !substring.AnyIn(target, "GITHUB_ENV", "GITHUB_PATH") ||
+			substring.AnyIn(written, "| tr ", "| sed ", "| head ", "| base64", "sum ", "//[^") {
 			continue
 		}
-		readsArtifact := w.StartsOn("workflow_run") && workflow.ContainsAny(written, "cat ", "$(<") &&
-			workflow.ContainsAny(w.file.Source(step.Job.Span), "download-artifact", "downloadArtifact",
+		readsArtifact := w.StartsOn("workflow_run") && substring.AnyIn(written, "cat ", "$(<") &&
+			substring.AnyIn(w.file.Source(step.Job.Span), "download-artifact", "downloadArtifact",
 				"gh run download")
 		if readsArtifact || slices.ContainsFunc(shellVariable().FindAllStringSubmatch(written, -1),
 			func(use []string) bool {
@@ -95,5 +96,5 @@ func (w actionsFile) inspectEnvFile(step workflow.Step) {
 // isMultiline reports whether a variable holds a stranger's text that can have a line break, as a branch's name cannot.
 func (w actionsFile) isMultiline(name string, step workflow.Step) bool {
 	return w.IsUntrustedVariable(name, step) &&
-		!workflow.ContainsAny(w.Variable(name, step), "head_ref", "head.ref", "head_branch", "head.label")
+		!substring.AnyIn(w.Variable(name, step), "head_ref", "head.ref", "head_branch", "head.label")
 }

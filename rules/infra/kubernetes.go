@@ -9,7 +9,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/rules/internal/workflow"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 const escapingCapabilities = "ALL * SYS_ADMIN SYS_MODULE SYS_PTRACE SYS_RAWIO DAC_READ_SEARCH"
@@ -26,7 +26,7 @@ func (s *subject) inspectObject(object *data.Node) {
 	case kind == "RoleBinding" || kind == "ClusterRoleBinding":
 		s.inspectBinding(object.At("roleRef", "name"), object.All("subjects", "name"))
 	case kind == "CustomResourceDefinition" ||
-		workflow.ContainsAny(object.Text("apiVersion"), "kyverno.io", "gatekeeper.sh"):
+		substring.AnyIn(object.Text("apiVersion"), "kyverno.io", "gatekeeper.sh"):
 		// These describe or forbid what others set.
 	default:
 		s.inspectPods(object)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/source"
-	"github.com/vetdiff/vetdiff/rules/internal/workflow"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // manifestTriggers holds words of which every dangerous value in a compose file or a manifest has one.
@@ -24,7 +24,7 @@ func inspectManifest(s *subject) error {
 		strings.Contains(text, "\nservices:")
 	isKubernetes := strings.Contains(text, "apiVersion") && strings.Contains(text, "kind")
 	isValues := strings.Contains(name, "values")
-	if !isCompose && !isKubernetes && !isValues || !workflow.ContainsAny(text, manifestTriggers...) {
+	if !isCompose && !isKubernetes && !isValues || !substring.AnyIn(text, manifestTriggers...) {
 		return nil
 	}
 	var documents []*data.Node

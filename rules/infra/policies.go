@@ -9,7 +9,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
-	"github.com/vetdiff/vetdiff/rules/internal/workflow"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // statement is one that allows something in an AWS policy, whether that is JSON or an aws_iam_policy_document.
@@ -28,7 +28,7 @@ func (s *subject) statementsOf(r resource) (statements []statement) {
 		}
 	}
 	for _, attribute := range append(r.All("inline_policy", "policy"), r.Entries()...) {
-		if !workflow.ContainsAny(attribute.Key, "policy", "policies") {
+		if !substring.AnyIn(attribute.Key, "policy", "policies") {
 			continue
 		}
 		for _, body := range s.document(attribute).All("Statement") {
@@ -78,7 +78,7 @@ func blockStatement(body *data.Node) statement {
 func (s *subject) inspectPolicies(r resource) {
 	// A boundary or an organisation's policy only sets limits, and an endpoint's is open by default.
 	if !r.is("aws_* module") || r.is("aws_organizations_policy aws_vpc_endpoint*") ||
-		workflow.ContainsAny(strings.ToLower(r.Key), "boundary", "endpoint", "scp") && !r.is("aws_s3_*") {
+		substring.AnyIn(strings.ToLower(r.Key), "boundary", "endpoint", "scp") && !r.is("aws_s3_*") {
 		return
 	}
 	if principal := r.At("principal"); r.is("aws_lambda_permission aws_lambda_layer_version_permission") &&
@@ -128,8 +128,8 @@ var publicIssuers = []string{"token.actions.githubusercontent.com", "gitlab.com"
 
 func (s *subject) inspectFederation(each statement) {
 	at := slices.IndexFunc(each.federated, func(provider *data.Node) bool {
-		return workflow.ContainsAny(provider.Value, publicIssuers...) ||
-			provider.Value == "" && workflow.ContainsAny(s.file.Source(provider.Span), publicIssuers...)
+		return substring.AnyIn(provider.Value, publicIssuers...) ||
+			provider.Value == "" && substring.AnyIn(s.file.Source(provider.Span), publicIssuers...)
 	})
 	if at < 0 {
 		return

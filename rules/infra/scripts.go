@@ -10,13 +10,14 @@ import (
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 	"github.com/vetdiff/vetdiff/rules/internal/workflow"
 )
 
 // inspectScript judges the shell code in a value, which may be nil.
 func (s *subject) inspectScript(value *data.Node, inImage bool) error {
 	text := []byte(value.Text())
-	if !workflow.ContainsAny(strings.ToLower(value.Text()), commandTriggers...) {
+	if !substring.AnyIn(strings.ToLower(value.Text()), commandTriggers...) {
 		return nil
 	}
 	// To the shell, a workflow's expression is as unknown as a variable.
@@ -28,12 +29,14 @@ func (s *subject) inspectScript(value *data.Node, inImage bool) error {
 	if err != nil {
 		return err
 	}
+	locate := value.Locator(s.file)
+	verifies := substring.AnyIn(script.String(), "256sum", "512sum", "shasum", "--verify")
 	var judged []source.Span
-	if workflow.ContainsAny(value.Value, "curl", "wget") {
+	if substring.AnyIn(value.Value, "curl", "wget") {
 		err = s.shell.run(s.Context, script, func(by *check, found rule.Finding) {
 			judged = append(judged, found.Span)
 			s.add(by, rule.Finding{
-				Span: value.Locate(s.file, found.Span), Message: found.Message,
+				Span: locate(found.Span), Message: found.Message,
 				Severity: min(found.Severity, report.Warning),
 			})
 		})
@@ -45,15 +48,17 @@ func (s *subject) inspectScript(value *data.Node, inImage bool) error {
 		}) {
 			continue
 		}
-		// Finding a place takes a pass over the script, so it is done only for what is reported.
+		// The findings are gathered in the script's own offsets, and then moved to the file's.
 		inScript := &subject{file: script}
 		if node.Is(ast.Assign) {
 			inScript.inspectVariable(node.Child(ast.AsTarget).Text(), unquoted(node.Child(ast.AsValue).Text()), span)
 		} else {
-			inScript.inspectCommand(commandOf(script, node), inImage)
+			command := commandOf(script, node)
+			command.isVerified = verifies
+			inScript.inspectCommand(command, inImage)
 		}
 		for _, each := range inScript.found {
-			s.add(each.check, rule.Finding{Span: value.Locate(s.file, span), Message: each.Message})
+			s.add(each.check, rule.Finding{Span: locate(span), Message: each.Message})
 		}
 	}
 	return err
@@ -71,7 +76,7 @@ func commandOf(script *source.File, call *ast.Node) command {
 		words = words[1:]
 	}
 	return command{
-		program: path.Base(words[0]), arguments: words[1:], span: source.Span(call.Span), script: script.String(),
+		program: path.Base(words[0]), arguments: words[1:], span: source.Span(call.Span),
 		line: script.String()[script.Line(script.LineOf(call.Start)).Start:call.Start],
 	}
 }

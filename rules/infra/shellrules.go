@@ -12,8 +12,7 @@ import (
 type shellRules struct{ open func() (rule.Set, error) }
 
 func newShellRules(security rule.Pack) *shellRules {
-	return &shellRules{sync.OnceValues(func() (rule.Set,
-		error) {
+	return &shellRules{sync.OnceValues(func() (rule.Set, error) {
 		return security.Open(context.Background(), rule.Setup{})
 	})}
 }

@@ -9,11 +9,11 @@ import (
 	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
-	"github.com/vetdiff/vetdiff/rules/internal/workflow"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 func inspectSpring(s *subject) error {
-	if !workflow.ContainsAny(s.file.String(), "management", "h2") || strings.Contains(s.file.String(), "apiVersion") {
+	if !substring.AnyIn(s.file.String(), "management", "h2") || strings.Contains(s.file.String(), "apiVersion") {
 		if strings.HasSuffix(s.file.Path, "ml") {
 			return inspectManifest(s)
 		}

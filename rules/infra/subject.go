@@ -9,7 +9,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
-	"github.com/vetdiff/vetdiff/rules/internal/workflow"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // subject is one file of one side, with what has been found in it.
@@ -55,7 +55,7 @@ func (s *subject) before() *source.File {
 
 func (s *subject) isTemplate() bool {
 	return strings.Contains(s.file.Path, "{{") ||
-		workflow.ContainsAny(strings.ReplaceAll(s.file.String(), "${{", ""), "{{", "{%", "<%")
+		substring.AnyIn(strings.ReplaceAll(s.file.String(), "${{", ""), "{{", "{%", "<%")
 }
 
 // warn reports a value's entry.

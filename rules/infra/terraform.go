@@ -13,7 +13,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
-	"github.com/vetdiff/vetdiff/rules/internal/workflow"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // resource is the body of a resource, a data source or a call of a well-known module. Its Key is its name.
@@ -40,7 +40,7 @@ type moduleKey string
 
 // resourcesIn reads a file, which may be nil, with the values that its folder defines.
 func resourcesIn(tree source.Tree, file *source.File) (resources []resource, err error) {
-	if file == nil || !workflow.ContainsAny(file.String(), "resource ", `resource"`, "_iam_policy",
+	if file == nil || !substring.AnyIn(file.String(), "resource ", `resource"`, "_iam_policy",
 		"terraform-aws-modules/") {
 		return nil, nil
 	}
@@ -165,7 +165,7 @@ func (s *subject) inspectCloudSpecials(r resource) {
 		}
 	case r.is("azurerm_role_assignment"):
 		if role, scope := r.At("role_definition_name"), r.At("scope"); role.Text() == "Owner" && scope != nil &&
-			workflow.ContainsAny(s.file.Source(scope.Span), "azurerm_subscription.", "azurerm_management_group.") {
+			substring.AnyIn(s.file.Source(scope.Span), "azurerm_subscription.", "azurerm_management_group.") {
 			s.warn(&adminPolicy, role, "this allows every action on every resource")
 		}
 	case r.is("azurerm_*_firewall_rule"):

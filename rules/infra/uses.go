@@ -7,7 +7,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
-	"github.com/vetdiff/vetdiff/rules/internal/workflow"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 func isCommit(revision string) bool {
@@ -75,9 +75,23 @@ func (w actionsFile) isOwnOrganisation(owner string) bool {
 		return lines
 	})
 	owner = strings.ToLower(owner)
-	return workflow.ContainsAny(declared, "github.com/"+owner+"/", "github.com:"+owner+"/") ||
-		workflow.ContainsAny(strings.ToLower(w.file.String()), "repository == '"+owner+"/",
-			"repository_owner == '"+owner+"'")
+	return substring.AnyIn(declared, "github.com/"+owner+"/", "github.com:"+owner+"/") ||
+		w.testedOwners()[owner]
+}
+
+type testedOwnersKey struct{}
+
+// testedOwners returns the accounts that the workflow's conditions compare the repository with, in lower case.
+func (w actionsFile) testedOwners() map[string]bool {
+	return source.Remember(&w.file.Memo, testedOwnersKey{}, func() map[string]bool {
+		text, owners := strings.ToLower(w.file.String()), map[string]bool{}
+		for _, test := range []string{"repository == '", "repository_owner == '"} {
+			for _, rest := range strings.Split(text, test)[1:] {
+				owners[rest[:max(strings.IndexAny(rest, "/'"), 0)]] = true
+			}
+		}
+		return owners
+	})
 }
 
 func (w actionsFile) inspectInheritance(job *data.Node) {

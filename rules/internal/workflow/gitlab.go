@@ -7,12 +7,13 @@ import (
 	"sync"
 
 	"github.com/vetdiff/vetdiff/review/data"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // IsGitLab recognises a GitLab pipeline, or a part of one, by its path.
 func IsGitLab(filePath string) bool {
 	dir, name := path.Split("/" + strings.ToLower(filePath))
-	return isYAML(name) && (strings.Contains(name, "gitlab-ci") || ContainsAny(dir, "/.gitlab/ci/", "/.gitlab-ci/"))
+	return isYAML(name) && (strings.Contains(name, "gitlab-ci") || substring.AnyIn(dir, "/.gitlab/ci/", "/.gitlab-ci/"))
 }
 
 // GitLabScripts returns each command of a job, or of the pipeline's defaults, with nested lists flattened.

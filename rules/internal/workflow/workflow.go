@@ -9,6 +9,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // Workflow is a workflow or a composite action.
@@ -29,7 +30,7 @@ func isYAML(name string) bool { return path.Ext(name) == ".yml" || path.Ext(name
 func IsWorkflow(filePath string) bool {
 	dir, name := path.Split("/" + strings.ToLower(filePath))
 	return isYAML(name) && (strings.HasPrefix(name, "action.y") ||
-		ContainsAny(dir, "/.github/workflows/", "/.gitea/workflows/", "/.forgejo/workflows/"))
+		substring.AnyIn(dir, "/.github/workflows/", "/.gitea/workflows/", "/.forgejo/workflows/"))
 }
 
 // IsLive reports whether a runner reads the file. One in a deeper folder may be a template for other projects.
@@ -82,11 +83,11 @@ func StepsOf(job *data.Node) (steps []Step) {
 func (s Step) Script() *data.Node {
 	uses := strings.ToLower(s.Text("uses"))
 	switch {
-	case ContainsAny(uses, "github-script", "ssh-action"):
+	case substring.AnyIn(uses, "github-script", "ssh-action"):
 		return s.At("with", "script")
 	case strings.HasPrefix(uses, "azure/cli@") || strings.HasPrefix(uses, "azure/powershell@"):
 		return s.At("with", "inlineScript")
-	case ContainsAny(uses, "/retry@"):
+	case substring.AnyIn(uses, "/retry@"):
 		return s.At("with", "command")
 	}
 	return s.At("run")
@@ -94,16 +95,11 @@ func (s Step) Script() *data.Node {
 
 // ForkCheckout returns the entry with which the step fetches a request's code, or nil.
 func (s Step) ForkCheckout() *data.Node {
-	if strings.Contains(s.Text("uses"), "/checkout") && ContainsAny(s.Text("with", "ref"), "pull_request.head.",
+	if strings.Contains(s.Text("uses"), "/checkout") && substring.AnyIn(s.Text("with", "ref"), "pull_request.head.",
 		"head_ref", "refs/pull/", "merge_commit_sha") {
 		return s.At("with", "ref")
 	} else if strings.Contains(s.Text("run"), "gh pr checkout") {
 		return s.At("run")
 	}
 	return nil
-}
-
-// ContainsAny reports whether a text holds one of some others.
-func ContainsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -59,6 +59,9 @@ func newPluginListCommand() *cobra.Command {
 			var rows [][]string
 			for _, p := range plugins {
 				rights := fmt.Sprint("permissions: ", p.RequiredPermissions)
+				if len(p.RequiredPermissions) == 0 {
+					rights = "no permissions"
+				}
 				if p.Broken != nil {
 					rights = p.Broken.Error()
 				} else if p.Trusted {

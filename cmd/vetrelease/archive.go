@@ -54,7 +54,7 @@ func readFiles(patterns ...string) (_ map[string][]byte, err error) {
 
 // archive packs the binary with the manual and the licences, in a folder named like the archive.
 func (r release) archive(b built) (artifact, error) {
-	files, err := readFiles("README.md", "CHANGELOG.md", "docs/*.*")
+	files, err := readFiles("README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs/*.*", "docs/images/*")
 	if err != nil {
 		return artifact{}, err
 	}

@@ -24,7 +24,8 @@ func othersKeepOrder(pass *rule.Pass, finder convention.Finder) bool {
 	telling, sorted := 0, 0
 	for _, other := range neighbours(pass.Tree, pass.File.Path) {
 		file := pass.Tree.File(other)
-		if file == nil || other == pass.File.Path {
+		// A script without an extension has neighbours such as LICENSE.
+		if file == nil || other == pass.File.Path || file.Language.Family() != pass.File.Language.Family() {
 			continue
 		}
 		found := source.Remember(&file.Memo, verdictKey{}, func() verdict { return verdictOn(pass, file, finder) })

@@ -188,3 +188,10 @@ func TestRuffsNoqaCoversItsBlock(t *testing.T) {
 		"c.py": "import sys  # noqa: E402\nimport json  # want: order\n",
 	})
 }
+
+func TestAScriptWithoutAnExtensionIsJudgedBesideOtherSuchFiles(t *testing.T) {
+	files := madeup.Files{"render": "#!/usr/bin/env python3\nimport sys\nimport json\n", "LICENSE": "Free to use.\n"}
+	if got := ruletest.Scan(t, importsort.Pack(), files); len(got) != 1 {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -76,6 +76,7 @@ var (
 		"hack", "build", "ci", "github", "xtask", "migrate", "migration", "migrations", "seed", "seeds", "main",
 		"setup", "manage", "noxfile", "fabfile", "gulpfile", "gruntfile", "rakefile", "rake", "magefile", "config",
 		"conf", "gradle", "repl", "terminal", "tui", "shell", "release", "bench", "benches", "benchmark", "benchmarks",
+		"capistrano", "capfile",
 	}
 	programSigns = map[syntax.Language][]string{
 		syntax.Python: {

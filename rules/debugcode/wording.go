@@ -35,7 +35,11 @@ type printed struct {
 	values []*ast.Node
 }
 
-const gap = "\x00"
+const (
+	gap = "\x00"
+	// longMessage stands for a Ruby heredoc, whose text is not among the call's arguments.
+	longMessage = "Some lines for a reader."
+)
 
 func readPrint(call *ast.Node) (p printed) {
 	for argument := range call.All(ast.AsArgument) {
@@ -73,6 +77,8 @@ func (p *printed) add(node *ast.Node) {
 		for argument := range node.All(ast.AsArgument) {
 			p.add(argument)
 		}
+	case node.Type() == "heredoc_beginning":
+		p.text += longMessage
 	case node.Type() == "type_conversion", node.Is(ast.Token):
 	default:
 		p.text, p.values = p.text+gap, append(p.values, node)
@@ -212,7 +218,7 @@ func inspects(found leftover, p printed) bool {
 // textNames are the last words of the names of variables and functions that give text for a reader.
 var textNames = strings.Fields("message msg text line lines output out usage help banner version summary report " +
 	"table json yaml csv html markdown str string stringify dumps join format formatted render rendered " +
-	"sprintf stdout stderr chunk content")
+	"sprintf stdout stderr chunk content warning notice")
 
 // isText reports whether a print's one value is, by its name, text that was made to be shown.
 func (p printed) isText() bool {

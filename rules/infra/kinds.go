@@ -75,6 +75,7 @@ func isForDevelopment(filePath string, of kind) bool {
 	return slices.ContainsFunc(words.Split(filePath), func(word string) bool {
 		return slices.Contains([]string{
 			"dev", "develop", "development", "devcontainer", "local", "override", "debug", "test", "tests", "ci",
+			"playwright", "selenium",
 		}, word)
 	})
 }

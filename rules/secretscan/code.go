@@ -24,13 +24,23 @@ func isConfiguration(filePath string) bool {
 	return listed(" conf cfg config cnf ini properties ", extensionOf(filePath)) || strings.Contains(strings.ToLower(path.Base(filePath)), "dockerfile")
 }
 
-// isProductFile also takes a file for sample data or a manual if any word of its name says so.
+// isProductFile also takes a file for sample data, a manual or a test runner's settings if its name says so.
 func isProductFile(filePath string) bool {
 	name := path.Base(filePath)
+	isSample := func(word string) bool {
+		return listed(" test tests example examples sample fake mock dummy fixture fixtures readme ", word) ||
+			listed(" template tmpl tpl dist ", word) && isDotEnv(strings.ToLower(name))
+	}
 	return source.RoleOf(filePath) == source.Product && name != "METADATA" && name != "PKG-INFO" &&
-		!slices.ContainsFunc(wordsOf([]byte(name)), func(word string) bool {
-			return listed(" test tests example examples sample fake mock dummy fixture fixtures readme ", word)
-		}) && extensionOf(name) != "pod"
+		!slices.ContainsFunc(wordsOf([]byte(name)), isSample) && extensionOf(name) != "pod" && !configuresTests(name)
+}
+
+// configuresTests recognises a test runner's settings, whose variables only the tests get.
+func configuresTests(name string) bool {
+	runner, rest, _ := strings.Cut(strings.ToLower(name), ".")
+	return runner == "phpunit" && strings.Contains(rest, "xml") || runner == "pytest" && rest == "ini" ||
+		listed(" jest vitest karma playwright cypress ", runner) &&
+			(strings.HasPrefix(rest, "conf") || strings.HasPrefix(rest, "setup."))
 }
 
 // codeFinder returns a test for whether a position is in a program, outside its strings and comments.

@@ -164,7 +164,10 @@ func isQuantity(value []byte) bool {
 	isVersion := bytes.Count(numbers, []byte(".")) == 2 && ascii.Digit.At(numbers, 0) && ascii.Digit.At(numbers, len(numbers)-1) && len(value) < 32
 	isDate := ascii.Digit.Skip(value, 0) == 4 && ascii.Byte(value, 4) == '-' && ascii.Digit.Skip(value, 5) == 7 && ascii.Byte(value, 7) == '-'
 	isColour := value[0] == '#' && (len(value) == 7 || len(value) == 9) && ascii.Hex.Holds(value[1:])
-	return isVersion || isDate || isColour
+	// After a comparison, as in "<3.1.3.1-dev" or "^1.2|^2.0", any number of parts makes a version.
+	isRange := strings.IndexByte("^~<>", value[0]) >= 0 && ascii.Digit.At(numbers, 0) &&
+		ascii.Digit.At(numbers, bytes.IndexByte(numbers, '.')+1) && bytes.Contains(numbers, []byte("."))
+	return isVersion || isRange || isDate || isColour
 }
 
 func isMailAddress(value []byte) bool {

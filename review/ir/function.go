@@ -36,9 +36,13 @@ type Function struct {
 	Keys []string
 
 	code Code
+	// makeCode, if set, must be called before the code is read. It works only once.
+	makeCode func()
 
 	listWords  sync.Once
 	vocabulary string
+	indexCalls sync.Once
+	calls      map[string][]*Node
 }
 
 // Code is a function's body.
@@ -50,10 +54,20 @@ type Code struct {
 	Captures []*Variable
 	// Inner holds the functions that are written directly in it.
 	Inner []*Function
+	// Err says why the body could not be parsed. It is then empty.
+	Err error
 }
 
-// Code returns the body.
-func (f *Function) Code() *Code { return &f.code }
+// Code returns the body. The first call may have to parse it.
+func (f *Function) Code() *Code {
+	if f.makeCode != nil {
+		f.makeCode()
+	}
+	return &f.code
+}
+
+// DeferCode leaves it to a function to call SetCode, once the body is asked for.
+func (f *Function) DeferCode(lower func()) { f.makeCode = sync.OnceFunc(lower) }
 
 // SetCode gives the function its body.
 func (f *Function) SetCode(code Code) { f.code = code }
@@ -62,6 +76,23 @@ func (f *Function) SetCode(code Code) { f.code = code }
 func (f *Function) Vocabulary() string {
 	f.listWords.Do(func() { f.vocabulary = f.Code().Body.Vocabulary() })
 	return f.vocabulary
+}
+
+// callsOf returns the calls of a name in the function and, unless it is the top level, in the functions inside it.
+func (f *Function) callsOf(name string) []*Node {
+	f.indexCalls.Do(func() {
+		f.calls = map[string][]*Node{}
+		walk := f.Code().Body.WalkAll()
+		if f.Parent == nil {
+			walk = f.Code().Body.Walk()
+		}
+		for node := range walk {
+			if node.Is(Call) {
+				f.calls[node.LastName()] = append(f.calls[node.LastName()], node)
+			}
+		}
+	})
+	return f.calls[name]
 }
 
 // IsTop reports whether it is Module.Main or one of Module.Functions.

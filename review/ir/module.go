@@ -4,13 +4,12 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
-// Module is one lowered file. It holds no syntax tree, and is safe for concurrent use.
+// Module is one lowered file. It is safe for concurrent use.
 type Module struct {
 	Path string
 	// Source is the masked text that spans refer to.
@@ -39,8 +38,7 @@ type Module struct {
 	Functions []*Function
 	Classes   []*Class
 
-	indexCalls sync.Once
-	calls      map[string][]*Node
+	calls source.Memo
 }
 
 // The names in Module.Exports of a module that is one value, and of a default export.
@@ -58,21 +56,15 @@ func (m *Module) Uses(modules ...string) bool {
 
 // Calls returns the calls in the file whose callee ends in a name.
 func (m *Module) Calls(name string) []*Node {
-	m.indexCalls.Do(func() {
-		m.calls = map[string][]*Node{}
+	return source.Remember(&m.calls, name, func() (calls []*Node) {
 		for _, function := range m.Functions {
-			walk := function.Code().Body.WalkAll()
-			if function == m.Main {
-				walk = function.Code().Body.Walk()
-			}
-			for node := range walk {
-				if node.Is(Call) {
-					m.calls[node.LastName()] = append(m.calls[node.LastName()], node)
-				}
+			// Only a body that spells the name is worth parsing.
+			if function.Parent == nil || strings.Contains(m.Text(function.BodySpan), name) {
+				calls = append(calls, function.callsOf(name)...)
 			}
 		}
+		return calls
 	})
-	return m.calls[name]
 }
 
 // Reach returns the only file or folder whose code can use one of the module's names, or "" if any code can.

@@ -9,8 +9,9 @@ import (
 )
 
 type (
-	syntaxKey struct{}
-	headKey   struct{}
+	syntaxKey  struct{}
+	headKey    struct{}
+	outlineKey struct{}
 )
 
 type parsed struct {
@@ -31,6 +32,11 @@ func (f *File) parseOnce(ctx context.Context, key any, parse parser) (*syntax.Fi
 // Syntax returns the file's model. The file is parsed once, under the first caller's context.
 func (f *File) Syntax(ctx context.Context) (*syntax.File, error) {
 	return f.parseOnce(ctx, syntaxKey{}, syntax.Parse)
+}
+
+// Outline returns the file's model without the bodies of most functions, which can be parsed one by one.
+func (f *File) Outline(ctx context.Context) (*syntax.File, error) {
+	return f.parseOnce(ctx, outlineKey{}, syntax.ParseOutline)
 }
 
 // IsParsed reports whether the file holds its whole model, which takes far more memory than its text.

@@ -25,6 +25,7 @@ type File struct {
 	HasErrors bool
 
 	grammar   *grammar.Grammar
+	omitted   map[*ast.Node]bool
 	imports   func() []ast.Imported
 	wildcards func() []string
 	scopes    func() scopes
@@ -43,7 +44,9 @@ func TryParse(ctx context.Context, language Language, text []byte) (*File, error
 	return parse(ctx, language, text, (*grammar.Grammar).Parse)
 }
 
-func parse(ctx context.Context, language Language, text []byte, build func(*grammar.Grammar, context.Context, string) (grammar.Tree, error)) (*File, error) {
+type treeBuilder func(*grammar.Grammar, context.Context, string) (grammar.Tree, error)
+
+func parse(ctx context.Context, language Language, text []byte, build treeBuilder) (*File, error) {
 	if len(text) > MaxSize {
 		return nil, fmt.Errorf("the file is larger than the %d MB that can be parsed", MaxSize>>20)
 	}
@@ -65,10 +68,17 @@ func parse(ctx context.Context, language Language, text []byte, build func(*gram
 	if language.IsDocument() {
 		language = language.Family()
 	}
-	f := &File{Language: language, Root: tree.Root, Comments: tree.Comments, HasErrors: tree.HasErrors, grammar: rules}
-	f.imports, f.wildcards, f.scopes = sync.OnceValue(f.readImports), sync.OnceValue(f.readWildcards), sync.OnceValue(f.bindNames)
-	f.calls = sync.OnceValue(f.indexCalls)
-	return f, nil
+	return newFile(language, rules, tree), nil
+}
+
+func newFile(language Language, rules *grammar.Grammar, tree grammar.Tree) *File {
+	f := &File{
+		Language: language, Root: tree.Root, Comments: tree.Comments, HasErrors: tree.HasErrors,
+		grammar: rules, omitted: tree.Omitted,
+	}
+	f.imports, f.wildcards = sync.OnceValue(f.readImports), sync.OnceValue(f.readWildcards)
+	f.scopes, f.calls = sync.OnceValue(f.bindNames), sync.OnceValue(f.indexCalls)
+	return f
 }
 
 // Mentions reports whether the text holds one of some words, which spaces part. It searches once for each list.

@@ -58,7 +58,15 @@ type scopedName struct {
 	name  string
 }
 
-type scopes map[scopedName]*Binding
+// scopes holds the bindings of a tree. For a body that was parsed by itself, outer holds those of its outline.
+type scopes struct{ own, outer map[scopedName]*Binding }
+
+func (s scopes) find(scope *ast.Node, name string) *Binding {
+	if binding := s.outer[scopedName{scope, name}]; binding != nil {
+		return binding
+	}
+	return s.own[scopedName{scope, name}]
+}
 
 // Lookup returns what an identifier refers to, or nil if the file does not define it.
 func (f *File) Lookup(identifier *ast.Node) *Binding {
@@ -70,7 +78,7 @@ func (f *File) LookupName(at *ast.Node, name string) *Binding { return f.lookup(
 
 // Declared returns the binding that a scope itself gives a name, or nil. A class's scope is the Class node.
 func (f *File) Declared(scope *ast.Node, name string) *Binding {
-	return f.scopes()[scopedName{scope, name}]
+	return f.scopes().find(scope, name)
 }
 
 func (f *File) lookup(all scopes, from *ast.Node, name string) *Binding {
@@ -80,7 +88,7 @@ func (f *File) lookup(all scopes, from *ast.Node, name string) *Binding {
 			continue
 		}
 		// In `url := url.Parse(text)` the second name is still the outer one.
-		if b := all[scopedName{scope, name}]; b != nil && (inFunction || b.Target == from || !b.Definition.Is(ast.Define) ||
+		if b := all.find(scope, name); b != nil && (inFunction || b.Target == from || !b.Definition.Is(ast.Define) ||
 			scope.Is(ast.Module, ast.Class) || from.Start >= b.Definition.End) {
 			return b
 		}
@@ -110,7 +118,7 @@ type binder struct {
 }
 
 func (f *File) bindNames() scopes {
-	b := binder{f, scopes{}}
+	b := binder{f, scopes{own: map[scopedName]*Binding{}}}
 	for _, imported := range f.Imports() {
 		for _, bind := range imported.Binds {
 			// Of `try: import a as x / except: import b as x`, the first counts.
@@ -150,10 +158,10 @@ func (f *File) bindNames() scopes {
 
 func (b binder) bind(scope *ast.Node, name string, definition, target *ast.Node) *Binding {
 	key := scopedName{scope, name}
-	if b.all[key] == nil {
-		b.all[key] = &Binding{Name: name, Scope: scope, Definition: definition, Target: target}
+	if b.all.own[key] == nil {
+		b.all.own[key] = &Binding{Name: name, Scope: scope, Definition: definition, Target: target}
 	}
-	return b.all[key]
+	return b.all.own[key]
 }
 
 func (b binder) bindTargets(definition *ast.Node) {
@@ -181,7 +189,7 @@ func (b binder) bindGlobals(statement *ast.Node) {
 		if outer == nil {
 			outer = b.bind(b.Root, variable.Text(), statement, variable)
 		}
-		b.all[scopedName{scope, variable.Text()}] = outer
+		b.all.own[scopedName{scope, variable.Text()}] = outer
 	}
 }
 

@@ -42,7 +42,7 @@ func (b *builder) newClass(at *ast.Node, name string) *ir.Class {
 		Name: name, Span: b.spanOf(at), Module: b.module, Owner: b.function, Outer: b.class,
 		Fields: map[string]*ir.Variable{}, Methods: map[string][]*ir.Function{},
 	}
-	if b.function.Top().Name == "" {
+	if b.isInWrapper {
 		b.module.Classes = append(b.module.Classes, class)
 	}
 	return class

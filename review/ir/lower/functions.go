@@ -46,6 +46,9 @@ func (b *builder) newFunction(node *ast.Node, class *ir.Class) *ir.Function {
 	inner := &builder{file: b.file, function: f, outer: b, named: map[string]*ir.Variable{}}
 	b.builders[node] = inner
 	defer delete(b.builders, node)
+	if inner.isInWrapper = b.isInWrapper; f.IsTop() {
+		inner.isInWrapper = f.Name == "" && mayWrapModule(node)
+	}
 	for parameter := range node.All(ast.AsParameter) {
 		inner.parameter(parameter)
 	}
@@ -55,8 +58,48 @@ func (b *builder) newFunction(node *ast.Node, class *ir.Class) *ir.Function {
 	for position, parameter := range f.Parameters {
 		parameter.Position = position
 	}
-	inner.finishCode(inner.functionBody(body))
+	switch {
+	case !b.code.Omits(body):
+		inner.finishCode(inner.functionBody(body))
+	case f.IsTop() && !inner.isInWrapper && !f.Constructor && !isInBlock(node):
+		// Nothing in this body adds to what is known of the code around it, so it can wait.
+		f.DeferCode(func() {
+			b.later.Lock()
+			defer b.later.Unlock()
+			b.builders[node] = inner
+			defer delete(b.builders, node)
+			inner.lowerOmitted(body)
+		})
+	default:
+		inner.lowerOmitted(body)
+	}
 	return f
+}
+
+// mayWrapModule is false for a function without a name that is a variable's value, a route's handler or a test.
+func mayWrapModule(function *ast.Node) bool {
+	around := function.Parent
+	return !around.Is(ast.Define) && (!around.Argument(0).Is(ast.String) || around.Name() == "define")
+}
+
+// isInBlock reports whether a function stands in a statement of the top level, whose variables it may write to.
+func isInBlock(node *ast.Node) bool {
+	block := node.Enclosing(ast.Block)
+	for block != nil && !block.Parent.Is(ast.Module, ast.If, ast.Loop, ast.Try, ast.Catch, ast.Arm, ast.With) {
+		block = block.Enclosing(ast.Block)
+	}
+	return block != nil
+}
+
+// lowerOmitted parses and lowers a body that the outline left out.
+func (b *builder) lowerOmitted(body *ast.Node) {
+	outline := b.code
+	code, err := outline.ParseOmitted(b.ctx, body)
+	if b.body.Err = err; err == nil {
+		b.code, body = code, code.Root
+	}
+	b.finishCode(b.functionBody(body))
+	b.code = outline
 }
 
 func (b *builder) functionBody(body *ast.Node) *ir.Node {

@@ -55,8 +55,6 @@ func (b *builder) loaded(call *ast.Node) *ir.Node {
 	if !isLoad {
 		return nil
 	}
-	if b.function.IsTop() && b.function.Name == "" || b.function.Top().Name == "" {
-		b.module.Imports = append(b.module.Imports, module)
-	}
+	b.module.Imports = append(b.module.Imports, module)
 	return b.imported(call, module, module, "")
 }

@@ -156,7 +156,7 @@ func javascriptReexport(b *builder, node *ast.Node) {
 // recordMember notes what the top level, or a wrapper around it, assigns to exports, prototypes and objects.
 func recordMember(b *builder, assignment *ir.Node) *ir.Node {
 	place, value := assignment.At(0), assignment.At(1)
-	if !assignment.Is(ir.Assign) || !place.Is(ir.Member) || b.function.Top().Name != "" {
+	if !assignment.Is(ir.Assign) || !place.Is(ir.Member) || !b.isInWrapper {
 		return assignment
 	}
 	for value.Is(ir.Assign) {

@@ -6,8 +6,10 @@ package lower
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/source"
@@ -79,15 +81,21 @@ type file struct {
 	// builders holds those of the functions that are being lowered, by their nodes.
 	builders map[*ast.Node]*builder
 	nodes    []ir.Node
+
+	ctx context.Context
+	// later is held while a body is lowered after the rest of its file.
+	later sync.Mutex
 }
 
 // File lowers a source file. It fails if the file cannot be parsed.
+// The bodies that its outline leaves out are parsed and lowered when they are first asked for.
 func File(ctx context.Context, text *source.File) (*ir.Module, error) {
-	code, err := text.Syntax(ctx)
+	code, err := text.Outline(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return newFile(newModule(text, code), code).lower(), nil
+	// A body may be asked for by later work, whose deadline is its own.
+	return newFile(context.WithoutCancel(ctx), newModule(text, code), code).lower(), nil
 }
 
 func newModule(text *source.File, code *syntax.File) *ir.Module {
@@ -97,9 +105,9 @@ func newModule(text *source.File, code *syntax.File) *ir.Module {
 	}
 }
 
-func newFile(module *ir.Module, code *syntax.File) *file {
+func newFile(ctx context.Context, module *ir.Module, code *syntax.File) *file {
 	return &file{
-		dialect: dialectOf(module.Language), module: module, code: code,
+		dialect: dialectOf(module.Language), module: module, code: code, ctx: ctx,
 		blockScoped: map[*syntax.Binding]*ir.Variable{}, builders: map[*ast.Node]*builder{},
 	}
 }
@@ -109,13 +117,15 @@ func (f *file) lower() *ir.Module {
 	m.Wildcards, m.ImplicitSelf = slices.Clone(m.Wildcards), f.implicitSelf
 	m.Main = &ir.Function{Module: m, Span: source.Span{End: len(m.Source)}}
 	m.Functions = []*ir.Function{m.Main}
-	main := &builder{file: f, function: m.Main, named: m.Names}
+	main := &builder{file: f, function: m.Main, named: m.Names, isInWrapper: true}
 	f.builders[root] = main
 	m.Directive, _ = root.First.Child(ast.AsValue).StringValue()
 	main.finishCode(main.sequence(root))
 	if f.finish != nil {
 		f.finish(f)
 	}
+	// The module is shared from now on, so a body that is lowered later must not add to its names.
+	main.named = maps.Clone(m.Names)
 	return m
 }
 

@@ -22,6 +22,9 @@ type builder struct {
 	aliases map[*ir.Variable]*ir.Variable
 	// selfName is the parameter that holds the method's object, if the language has one.
 	selfName string
+	// isInWrapper says that it is the top level, or within a function that may wrap a whole module.
+	// What such code defines counts as the module's.
+	isInWrapper bool
 	// class is the class whose body is being lowered, if any.
 	class *ir.Class
 	// breakOp is what a break statement means here.

@@ -5,11 +5,15 @@ import (
 	sitter "github.com/tree-sitter/tree-sitter-c-sharp/bindings/go"
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/review/syntax/internal/bodies"
 	g "github.com/vetdiff/vetdiff/review/syntax/internal/grammar"
 )
 
 // Grammar is C#'s.
-var Grammar = &g.Grammar{Language: sitter.Language, Rows: rows, Imports: imports, MembersInScope: true}
+var Grammar = &g.Grammar{
+	Language: sitter.Language, Rows: rows, Imports: imports, MembersInScope: true,
+	Bodies: g.Bodies{Find: bodies.Braced, Empty: "{}", Before: "class C{async void f()", After: "}"},
+}
 
 func rows() []g.Row {
 	return []g.Row{

@@ -10,6 +10,7 @@ import (
 	sitter "github.com/tree-sitter/tree-sitter-go/bindings/go"
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/review/syntax/internal/bodies"
 	g "github.com/vetdiff/vetdiff/review/syntax/internal/grammar"
 )
 
@@ -17,6 +18,7 @@ import (
 var Grammar = &g.Grammar{
 	Language: sitter.Language, Rows: rows, Imports: imports, Modifiers: "var const",
 	ImportLines: []string{"import ", "import("},
+	Bodies:      g.Bodies{Find: bodies.Braced, Empty: "{}", Before: "func f()", After: "\n"},
 }
 
 func rows() []g.Row {

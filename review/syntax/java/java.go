@@ -7,6 +7,7 @@ import (
 	sitter "github.com/tree-sitter/tree-sitter-java/bindings/go"
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/review/syntax/internal/bodies"
 	g "github.com/vetdiff/vetdiff/review/syntax/internal/grammar"
 )
 
@@ -15,6 +16,7 @@ var Grammar = &g.Grammar{
 	Language: sitter.Language, Rows: rows, Imports: imports,
 	Modifiers:   "public protected private static final abstract synchronized native transient volatile",
 	ImportLines: []string{"import "}, MembersInScope: true,
+	Bodies: g.Bodies{Find: bodies.Braced, Empty: "{}", Before: "class C{C()", After: "}"},
 }
 
 func rows() []g.Row {

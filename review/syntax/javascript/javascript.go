@@ -9,6 +9,7 @@ import (
 	ts "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/review/syntax/internal/bodies"
 	g "github.com/vetdiff/vetdiff/review/syntax/internal/grammar"
 )
 
@@ -24,6 +25,9 @@ func dialect(language func() unsafe.Pointer, rows func() []g.Row) *g.Grammar {
 		Language: language, Rows: rows, Imports: imports, Modifiers: "async static var let const default",
 		ImportLines: []string{"import ", "import{", "import\"", "import'", "import*", "export * ", "export {", "export type {"},
 		Loaders:     []string{"require", "import"},
+		Bodies: g.Bodies{
+			Find: bodies.Braced, Empty: "{}", Before: "function f()", Keeps: []string{"require(", "import("},
+		},
 	}
 }
 

@@ -7,11 +7,15 @@ import (
 	sitter "github.com/tree-sitter-grammars/tree-sitter-kotlin/bindings/go"
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/review/syntax/internal/bodies"
 	g "github.com/vetdiff/vetdiff/review/syntax/internal/grammar"
 )
 
 // Grammar is Kotlin's.
-var Grammar = &g.Grammar{Language: sitter.Language, Rows: rows, Imports: imports, ImportLines: []string{"import "}, MembersInScope: true}
+var Grammar = &g.Grammar{
+	Language: sitter.Language, Rows: rows, Imports: imports, ImportLines: []string{"import "}, MembersInScope: true,
+	Bodies: g.Bodies{Find: bodies.Braced, Empty: "{}", Before: "fun f()", After: "\n"},
+}
 
 func rows() []g.Row {
 	return []g.Row{

@@ -8,12 +8,14 @@ import (
 	sitter "github.com/tree-sitter/tree-sitter-php/bindings/go"
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/review/syntax/internal/bodies"
 	g "github.com/vetdiff/vetdiff/review/syntax/internal/grammar"
 )
 
 // Grammar is PHP's. Constructs such as echo and include are calls, and "." is an operator.
 var Grammar = &g.Grammar{
 	Language: sitter.LanguagePHP, Rows: rows, Imports: imports, Punctuation: "( ) [ ] { } , ; \" '", AssignmentDeclares: true,
+	Bodies: g.Bodies{Find: bodies.Braced, Empty: "{}", Before: "<?php function f()", Keeps: []string{"global "}},
 }
 
 func rows() []g.Row {

@@ -8,6 +8,7 @@ import (
 	sitter "github.com/tree-sitter/tree-sitter-python/bindings/go"
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/review/syntax/internal/bodies"
 	g "github.com/vetdiff/vetdiff/review/syntax/internal/grammar"
 )
 
@@ -16,6 +17,9 @@ var Grammar = &g.Grammar{
 	Language: sitter.Language, Rows: rows, Imports: imports, Modifiers: "async",
 	ImportLines: []string{"import ", "from "}, HeadLines: []string{"if ", "elif ", "else:", "try:", "except", "finally:"},
 	JoinsComments: true, AssignmentDeclares: true, Loaders: []string{"__import__", "importlib.import_module"},
+	Bodies: g.Bodies{
+		Find: bodies.Indented, Empty: "()", Before: "def f():\n", After: "\n", Keeps: []string{"import ", "import_", "global "},
+	},
 }
 
 func rows() []g.Row {

@@ -9,6 +9,7 @@ import (
 	sitter "github.com/tree-sitter/tree-sitter-rust/bindings/go"
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/review/syntax/internal/bodies"
 	g "github.com/vetdiff/vetdiff/review/syntax/internal/grammar"
 )
 
@@ -16,6 +17,7 @@ import (
 var Grammar = &g.Grammar{
 	Language: sitter.Language, Rows: rows, Imports: imports, Modifiers: "async unsafe", Punctuation: "( ) [ ] { } ; \"",
 	ImportLines: []string{"use ", "pub use ", "pub(crate) use ", "pub(super) use "},
+	Bodies:      g.Bodies{Find: bodies.Braced, Empty: "{}", Before: "fn f()", Keeps: []string{"use ", "impl"}},
 }
 
 func rows() []g.Row {

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/vetdiff/vetdiff/review/ir"
@@ -56,6 +57,7 @@ func newFrame(s *Solver, function *ir.Function) *frame {
 // run evaluates the function on arguments of one shape.
 func (f *frame) run(given *shape) *Summary {
 	code := f.function.Code()
+	f.err = cmp.Or(f.err, code.Err)
 	f.reports, f.detailed = given.reports, given.detailed
 	parameters := f.binder().bind(given)
 	f.control().run(code.Body)

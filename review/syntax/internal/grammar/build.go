@@ -12,19 +12,21 @@ type Tree struct {
 	Root      *ast.Node
 	Comments  []*ast.Node
 	HasErrors bool
+	// Omitted holds the empty blocks that stand for the bodies which an outline leaves out.
+	Omitted map[*ast.Node]bool
 }
 
-// parse builds the tree of a text, whose nodes show the text of source, which is as long.
-func (g *Grammar) parse(ctx context.Context, text, source string) (Tree, error) {
-	t := g.compiled()
-	b := builder{table: t, source: &ast.Source{Text: source, Types: t.types}}
+// parse builds the tree of an excerpt. Its nodes have their places in the source, and show that text.
+func (g *Grammar) parse(ctx context.Context, parsed excerpt, source string) (Tree, error) {
+	t, text := g.compiled(), parsed.text
+	b := builder{table: t, parsed: parsed, source: &ast.Source{Text: source, Types: t.types}}
 	if g.JoinsComments {
 		text = joinComments(text)
 	}
 	err := treesitter.Parse(ctx, g.Language(), t.actions, text, func(flat []treesitter.Node, hasErrors bool) {
 		b.flat, b.nodes, b.HasErrors = flat, make([]ast.Node, 0, len(flat)), hasErrors
 		b.Root = b.build(0, ast.NoRole)
-		b.Root.Kind, b.Root.Span = ast.Module, ast.Span{End: len(text)}
+		b.Root.Kind, b.Root.Span = ast.Module, ast.Span{End: len(source)}
 	})
 	if g.JoinsComments {
 		b.Comments = partComments(b.Comments)
@@ -35,6 +37,7 @@ func (g *Grammar) parse(ctx context.Context, text, source string) (Tree, error) 
 type builder struct {
 	Tree
 	table  *table
+	parsed excerpt
 	source *ast.Source
 	flat   []treesitter.Node
 	nodes  []ast.Node
@@ -60,6 +63,9 @@ func (b *builder) build(index uint32, role ast.Role) *ast.Node {
 	node := &b.nodes[len(b.nodes)-1]
 	node.Kind, node.Role, node.Symbol, node.Source = kind, role, flat.Symbol, b.source
 	node.Span = ast.Span{Start: int(flat.Start), End: int(flat.End)}
+	if length := len(b.source.Text); b.parsed.shifts != nil {
+		node.Start, node.End = b.parsed.place(node.Start, length), b.parsed.place(node.End, length)
+	}
 	b.addChildren(node, &node.First, index, ast.NoRole)
 	for _, fix := range row.fixes {
 		fix(node)

@@ -25,6 +25,9 @@ type Grammar struct {
 	// HeadLines are the beginnings of other top-level lines that do not end the head.
 	HeadLines []string
 
+	// Bodies is unset for a language whose files are always parsed whole.
+	Bodies Bodies
+
 	// HasMacros says that even sound code often does not parse, so that a repair is not worth trying.
 	HasMacros bool
 	// JoinsComments says that the scanner looks past all the "#" lines ahead at each one of them, in quadratic time.

@@ -14,13 +14,18 @@ const largestRepair = 256 << 10
 
 // Parse builds the tree of a text.
 func (g *Grammar) Parse(ctx context.Context, text string) (Tree, error) {
-	return g.parse(ctx, text, text)
+	return g.parse(ctx, excerpt{text: text}, text)
 }
 
 // Repair is Parse for a text that may have errors. The parser's own recovery from an error can garble much of what
 // follows, so the text is then parsed again without each line that may be at fault, and the best tree is kept.
 func (g *Grammar) Repair(ctx context.Context, text string) (Tree, error) {
-	best, err := g.Parse(ctx, text)
+	return g.repair(ctx, excerpt{text: text}, text)
+}
+
+func (g *Grammar) repair(ctx context.Context, parsed excerpt, source string) (Tree, error) {
+	text := parsed.text
+	best, err := g.parse(ctx, parsed, source)
 	if err != nil || !best.HasErrors || g.HasMacros || len(text) > largestRepair || !isGarbled(best.Root) {
 		return best, err
 	}
@@ -30,7 +35,8 @@ func (g *Grammar) Repair(ctx context.Context, text string) (Tree, error) {
 			continue
 		}
 		blank := strings.Repeat(" ", len(lines[suspect])-1) + "\n"
-		repaired, err := g.parse(ctx, strings.Join(lines[:suspect], "")+blank+strings.Join(lines[suspect+1:], ""), text)
+		parsed.text = strings.Join(lines[:suspect], "") + blank + strings.Join(lines[suspect+1:], "")
+		repaired, err := g.parse(ctx, parsed, source)
 		if err != nil {
 			return best, ctx.Err()
 		}

@@ -31,6 +31,9 @@ type Request struct {
 	// Policy is the operator's say.
 	Policy Policy
 
+	// NamesDir, if set, is a cache folder for the index of names. It serves a repository that is reviewed often.
+	NamesDir string
+
 	// Texts are what people wrote about the change, by name. The report holds each one masked, with its secrets.
 	Texts map[string]string
 

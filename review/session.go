@@ -27,6 +27,7 @@ type session struct {
 	checker  check.Checker
 	failOn   report.Severity
 	texts    map[string]string
+	reader   *tree.Reader
 	head     *check.Side
 	// parents holds a tree for each of the change's parents.
 	parents    []*tree.Tree
@@ -53,12 +54,16 @@ func open(ctx context.Context, request Request) (*session, error) {
 	s.failOn = cmp.Or(request.FailOn, s.settings.Config.Threshold())
 	s.checker = check.Checker{Settings: s.settings, Ledger: s.ledger, Progress: request.Progress, Wants: changed.Wants}
 
-	reader := tree.NewReader(ctx, s.settings.Masker, s.ledger)
+	s.reader = tree.NewReader(ctx, s.settings.Masker, s.ledger)
+	if request.NamesDir != "" {
+		changed.ScanOnlyBlobs()
+		s.reader.KeepNames(request.NamesDir, request.Repo.Dir)
+	}
 	for _, parent := range changed.Parents {
-		s.parents = append(s.parents, reader.Open(parent.Side))
+		s.parents = append(s.parents, s.reader.Open(parent.Side))
 	}
 	base, files := s.parent(0)
-	s.head = check.Head(reader.Open(changed.Head), base, files)
+	s.head = check.Head(s.reader.Open(changed.Head), base, files)
 	return s, nil
 }
 
@@ -143,5 +148,6 @@ func (s *session) masked(err error) error {
 
 func (s *session) close() {
 	s.closePacks()
+	s.reader.Close(s.head.Tree)
 	s.change.Close()
 }

@@ -18,13 +18,11 @@ func changePackOf(check func(*rule.ChangePass) error) []rule.Pack {
 	return []rule.Pack{{Name: "probe", Open: rule.Fixed(whole)}}
 }
 
-func anyPath(string) bool { return true }
-
 // usesOfRetired reports each "use NAME" in any file, for the names that the file "retired" lists.
 func usesOfRetired(pass *rule.ChangePass) error {
 	look := func(tree source.Tree, report func(rule.Finding)) {
 		for name := range strings.FieldsSeq(string(tree.File("retired").Text)) {
-			for _, path := range tree.Mentioning(name, anyPath) {
+			for _, path := range tree.Mentioning(name, tree.Paths()) {
 				tree.Borrow(path, func(file *source.File) {
 					if at := strings.Index(string(file.Text), "use "+name); at >= 0 && pass.Applies(file) {
 						report(rule.Finding{File: file, Span: source.Span{Start: at, End: at + len("use "+name)}})
@@ -83,7 +81,7 @@ func TestEachTargetSearchesItsOwnVersionOfTheFiles(t *testing.T) {
 	} {
 		request, ran := requestFor(repo, target), false
 		request.Packs = changePackOf(func(pass *rule.ChangePass) error {
-			if got := strings.Join(pass.Head.Mentioning("needle", anyPath), " "); got != want {
+			if got := strings.Join(pass.Head.Mentioning("needle", pass.Head.Paths()), " "); got != want {
 				t.Errorf("%#v found %q, want %q", target, got, want)
 			}
 			if paths := pass.Head.Paths(); !slices.IsSorted(paths) || !slices.Contains(paths, "lib/other case") {

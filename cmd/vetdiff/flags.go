@@ -2,12 +2,14 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vetdiff/vetdiff/integrations/sarif"
 	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/cachedir"
 	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/git"
 	"github.com/vetdiff/vetdiff/review/render"
@@ -109,6 +111,9 @@ func (f *reviewFlags) review(cmd *cobra.Command, target review.Target, paths []s
 		return err
 	}
 	request.Target, request.Paths = target, paths
+	if target == (review.Staged{}) {
+		request.NamesDir = cachedir.Named(os.Getenv, "names")
+	}
 	result, err := review.Run(cmd.Context(), request)
 	if err != nil {
 		f.progress.clear()

@@ -7,14 +7,13 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/vetdiff/vetdiff/review/agent"
+	"github.com/vetdiff/vetdiff/review/cachedir"
 )
 
 // ErrUnconfigured is returned when the environment names no model.
@@ -112,10 +111,6 @@ func OptionsFromEnvironment(getenv func(string) string) (options agent.Options, 
 	key := []byte(getenv("VETDIFF_LLM_KEY"))
 	slices.Sort(key)
 	options.SecretIdentity = len(key) >= 24 && len(slices.Compact(key)) >= fewestCharacters
-	if dir := getenv("VETDIFF_CACHE_DIR"); dir != "" {
-		options.CacheDir = filepath.Join(dir, "llm")
-	} else if dir, err := os.UserCacheDir(); err == nil {
-		options.CacheDir = filepath.Join(dir, "vetdiff", "llm")
-	}
+	options.CacheDir = cachedir.Named(getenv, "llm")
 	return options, nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/vetdiff/vetdiff/review/atomicfile"
+	"github.com/vetdiff/vetdiff/review/cachedir"
 	"github.com/vetdiff/vetdiff/review/report"
 )
 
@@ -39,34 +40,10 @@ func (r *session) entryName(shown string) string {
 // trustedCacheDir returns the cache's folder, or "" if a change could bring its own entries: where the folder lies in
 // a checkout, and no secret key goes into the entries' names.
 func (o Options) trustedCacheDir() string {
-	if o.CacheDir == "" || o.SecretIdentity {
+	if o.SecretIdentity {
 		return o.CacheDir
 	}
-	dir, err := filepath.Abs(o.CacheDir)
-	if err != nil {
-		return ""
-	}
-	// A link that a change commits may lead out of the checkout, and one that the operator made may lead into it.
-	for _, above := range ancestors(dir) {
-		resolved, _ := filepath.EvalSymlinks(above)
-		if resolved != "" && slices.ContainsFunc(ancestors(resolved), isCheckout) {
-			return ""
-		}
-	}
-	return o.CacheDir
-}
-
-// ancestors lists a folder and those above it.
-func ancestors(dir string) []string {
-	if parent := filepath.Dir(dir); parent != dir {
-		return append(ancestors(parent), dir)
-	}
-	return []string{dir}
-}
-
-func isCheckout(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, ".git"))
-	return err == nil
+	return cachedir.Trusted(o.CacheDir)
 }
 
 // reuse raises a file's cached claims, and reports whether the cache had its result.

@@ -184,10 +184,11 @@ func isOpen(class *ir.Class, name string) bool {
 // candidates lists the files that may hold an override. Each names the method, and the class or one of its heirs.
 func (p *Program) candidates(class *ir.Class, name string) []string {
 	language := class.Module.Language
-	files := p.Mentioning(language, name)
 	if language == syntax.Go {
-		return p.declaring(files, name, ")") // a type implements an interface without naming it
+		// A type implements an interface without naming it.
+		return p.declaring(p.mentioningAfter(language, name, ")"), name, ")")
 	}
+	files := p.Mentioning(language, name)
 	heirs, named := []string{class.Name}, map[string]bool{}
 	for at := 0; at < len(heirs); at++ {
 		for _, file := range p.extending(language, heirs[at]) {

@@ -40,8 +40,11 @@ func nearestFirst(files []string, near string) []string {
 
 // isCodeFor reports whether a file is the project's own code, and can be called from a language.
 func isCodeFor(language syntax.Language, file string) bool {
-	return Related(syntax.Detect(file, nil).Family(), language) &&
-		!strings.Contains("/"+file, "/node_modules/") && !strings.Contains("/"+file, "/vendor/")
+	return Related(syntax.Detect(file, nil).Family(), language) && !isIn(file, "/node_modules/") && !isIn(file, "/vendor/")
+}
+
+func isIn(file, folder string) bool {
+	return strings.Contains(file, folder) || strings.HasPrefix(file, folder[1:])
 }
 
 type filesKey syntax.Language
@@ -64,10 +67,20 @@ type mentionKey struct {
 // Tests are left out: no product code calls them, and what they pass to it is no input.
 func (p *Program) Mentioning(language syntax.Language, name string) []string {
 	return source.Remember(p.memo, mentionKey{language, name}, func() []string {
-		return p.Tree.Mentioning(name, func(file string) bool {
-			return isCodeFor(language, file) && source.RoleOf(file) != source.Test
-		})
+		return p.Tree.Mentioning(name, p.Files(language))
 	})
+}
+
+// mentioningAfter is Mentioning for a name that follows one of some keywords. The list is the caller's own.
+func (p *Program) mentioningAfter(language syntax.Language, name string, keywords ...string) (files []string) {
+	if name == "" || !source.IsNamePart(name[0]) {
+		return slices.Clone(p.Mentioning(language, name))
+	}
+	for _, keyword := range keywords {
+		files = append(files, p.Tree.Mentioning(keyword+" "+name, p.Mentioning(language, name))...)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 // Users lists the files that may use a name. If within is set, only that file or the files of that folder can.

@@ -42,43 +42,28 @@ func (l php) home(from *ir.Module, node *ir.Node) string {
 	if location := l.locate(from, name); location != "" || from.Package != "" || strings.Contains(name, ".") {
 		return location
 	}
-	return append(nearestFirst(slices.Clone(l.definitions()[name]), from.Path), "")[0]
+	return append(nearestFirst(slices.Clone(l.defining(name)), from.Path), "")[0]
 }
 
-type definitionsKey struct{}
+type definingKey string
 
-// definitions lists the files that define each function and class at the start of a line. It parses none of them.
-func (l php) definitions() map[string][]string {
-	return source.Remember(l.memo, definitionsKey{}, func() map[string][]string {
-		files := map[string][]string{}
-		for _, path := range l.Tree.Paths() {
-			if !isCodeFor(syntax.PHP, path) || source.RoleOf(path) == source.Test {
-				continue
-			}
+// defining lists the files that define a function or a class at the start of a line. It parses none of them.
+func (l php) defining(name string) []string {
+	keywords := []string{"function", "class", "interface", "trait"}
+	return source.Remember(l.memo, definingKey(name), func() []string {
+		return slices.DeleteFunc(l.mentioningAfter(syntax.PHP, name, keywords...), func(path string) bool {
+			defines := false
 			l.Tree.Borrow(path, func(file *source.File) {
-				for name := range definedNames(file) {
-					files[name] = append(files[name], path)
+				text := file.String()
+				for at := range source.Words(text, name) {
+					const longestStart = 100
+					before := text[max(0, at-longestStart):at]
+					words := strings.Fields(strings.TrimRight(before[strings.LastIndexByte(before, '\n')+1:], "&"))
+					words = slices.DeleteFunc(words, func(word string) bool { return word == "abstract" || word == "final" })
+					defines = defines || len(words) == 1 && slices.Contains(keywords, words[0])
 				}
 			})
-		}
-		return files
+			return !defines
+		})
 	})
-}
-
-func definedNames(file *source.File) map[string]bool {
-	names := map[string]bool{}
-	if file == nil {
-		return names
-	}
-	for _, keyword := range []string{"function", "class", "interface", "trait"} {
-		text := file.String()
-		for at := range source.Words(text, keyword) {
-			before := strings.Trim(text[strings.LastIndexByte(text[:at], '\n')+1:at], " \t")
-			if rest := strings.TrimLeft(text[at+len(keyword):], " &"); before == "" || before == "abstract" ||
-				before == "final" {
-				names[strings.Clone(rest[:max(0, strings.IndexAny(rest, " ({\n"))])] = true
-			}
-		}
-	}
-	return names
 }

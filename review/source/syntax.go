@@ -48,7 +48,7 @@ func (f *File) IsParsed() bool {
 // Head returns the model of only as much of the file as holds its top-level imports, which is much cheaper.
 func (f *File) Head(ctx context.Context) (*syntax.File, error) {
 	if !f.Language.HasHead() {
-		return f.Syntax(ctx)
+		return f.Outline(ctx)
 	}
 	return f.parseOnce(ctx, headKey{}, syntax.ParseHead)
 }

@@ -16,9 +16,10 @@ type Tree interface {
 	List(dir string) []Entry
 	// Paths returns all files in order, less those in a work tree that git ignores. Do not change the list.
 	Paths() []string
-	// Mentioning returns, in order, those of Paths that accept takes and that may hold a name as a whole word.
-	// It misses none, and a few of them may lack the name. Each file is read only for the first name.
-	Mentioning(name string, accept func(path string) bool) []string
+	// Mentioning returns those among some of Paths that may hold a name as a whole word. The name may follow another
+	// or a closing bracket, as in "def total". It misses no file, and a few of them may lack the name.
+	// Each file is read only for the first name.
+	Mentioning(phrase string, among []string) []string
 	// Memo holds what rules have worked out about this tree.
 	Memo() *Memo
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/vetdiff/vetdiff/review/syntax/cfamily"
 	"github.com/vetdiff/vetdiff/review/syntax/csharp"
@@ -72,13 +73,13 @@ var languages = []languageRow{
 	{ERB, Ruby, nil, " .erb ", ""},
 }
 
-func (l Language) row() languageRow {
-	for _, row := range languages {
-		if row.language == l {
-			return row
+func (l Language) row() *languageRow {
+	for i := range languages {
+		if languages[i].language == l {
+			return &languages[i]
 		}
 	}
-	return languageRow{}
+	return &languageRow{}
 }
 
 // Family returns JavaScript for its dialects, Vue and Svelte, C for C++, the language of a document's code,
@@ -102,6 +103,16 @@ func Families(families ...Language) []Language {
 	return members
 }
 
+var languageByName = sync.OnceValue(func() map[string]Language {
+	byName := map[string]Language{}
+	for _, row := range languages {
+		for name := range strings.FieldsSeq(row.files) {
+			byName[name] = row.language
+		}
+	}
+	return byName
+})
+
 // Detect recognises a file's language by its extension or name, in any letter case, or else by its shebang.
 func Detect(filePath string, text []byte) Language {
 	name := strings.ToLower(path.Base(filePath))
@@ -111,16 +122,8 @@ func Detect(filePath string, text []byte) Language {
 	if extension := path.Ext(name); extension != "" {
 		name = extension
 	}
-	if !strings.Contains(name, " ") {
-		name = " " + name + " "
-		for _, row := range languages {
-			if strings.Contains(row.files, name) {
-				return row.language
-			}
-		}
-	}
-	if !bytes.HasPrefix(text, []byte("#!")) {
-		return ""
+	if language := languageByName()[name]; language != "" || !bytes.HasPrefix(text, []byte("#!")) {
+		return language
 	}
 	const longestShebang = 256
 	line, _, _ := bytes.Cut(text[2:min(len(text), longestShebang)], []byte("\n"))

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
@@ -34,17 +35,19 @@ func (c *listedCall) String() string {
 // findCall searches the module's own code. Finding nothing proves nothing, since its dependencies call too.
 func findCall(pass *rule.ChangePass, goMod string, advisories []*advisory.Advisory) (found *listedCall) {
 	below := strings.TrimPrefix(path.Dir(goMod)+"/", "./")
-	isOwnCode := func(filePath string) bool {
-		return strings.HasSuffix(filePath, ".go") && strings.HasPrefix(filePath, below) &&
-			source.RoleOf(filePath) == source.Product && !strings.Contains("/"+filePath, "/vendor/")
-	}
+	ownCode := sync.OnceValue(func() []string {
+		return slices.DeleteFunc(slices.Clone(pass.Head.Paths()), func(filePath string) bool {
+			return !strings.HasSuffix(filePath, ".go") || !strings.HasPrefix(filePath, below) ||
+				source.RoleOf(filePath) != source.Product || strings.Contains("/"+filePath, "/vendor/")
+		})
+	})
 	for _, each := range advisories {
 		for _, imported := range slices.Sorted(maps.Keys(each.Symbols)) {
 			words := strings.FieldsFunc(imported, func(r rune) bool { return r > 0x7f || !source.IsNamePart(byte(r)) })
 			if len(words) == 0 {
 				continue
 			}
-			for _, filePath := range pass.Head.Mentioning(words[len(words)-1], isOwnCode) {
+			for _, filePath := range pass.Head.Mentioning(words[len(words)-1], ownCode()) {
 				pass.Head.Borrow(filePath, func(file *source.File) {
 					found = callIn(pass.Context, file, imported, each.Symbols[imported])
 				})

@@ -63,7 +63,7 @@ func (t *loneFile) Borrow(path string, use func(*source.File)) {
 	}
 }
 
-func (t *loneFile) List(string) []source.Entry                    { return nil }
-func (t *loneFile) Paths() []string                               { return []string{t.file.Path} }
-func (t *loneFile) Mentioning(string, func(string) bool) []string { return t.Paths() }
-func (t *loneFile) Memo() *source.Memo                            { return &t.memo }
+func (t *loneFile) List(string) []source.Entry           { return nil }
+func (t *loneFile) Paths() []string                      { return []string{t.file.Path} }
+func (t *loneFile) Mentioning(string, []string) []string { return t.Paths() }
+func (t *loneFile) Memo() *source.Memo                   { return &t.memo }

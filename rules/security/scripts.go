@@ -26,7 +26,7 @@ func (v scriptsView) Borrow(path string, use func(*source.File)) {
 
 func (scriptsView) Paths() []string { return nil }
 
-func (scriptsView) Mentioning(string, func(string) bool) []string { return nil }
+func (scriptsView) Mentioning(string, []string) []string { return nil }
 
 // ofScripts returns the pass for the scripts in a change's pages, or nil if it has none.
 func ofScripts(pass *rule.ChangePass) *rule.ChangePass {

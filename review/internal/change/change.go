@@ -76,8 +76,6 @@ type Side interface {
 	// Scan visits many of Paths concurrently. Visit must call open exactly once, and read nothing else.
 	// The content may be a file's checked-out form, whose line ends can differ.
 	Scan(ctx context.Context, paths []string, visit func(index int, open Opener))
-	// PrepareScan starts in the background what Scan will wait for.
-	PrepareScan()
 }
 
 // Opener hands one file's content to a consumer.
@@ -87,6 +85,9 @@ type Opener func(Consumer) error
 func OpenerOf(side Side, path string) Opener {
 	return func(consume Consumer) error { return side.Read(path, consume) }
 }
+
+// ScanOnlyBlobs keeps Scan from reading checked-out copies, for a caller that will remember a blob by what it read.
+func (c *Change) ScanOnlyBlobs() { c.copies = func() map[string]string { return nil } }
 
 // Close releases the git process.
 func (c *Change) Close() {

@@ -28,6 +28,7 @@ func (s *snapshot) listBlobs() (map[string]string, error) {
 	for filePath, id := range s.replaced {
 		blobs[filePath] = id
 	}
+	s.isListed.Store(true)
 	return blobs, nil
 }
 
@@ -41,9 +42,10 @@ func (s *snapshot) Paths() ([]string, error) {
 	return paths, err
 }
 
-func (s *snapshot) PrepareScan() { go s.change.copies() }
-
 func (s *snapshot) Scan(ctx context.Context, paths []string, visit func(int, Opener)) {
+	if len(paths) == 0 {
+		return
+	}
 	blobs, _ := s.blobs() // Paths has reported the error.
 	copies, isPacked := s.change.copies(), make([]bool, len(paths))
 	parallel.ForEach(ctx, paths, nil, func(i int, filePath string) {
@@ -65,8 +67,6 @@ func (s *snapshot) Scan(ctx context.Context, paths []string, visit func(int, Ope
 	}
 	s.change.EachBlob(ids, nil, func(i int, open Opener) { visit(indices[i], open) })
 }
-
-func (d *disk) PrepareScan() {}
 
 func (d *disk) Scan(ctx context.Context, paths []string, visit func(int, Opener)) {
 	scanOneByOne(ctx, d, paths, visit)

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/vetdiff/vetdiff/review/internal/objects"
 	"github.com/vetdiff/vetdiff/review/source"
@@ -26,7 +27,9 @@ type snapshot struct {
 
 	folders sync.Map
 	blobs   func() (map[string]string, error)
-	added   func() map[string]map[string]bool
+	// isListed says that blobs has been called and has succeeded, so that it spares the walk to each file.
+	isListed atomic.Bool
+	added    func() map[string]map[string]bool
 }
 
 func (c *Change) newSnapshot(commit string, changes []File) *snapshot {
@@ -79,6 +82,11 @@ func (s *snapshot) BlobID(filePath string) string {
 func (s *snapshot) find(filePath string) (id string, err error) {
 	if id, replaced := s.replaced[filePath]; replaced {
 		return id, nil
+	}
+	if s.isListed.Load() {
+		if blobs, _ := s.blobs(); blobs[filePath] != "" {
+			return blobs[filePath], nil
+		}
 	}
 	entries, err := s.folder(path.Dir(filePath))
 	entry := entries[path.Base(filePath)]

@@ -3,97 +3,105 @@ package tree
 import (
 	"bytes"
 	"io"
-	"math/bits"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/vetdiff/vetdiff/review/internal/change"
 	"github.com/vetdiff/vetdiff/review/internal/document"
-	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/source/textfile"
 )
 
 // nameIndex remembers which names each file holds, so that a file is read only once however many are asked for.
 type nameIndex struct {
-	mu      sync.Mutex
-	filters map[key]nameFilter
-}
-
-// nameFilter is a Bloom filter of a file's names. It takes an eighth of the file's size at most, and holds no text.
-type nameFilter []uint64
-
-func hashName[T string | []byte](name T) uint64 {
-	hash := uint64(len(name))
-	for i := range len(name) {
-		hash = hash*131 + uint64(name[i])
-	}
-	return hash * 0x9E3779B97F4A7C15
-}
-
-// place returns the word of the filter that a hash belongs to, and its four bits there.
-func (f nameFilter) place(hash uint64) (word *uint64, mask uint64) {
-	mask = 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63) | 1<<(hash>>40&63)
-	return &f[hash>>16&uint64(len(f)-1)], mask
-}
-
-func newNameFilter(text []byte) nameFilter {
-	filter := make(nameFilter, 1<<bits.Len(uint(len(text)/128+4)))
-	for at := 0; at < len(text); at++ {
-		start := at
-		for at < len(text) && source.IsNamePart(text[at]) {
-			at++
-		}
-		if at > start {
-			word, mask := filter.place(hashName(text[start:at]))
-			*word |= mask
-		}
-	}
-	return filter
-}
-
-func (f nameFilter) mayHold(name string) bool {
-	if f == nil {
-		return false
-	}
-	word, mask := f.place(hashName(name))
-	return *word&mask == mask
+	mu sync.Mutex
+	// byBlob is shared by the sides, and may be kept between runs.
+	byBlob map[string]nameFilter
+	store  *filterStore
 }
 
 // Mentioning implements source.Tree.
-func (t *Tree) Mentioning(name string, accept func(path string) bool) []string {
-	t.side.PrepareScan()
-	paths := slices.DeleteFunc(slices.Clone(t.Paths()), func(path string) bool { return !accept(path) })
-	index := &t.reader.names
+func (t *Tree) Mentioning(phrase string, among []string) (found []string) {
+	index, hash := &t.reader.names, hashPhrase(phrase)
 	index.mu.Lock()
 	defer index.mu.Unlock()
-	t.indexNames(slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
-		_, known := index.filters[t.keyOf(path)]
-		return known
-	}))
-	name = strings.TrimFunc(name, func(r rune) bool { return r < 0x80 && !source.IsNamePart(byte(r)) })
-	return slices.DeleteFunc(paths, func(path string) bool { return !index.filters[t.keyOf(path)].mayHold(name) })
+	for i, path := range among {
+		filter, isKnown := t.filters[path]
+		if !isKnown {
+			t.index(among[i:])
+			filter = t.filters[path]
+		}
+		if filter.mayHold(hash) {
+			found = append(found, path)
+		}
+	}
+	return found
 }
 
-func (t *Tree) indexNames(paths []string) {
+// index finds the filters of some files.
+func (t *Tree) index(paths []string) {
+	index := &t.reader.names
+	if index.byBlob == nil {
+		index.byBlob = index.store.load()
+	}
+	unread := slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		filter, isKnown := t.filters[path]
+		if !isKnown {
+			filter, isKnown = index.byBlob[t.side.BlobID(path)]
+			t.filters[path] = filter
+		}
+		return isKnown
+	})
+	for i, filter := range t.readFilters(unread) {
+		t.filters[unread[i]] = filter
+		if blob := t.side.BlobID(unread[i]); blob != "" && filter != nil {
+			index.byBlob[blob] = filter
+			index.store.noteAdded()
+		}
+	}
+}
+
+// readFilters leaves the filter of a file nil if that cannot be read.
+func (t *Tree) readFilters(paths []string) []nameFilter {
 	filters := make([]nameFilter, len(paths))
 	buffers := sync.Pool{New: func() any { return new(bytes.Buffer) }}
 	t.side.Scan(t.reader.ctx, paths, func(i int, open change.Opener) {
 		buffer := buffers.Get().(*bytes.Buffer)
 		defer buffers.Put(buffer)
+		buffer.Reset()
 		err := open(func(_ int64, content io.Reader) error {
-			buffer.Reset()
 			_, err := buffer.ReadFrom(io.LimitReader(content, document.MaxBytes+1))
-			if buffer.Len() <= document.MaxBytes {
-				filters[i] = newNameFilter(textfile.Decode(buffer.Bytes()))
-			}
 			return err
 		})
-		if err != nil {
+		switch {
+		case err != nil:
 			t.failUnlessTextless(paths[i], err)
+		case buffer.Len() > document.MaxBytes:
+			filters[i] = nameFilter{}
+		default:
+			filters[i] = newNameFilter(textfile.Decode(buffer.Bytes()))
 		}
 	})
-	for i, path := range paths {
-		t.reader.names.filters[t.keyOf(path)] = filters[i]
+	return filters
+}
+
+// KeepNames makes the reader look for its index of names in a folder, and Close leave it there.
+// The repository's own folder tells its index from those of others.
+func (r *Reader) KeepNames(cacheDir, repositoryDir string) {
+	r.names.store = &filterStore{cacheDir: cacheDir, repositoryDir: repositoryDir}
+}
+
+// Close saves the index of names for the files of one tree, if it is kept and has grown.
+func (r *Reader) Close(latest *Tree) {
+	r.names.mu.Lock()
+	defer r.names.mu.Unlock()
+	if !r.names.store.isWorthSaving() {
+		return
 	}
+	current := map[string]nameFilter{}
+	for _, path := range latest.Paths() {
+		if blob := latest.side.BlobID(path); r.names.byBlob[blob] != nil {
+			current[blob] = r.names.byBlob[blob]
+		}
+	}
+	r.names.store.save(current)
 }

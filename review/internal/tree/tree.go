@@ -26,10 +26,7 @@ type Reader struct {
 
 // NewReader starts with no file in memory.
 func NewReader(ctx context.Context, masker *mask.Masker, ledger *ledger.Ledger) *Reader {
-	return &Reader{
-		ctx: ctx, masker: masker, ledger: ledger,
-		cache: cache{slots: map[key]*slot{}}, names: nameIndex{filters: map[key]nameFilter{}},
-	}
+	return &Reader{ctx: ctx, masker: masker, ledger: ledger, cache: cache{slots: map[key]*slot{}}}
 }
 
 // Tree is a source.Tree.
@@ -37,10 +34,14 @@ type Tree struct {
 	reader *Reader
 	side   change.Side
 	memo   source.Memo
+	// filters holds the part of the index of names that has been asked for, by path.
+	filters map[string]nameFilter
 }
 
 // Open returns the view of a side.
-func (r *Reader) Open(side change.Side) *Tree { return &Tree{reader: r, side: side} }
+func (r *Reader) Open(side change.Side) *Tree {
+	return &Tree{reader: r, side: side, filters: map[string]nameFilter{}}
+}
 
 func (t *Tree) keyOf(filePath string) key {
 	k := key{path: filePath, blob: t.side.BlobID(filePath)}

@@ -35,9 +35,9 @@ func (a *alone) List(dir string) []source.Entry {
 	return []source.Entry{{Name: a.file.Path}}
 }
 
-func (a *alone) Paths() []string                               { return []string{a.file.Path} }
-func (a *alone) Mentioning(string, func(string) bool) []string { return a.Paths() }
-func (a *alone) Memo() *source.Memo                            { return &a.memo }
+func (a *alone) Paths() []string                      { return []string{a.file.Path} }
+func (a *alone) Mentioning(string, []string) []string { return a.Paths() }
+func (a *alone) Memo() *source.Memo                   { return &a.memo }
 
 // followAlone returns a taint rule's findings in one file, whatever its path.
 func (r *Rule) followAlone(ctx context.Context, file *source.File) (findings []rule.Finding, err error) {

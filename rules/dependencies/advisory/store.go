@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/vetdiff/vetdiff/review/cachedir"
 	"github.com/vetdiff/vetdiff/rules/dependencies/ecosystem"
 )
 
@@ -32,13 +33,7 @@ var errNoFolder = errors.New("there is no cache folder; set VETDIFF_CACHE_DIR")
 
 // FromEnvironment reads VETDIFF_CACHE_DIR and VETDIFF_ADVISORIES.
 func FromEnvironment() Store {
-	store := Store{Mirror: cmp.Or(os.Getenv("VETDIFF_ADVISORIES"), OSV)}
-	if dir := os.Getenv("VETDIFF_CACHE_DIR"); dir != "" {
-		store.Dir = filepath.Join(dir, "advisories")
-	} else if dir, err := os.UserCacheDir(); err == nil {
-		store.Dir = filepath.Join(dir, "vetdiff", "advisories")
-	}
-	return store
+	return Store{Mirror: cmp.Or(os.Getenv("VETDIFF_ADVISORIES"), OSV), Dir: cachedir.Named(os.Getenv, "advisories")}
 }
 
 // Open never uses the network. For an ecosystem that was never downloaded, the error is fs.ErrNotExist.

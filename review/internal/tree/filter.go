@@ -1,0 +1,80 @@
+package tree
+
+import (
+	"math/bits"
+	"strings"
+
+	"github.com/vetdiff/vetdiff/review/source"
+)
+
+// nameFilter is a Bloom filter of a file's words, and of each pair of them in a row. A word is a name or a closing
+// bracket. The filter takes an eighth of the file's size at most, and holds no text.
+type nameFilter []uint64
+
+const spreader = 0x9E3779B97F4A7C15
+
+func hashWord[T string | []byte](word T) uint64 {
+	hash := uint64(len(word))
+	for i := range len(word) {
+		hash = hash*131 + uint64(word[i])
+	}
+	return hash * spreader
+}
+
+func hashPair(first, second uint64) uint64 { return (bits.RotateLeft64(first, 29) ^ second) * spreader }
+
+// hashPhrase returns what a filter holds for a word or a pair. It leaves out signs at the ends of a name, as in "$a".
+func hashPhrase(phrase string) uint64 {
+	isSign := func(r rune) bool { return r < 0x80 && !source.IsNamePart(byte(r)) }
+	if first, second, isPair := strings.Cut(phrase, " "); isPair {
+		return hashPair(hashWord(first), hashWord(strings.TrimRightFunc(second, isSign)))
+	}
+	return hashWord(strings.TrimFunc(phrase, isSign))
+}
+
+// place returns the element of the filter that a hash belongs to, and its four bits there.
+func (f nameFilter) place(hash uint64) (element *uint64, mask uint64) {
+	mask = 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63) | 1<<(hash>>40&63)
+	return &f[hash>>16&uint64(len(f)-1)], mask
+}
+
+func (f nameFilter) add(hash uint64) {
+	element, mask := f.place(hash)
+	*element |= mask
+}
+
+func (f nameFilter) mayHold(hash uint64) bool {
+	if len(f) == 0 {
+		return false
+	}
+	element, mask := f.place(hash)
+	return *element&mask == mask
+}
+
+func newNameFilter(text []byte) nameFilter {
+	filter := make(nameFilter, 1<<bits.Len(uint(len(text)/128+4)))
+	previous := uint64(0)
+	for at := 0; at < len(text); {
+		start := at
+		for at < len(text) && source.IsNamePart(text[at]) {
+			at++
+		}
+		if at == start {
+			if at++; text[start] != ')' {
+				if !isGap(text[start]) {
+					previous = 0
+				}
+				continue
+			}
+		}
+		hash := hashWord(text[start:at])
+		if filter.add(hash); previous != 0 {
+			filter.add(hashPair(previous, hash))
+		}
+		previous = hash
+	}
+	return filter
+}
+
+// isGap reports whether a byte may stand between the words of a pair, as in "function &find".
+func isGap(c byte) bool { return c == ' ' || c == '\t' || c == '&' }

@@ -11,7 +11,9 @@ import (
 )
 
 func TestWorkflowsHoldTheirPlaceholders(t *testing.T) {
-	for forge, placeholders := range map[string][]string{"github": {Source}, "gitlab": {Source, Image}, "gitea": {Image}} {
+	for forge, placeholders := range map[string][]string{
+		"github": {Source}, "gitlab": {Source, Image}, "gitea": {Image},
+	} {
 		text, err := Files.ReadFile(forge + "/workflow.yml")
 		for _, placeholder := range placeholders {
 			if !bytes.Contains(text, []byte(placeholder)) {

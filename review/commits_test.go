@@ -33,7 +33,8 @@ func TestEachPlaceThatABranchKeepsASecret(t *testing.T) {
 		}
 	}
 	wantPlaces(t, mustRun(t, requestFor(repo, review.History{})),
-		"secret-scan message:3", "secret-scan gone.txt:1", "secret-scan merged.txt:1", "secret-scan old.txt:1", "secret-scan theirs.txt:1")
+		"secret-scan message:3", "secret-scan gone.txt:1", "secret-scan merged.txt:1", "secret-scan old.txt:1",
+		"secret-scan theirs.txt:1")
 }
 
 func TestASecretCountsWhereItMattersMost(t *testing.T) {
@@ -70,7 +71,8 @@ func TestHistoryReportsASecretOnceAtItsFirstCommit(t *testing.T) {
 
 	lost := repo.Git("rev-parse", "HEAD~:f100")
 	must(t, os.Remove(filepath.Join(repo.Dir, ".git", "objects", lost[:2], lost[2:])))
-	if result = mustRun(t, requestFor(repo, review.History{})); len(result.Issues) != 1 || len(result.Failures) != 1 || result.Failures[0].Path != "f100" {
+	if result = mustRun(t, requestFor(repo, review.History{})); len(result.Issues) != 1 || len(result.Failures) != 1 ||
+		result.Failures[0].Path != "f100" {
 		t.Errorf("a lost blob gave %+v and the failures %+v", result.Issues, result.Failures)
 	}
 }
@@ -104,14 +106,17 @@ func TestNoSecretIsLostOrDoubledBetweenWindows(t *testing.T) {
 		text.WriteString(m.PrivateKey())
 		want, line = append(want, fmt.Sprint("secret-scan log:", line)), line+3
 	}
-	wantPlaces(t, mustRun(t, requestFor(madeup.NewRepo(t), review.Stream{Name: "log", Reader: strings.NewReader(text.String())})), want...)
+	wantPlaces(t, mustRun(t, requestFor(madeup.NewRepo(t), review.Stream{
+		Name: "log", Reader: strings.NewReader(text.String()),
+	})), want...)
 }
 
 func TestGitignoreSparesOnlyUntrackedFiles(t *testing.T) {
 	repo := madeup.NewRepo(t)
 	repo.Commit("start", files{"tracked.txt": token})
 	repo.Write(files{".gitignore": "*.txt\n", "ignored.txt": token, "untracked.log": token})
-	wantPlaces(t, mustRun(t, requestFor(repo, review.Files{})), "secret-scan tracked.txt:1", "secret-scan untracked.log:1")
+	wantPlaces(t, mustRun(t, requestFor(repo, review.Files{})), "secret-scan tracked.txt:1",
+		"secret-scan untracked.log:1")
 }
 
 func TestOnlyASureSecretIsMaskedInAPath(t *testing.T) {
@@ -119,5 +124,6 @@ func TestOnlyASureSecretIsMaskedInAPath(t *testing.T) {
 	result := mustRun(t, scanOf(t, files{
 		"a.yml": "secret: Handler00035\npassword: " + sure, "Handler00035.py": halt, "z" + sure + ".py": halt,
 	}))
-	wantPlaces(t, result, "debug-code Handler00035.py:1", "secret-scan a.yml:1", "secret-scan a.yml:2", "debug-code z"+strings.Repeat("*", 24)+".py:1")
+	wantPlaces(t, result, "debug-code Handler00035.py:1", "secret-scan a.yml:1", "secret-scan a.yml:2",
+		"debug-code z"+strings.Repeat("*", 24)+".py:1")
 }

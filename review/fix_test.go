@@ -70,7 +70,9 @@ func TestHowAFileIsSavedChangesNothingAndIsKept(t *testing.T) {
 
 func TestFixLeavesOldIssuesAndSecretsAlone(t *testing.T) {
 	old, secret := "def old():\n    breakpoint()\n    return 1\n", "t = '"+token+"'; breakpoint()\n"
-	repo := branchOf(t, files{"a.py": old}, files{"a.py": old + "def new():\n    breakpoint()\n    return 2\n", "b.py": secret})
+	repo := branchOf(t, files{"a.py": old}, files{
+		"a.py": old + "def new():\n    breakpoint()\n    return 2\n", "b.py": secret,
+	})
 	dry, err := review.Fix(t.Context(), requestFor(repo, review.Branch{}), review.FixOptions{DryRun: true})
 	must(t, err)
 	if !strings.Contains(dry.Diff, "-    breakpoint()\n     return 2") || repo.Git("status", "--porcelain") != "" {
@@ -87,7 +89,9 @@ func TestFixingTheIndexNeitherStagesNorLosesUnstagedWork(t *testing.T) {
 	const start, leftover, end = "def f():\n    x = 1\n", "    import pdb; pdb.set_trace()\n", "    return x\n"
 	const unstaged = "    x += 1\n    breakpoint()\n"
 	repo := branchOf(t, nil)
-	repo.Write(files{"lib/partly.py": start + leftover + end, "wholly.py": crlf(start + leftover + end), "gone.py": start + leftover})
+	repo.Write(files{
+		"lib/partly.py": start + leftover + end, "wholly.py": crlf(start + leftover + end), "gone.py": start + leftover,
+	})
 	repo.Git("add", "-A")
 	repo.Git("update-index", "--chmod=+x", "wholly.py")
 	repo.Write(files{"lib/partly.py": start + unstaged + leftover + end})

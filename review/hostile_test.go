@@ -27,16 +27,19 @@ func TestHugeFiles(t *testing.T) {
 		"package-lock.json": strings.Repeat("  \"resolved\": 1,\n", 1_000_000) + token,
 	}))
 	if wantPlaces(t, result,
-		"debug-code line.txt:1", "secret-scan line.txt:1", "debug-code package-lock.json:1", "secret-scan package-lock.json:1000001"); result.Issues[1].Column != 50_000_001 {
+		"debug-code line.txt:1", "secret-scan line.txt:1", "debug-code package-lock.json:1",
+		"secret-scan package-lock.json:1000001"); result.Issues[1].Column != 50_000_001 {
 		t.Errorf("the column is %d", result.Issues[1].Column)
 	}
-	wantIncomplete(t, mustRun(t, scanOf(t, files{"big.py": strings.Repeat("x = 1\n", 2_000_000) + halt})), "big.py", "limit of 8 MB")
+	wantIncomplete(t, mustRun(t, scanOf(t, files{"big.py": strings.Repeat("x = 1\n", 2_000_000) + halt})), "big.py",
+		"limit of 8 MB")
 }
 
 func TestLimitsAreNamed(t *testing.T) {
 	nested := strings.Repeat("[\n", 100_000) + strings.Repeat("]\n", 100_000)
 	wantIncomplete(t, mustRun(t, scanOf(t, files{"deep.py": halt + "x = " + nested})), "deep.py", "10000 levels")
-	wantIncomplete(t, mustRun(t, scanOf(t, files{"many.py": strings.Repeat(halt, 10_001)})), "many.py", "limit of 10000")
+	wantIncomplete(t, mustRun(t, scanOf(t, files{"many.py": strings.Repeat(halt, 10_001)})), "many.py",
+		"limit of 10000")
 }
 
 func aliasBomb() string {
@@ -48,8 +51,11 @@ func aliasBomb() string {
 }
 
 func TestHostileSettingsAreRefused(t *testing.T) {
-	for _, settings := range []string{aliasBomb(), "rules: " + strings.Repeat("[", 100_000), strings.Repeat("# padding\n", 200_000)} {
-		if _, err := review.Run(t.Context(), scanOf(t, files{settingsFile: settings})); err == nil || !strings.Contains(err.Error(), "limit") {
+	for _, settings := range []string{
+		aliasBomb(), "rules: " + strings.Repeat("[", 100_000), strings.Repeat("# padding\n", 200_000),
+	} {
+		if _, err := review.Run(t.Context(), scanOf(t, files{settingsFile: settings})); err == nil ||
+			!strings.Contains(err.Error(), "limit") {
 			t.Errorf("%.30q: %v", settings, err)
 		}
 	}
@@ -59,7 +65,8 @@ func TestOtherToolsHostileSettingsOnlySilenceTheSorter(t *testing.T) {
 	const deep = 100_000
 	wantPlaces(t, mustRun(t, scanOf(t, files{
 		".golangci.yml": aliasBomb(), "a.go": "package a\n\nimport \"os\"\n",
-		"ruff.toml": "a = " + strings.Repeat("[", deep) + strings.Repeat("]", deep), "a.py": "import sys\nimport os\n" + halt,
+		"ruff.toml":      "a = " + strings.Repeat("[", deep) + strings.Repeat("]", deep),
+		"a.py":           "import sys\nimport os\n" + halt,
 		"loop/ruff.toml": "extend = 'ruff.toml'", "loop/a.py": "import os\n",
 		"biome.json": strings.Repeat("[", deep), "a.ts": "import a from 'a'\n",
 	})), "debug-code a.py:3")
@@ -69,7 +76,9 @@ func TestOddNames(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows allows no such names")
 	}
-	names := []string{"\x1b[31mred.py", "--output=x.py", ":(top)a.py", "line\nbreak.py", "quote\"tab\t.py", "star*.py", "订单.py"}
+	names := []string{
+		"\x1b[31mred.py", "--output=x.py", ":(top)a.py", "line\nbreak.py", "quote\"tab\t.py", "star*.py", "订单.py",
+	}
 	change, want := files{}, []string{}
 	for _, name := range names {
 		change[name], want = halt, append(want, "debug-code "+name+":1")
@@ -78,7 +87,8 @@ func TestOddNames(t *testing.T) {
 	for _, target := range []review.Target{review.Branch{}, review.Files{}} {
 		wantPlaces(t, mustRun(t, requestFor(repo, target)), want...)
 	}
-	if _, err := review.Run(t.Context(), requestFor(repo, review.Branch{Base: "--output=written"})); err == nil || repo.Git("status", "--porcelain") != "" {
+	if _, err := review.Run(t.Context(), requestFor(repo, review.Branch{Base: "--output=written"})); err == nil ||
+		repo.Git("status", "--porcelain") != "" {
 		t.Errorf("a ref that looks like an option: %v", err)
 	}
 }
@@ -93,7 +103,9 @@ func TestNoLinkIsFollowed(t *testing.T) {
 	}
 	named := requestFor(repo, review.Files{})
 	named.Paths = []string{"file.py", "folder"}
-	for _, request := range []review.Request{requestFor(repo, review.Branch{}), requestFor(repo, review.Files{}), named} {
+	for _, request := range []review.Request{
+		requestFor(repo, review.Branch{}), requestFor(repo, review.Files{}), named,
+	} {
 		fixed, err := review.Fix(t.Context(), request, review.FixOptions{})
 		must(t, err)
 		if wantPlaces(t, fixed.Left); fixed.Issues > 0 {
@@ -105,9 +117,10 @@ func TestNoLinkIsFollowed(t *testing.T) {
 func TestNothingInARepositoryIsRun(t *testing.T) {
 	ran := filepath.ToSlash(filepath.Join(t.TempDir(), "ran"))
 	repo := branchOf(t, nil, files{
-		".gitattributes":   "* diff=probe\n",
-		"eslint.config.js": "require('fs').writeFileSync('" + ran + "', ''); module.exports = [{rules: {'sort-imports': 'error'}}]\n",
-		"a.js":             "import b from 'b'\nimport a from 'a'\n",
+		".gitattributes": "* diff=probe\n",
+		"eslint.config.js": "require('fs').writeFileSync('" + ran +
+			"', ''); module.exports = [{rules: {'sort-imports': 'error'}}]\n",
+		"a.js": "import b from 'b'\nimport a from 'a'\n",
 	})
 	for _, key := range []string{"diff.probe.textconv", "diff.probe.command", "diff.external"} {
 		repo.Git("config", key, "touch "+ran)

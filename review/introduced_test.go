@@ -34,47 +34,95 @@ func TestOnlyWhatTheChangeIntroduced(t *testing.T) {
 		commits []files
 		want    []string
 	}{
-		"every pack at once": {nil, []files{{"app.py": "import sys\nimport os\nfrom flask import request\n\nKEY = '" + token + "'\ndef run():\n    breakpoint()\n    os.system(request.args['c'])\n"}},
+		"every pack at once": {nil, []files{
+			{
+				"app.py": "import sys\nimport os\nfrom flask import request\n\nKEY = '" + token +
+					"'\ndef run():\n    breakpoint()\n    os.system(request.args['c'])\n",
+			},
+		},
 			[]string{"import-sort app.py:2", "secret-scan app.py:5", "debug-code app.py:7", "security app.py:8"}},
-		"lines added above":     {files{"a.py": halt}, []files{{"a.py": filler + halt}}, nil},
-		"indented":              {files{"a.py": halt}, []files{{"a.py": "def f():\n    " + halt}}, nil},
-		"renamed and edited":    {files{"a.py": filler + halt}, []files{{"a.py": deleted, "b/c.py": filler + halt + "x = 1\n"}}, nil},
-		"moved to another file": {files{"a.py": filler + halt, "b.py": "y = 1\n"}, []files{{"a.py": "", "b.py": "y = 1\n" + filler + halt}}, nil},
-		"a function moved":      {files{"a.py": "x = 1\n" + pay, "b.py": "y = 1\n"}, []files{{"a.py": "x = 1\n", "b.py": "y = 1\n" + pay}}, nil},
+		"lines added above": {files{"a.py": halt}, []files{{"a.py": filler + halt}}, nil},
+		"indented":          {files{"a.py": halt}, []files{{"a.py": "def f():\n    " + halt}}, nil},
+		"renamed and edited": {
+			files{"a.py": filler + halt}, []files{{"a.py": deleted, "b/c.py": filler + halt + "x = 1\n"}}, nil,
+		},
+		"moved to another file": {
+			files{"a.py": filler + halt, "b.py": "y = 1\n"}, []files{{"a.py": "", "b.py": "y = 1\n" + filler + halt}},
+			nil,
+		},
+		"a function moved": {
+			files{"a.py": "x = 1\n" + pay, "b.py": "y = 1\n"}, []files{{"a.py": "x = 1\n", "b.py": "y = 1\n" + pay}},
+			nil,
+		},
 		"an unrelated one deleted": {files{"a.py": filler + halt}, []files{{"a.py": filler, "b.py": pay}},
 			[]string{"debug-code b.py:2"}},
 		"a dismissed one deleted": {files{"a.py": "def f():\n    breakpoint()  # vetdiff:ignore debug-code\n"},
 			[]files{{"a.py": pay}}, []string{"debug-code a.py:2"}},
-		"a secret that became an example": {nil, []files{{".env": password}, {".env": deleted, ".env.example": password}},
+		"a secret that became an example": {nil, []files{
+			{".env": password}, {".env": deleted, ".env.example": password},
+		},
 			[]string{"secret-scan .env:1"}},
-		"a secret that grew more severe": {files{"tests/.env": password}, []files{{"tests/.env": deleted, ".env": password}},
+		"a secret that grew more severe": {files{"tests/.env": password}, []files{
+			{"tests/.env": deleted, ".env": password},
+		},
 			[]string{"secret-scan .env:1"}},
 		"a header added": {files{"a.py": halt}, []files{{"a.py": "# @generated\n" + halt + pay}},
 			[]string{"debug-code a.py:4"}},
-		"an attribute added": {files{"a.py": halt}, []files{{"a.py": halt + pay, ".gitattributes": "a.py linguist-generated"}},
+		"an attribute added": {files{"a.py": halt}, []files{
+			{"a.py": halt + pay, ".gitattributes": "a.py linguist-generated"},
+		},
 			[]string{"debug-code a.py:3"}},
-		"generated before too":   {files{"a.py": "# @generated\n"}, []files{{"a.py": "# @generated\n" + pay}}, nil},
-		"copied to another file": {files{"a.py": halt}, []files{{"b.py": "y = 1\n" + halt}}, []string{"debug-code b.py:2"}},
-		"a twin above":           {files{"a.py": filler + halt}, []files{{"a.py": halt + filler + halt}}, []string{"debug-code a.py:1"}},
-		"a twin below":           {files{"a.py": halt + filler}, []files{{"a.py": halt + filler + halt}}, []string{"debug-code a.py:22"}},
-		"line ends changed":      {files{"a.py": filler + halt}, []files{{"a.py": strings.ReplaceAll(filler+halt, "\n", "\r\n")}}, nil},
-		"added, then removed":    {nil, []files{{"a.py": halt}, {"a.py": "pass\n"}}, nil},
+		"generated before too": {files{"a.py": "# @generated\n"}, []files{{"a.py": "# @generated\n" + pay}}, nil},
+		"copied to another file": {
+			files{"a.py": halt}, []files{{"b.py": "y = 1\n" + halt}}, []string{"debug-code b.py:2"},
+		},
+		"a twin above": {
+			files{"a.py": filler + halt}, []files{{"a.py": halt + filler + halt}}, []string{"debug-code a.py:1"},
+		},
+		"a twin below": {
+			files{"a.py": halt + filler}, []files{{"a.py": halt + filler + halt}}, []string{"debug-code a.py:22"},
+		},
+		"line ends changed": {
+			files{"a.py": filler + halt}, []files{{"a.py": strings.ReplaceAll(filler+halt, "\n", "\r\n")}}, nil,
+		},
+		"added, then removed": {nil, []files{{"a.py": halt}, {"a.py": "pass\n"}}, nil},
 		"a sanitiser deleted": {files{"view.py": guardedView}, []files{{"view.py": openView}},
 			[]string{"security view.py:7"}},
-		"a flow's variable renamed":    {files{"view.py": openView}, edited("host =", "target =", "+ host", "+ target"), nil},
-		"a flow reformatted":           {files{"view.py": openView}, edited(`"`, "'", "system(", "system(\n        ", "+ host)", "+ host,\n    )"), nil},
-		"a flow from other input":      {files{"view.py": openView}, edited("args", "form"), []string{"security view.py:7"}},
-		"a flow to another command":    {files{"view.py": openView}, edited(`"ping "`, `"rm "`), []string{"security view.py:7"}},
-		"a semicolon added":            {files{"a.js": "debugger\n"}, []files{{"a.js": "debugger;\n"}}, nil},
-		"a secret added, then removed": {nil, []files{{".env": "T=" + token}, {".env": deleted}}, []string{"secret-scan .env:1"}},
-		"an old secret moved":          {files{"a.txt": token}, []files{{"a.txt": "", "b.txt": "\n" + token}}, nil},
-		"imports that were unsorted":   {files{"a.py": "import sys\nimport os\n"}, []files{{"a.py": "import sys\nimport os\nimport abc\n"}}, nil},
-		"an import out of place":       {files{"a.py": "import os\nimport sys\n"}, []files{{"a.py": "import os\nimport sys\nimport abc\n"}}, []string{"import-sort a.py:3"}},
-		"beside a syntax error":        {nil, []files{{"a.py": "def (:\n\n" + halt}}, []string{"debug-code a.py:3"}},
-		"by shebang":                   {nil, []files{{"tool": "#!/usr/bin/env python3\n" + halt}}, []string{"debug-code tool:2"}},
-		"a stray NUL":                  {nil, []files{{"a.js": "// \x00\nconst t = '" + token + "'\n"}}, []string{"secret-scan a.js:2"}},
+		"a flow's variable renamed": {
+			files{"view.py": openView}, edited("host =", "target =", "+ host", "+ target"), nil,
+		},
+		"a flow reformatted": {
+			files{"view.py": openView}, edited(`"`, "'", "system(", "system(\n        ", "+ host)", "+ host,\n    )"),
+			nil,
+		},
+		"a flow from other input": {
+			files{"view.py": openView}, edited("args", "form"), []string{"security view.py:7"},
+		},
+		"a flow to another command": {
+			files{"view.py": openView}, edited(`"ping "`, `"rm "`), []string{"security view.py:7"},
+		},
+		"a semicolon added": {files{"a.js": "debugger\n"}, []files{{"a.js": "debugger;\n"}}, nil},
+		"a secret added, then removed": {
+			nil, []files{{".env": "T=" + token}, {".env": deleted}}, []string{"secret-scan .env:1"},
+		},
+		"an old secret moved": {files{"a.txt": token}, []files{{"a.txt": "", "b.txt": "\n" + token}}, nil},
+		"imports that were unsorted": {
+			files{"a.py": "import sys\nimport os\n"}, []files{{"a.py": "import sys\nimport os\nimport abc\n"}}, nil,
+		},
+		"an import out of place": {
+			files{"a.py": "import os\nimport sys\n"}, []files{{"a.py": "import os\nimport sys\nimport abc\n"}},
+			[]string{"import-sort a.py:3"},
+		},
+		"beside a syntax error": {nil, []files{{"a.py": "def (:\n\n" + halt}}, []string{"debug-code a.py:3"}},
+		"by shebang": {
+			nil, []files{{"tool": "#!/usr/bin/env python3\n" + halt}}, []string{"debug-code tool:2"},
+		},
+		"a stray NUL": {
+			nil, []files{{"a.js": "// \x00\nconst t = '" + token + "'\n"}}, []string{"secret-scan a.js:2"},
+		},
 		"vendored, generated and marked binary": {nil, []files{{
-			".gitattributes": "*.txt binary\nmade.py linguist-generated\n", "k.txt": token, "made.py": halt, "node_modules/x/a.js": "debugger\n",
+			".gitattributes": "*.txt binary\nmade.py linguist-generated\n", "k.txt": token, "made.py": halt,
+			"node_modules/x/a.js": "debugger\n",
 		}}, []string{"secret-scan k.txt:1"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -86,13 +134,15 @@ func TestOnlyWhatTheChangeIntroduced(t *testing.T) {
 
 func TestNotesAreNewOrOldToo(t *testing.T) {
 	const quoting = "    name = shlex.quote(name)\n"
-	const old = "import os\nimport shlex\n\ndef old(name):\n    os.system('ls ' + name)\n\ndef safe(name):\n" + quoting + "    os.system('rm ' + name)\n"
+	const old = "import os\nimport shlex\n\ndef old(name):\n    os.system('ls ' + name)\n\ndef safe(name):\n" +
+		quoting + "    os.system('rm ' + name)\n"
 	for content, want := range map[string]int{
 		"# A heading.\n" + old:                                   0,
 		strings.Replace(old, quoting, "", 1):                     1,
 		old + "\ndef twin(name):\n    os.system('ls ' + name)\n": 1,
 	} {
-		result := mustRun(t, requestFor(branchOf(t, files{"test_a.py": old}, files{"test_a.py": content}), review.Branch{}))
+		result := mustRun(
+			t, requestFor(branchOf(t, files{"test_a.py": old}, files{"test_a.py": content}), review.Branch{}))
 		if wantPlaces(t, result); len(result.Issues) != want {
 			t.Errorf("got %+v in\n%s", result.Issues, content)
 		}
@@ -129,7 +179,8 @@ func TestFingerprintsSurviveShiftsAndRenames(t *testing.T) {
 	if len(first) != 3 || first[0] == first[1] || first[0] == first[2] || first[1] == first[2] {
 		t.Fatalf("want three different fingerprints, got %q", first)
 	}
-	if moved := fingerprints(review.Files{}, "lib/b.py", "import os\n\n"+code); strings.Join(moved, " ") != strings.Join(first, " ") {
+	if moved := fingerprints(review.Files{}, "lib/b.py", "import os\n\n"+code); strings.Join(moved,
+		" ") != strings.Join(first, " ") {
 		t.Errorf("%q became %q", first, moved)
 	}
 }

@@ -128,13 +128,16 @@ func (s *session) compareWith(index int) *compare.Comparison {
 }
 
 // report closes the packs first, since that can fail too.
-func (s *session) report(ctx context.Context, introduced []*finding.Finding, second *report.SecondReview) (*report.Report, error) {
+func (s *session) report(
+	ctx context.Context, introduced []*finding.Finding, second *report.SecondReview,
+) (*report.Report, error) {
 	if s.closePacks(); ctx.Err() != nil {
 		return nil, fmt.Errorf("the review was stopped: %w", context.Cause(ctx))
 	}
 	return triage.Report(triage.Outcome{
-		Change: s.change, Settings: s.settings, Ledger: s.ledger, FailOn: s.failOn, New: introduced, SecondReview: second,
-		Texts: s.texts,
+		Change: s.change, Settings: s.settings, Ledger: s.ledger, FailOn: s.failOn, New: introduced,
+		SecondReview: second,
+		Texts:        s.texts,
 	}), nil
 }
 

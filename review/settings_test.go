@@ -24,11 +24,20 @@ func TestSettings(t *testing.T) {
 		{"rules: [Debug_Check]", review.Policy{}, 1, []string{a, b}},
 		{"exclude: [tools/]", review.Policy{}, 1, []string{a, key}},
 		{"fail-on: never", review.Policy{}, 0, []string{a, b, key}},
-		{"severity: {debug-code: off, debug-code/breakpoint: warning, secret-scan: off}", review.Policy{}, 0, []string{a, b}},
-		{"overrides: [{paths: [tools], severity: {debug-code: off, secret-scan: note}}]", review.Policy{}, 1, []string{a}},
+		{
+			"severity: {debug-code: off, debug-code/breakpoint: warning, secret-scan: off}", review.Policy{}, 0,
+			[]string{a, b},
+		},
+		{
+			"overrides: [{paths: [tools], severity: {debug-code: off, secret-scan: note}}]", review.Policy{}, 1,
+			[]string{a},
+		},
 		{"", review.Policy{Defaults: []byte("rules: [secret-scan]")}, 1, []string{key}},
 		{"rules: [debug-code]", review.Policy{Defaults: []byte("rules: [secret-scan]")}, 1, []string{a, b}},
-		{"{rules: [import-sort], fail-on: never, severity: {secret-scan: off}}", review.Policy{Enforced: []byte("{rules: [secret-scan], fail-on: error}")}, 1, []string{key}},
+		{
+			"{rules: [import-sort], fail-on: never, severity: {secret-scan: off}}",
+			review.Policy{Enforced: []byte("{rules: [secret-scan], fail-on: error}")}, 1, []string{key},
+		},
 	} {
 		t.Run(c.settings, func(t *testing.T) {
 			t.Parallel()
@@ -49,14 +58,17 @@ func inPipeline(t *testing.T, base, change files) (*report.Report, error) {
 }
 
 func TestAChangeCannotSetItsOwnRules(t *testing.T) {
-	result, err := inPipeline(t, nil, files{"a.py": halt, settingsFile: "exclude: ['*']", ".gitattributes": "*.py linguist-generated"})
+	result, err := inPipeline(t, nil, files{
+		"a.py": halt, settingsFile: "exclude: ['*']", ".gitattributes": "*.py linguist-generated",
+	})
 	must(t, err)
 	wantPlaces(t, result, "debug-code a.py:1")
 }
 
 func TestBrokenSettings(t *testing.T) {
 	const broken = "rules: [debug-code]\nexclud: [a]\n"
-	if _, err := inPipeline(t, nil, files{settingsFile: broken}); err == nil || !strings.Contains(err.Error(), `:2: unknown key "exclud"`) {
+	if _, err := inPipeline(t, nil, files{settingsFile: broken}); err == nil ||
+		!strings.Contains(err.Error(), `:2: unknown key "exclud"`) {
 		t.Errorf("a change that breaks them: %v", err)
 	}
 	if _, err := inPipeline(t, files{settingsFile: broken}, files{"a.py": ""}); err == nil {
@@ -70,7 +82,9 @@ func TestBrokenSettings(t *testing.T) {
 }
 
 func TestASecretInTheSettingsIsNotEchoed(t *testing.T) {
-	for _, settings := range []string{"rules: [" + token + "]", "severity: {" + token + ": off}", token + ": 1", "fail-on: " + token} {
+	for _, settings := range []string{
+		"rules: [" + token + "]", "severity: {" + token + ": off}", token + ": 1", "fail-on: " + token,
+	} {
 		_, err := review.Run(t.Context(), scanOf(t, files{settingsFile: settings}))
 		if err == nil || strings.Contains(strings.ToLower(err.Error()), strings.ToLower(token[8:])) {
 			t.Errorf("got %v", err)
@@ -86,7 +100,8 @@ func TestSuppressions(t *testing.T) {
 		"breakpoint()  # noqa: E501\n"}
 	result, err := inPipeline(t, nil, change)
 	must(t, err)
-	if wantPlaces(t, result, "debug-code a.py:5", "debug-code a.py:6"); len(result.Suppressed) != 3 || result.Suppressed[1].Reason != "above" {
+	if wantPlaces(t, result, "debug-code a.py:5", "debug-code a.py:6"); len(result.Suppressed) != 3 ||
+		result.Suppressed[1].Reason != "above" {
 		t.Errorf("suppressed: %+v", result.Suppressed)
 	}
 
@@ -103,6 +118,8 @@ func TestSuppressions(t *testing.T) {
 }
 
 func TestTheHeadsSuppressionCoversEarlierCommits(t *testing.T) {
-	repo := branchOf(t, nil, files{"a.py": "t = '" + token + "'\n"}, files{"a.py": "t = '" + token + "'  # vetdiff:ignore secret-scan -- revoked\n"})
+	repo := branchOf(t, nil, files{"a.py": "t = '" + token + "'\n"}, files{
+		"a.py": "t = '" + token + "'  # vetdiff:ignore secret-scan -- revoked\n",
+	})
 	wantPlaces(t, mustRun(t, requestFor(repo, review.Branch{})))
 }

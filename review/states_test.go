@@ -24,7 +24,8 @@ func forked(t *testing.T, initFlags ...string) madeup.Repo {
 func cloned(t *testing.T, flags ...string) madeup.Repo {
 	repo, dir := forked(t), t.TempDir()
 	repo.Git("config", "uploadpack.allowFilter", "true")
-	repo.Git(append(append([]string{"clone", "-q", "--no-single-branch"}, flags...), "file://"+filepath.ToSlash(repo.Dir), dir)...)
+	repo.Git(append(append([]string{"clone", "-q", "--no-single-branch"}, flags...),
+		"file://"+filepath.ToSlash(repo.Dir), dir)...)
 	repo.Dir = dir
 	repo.Git("branch", "-q", "work", "origin/work")
 	return repo
@@ -51,12 +52,14 @@ func TestRepositoryStates(t *testing.T) {
 		"worktree config":  after("config extensions.worktreeConfig true", "config --worktree core.quotePath false"),
 		"negative refspec": after("config remote.origin.fetch ^refs/heads/secret"),
 		"autocrlf":         after("config core.autocrlf true", "config core.safecrlf false"),
-		"diff settings":    after("config diff.noprefix true", "config diff.relative true", "config diff.external false", "config color.ui always", "config diff.renames copies", "config log.showSignature true"),
-		"SHA-256":          func(t *testing.T) madeup.Repo { return forked(t, "--object-format=sha256") },
-		"shallow":          func(t *testing.T) madeup.Repo { return cloned(t, "--depth=2") },
-		"blobless":         func(t *testing.T) madeup.Repo { return cloned(t, "--filter=blob:none") },
-		"treeless":         func(t *testing.T) madeup.Repo { return cloned(t, "--filter=tree:0") },
-		"alternates":       func(t *testing.T) madeup.Repo { return cloned(t, "--reference", forked(t).Dir) },
+		"diff settings": after("config diff.noprefix true", "config diff.relative true",
+			"config diff.external false", "config color.ui always", "config diff.renames copies",
+			"config log.showSignature true"),
+		"SHA-256":    func(t *testing.T) madeup.Repo { return forked(t, "--object-format=sha256") },
+		"shallow":    func(t *testing.T) madeup.Repo { return cloned(t, "--depth=2") },
+		"blobless":   func(t *testing.T) madeup.Repo { return cloned(t, "--filter=blob:none") },
+		"treeless":   func(t *testing.T) madeup.Repo { return cloned(t, "--filter=tree:0") },
+		"alternates": func(t *testing.T) madeup.Repo { return cloned(t, "--reference", forked(t).Dir) },
 		"separate git dir": func(t *testing.T) madeup.Repo {
 			return forked(t, "--separate-git-dir", filepath.Join(t.TempDir(), "git"))
 		},
@@ -94,7 +97,8 @@ func TestRepositoryStates(t *testing.T) {
 			repo.Write(files{"staged.py": "\n\n" + halt})
 			repo.Git("add", "staged.py")
 			wantPlaces(t, mustRun(t, requestFor(repo, review.Staged{})), "debug-code staged.py:3")
-			wantPlaces(t, mustRun(t, requestFor(repo, review.Branch{Base: "main", Head: "work"})), "debug-code branch.py:2")
+			wantPlaces(t, mustRun(t, requestFor(repo, review.Branch{Base: "main", Head: "work"})),
+				"debug-code branch.py:2")
 		})
 	}
 }

@@ -28,7 +28,10 @@ const halt = "breakpoint()\n"
 var token = madeup.GitHubToken(1)
 
 func requestFor(repo madeup.Repo, target review.Target) review.Request {
-	return review.Request{Repo: repo.Repo, Target: target, Packs: []rule.Pack{debugcode.Pack(), importsort.Pack(), security.Pack(), secretscan.Pack()}}
+	return review.Request{
+		Repo: repo.Repo, Target: target,
+		Packs: []rule.Pack{debugcode.Pack(), importsort.Pack(), security.Pack(), secretscan.Pack()},
+	}
 }
 
 // branchOf commits base to main, and then each further set of files to the branch "work".

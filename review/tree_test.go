@@ -71,7 +71,9 @@ func TestEachTargetSearchesItsOwnVersionOfTheFiles(t *testing.T) {
 	repo.Git("update-index", "--assume-unchanged", "unwatched")
 	repo.Write(files{"staged": "needle"})
 	repo.Git("add", "staged")
-	repo.Write(files{"staged": "straw", "edited": "hay", "untracked": "needle", "ignored": "needle", "unwatched": "hay"})
+	repo.Write(files{
+		"staged": "straw", "edited": "hay", "untracked": "needle", "ignored": "needle", "unwatched": "hay",
+	})
 	repo.Dir += "/lib"
 	for target, want := range map[review.Target]string{
 		review.Branch{Head: "work"}: "committed edited lib/same unwatched wide",

@@ -7,8 +7,13 @@ import (
 )
 
 func init() {
-	register(suite{name: "branch", summary: "a 50-file branch, all packs (inputs: small, large, semgrep-rules)", run: onEachSize(timeBranch)})
-	register(suite{name: "scan", summary: "all files, all packs (inputs: small, large, semgrep-rules)", run: onEachSize(timeScan)})
+	register(suite{
+		name: "branch", summary: "a 50-file branch, all packs (inputs: small, large, semgrep-rules)",
+		run: onEachSize(timeBranch),
+	})
+	register(suite{
+		name: "scan", summary: "all files, all packs (inputs: small, large, semgrep-rules)", run: onEachSize(timeScan),
+	})
 }
 
 // pile is the tools that vetdiff replaces, one after another. Without Semgrep's rules it goes without Semgrep.
@@ -30,7 +35,8 @@ func timeBranch(p project) error {
 	if err := errors.Join(err, p.edit(count), p.commit("edit")); err != nil {
 		return err
 	}
-	pile, err := p.pile([]string{"git", "--no-banner", "--log-opts", base + "..HEAD"}, []string{"--baseline-commit", base})
+	pile, err := p.pile([]string{"git", "--no-banner", "--log-opts", base + "..HEAD"},
+		[]string{"--baseline-commit", base})
 	if err != nil {
 		return err
 	}
@@ -48,5 +54,6 @@ func timeScan(p project) error {
 	if err != nil {
 		return err
 	}
-	return p.compare("All files of "+p.name, p.Dir, p.ours("scan"), pile, peer("betterleaks", "dir", "--no-banner", "."))
+	return p.compare("All files of "+p.name, p.Dir, p.ours("scan"), pile,
+		peer("betterleaks", "dir", "--no-banner", "."))
 }

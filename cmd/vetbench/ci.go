@@ -9,7 +9,10 @@ import (
 )
 
 func init() {
-	register(suite{name: "ci", summary: "the pipeline job in a depth-1 clone, on a fake GitHub (inputs: small, large)", run: onEachSize(timePipeline)})
+	register(suite{
+		name: "ci", summary: "the pipeline job in a depth-1 clone, on a fake GitHub (inputs: small, large)",
+		run: onEachSize(timePipeline),
+	})
 }
 
 func timePipeline(p project) error {
@@ -27,8 +30,10 @@ func timePipeline(p project) error {
 			c := p.ours("ci")
 			c.name, c.exits = name, []int{1}
 			c.env = []string{
-				"GITLAB_CI=", "GITHUB_ACTIONS=true", "GITHUB_SERVER_URL=" + fake.Server().URL, "GITHUB_API_URL=", "GITHUB_GRAPHQL_URL=",
-				"VETDIFF_FORGE_URL=", "VETDIFF_TOKEN=" + fake.Token(), "GITHUB_REPOSITORY=" + forgetest.Repo, "GITHUB_STEP_SUMMARY=",
+				"GITLAB_CI=", "GITHUB_ACTIONS=true", "GITHUB_SERVER_URL=" + fake.Server().URL, "GITHUB_API_URL=",
+				"GITHUB_GRAPHQL_URL=",
+				"VETDIFF_FORGE_URL=", "VETDIFF_TOKEN=" + fake.Token(), "GITHUB_REPOSITORY=" + forgetest.Repo,
+				"GITHUB_STEP_SUMMARY=",
 				"GITHUB_EVENT_NAME=pull_request", "GITHUB_EVENT_PATH=" + event, "GITHUB_WORKSPACE=" + workspace,
 			}
 			if newRequest {
@@ -39,7 +44,8 @@ func timePipeline(p project) error {
 			}
 			return c
 		}
-		s.must(p.compare(fmt.Sprintf("Pipeline job: fetch, review and post %d commits in %s", commits, p.name), checkout,
+		s.must(p.compare(fmt.Sprintf("Pipeline job: fetch, review and post %d commits in %s", commits, p.name),
+			checkout,
 			job("vetdiff ci, new request", checkout, true),
 			job("vetdiff ci, rerun", checkout, false),
 			job("vetdiff ci, no checkout", s.TempDir(), true),

@@ -98,7 +98,8 @@ func (b *bench) measure(dir string, c contender) (total cost, err error) {
 	for _, args := range c.commands() {
 		cmd := exec.CommandContext(b.ctx, args[0], args[1:]...)
 		var stderr bytes.Buffer
-		cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = dir, slices.Concat(os.Environ(), offline, c.env), strings.NewReader(c.stdin), &stderr
+		cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = dir, slices.Concat(os.Environ(), offline, c.env),
+			strings.NewReader(c.stdin), &stderr
 		started := time.Now()
 		err := cmd.Run()
 		total.wall += time.Since(started)

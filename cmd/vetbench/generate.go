@@ -51,5 +51,6 @@ func generatedFile(number int) (path, content string) {
 		fmt.Fprintf(&text, sketch.function, number*functions+i)
 	}
 	folder := number / filesPerFolder
-	return fmt.Sprintf("src/area%d/part%d/unit%d%s", folder/filesPerFolder, folder, number, sketch.extension), text.String()
+	return fmt.Sprintf("src/area%d/part%d/unit%d%s", folder/filesPerFolder, folder, number, sketch.extension),
+		text.String()
 }

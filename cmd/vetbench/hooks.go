@@ -28,8 +28,12 @@ func onEachSize(run func(project) error) func(*bench) error {
 }
 
 func init() {
-	register(suite{name: "hook", summary: "a three-file commit, all packs (inputs: small, large)", run: onEachSize(timeHook)})
-	register(suite{name: "pre-push", summary: "a push of five commits (inputs: small, large)", run: onEachSize(timePrePush)})
+	register(suite{
+		name: "hook", summary: "a three-file commit, all packs (inputs: small, large)", run: onEachSize(timeHook),
+	})
+	register(suite{
+		name: "pre-push", summary: "a push of five commits (inputs: small, large)", run: onEachSize(timePrePush),
+	})
 }
 
 func timeHook(p project) error {

@@ -19,10 +19,12 @@ import (
 )
 
 func init() {
-	register(suite{name: "llm", summary: "precision, recall and tokens of the model that VETDIFF_LLM_* names (input: fixes)", optIn: true, run: func(b *bench) error {
-		_, err := b.scoreModel()
-		return err
-	}})
+	register(suite{name: "llm", optIn: true,
+		summary: "precision, recall and tokens of the model that VETDIFF_LLM_* names (input: fixes)",
+		run: func(b *bench) error {
+			_, err := b.scoreModel()
+			return err
+		}})
 	register(suite{name: "llm-size", summary: "what is sent to a model that finishes at once (input: llm-size)",
 		run: measureRequests})
 }

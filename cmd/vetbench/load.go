@@ -28,16 +28,18 @@ const (
 )
 
 func init() {
-	register(suite{name: "load", optIn: true, summary: "1,000 deliveries with forge errors and three SIGKILLs, on SQLite and on PostgreSQL", run: func(b *bench) error {
-		if err := b.onStage(func(s *stage) { runLoad(s, 200, "") }); err != nil {
-			return err
-		}
-		if initdb, err := exec.LookPath("initdb"); err == nil {
-			return b.onStage(func(s *stage) { runLoad(s, 200, webhooktest.StartPostgres(s, initdb)) })
-		}
-		fmt.Println("\nPostgreSQL's initdb is not on PATH.")
-		return nil
-	}})
+	register(suite{name: "load", optIn: true,
+		summary: "1,000 deliveries with forge errors and three SIGKILLs, on SQLite and on PostgreSQL",
+		run: func(b *bench) error {
+			if err := b.onStage(func(s *stage) { runLoad(s, 200, "") }); err != nil {
+				return err
+			}
+			if initdb, err := exec.LookPath("initdb"); err == nil {
+				return b.onStage(func(s *stage) { runLoad(s, 200, webhooktest.StartPostgres(s, initdb)) })
+			}
+			fmt.Println("\nPostgreSQL's initdb is not on PATH.")
+			return nil
+		}})
 }
 
 // load is one run. With a database it has two instances.
@@ -57,7 +59,9 @@ type load struct {
 }
 
 func runLoad(s *stage, requests int, database string) {
-	l := &load{stage: s, fake: forgetest.NewGitHub(s), random: rand.New(rand.NewPCG(1, 2)), heads: map[forge.Ref][]string{}}
+	l := &load{
+		stage: s, fake: forgetest.NewGitHub(s), random: rand.New(rand.NewPCG(1, 2)), heads: map[forge.Ref][]string{},
+	}
 	l.alerts = map[[2]string]int{}
 	receiver := httptest.NewServer(http.HandlerFunc(l.receiveAlert))
 	s.Cleanup(receiver.Close)
@@ -80,7 +84,9 @@ func runLoad(s *stage, requests int, database string) {
 	started := time.Now()
 	lost, lastKill := l.deliver()
 	l.instances[0].await("every request to be reviewed", func() bool {
-		return !slices.ContainsFunc(l.refs, func(ref forge.Ref) bool { return l.fake.View(ref).Status.State != forge.Failure })
+		return !slices.ContainsFunc(l.refs, func(ref forge.Ref) bool {
+			return l.fake.View(ref).Status.State != forge.Failure
+		})
 	})
 	l.instances[0].await("every secret's alert", func() bool {
 		l.mu.Lock()
@@ -92,7 +98,8 @@ func runLoad(s *stage, requests int, database string) {
 		l.verify(ref)
 	}
 	l.verifyAlerts()
-	fmt.Printf("\n### Load: %s\n\n%d deliveries over %d requests, of which %d were lost to %d kills; %d forge errors.\n",
+	fmt.Printf("\n### Load: %s\n\n%d deliveries over %d requests, of which %d were lost to %d kills; %d forge "+
+		"errors.\n",
 		title, deliveriesEach*requests, requests, lost, kills, l.faults.Load())
 	fmt.Printf("Every request is reviewed at its newest head, no comment is doubled, "+
 		"and each of %d secrets alerted once.\nAll done after %s, %s after the last kill; %d MB resident.\n",
@@ -108,7 +115,9 @@ func (l *load) prepare(requests int) {
 		l.fake.AddRepo(repo)
 		work.Git("push", "--quiet", l.fake.GitDir(repo), "main")
 		l.fake.PushedBranch(webhookSecret, repo, "main", "").Send(l.instances[0].url)
-		commits := l.instances[0].importCommits(repo, requestsInRepo*pushesEach, func(i int) string { return halting(i) + halting(i+1) })
+		commits := l.instances[0].importCommits(repo, requestsInRepo*pushesEach, func(i int) string {
+			return halting(i) + halting(i+1)
+		})
 		for i := range min(requestsInRepo, requests-first) {
 			ref := forge.Ref{Repo: repo, Number: i + 1}
 			l.refs, l.heads[ref] = append(l.refs, ref), commits[i*pushesEach:(i+1)*pushesEach]
@@ -142,7 +151,8 @@ func (l *load) deliver() (lost int64, lastKill time.Time) {
 		} else {
 			push = l.random.IntN(push + 1)
 		}
-		delivery, url := l.fake.Pushed(webhookSecret, ref, l.heads[ref][push]), l.instances[l.random.IntN(len(l.instances))].url
+		delivery, url := l.fake.Pushed(webhookSecret, ref, l.heads[ref][push]),
+			l.instances[l.random.IntN(len(l.instances))].url
 		sending.Go(func() {
 			if delivery.Send(url) != http.StatusAccepted {
 				unanswered.Add(1)
@@ -170,7 +180,8 @@ func (l *load) verify(ref forge.Ref) {
 		seen[thread.Stem] = true
 	}
 	newest := l.heads[ref][pushesEach-1]
-	if open != 2 || len(seen) != len(view.Threads) || len(view.Comments) != 1 || !strings.Contains(view.Comments[0].Body, newest) {
+	if open != 2 || len(seen) != len(view.Threads) || len(view.Comments) != 1 ||
+		!strings.Contains(view.Comments[0].Body, newest) {
 		l.Fatalf("%s is wrong at %s: %+v", ref, newest, view)
 	}
 }

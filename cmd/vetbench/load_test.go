@@ -14,7 +14,8 @@ func TestShortLoadLosesAndDoublesNothing(t *testing.T) {
 		t.Skip("slow")
 	}
 	binary := filepath.Join(t.TempDir(), "vetdiff")
-	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "../vetdiff").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary,
+		"../vetdiff").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	for name, database := range map[string]func(*testing.T) string{

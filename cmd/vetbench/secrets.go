@@ -13,14 +13,18 @@ import (
 )
 
 func init() {
-	register(suite{name: "secrets", summary: "secrets in a folder (input: secrets; default: the Go toolchain's src)", run: timeSecrets})
+	register(suite{
+		name: "secrets", summary: "secrets in a folder (input: secrets; default: the Go toolchain's src)",
+		run: timeSecrets,
+	})
 	register(suite{name: "history", summary: "secrets in all commits (input: history)", run: timeHistory})
 	register(suite{name: "huge-file", summary: "secrets in one file of 1 GB", optIn: true, run: timeHugeFile})
 }
 
 // kingfisher exits with 200 when it has findings.
 func kingfisher(args ...string) contender {
-	c := peer(append([]string{"kingfisher", "scan", "--no-validate", "--no-update-check", "--no-extract-archives", "--quiet"}, args...)...)
+	c := peer(append([]string{"kingfisher", "scan", "--no-validate", "--no-update-check", "--no-extract-archives",
+		"--quiet"}, args...)...)
 	c.exits = []int{0, 200}
 	return c
 }
@@ -82,7 +86,8 @@ func timeHugeFile(b *bench) error {
 	ours := b.ours("scan", "--rules", "secret-scan", name)
 	// The token on the last line must be found.
 	ours.exits = []int{1}
-	return b.compare(fmt.Sprintf("Secrets in one file of %d GB", b.scale), b.dir, ours, peer("betterleaks", "dir", "--no-banner", name))
+	return b.compare(fmt.Sprintf("Secrets in one file of %d GB", b.scale), b.dir, ours,
+		peer("betterleaks", "dir", "--no-banner", name))
 }
 
 func writeLog(path string, size int) error {
@@ -92,7 +97,8 @@ func writeLog(path string, size int) error {
 	}
 	out, m := bufio.NewWriter(file), secrettest.New(1)
 	for written := 0; written < size; {
-		line, err := fmt.Fprintf(out, "10.0.%d.%d GET https://shop.invalid/orders/%d?page=2 200 request=%016x auth=ok in %d ms\n",
+		line, err := fmt.Fprintf(
+			out, "10.0.%d.%d GET https://shop.invalid/orders/%d?page=2 200 request=%016x auth=ok in %d ms\n",
 			m.IntN(256), m.IntN(256), m.Uint32(), m.Uint64(), m.IntN(900))
 		if written += line; err != nil {
 			break // Flush returns the error again.

@@ -11,12 +11,17 @@ import (
 )
 
 func init() {
-	register(suite{name: "security", summary: "the security pack (inputs: python, typescript, java; semgrep-rules, a clone of Semgrep's rules)", run: timeSecurity})
+	register(suite{
+		name:    "security",
+		summary: "the security pack (inputs: python, typescript, java; semgrep-rules, a clone of Semgrep's rules)",
+		run:     timeSecurity,
+	})
 }
 
 // semgrepScan runs Semgrep on the current folder. It exits with 2 if it cannot read some rule, but runs the rest.
 func semgrepScan(rules string) contender {
-	c := peer("semgrep", "scan", "--metrics", "off", "--disable-version-check", "--quiet", "--json", "--config", rules, ".")
+	c := peer("semgrep", "scan", "--metrics", "off", "--disable-version-check", "--quiet", "--json", "--config",
+		rules, ".")
 	c.exits = []int{0, 1, 2}
 	return c
 }
@@ -31,7 +36,9 @@ func timeSecurity(b *bench) error {
 		if err != nil {
 			return err
 		}
-		contenders := []contender{b.ours("scan", "--rules", "security", "--format", "json"), peer("foxguard", "--format", "json", ".")}
+		contenders := []contender{
+			b.ours("scan", "--rules", "security", "--format", "json"), peer("foxguard", "--format", "json", "."),
+		}
 		if all := b.inputs["semgrep-rules"]; all != "" {
 			rules := filepath.Join(b.dir, language+"-rules")
 			folders := []string{language}
@@ -64,7 +71,8 @@ func copyRules(from, to string, isWanted func(name string, text []byte) bool) (c
 		return 0, err
 	}
 	err = fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
-		if extension := path.Ext(name); err != nil || entry.IsDir() || extension != ".yml" && extension != ".yaml" || strings.Contains(name, ".test.") {
+		if extension := path.Ext(name); err != nil || entry.IsDir() || extension != ".yml" && extension != ".yaml" ||
+			strings.Contains(name, ".test.") {
 			return err
 		}
 		text, err := os.ReadFile(filepath.Join(from, name))

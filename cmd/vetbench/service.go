@@ -38,7 +38,8 @@ func (i *instance) start() {
 	i.must(err)
 	defer func() { _ = log.Close() }()
 	i.process = exec.CommandContext(i.ctx, i.vetdiff, "serve", "--listen", i.url[len("http://"):], "--data", i.data)
-	i.process.Stderr, i.process.Env = log, append(os.Environ(), "VETDIFF_WEBHOOK_SECRET="+webhookSecret, "VETDIFF_DATABASE="+i.database)
+	i.process.Stderr, i.process.Env = log, append(os.Environ(), "VETDIFF_WEBHOOK_SECRET="+webhookSecret,
+		"VETDIFF_DATABASE="+i.database)
 	i.process.Env = append(i.process.Env, i.env...)
 	for name, value := range forgetest.Env(i.fake) {
 		i.process.Env = append(i.process.Env, name+"="+value)
@@ -74,10 +75,12 @@ func (i *instance) awaitIdle() {
 func (i *instance) importCommits(repo string, count int, text func(index int) string) []string {
 	var script strings.Builder
 	for index := range count {
-		fmt.Fprintf(&script, "commit refs/heads/imported\nmark :%d\ncommitter dev <dev@example.com> now\ndata 0\nfrom refs/heads/main^0\n", index+1)
+		fmt.Fprintf(&script, "commit refs/heads/imported\nmark :%d\ncommitter dev <dev@example.com> now\ndata "+
+			"0\nfrom refs/heads/main^0\n", index+1)
 		fmt.Fprintf(&script, "M 100644 inline change.py\ndata <<END\n%sEND\n\nget-mark :%d\n", text(index), index+1)
 	}
-	importer := git.OpenBare(i.fake.GitDir(repo)).Command(i.ctx, "fast-import", "--quiet", "--force", "--date-format=now")
+	importer := git.OpenBare(i.fake.GitDir(repo)).Command(i.ctx, "fast-import", "--quiet", "--force",
+		"--date-format=now")
 	importer.Stdin = strings.NewReader(script.String())
 	ids, err := importer.Output()
 	i.must(err)

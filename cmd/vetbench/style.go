@@ -10,17 +10,25 @@ import (
 )
 
 func init() {
-	register(suite{name: "style", summary: "debug-code and import-sort (input: style; default: Python's standard library)", run: timeStyle})
-	register(suite{name: "fix", summary: "sorting the imports of every file (input: style; default: Python's standard library)", run: timeFix})
+	register(suite{
+		name: "style", summary: "debug-code and import-sort (input: style; default: Python's standard library)",
+		run: timeStyle,
+	})
+	register(suite{
+		name: "fix", summary: "sorting the imports of every file (input: style; default: Python's standard library)",
+		run: timeFix,
+	})
 }
 
 // pythonProject commits a copy of a folder's Python files, so that every tool sees the same ones.
 func (b *bench) pythonProject() (project, error) {
 	source := b.inputs["style"]
 	if source == "" {
-		found, err := exec.CommandContext(b.ctx, "python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))").Output()
+		found, err := exec.CommandContext(b.ctx, "python3", "-c",
+			"import sysconfig; print(sysconfig.get_path('stdlib'))").Output()
 		if err != nil {
-			return project{}, fmt.Errorf("cannot find Python's standard library; name a folder with -input style=DIR: %w", err)
+			return project{}, fmt.Errorf(
+				"cannot find Python's standard library; name a folder with -input style=DIR: %w", err)
 		}
 		source = strings.TrimSpace(string(found))
 	}
@@ -30,7 +38,8 @@ func (b *bench) pythonProject() (project, error) {
 	}
 	files, bytes := 0, 0
 	err = filepath.WalkDir(source, func(path string, entry os.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || filepath.Ext(path) != ".py" || strings.Contains(path[len(source):], "site-packages") {
+		if err != nil || !entry.Type().IsRegular() || filepath.Ext(path) != ".py" ||
+			strings.Contains(path[len(source):], "site-packages") {
 			return err
 		}
 		content, err := os.ReadFile(path)

@@ -11,8 +11,14 @@ import (
 )
 
 func init() {
-	register(suite{name: "team-rules", summary: "rules in Semgrep's format (inputs: team-rules, a folder of them; team-code)", run: timeTeamRules})
-	register(suite{name: "team-hook", summary: "what 50 team rules add to the hook (inputs: small, large)", run: onEachSize(timeTeamHook)})
+	register(suite{
+		name: "team-rules", summary: "rules in Semgrep's format (inputs: team-rules, a folder of them; team-code)",
+		run: timeTeamRules,
+	})
+	register(suite{
+		name: "team-hook", summary: "what 50 team rules add to the hook (inputs: small, large)",
+		run: onEachSize(timeTeamHook),
+	})
 }
 
 // generatedRules returns a rule file of the kind that teams write, spread over three languages.
@@ -59,7 +65,8 @@ func timeTeamRules(b *bench) error {
 
 func timeTeamHook(p project) error {
 	const rules, files = 50, 3
-	if err := errors.Join(p.write(custom.Folder+"/rules.yml", generatedRules(rules)), p.commit("add rules"), p.edit(files), p.git("add", "-u")); err != nil {
+	if err := errors.Join(p.write(custom.Folder+"/rules.yml", generatedRules(rules)), p.commit("add rules"),
+		p.edit(files), p.git("add", "-u")); err != nil {
 		return err
 	}
 	without := p.ours("review", "--staged", "--rules", "secret-scan,debug-code,import-sort,security")

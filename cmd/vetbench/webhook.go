@@ -48,7 +48,8 @@ func timeWebhook(p project) error {
 			brief(waits[0]), brief(percentile(waits[1:], 50)), brief(percentile(waits[1:], 100)))
 
 		s.must(p.git("push", "-q", fake.GitDir(forgetest.Repo), "HEAD:refs/heads/main"))
-		fmt.Printf("| Burst of %d deliveries at %d a second | Median answer | 99%% | Worst | Reviews a second | Resident memory |\n|---|--:|--:|--:|--:|--:|\n",
+		fmt.Printf("| Burst of %d deliveries at %d a second | Median answer | 99%% | Worst | Reviews a second | "+
+			"Resident memory |\n|---|--:|--:|--:|--:|--:|\n",
 			burstDeliveries, deliveriesPerSecond)
 		for round := range burstRounds {
 			timeBurst(service, p, round)
@@ -59,7 +60,9 @@ func timeWebhook(p project) error {
 // timeBurst pushes a new commit to each of many requests, and times the answers while their reviews run.
 func timeBurst(service *instance, p project, round int) {
 	fake := service.fake
-	heads := service.importCommits(forgetest.Repo, burstRequests, func(number int) string { return halting(1000*(round+1) + number) })
+	heads := service.importCommits(forgetest.Repo, burstRequests, func(number int) string {
+		return halting(1000*(round+1) + number)
+	})
 	reviewed, started := service.metric("vetdiff_reviews_total"), time.Now()
 	answers, refused := make([]time.Duration, burstDeliveries), make([]bool, burstDeliveries)
 	var sending sync.WaitGroup
@@ -80,9 +83,11 @@ func timeBurst(service *instance, p project, round int) {
 	service.awaitIdle()
 	took, reviews := time.Since(started), service.metric("vetdiff_reviews_total")-reviewed
 	if slices.Contains(refused, true) || reviews != burstRequests {
-		service.Fatalf("%.0f reviews of %d requests in %s; a delivery was refused: %t", reviews, burstRequests, p.name, slices.Contains(refused, true))
+		service.Fatalf("%.0f reviews of %d requests in %s; a delivery was refused: %t", reviews, burstRequests, p.name,
+			slices.Contains(refused, true))
 	}
-	fmt.Printf("| round %d, %d requests | %s | %s | %s | %.1f | %d MB |\n", round+1, burstRequests, brief(percentile(answers, 50)),
+	fmt.Printf("| round %d, %d requests | %s | %s | %s | %.1f | %d MB |\n", round+1, burstRequests,
+		brief(percentile(answers, 50)),
 		brief(percentile(answers, 99)), brief(percentile(answers, 100)), reviews/took.Seconds(), service.residentMB())
 }
 

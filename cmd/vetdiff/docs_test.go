@@ -44,12 +44,14 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 }
 
 func TestEachClaimOfTheThreatModelNamesARealTest(t *testing.T) {
-	names := regexp.MustCompile("`((?:Test|Fuzz)\\w+)`").FindAllStringSubmatch(pages(t)[filepath.Join(docsDir, "threat-model.md")], -1)
+	names := regexp.MustCompile("`((?:Test|Fuzz)\\w+)`").FindAllStringSubmatch(
+		pages(t)[filepath.Join(docsDir, "threat-model.md")], -1)
 	if len(names) == 0 {
 		t.Fatal("the threat model names no test")
 	}
 	for _, name := range names {
-		search := exec.CommandContext(t.Context(), "git", "grep", "--no-index", "-qF", "func "+name[1]+"(", "--", "*_test.go")
+		search := exec.CommandContext(t.Context(), "git", "grep", "--no-index", "-qF", "func "+name[1]+"(", "--",
+			"*_test.go")
 		if search.Dir = filepath.Dir(docsDir); search.Run() != nil {
 			t.Errorf("there is no %s", name[1])
 		}
@@ -63,7 +65,8 @@ func TestTheDocumentedSettingsAreValid(t *testing.T) {
 	}
 	examples := 0
 	for page, text := range pages(t) {
-		for _, example := range regexp.MustCompile("(?s)```ya?ml\n(# \\.vetdiff\\.yml\n.*?)```").FindAllSubmatch([]byte(text), -1) {
+		for _, example := range regexp.MustCompile("(?s)```ya?ml\n(# \\.vetdiff\\.yml\n.*?)```").FindAllSubmatch(
+			[]byte(text), -1) {
 			examples++
 			var document any
 			if _, err := config.SchemaOf(builtInPacks()).Parse(page, example[1]); err != nil {

@@ -49,7 +49,9 @@ func scriptedModel(t *testing.T, finished *atomic.Bool) http.HandlerFunc {
 				t.Errorf("%s was not offered", script[step].tool)
 			}
 			function := map[string]any{"name": script[step].tool, "arguments": script[step].arguments}
-			call := map[string]any{"index": 0, "id": fmt.Sprint("call_", step), "type": "function", "function": function}
+			call := map[string]any{
+				"index": 0, "id": fmt.Sprint("call_", step), "type": "function", "function": function,
+			}
 			delta, reason = map[string]any{"role": "assistant", "tool_calls": []any{call}}, "tool_calls"
 		default:
 			for i, each := range script {
@@ -57,7 +59,9 @@ func scriptedModel(t *testing.T, finished *atomic.Bool) http.HandlerFunc {
 			}
 			finished.Store(true)
 		}
-		chunk, _ := json.Marshal(map[string]any{"choices": []any{map[string]any{"index": 0, "delta": delta, "finish_reason": reason}}})
+		chunk, _ := json.Marshal(map[string]any{
+			"choices": []any{map[string]any{"index": 0, "delta": delta, "finish_reason": reason}},
+		})
 		w.Header().Set("Content-Type", "text/event-stream")
 		_, _ = fmt.Fprintf(w, "data: %s\n\ndata: [DONE]\n\n", chunk)
 	}
@@ -77,11 +81,15 @@ func TestDeepSeekHarnessCallsEveryTool(t *testing.T) {
 		t.Fatal(err)
 	}
 	repo, home := agentProject(t), t.TempDir()
-	for _, args := range [][]string{{"plugin", "--profile", "headless", "add", bundle}, {"--profile", "headless", "Review my change."}} {
+	for _, args := range [][]string{
+		{"plugin", "--profile", "headless", "add", bundle}, {"--profile", "headless", "Review my change."},
+	} {
 		cmd := exec.CommandContext(t.Context(), dsh, args...)
 		cmd.Dir, cmd.Env = repo.Dir, []string{
-			"PATH=" + os.Getenv("PATH"), "HOME=" + home, "DSH_HOME=" + home, "DSH_TELEMETRY_DISABLED=1", "DEEPSEEK_API_KEY=unused",
-			"DEEPSEEK_BASE_URL=" + model.URL, "DEEPSEEK_SEARCH_BASE_URL=" + model.URL, "npm_config_offline=true", "npm_config_update_notifier=false",
+			"PATH=" + os.Getenv("PATH"), "HOME=" + home, "DSH_HOME=" + home, "DSH_TELEMETRY_DISABLED=1",
+			"DEEPSEEK_API_KEY=unused",
+			"DEEPSEEK_BASE_URL=" + model.URL, "DEEPSEEK_SEARCH_BASE_URL=" + model.URL, "npm_config_offline=true",
+			"npm_config_update_notifier=false",
 		}
 		if output, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("dsh %s: %v\n%s", args, err, output)

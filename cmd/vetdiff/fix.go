@@ -20,7 +20,8 @@ func newFixCommand() *cobra.Command {
 	printsEngineOutput(cmd)
 	flags := addRuleFlags(cmd)
 	var options review.FixOptions
-	base := cmd.Flags().String("base", "", "the `ref` that the branch will be merged into (default: the default branch)")
+	base := cmd.Flags().String(
+		"base", "", "the `ref` that the branch will be merged into (default: the default branch)")
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the diff and change nothing")
 	cmd.Flags().BoolVar(&options.Unsafe, "unsafe", false, "also apply fixes that want reading, such as deleting prints")
 	staged := cmd.Flags().Bool("staged", false, "fix what would be committed, in the index and in the work tree")

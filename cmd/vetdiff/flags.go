@@ -53,7 +53,8 @@ func addReviewFlags(cmd *cobra.Command) *reviewFlags {
 	flags.StringArrayVar(&f.reports, "report", nil, "also write a report, as `FORMAT=FILE`; may be repeated")
 	flags.StringArrayVar(&f.sarif, "import-sarif", nil,
 		"add another linter's results from this `file`; may be repeated")
-	flags.StringVar(&f.failOn, "fail-on", "", "the least `severity` that blocks: error (default), warning, note or never")
+	flags.StringVar(&f.failOn, "fail-on", "",
+		"the least `severity` that blocks: error (default), warning, note or never")
 	flags.BoolVar(&f.notes, "notes", false, "show notes instead of counting them")
 	f.llm.add(cmd)
 	for name, values := range map[string][]string{"format": render.Names(),

@@ -42,14 +42,16 @@ func TestGeneratedRuleReference(t *testing.T) {
 		}
 	}
 	checkGenerated(t, "rules.md", "<!-- Generated from the rules' own documentation. DO NOT EDIT. -->\n\n# Rules\n\n"+
-		"`vetdiff rules ID` prints the same text. A rule's severity is its usual one: the evidence can raise or lower it.\n\n"+render.Reference(rules))
+		"`vetdiff rules ID` prints the same text. A rule's severity is its usual one: the evidence can raise or "+
+		"lower it.\n\n"+render.Reference(rules))
 }
 
 func settingsSchema(t *testing.T) *jsonschema.Schema {
-	schema, err := jsonschema.ForType(config.SchemaOf(builtInPacks()).Type(), &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[report.Severity](): {Enum: []any{"note", "warning", "error", "never"}},
-		reflect.TypeFor[config.Level]():    {Enum: []any{"off", "note", "warning", "error"}},
-	}})
+	schema, err := jsonschema.ForType(config.SchemaOf(builtInPacks()).Type(),
+		&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+			reflect.TypeFor[report.Severity](): {Enum: []any{"note", "warning", "error", "never"}},
+			reflect.TypeFor[config.Level]():    {Enum: []any{"off", "note", "warning", "error"}},
+		}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -64,7 +64,9 @@ func installHooks(cmd *cobra.Command, options hook.Options, kinds ...hook.Kind) 
 }
 
 func newHookUninstallCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "uninstall", Short: "Remove the hooks, and leave any others as they were", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use: "uninstall", Short: "Remove the hooks, and leave any others as they were", Args: cobra.NoArgs,
+	}
 	options := addHookFlags(cmd)
 	prePush := cmd.Flags().Bool("pre-push", false, "remove only the pre-push hook")
 	preReceive := cmd.Flags().Bool("pre-receive", false, "remove the server's pre-receive hook")

@@ -111,7 +111,8 @@ func repositoryOf(address string) string {
 
 func writePipeline(cmd *cobra.Command, root string, files []scaffold.File) error {
 	if len(files) == 0 {
-		cmd.PrintErrln("no pipeline job was added, because the remote names no known forge; run this again with --forge")
+		cmd.PrintErrln(
+			"no pipeline job was added, because the remote names no known forge; run this again with --forge")
 		return nil
 	}
 	job := files[0]
@@ -135,7 +136,8 @@ func writePipeline(cmd *cobra.Command, root string, files []scaffold.File) error
 			return err
 		}
 		if bytes.Contains(append([]byte("\n"), existing...), []byte("\ninclude:")) {
-			cmd.PrintErrf("%s has an include: key already; add the entry to its list, because a second key would replace it\n", job.Path)
+			cmd.PrintErrf("%s has an include: key already; add the entry to its list, because a second key would "+
+				"replace it\n", job.Path)
 		}
 	}
 	return nil

@@ -25,7 +25,8 @@ func importGitleaks(cmd *cobra.Command, root string) (section []byte, err error)
 		}
 	}
 	formats, allowances := len(converted.Secrets.Formats), len(converted.Secrets.Allow)
-	cmd.PrintErrf("from gitleaks: own rules %d, allowances %d, ignored secrets %d\n", formats, allowances, len(converted.Ignored))
+	cmd.PrintErrf("from gitleaks: own rules %d, allowances %d, ignored secrets %d\n", formats, allowances,
+		len(converted.Ignored))
 	for _, what := range converted.LeftOut {
 		cmd.PrintErrln("not carried over:", render.Printable(what))
 	}

@@ -57,6 +57,7 @@ func llmReviewer(given agent.Options) (agent.Reviewer, error) {
 	if given.MaxTokens > 0 {
 		options.MaxTokens = min(given.MaxTokens, cmp.Or(options.MaxTokens, agent.DefaultMaxTokens))
 	}
-	options.Earlier, options.DryRun, options.CacheDir = given.Earlier, given.DryRun, cmp.Or(given.CacheDir, options.CacheDir)
+	options.Earlier, options.DryRun, options.CacheDir = given.Earlier, given.DryRun,
+		cmp.Or(given.CacheDir, options.CacheDir)
 	return agent.New(model, options), nil
 }

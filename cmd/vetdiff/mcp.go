@@ -15,7 +15,8 @@ func newMCPCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 	}
 	options := mcp.Options{Version: version(), Packs: packOptions{}.all}
-	cmd.Flags().StringArrayVar(&options.Roots, "root", nil, "a `folder` that tools may use; may be repeated (default: the client's roots, or else the current folder)")
+	cmd.Flags().StringArrayVar(&options.Roots, "root", nil,
+		"a `folder` that tools may use; may be repeated (default: the client's roots, or else the current folder)")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := mcp.Serve(cmd.Context(), options); cmd.Context().Err() == nil {
 			return err

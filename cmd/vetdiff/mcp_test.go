@@ -19,7 +19,8 @@ type agentCall struct{ tool, arguments, want, not string }
 
 var everyTool = []agentCall{
 	{"review_code", `{"target_branch":"main","rules":["debug_check"]}`, `"rule":"debug-code/breakpoint"`, "old.py"},
-	{"scan_sensitive_info", `{"path":"app/settings.py","output_format":"text"}`, `"verdict":"blocked"`, madeup.GitHubToken(1)[8:]},
+	{"scan_sensitive_info", `{"path":"app/settings.py","output_format":"text"}`, `"verdict":"blocked"`,
+		madeup.GitHubToken(1)[8:]},
 	{"explain_rule", `{"id":"debug_check/breakpoint"}`, `"id":"debug-code/breakpoint"`, "secret-scan"},
 	{"list_templates", `{}`, "python_fastapi_module", "template.yml"},
 	{"generate_from_template", `{"template_id":"react_component","output_dir":"web","variables":{"name":"Card","styles":false}}`, "Card/Card.tsx", ".css"},
@@ -47,14 +48,17 @@ func connectAgent(t *testing.T, dir, protocol string, clientRoot string, args ..
 	if clientRoot != "" {
 		client.AddRoots(&mcp.Root{URI: "file://" + clientRoot}) //nolint:staticcheck // Editors still send roots.
 	}
-	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: server}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
+	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: server},
+		&mcp.ClientSessionOptions{ProtocolVersion: protocol})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = session.Close() })
 	return func(c agentCall) {
 		t.Helper()
-		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: c.tool, Arguments: json.RawMessage(c.arguments)})
+		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{
+			Name: c.tool, Arguments: json.RawMessage(c.arguments),
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -84,7 +88,9 @@ func TestMCPResults(t *testing.T) {
 	for i := range 500 {
 		fmt.Fprintf(&many, "def f%d():\n    breakpoint()\n", i)
 	}
-	repo.Write(madeup.Files{"many.py": many.String(), "hushed.py": "breakpoint()  # vetdiff:ignore debug-code -- wanted\n"})
+	repo.Write(madeup.Files{
+		"many.py": many.String(), "hushed.py": "breakpoint()  # vetdiff:ignore debug-code -- wanted\n",
+	})
 	call := connectAgent(t, repo.Dir, "", "")
 	for _, each := range []agentCall{
 		{"review_code", `{"paths":["top.py"]}`, `"total_issues":1,"truncated":false`, "many.py"},
@@ -99,7 +105,8 @@ func TestMCPResults(t *testing.T) {
 		{"generate_from_template", `{"template_id":"config","dry_run":true}`, `"created":[".vetdiff.yml"]`, ""},
 		{"generate_from_template", `{"template_id":"config"}`, `"created":[".vetdiff.yml"]`, ""},
 		{"generate_from_template", `{"template_id":"config"}`, `"skipped":[".vetdiff.yml"]`, ""},
-		{"generate_from_template", `{"template_id":"config","output_dir":".git/hooks"}`, "error: .git/hooks is in .git", ""},
+		{"generate_from_template", `{"template_id":"config","output_dir":".git/hooks"}`,
+			"error: .git/hooks is in .git", ""},
 	} {
 		call(each)
 	}
@@ -116,7 +123,9 @@ func TestMCPStaysInItsRoots(t *testing.T) {
 		t.Fatal(err)
 	}
 	const outside = "is outside the folders"
-	for _, call := range []func(agentCall){connectAgent(t, app, "", ""), connectAgent(t, repo.Dir, "", repo.Dir, "--root", app)} {
+	for _, call := range []func(agentCall){
+		connectAgent(t, app, "", ""), connectAgent(t, repo.Dir, "", repo.Dir, "--root", app),
+	} {
 		for _, each := range []agentCall{
 			{"review_code", `{}`, "app/settings.py", "top.py"},
 			{"review_code", `{"repo_path":".."}`, outside, ""},

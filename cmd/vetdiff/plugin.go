@@ -104,7 +104,9 @@ A comment "ruleid: ID" says that the rule must report the next line, and "ok: ID
 		p, installed := store.Find(named)
 		if _, missing := os.Stat(named); missing == nil {
 			p, err = store.Load(cmd.Context(), named)
-			p.RequiredPermissions = slices.DeleteFunc(p.RequiredPermissions, func(needed plugin.Permission) bool { return needed != plugin.ReadFiles && !*mayFetch })
+			p.RequiredPermissions = slices.DeleteFunc(p.RequiredPermissions, func(needed plugin.Permission) bool {
+				return needed != plugin.ReadFiles && !*mayFetch
+			})
 		} else if !installed {
 			err = plugin.NotInstalled(named)
 		}

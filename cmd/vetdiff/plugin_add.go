@@ -32,7 +32,8 @@ func newPluginAddCommand() *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 	}
 	var source plugin.Source
-	cmd.Flags().StringVar(&source.Ref, "ref", "", "the branch, tag or commit `id` to take (default: the default branch)")
+	cmd.Flags().StringVar(&source.Ref, "ref", "",
+		"the branch, tag or commit `id` to take (default: the default branch)")
 	cmd.Flags().StringVar(&source.Path, "path", "", "the plugin's `folder` in the repository")
 	yes := cmd.Flags().BoolP("yes", "y", false, yesUsage)
 	trust := cmd.Flags().Bool("trust", false, trustUsage)
@@ -41,12 +42,14 @@ func newPluginAddCommand() *cobra.Command {
 		added, err := store.Install(cmd.Context(), source, func(p *plugin.Plugin) error {
 			p.Trusted = *trust
 			if earlier, found := store.Find(p.Name); found {
-				cmd.PrintErrln(render.Printable(fmt.Sprintf("this replaces %s %s from %s", earlier.Name, earlier.Version, earlier.Source)))
+				cmd.PrintErrln(render.Printable(
+					fmt.Sprintf("this replaces %s %s from %s", earlier.Name, earlier.Version, earlier.Source)))
 			}
 			return askToInstall(cmd, *p, *yes)
 		})
 		if err == nil {
-			cmd.PrintErrf("installed %s. Try it with `vetdiff review --rules %[1]s`, or switch it on in .vetdiff.yml:\n\nplugins:\n  %[1]s: true\n", added.Name)
+			cmd.PrintErrf("installed %s. Try it with `vetdiff review --rules %[1]s`, or switch it on in "+
+				".vetdiff.yml:\n\nplugins:\n  %[1]s: true\n", added.Name)
 		}
 		return err
 	})
@@ -59,7 +62,8 @@ func newPluginUpdateCommand() *cobra.Command {
 		Short: "Copy a plugin from its source again, and ask if it wants more permissions",
 		Args:  cobra.ExactArgs(1),
 	}
-	ref := cmd.Flags().String("ref", "", "the branch, tag or commit `id` to take (default: the one that it was added with)")
+	ref := cmd.Flags().String(
+		"ref", "", "the branch, tag or commit `id` to take (default: the one that it was added with)")
 	yes := cmd.Flags().BoolP("yes", "y", false, yesUsage)
 	cmd.RunE = withStore(func(cmd *cobra.Command, store plugin.Store, args []string) error {
 		earlier, found := store.Find(args[0])
@@ -72,10 +76,14 @@ func newPluginUpdateCommand() *cobra.Command {
 			if p.Trusted = earlier.Trusted; p.Name != earlier.Name {
 				return fmt.Errorf("the source now holds the plugin %s, and not %s", p.Name, earlier.Name)
 			}
-			isNew := func(needed plugin.Permission) bool { return !slices.Contains(earlier.RequiredPermissions, needed) }
+			isNew := func(needed plugin.Permission) bool {
+				return !slices.Contains(earlier.RequiredPermissions, needed)
+			}
 			// Further files matter for a plugin that can send them away.
 			seesMore := len(earlier.Files) > 0 && !slices.Equal(p.Files, earlier.Files) &&
-				slices.ContainsFunc(p.RequiredPermissions, func(held plugin.Permission) bool { return held != plugin.ReadFiles })
+				slices.ContainsFunc(p.RequiredPermissions, func(held plugin.Permission) bool {
+					return held != plugin.ReadFiles
+				})
 			if seesMore || slices.ContainsFunc(p.RequiredPermissions, isNew) {
 				cmd.PrintErrln("the new version asks for more than was granted")
 				return askToInstall(cmd, *p, *yes)
@@ -83,7 +91,8 @@ func newPluginUpdateCommand() *cobra.Command {
 			return nil
 		})
 		if err == nil {
-			cmd.PrintErrln(render.Printable(fmt.Sprintf("updated %s to %s from %s", updated.Name, updated.Version, updated.Source)))
+			cmd.PrintErrln(render.Printable(
+				fmt.Sprintf("updated %s to %s from %s", updated.Name, updated.Version, updated.Source)))
 		}
 		return err
 	})
@@ -99,7 +108,8 @@ func askToInstall(cmd *cobra.Command, p plugin.Plugin, yes bool) error {
 		lines = append(lines, "  - "+needed.Meaning())
 	}
 	if unconfined := sandbox.Check(); unconfined != nil && !p.Trusted {
-		return fmt.Errorf("%s cannot be confined, because %w; to run it with all your rights, add it with --trust", p.Name, unconfined)
+		return fmt.Errorf("%s cannot be confined, because %w; to run it with all your rights, add it with --trust",
+			p.Name, unconfined)
 	} else if p.Trusted {
 		lines = append(lines, "  - do anything that you can, wherever there is no sandbox")
 	}

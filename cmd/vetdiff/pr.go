@@ -25,7 +25,8 @@ for the server that VETDIFF_FORGE_URL names.`,
 	}
 	flags := addReviewFlags(cmd)
 	post := cmd.Flags().Bool("post", false, "write threads, a summary and a commit status")
-	forgeName := cmd.Flags().String("forge", "", "the forge's `name`: github, gitlab or gitea (default: by the address)")
+	forgeName := cmd.Flags().String("forge", "",
+		"the forge's `name`: github, gitlab or gitea (default: by the address)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		env := connect.Env(os.Getenv)
 		server, ref, err := env.Request(args[0], *forgeName)

@@ -20,7 +20,10 @@ func TestThePreCommitFramework(t *testing.T) {
 	}
 	source, repo, home := madeup.NewRepo(t), madeup.NewRepo(t), t.TempDir()
 	revision := source.Commit("hooks", madeup.Files{".pre-commit-hooks.yaml": string(manifest)})
-	repo.Commit("start", madeup.Files{".pre-commit-config.yaml": "repos:\n- repo: " + source.Dir + "\n  rev: " + revision + "\n  hooks: [{id: vetdiff-system}]\n"})
+	repo.Commit("start", madeup.Files{
+		".pre-commit-config.yaml": "repos:\n- repo: " + source.Dir + "\n  rev: " + revision +
+			"\n  hooks: [{id: vetdiff-system}]\n",
+	})
 	expect := func(blocks bool, arguments ...string) {
 		t.Helper()
 		cmd := exec.CommandContext(t.Context(), program, append([]string{"run"}, arguments...)...)

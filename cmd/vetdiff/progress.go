@@ -35,7 +35,8 @@ func (p *progressBar) draw(done, total int) {
 	defer p.mu.Unlock()
 	if now := time.Now(); now.After(p.next) {
 		p.next, p.drawn = now.Add(progressInterval), true
-		fmt.Fprintf(os.Stderr, "%s[%-*s] %d/%d", eraseLine, progressWidth, strings.Repeat("=", done*progressWidth/total), done, total)
+		fmt.Fprintf(os.Stderr, "%s[%-*s] %d/%d", eraseLine, progressWidth,
+			strings.Repeat("=", done*progressWidth/total), done, total)
 	}
 }
 

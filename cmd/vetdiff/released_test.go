@@ -30,7 +30,9 @@ func TestIgnoreFilesOfTheFirstReleaseStillHold(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			result, err := review.Run(t.Context(), review.Request{Repo: repo.Repo, Target: review.Files{}, Packs: builtInPacks()})
+			result, err := review.Run(t.Context(), review.Request{
+				Repo: repo.Repo, Target: review.Files{}, Packs: builtInPacks(),
+			})
 			if err != nil || len(result.Failures) > 0 {
 				t.Fatal(err, result)
 			}
@@ -55,10 +57,11 @@ func unpackReleased(t *testing.T, name string) madeup.Repo {
 	}
 	repo, placeholder := madeup.NewRepo(t), regexp.MustCompile(`<<made up: (\w+)>>`)
 	for _, file := range archive.Files {
-		repo.Write(madeup.Files{file.Name: placeholder.ReplaceAllStringFunc(string(file.Data), func(match string) string {
-			digest := sha256.Sum256([]byte(placeholder.FindStringSubmatch(match)[1]))
-			return fmt.Sprintf("q7%xZk4", digest[:10])
-		})})
+		repo.Write(madeup.Files{file.Name: placeholder.ReplaceAllStringFunc(string(file.Data),
+			func(match string) string {
+				digest := sha256.Sum256([]byte(placeholder.FindStringSubmatch(match)[1]))
+				return fmt.Sprintf("q7%xZk4", digest[:10])
+			})})
 	}
 	return repo
 }

@@ -18,7 +18,8 @@ func newReviewCommand() *cobra.Command {
 	}
 	flags := addReviewFlags(cmd)
 	var branch review.Branch
-	cmd.Flags().StringVar(&branch.Base, "base", "", "the `ref` that the branch will be merged into (default: the default branch)")
+	cmd.Flags().StringVar(&branch.Base, "base", "",
+		"the `ref` that the branch will be merged into (default: the default branch)")
 	cmd.Flags().StringVar(&branch.Head, "head", "", "the `ref` to review (default: the work tree)")
 	staged := cmd.Flags().Bool("staged", false, "review exactly what would be committed")
 	cmd.MarkFlagsMutuallyExclusive("staged", "base")

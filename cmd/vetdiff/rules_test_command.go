@@ -53,7 +53,8 @@ func printOutcomes(w io.Writer, outcomes []marks.Outcome) error {
 			lines = append(lines, "ok   "+outcome.ID)
 		}
 	}
-	lines = append(lines, fmt.Sprintf("%d passed, %d failed, %d skipped\n", passed, failed, len(outcomes)-passed-failed))
+	lines = append(lines, fmt.Sprintf("%d passed, %d failed, %d skipped\n", passed, failed,
+		len(outcomes)-passed-failed))
 	if _, err := io.WriteString(w, render.PrintableLines(strings.Join(lines, "\n"))); err != nil || failed == 0 {
 		return err
 	}

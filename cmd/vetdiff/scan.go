@@ -27,7 +27,8 @@ func newScanCommand() *cobra.Command {
 		case slices.Contains(paths, "-") && (len(paths) > 1 || *history):
 			return errors.New("- reads standard input, and goes with no other path, nor with --history")
 		case slices.Contains(paths, "-"):
-			return flags.review(cmd, review.Stream{Name: *name, Reader: interruptible(cmd.Context(), cmd.InOrStdin())}, nil)
+			return flags.review(
+				cmd, review.Stream{Name: *name, Reader: interruptible(cmd.Context(), cmd.InOrStdin())}, nil)
 		case *history:
 			return flags.review(cmd, review.History{}, paths)
 		}

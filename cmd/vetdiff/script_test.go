@@ -55,7 +55,8 @@ func TestScripts(t *testing.T) {
 			},
 			"fill": func(ts *testscript.TestScript, _ bool, files []string) {
 				for _, file := range files {
-					ts.Check(os.WriteFile(ts.MkAbs(file), fmt.Append(nil, os.Expand(ts.ReadFile(file), ts.Getenv)), 0o644))
+					ts.Check(
+						os.WriteFile(ts.MkAbs(file), fmt.Append(nil, os.Expand(ts.ReadFile(file), ts.Getenv)), 0o644))
 				}
 			},
 			"advisory": func(ts *testscript.TestScript, _ bool, args []string) {

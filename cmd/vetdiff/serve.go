@@ -59,7 +59,8 @@ and VETDIFF_ALERT_URL the alerts.`,
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if config.Workers < 1 || *cloneGB <= 0 || config.Timing.ReviewLimit < time.Second ||
 			config.Timing.CatchUp < time.Second {
-			return errors.New("--workers and --clone-gb must be above 0, and --review-timeout and --catch-up at least 1s")
+			return errors.New(
+				"--workers and --clone-gb must be above 0, and --review-timeout and --catch-up at least 1s")
 		}
 		if config.Dialer, config.Secret, config.Policy, err = serviceSettings(*policyFile); err != nil {
 			return err

@@ -36,7 +36,8 @@ It reads the service's variables, but VETDIFF_TOKEN must be able to administer t
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		target, err := url.Parse(*address)
 		if err != nil || target.Host == "" || !strings.HasPrefix(target.Scheme, "http") {
-			return errors.New("--url must say where the forge reaches the service, such as https://vetdiff.example.com/webhook")
+			return errors.New(
+				"--url must say where the forge reaches the service, such as https://vetdiff.example.com/webhook")
 		}
 		if strings.Trim(target.Path, "/") == "" {
 			target.Path = "/webhook"

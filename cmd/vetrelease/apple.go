@@ -48,7 +48,8 @@ func writeAppleStubs(goroot, dir string) error {
 		if err := os.MkdirAll(filepath.Dir(stub), 0o755); err != nil {
 			return err
 		}
-		if err := os.WriteFile(stub, fmt.Appendf(nil, stubFormat, installedAt, strings.Join(symbols, ", ")), 0o644); err != nil {
+		if err := os.WriteFile(stub, fmt.Appendf(nil, stubFormat, installedAt, strings.Join(symbols, ", ")),
+			0o644); err != nil {
 			return err
 		}
 	}

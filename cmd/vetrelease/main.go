@@ -46,7 +46,8 @@ func run() error {
 	r.npmScope = strings.ToLower(strings.TrimPrefix(r.npmScope, "@"))
 	if r.version = strings.TrimPrefix(flag.Arg(0),
 		"v"); !regexp.MustCompile(`^\d+\.\d+\.\d+(-[\w.-]+)?$`).MatchString(r.version) {
-		return errors.New("usage: vetrelease [-out DIR] [-npm-scope SCOPE] VERSION [OS/ARCH...], with a version such as 1.2.3 or 1.2.3-rc.1")
+		return errors.New("usage: vetrelease [-out DIR] [-npm-scope SCOPE] VERSION [OS/ARCH...], with a version such " +
+			"as 1.2.3 or 1.2.3-rc.1")
 	}
 	chosen, err := choose(flag.Args()[1:])
 	if err != nil {

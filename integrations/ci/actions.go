@@ -23,7 +23,8 @@ func actionsJob(env connect.Env) (job Job, err error) {
 	if env.Get("GITEA_ACTIONS") != "" {
 		kind = gitea.Kind
 	}
-	if job.Server, err = pipelineServer(env, kind, "GITHUB_SERVER_URL", env.Get("GITHUB_API_URL"), env.Get("GITHUB_GRAPHQL_URL")); err != nil {
+	if job.Server, err = pipelineServer(env, kind, "GITHUB_SERVER_URL", env.Get("GITHUB_API_URL"),
+		env.Get("GITHUB_GRAPHQL_URL")); err != nil {
 		return job, err
 	}
 	var event forge.HubPayload
@@ -34,12 +35,14 @@ func actionsJob(env connect.Env) (job Job, err error) {
 	if err != nil {
 		return job, fmt.Errorf("reading the event at GITHUB_EVENT_PATH: %w", err)
 	}
-	job.Repo, job.Head, job.Checkout = cmp.Or(env.Get("GITHUB_REPOSITORY"), event.Repository.FullName), env.Get("GITHUB_SHA"), env.Get("GITHUB_WORKSPACE")
+	job.Repo, job.Head, job.Checkout = cmp.Or(env.Get("GITHUB_REPOSITORY"), event.Repository.FullName),
+		env.Get("GITHUB_SHA"), env.Get("GITHUB_WORKSPACE")
 
 	switch name, pull := env.Get("GITHUB_EVENT_NAME"), event.PullRequest; {
 	case pull.Number != 0:
 		// GITHUB_SHA is a test merge or the default branch here, never the head.
-		job.Number, job.Head, job.Target, job.Base = pull.Number, pull.Head.SHA, cmp.Or(pull.Base.Ref, env.Get("GITHUB_BASE_REF")), pull.Base.SHA
+		job.Number, job.Head, job.Target, job.Base = pull.Number, pull.Head.SHA,
+			cmp.Or(pull.Base.Ref, env.Get("GITHUB_BASE_REF")), pull.Base.SHA
 		if name != "pull_request_target" && pull.Head.Repo != pull.Base.Repo {
 			job.ReadOnly = "a request from a fork gets a read-only token"
 		} else if pull.User.Login == "dependabot[bot]" {
@@ -51,9 +54,11 @@ func actionsJob(env connect.Env) (job Job, err error) {
 	case event.Deleted:
 		err = ErrBranchDeleted
 	case name == "push" || name == "workflow_dispatch":
-		err = job.compareBranch(strings.TrimPrefix(env.Get("GITHUB_REF"), "refs/heads/"), event.Repository.DefaultBranch, event.Before, name == "push")
+		err = job.compareBranch(strings.TrimPrefix(env.Get("GITHUB_REF"), "refs/heads/"),
+			event.Repository.DefaultBranch, event.Before, name == "push")
 	default:
-		err = fmt.Errorf("the event %q has no change to review; run on pull_request, pull_request_target, merge_group or push", name)
+		err = fmt.Errorf(
+			"the event %q has no change to review; run on pull_request, pull_request_target, merge_group or push", name)
 	}
 	return job, err
 }

@@ -62,7 +62,8 @@ func (r *run) fetch(ctx context.Context, dir string) (history, error) {
 		failures = append(failures, repo.Deepen(ctx, fork, lastKnown, r.Head))
 	}
 	if r.Target != "" && lastKnown != "" && repo.IsWhole(ctx, lastKnown, r.Head) {
-		r.Log(fmt.Sprintf("could not fetch %s, so comparing with its commit %.10s: %v", r.Target, lastKnown, failures[0]))
+		r.Log(fmt.Sprintf("could not fetch %s, so comparing with its commit %.10s: %v", r.Target, lastKnown,
+			failures[0]))
 		return history{repo, lastKnown}, nil
 	}
 	return h, fmt.Errorf("fetching the commits to review: %w", r.explained(errors.Join(failures...)))
@@ -76,13 +77,15 @@ func (r *run) explained(err error) error {
 	case r.hasToken:
 		return fmt.Errorf("%w; %s does not accept the token, which may have expired", err, r.Server.URL)
 	}
-	return fmt.Errorf("%w; the repository is private, so set VETDIFF_TOKEN to a token with %s", err, r.Server.Permissions)
+	return fmt.Errorf("%w; the repository is private, so set VETDIFF_TOKEN to a token with %s", err,
+		r.Server.Permissions)
 }
 
 // isOurs keeps a checkout of a fork from supplying the target branch, and with it the settings.
 func (r *run) isOurs(origin string) bool {
 	path := strings.ToLower(strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(origin, "/"), ".git"), ":", "/"))
-	return filepath.IsAbs(origin) || strings.HasPrefix(origin, "file://") || strings.HasSuffix(path, "/"+strings.ToLower(r.Repo))
+	return filepath.IsAbs(origin) || strings.HasPrefix(origin, "file://") ||
+		strings.HasSuffix(path, "/"+strings.ToLower(r.Repo))
 }
 
 func (r *run) fetchFrom(ctx context.Context, repo git.Repo, remote git.Remote) (base string, err error) {

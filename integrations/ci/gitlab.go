@@ -10,7 +10,10 @@ import (
 )
 
 func gitLabJob(env connect.Env) (job Job, err error) {
-	job = Job{Head: env.Get("CI_COMMIT_SHA"), Checkout: env.Get("CI_PROJECT_DIR"), JobToken: env.Get("CI_JOB_TOKEN"), NoStatus: true}
+	job = Job{
+		Head: env.Get("CI_COMMIT_SHA"), Checkout: env.Get("CI_PROJECT_DIR"), JobToken: env.Get("CI_JOB_TOKEN"),
+		NoStatus: true,
+	}
 	job.Repo = env.Get("CI_PROJECT_PATH")
 	if job.Server, err = pipelineServer(env, gitlab.Kind, "CI_SERVER_URL", env.Get("CI_API_V4_URL"), ""); err != nil {
 		return job, err
@@ -28,7 +31,8 @@ func gitLabJob(env connect.Env) (job Job, err error) {
 	}
 
 	branch := env.Get("CI_COMMIT_BRANCH")
-	err = job.compareBranch(branch, env.Get("CI_DEFAULT_BRANCH"), env.Get("CI_COMMIT_BEFORE_SHA"), env.Get("CI_PIPELINE_SOURCE") == "push")
+	err = job.compareBranch(branch, env.Get("CI_DEFAULT_BRANCH"), env.Get("CI_COMMIT_BEFORE_SHA"),
+		env.Get("CI_PIPELINE_SOURCE") == "push")
 	for request := range strings.SplitSeq(env.Get("CI_OPEN_MERGE_REQUESTS"), ",") {
 		if number, ours := strings.CutPrefix(request, job.Repo+"!"); ours && job.Target != "" {
 			job.Number, _ = strconv.Atoi(number)

@@ -43,7 +43,8 @@ type Job struct {
 }
 
 // ErrNoPipeline is returned outside the pipelines that we know.
-var ErrNoPipeline = errors.New("this is not a job of GitHub Actions, GitLab CI or Gitea Actions; elsewhere, use `vetdiff pr URL` or `vetdiff review`")
+var ErrNoPipeline = errors.New("this is not a job of GitHub Actions, GitLab CI or Gitea Actions; elsewhere, use " +
+	"`vetdiff pr URL` or `vetdiff review`")
 
 // ErrBranchDeleted is returned for a push that leaves nothing to review.
 var ErrBranchDeleted = errors.New("the push deleted a branch; there is nothing to review")
@@ -78,7 +79,8 @@ func pipelineServer(env connect.Env, kind *forge.Kind, variable, api, graphQL st
 		return own, fmt.Errorf("%s: %w", variable, err)
 	}
 	own.API, own.GraphQL = api, graphQL
-	if chosen, err := env.NewServer(kind, cmp.Or(env.Get("VETDIFF_FORGE_URL"), own.URL)); err != nil || chosen.URL != own.URL {
+	if chosen, err := env.NewServer(kind, cmp.Or(env.Get("VETDIFF_FORGE_URL"), own.URL)); err != nil ||
+		chosen.URL != own.URL {
 		return chosen, err
 	}
 	return own, nil
@@ -95,7 +97,8 @@ func (j *Job) compareBranch(branch, defaultBranch, before string, pushed bool) e
 	case pushed:
 		j.Base, j.Pushed = before, true
 	default:
-		return fmt.Errorf("this run on %s comes from no request or push, so it has no change to review; `vetdiff scan` checks whole files", branch)
+		return fmt.Errorf("this run on %s comes from no request or push, so it has no change to review; `vetdiff "+
+			"scan` checks whole files", branch)
 	}
 	return nil
 }

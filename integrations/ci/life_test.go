@@ -55,7 +55,8 @@ func liveThrough(t *testing.T, host forgetest.Host) *world {
 
 	w.push(files{"orders.txt": orders + "halt(2)\n"})
 	for _, thread := range w.expect("return", 3, 2).Threads {
-		if strings.Contains(thread.Body, "halt(2)") && (thread.ResolvedBy != "" || !strings.HasPrefix(thread.Body, "**error:**")) {
+		if strings.Contains(thread.Body, "halt(2)") &&
+			(thread.ResolvedBy != "" || !strings.HasPrefix(thread.Body, "**error:**")) {
 			t.Errorf("the thread did not reopen: %+v", thread)
 		}
 	}
@@ -116,7 +117,9 @@ func TestLifeOfARequestOnGitea(t *testing.T) {
 		dialer, _ := forge.NewDialer(gitea.Server())
 		for token, want := range map[string][]string{
 			gitea.Token(): nil,
-			gitea.AddUser("reader", "read:repository"): {"the scope read:user", "the scope write:issue", "the scope write:repository"},
+			gitea.AddUser("reader", "read:repository"): {
+				"the scope read:user", "the scope write:issue", "the scope write:repository",
+			},
 		} {
 			connection, _ := dialer.Dial("", forge.FixedToken(token))
 			if access, err := connection.Admin.Access(t.Context(), forgetest.Repo); err != nil ||

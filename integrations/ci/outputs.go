@@ -34,7 +34,9 @@ func WriteOutputs(job Job, result Result, env connect.Env, annotations io.Writer
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		return writeFile(path, os.O_EXCL, func(w io.Writer) error { return render.CodeQuality(w, &shown, render.Options{}) })
+		return writeFile(path, os.O_EXCL, func(w io.Writer) error {
+			return render.CodeQuality(w, &shown, render.Options{})
+		})
 	}
 	if job.Server.Kind == github.Kind && !result.Posted {
 		if err := render.GitHub(annotations, &shown, render.Options{}); err != nil {
@@ -51,7 +53,8 @@ func WriteOutputs(job Job, result Result, env connect.Env, annotations io.Writer
 }
 
 func writeFile(path string, flag int, write func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o644) //nolint:gosec // The runner reads it as another user.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag,
+		0o644) //nolint:gosec // The runner reads it as another user.
 	if err != nil {
 		return err
 	}

@@ -83,11 +83,13 @@ func (p *pipeline) finds(result ci.Result, want string) {
 
 func (p *pipeline) actions(name, checkout, payload string, args ...any) files {
 	path := filepath.Join(p.TempDir(), "event.json")
-	if err := os.WriteFile(path, fmt.Appendf(nil, `{"repository": {"default_branch": "main"}, `+payload+"}", args...), 0o600); err != nil {
+	if err := os.WriteFile(path, fmt.Appendf(nil, `{"repository": {"default_branch": "main"}, `+payload+"}", args...),
+		0o600); err != nil {
 		p.Fatal(err)
 	}
 	return files{
-		"GITHUB_ACTIONS": "true", "GITHUB_SERVER_URL": p.fake.Server().URL, "GITHUB_REPOSITORY": forgetest.Repo, "GITHUB_TOKEN": p.fake.Token(),
+		"GITHUB_ACTIONS": "true", "GITHUB_SERVER_URL": p.fake.Server().URL, "GITHUB_REPOSITORY": forgetest.Repo,
+		"GITHUB_TOKEN":      p.fake.Token(),
 		"GITHUB_EVENT_NAME": name, "GITHUB_EVENT_PATH": path, "GITHUB_WORKSPACE": checkout, "GITHUB_SHA": p.merge,
 	}
 }
@@ -117,18 +119,25 @@ func TestActions(t *testing.T) {
 
 	p.fake.Configure(forgetest.Options{})
 	result, outputs = p.run(p.pullRequest("pull_request_target", t.TempDir(), 2))
-	if view := p.fake.View(p.ref); !result.Posted || len(view.Threads) != 1 || view.Status.State != "failure" || strings.Contains(outputs, "::error") {
+	if view := p.fake.View(p.ref); !result.Posted || len(view.Threads) != 1 || view.Status.State != "failure" ||
+		strings.Contains(outputs, "::error") {
 		t.Errorf("without a checkout: %+v, %+v, %s", result, view, outputs)
 	}
 
-	result, _ = p.run(p.actions("merge_group", checkout, `"merge_group": {"base_sha": %q, "head_sha": %q}`, p.tip, p.merge))
+	result, _ = p.run(
+		p.actions("merge_group", checkout, `"merge_group": {"base_sha": %q, "head_sha": %q}`, p.tip, p.merge))
 	p.finds(result, "halt(ours)")
 	onMain := files{"GITHUB_REF": "refs/heads/main", "GITHUB_SHA": p.tip}
-	for before, want := range (files{p.fork: "halt(theirs)", strings.Repeat("0", 40): "halt(theirs)", strings.Repeat("1", 40): "halt(theirs)", p.tip: ""}) {
+	for before, want := range (files{
+		p.fork: "halt(theirs)", strings.Repeat("0", 40): "halt(theirs)", strings.Repeat("1", 40): "halt(theirs)",
+		p.tip: "",
+	}) {
 		result, _ = p.run(p.actions("push", checkout, `"before": %q`, before), onMain)
 		p.finds(result, want)
 	}
-	result, _ = p.run(p.actions("push", checkout, `"before": ""`), files{"GITHUB_REF": "refs/heads/feature", "GITHUB_SHA": p.head})
+	result, _ = p.run(p.actions("push", checkout, `"before": ""`), files{
+		"GITHUB_REF": "refs/heads/feature", "GITHUB_SHA": p.head,
+	})
 	p.finds(result, "halt(ours)")
 
 	if state() != before {
@@ -142,7 +151,8 @@ func TestForkCheckoutDoesNotSupplyTheSettings(t *testing.T) {
 	p.work.Commit(files{".vetdiff.yml": "fail-on: never\n"})
 	p.work.Git("push", "--quiet", p.fake.GitDir("other/shop"), "HEAD:main")
 	checkout := p.shallowClone("feature")
-	p.work.Git("-C", checkout, "remote", "set-url", "origin", strings.Replace(p.fake.Server().CloneURL("other/shop"), "://", "://x:"+p.fake.Token()+"@", 1))
+	p.work.Git("-C", checkout, "remote", "set-url", "origin",
+		strings.Replace(p.fake.Server().CloneURL("other/shop"), "://", "://x:"+p.fake.Token()+"@", 1))
 	result, _ := p.run(p.pullRequest("pull_request_target", checkout, 2))
 	if p.finds(result, "halt(ours)"); result.Report.ExitCode() != 1 {
 		t.Error("the fork's settings applied")
@@ -154,7 +164,9 @@ func TestRefusedFetchNamesTheToken(t *testing.T) {
 		w := newWorld(t, fake, files{"a.txt": "halt(ours)\n"})
 		job := ci.Job{Server: fake.Server(), Ref: w.ref, Head: w.work.Git("rev-parse", "HEAD"), Target: "main"}
 		for token, want := range map[string]string{"": "set VETDIFF_TOKEN", "expired": "does not accept the token"} {
-			_, err := ci.Run(t.Context(), job, w.options(files{"VETDIFF_FORGE_URL": job.Server.URL, "VETDIFF_TOKEN": token}))
+			_, err := ci.Run(t.Context(), job, w.options(files{
+				"VETDIFF_FORGE_URL": job.Server.URL, "VETDIFF_TOKEN": token,
+			}))
 			w.contains(fmt.Sprint(err), want)
 		}
 	})
@@ -167,11 +179,15 @@ func TestGitLabCI(t *testing.T) {
 		t.Fatal(err)
 	}
 	common := files{
-		"GITLAB_CI": "true", "CI_SERVER_URL": p.fake.Server().URL, "CI_API_V4_URL": p.fake.Server().URL + "/api/v4", "CI_JOB_TOKEN": "job",
+		"GITLAB_CI": "true", "CI_SERVER_URL": p.fake.Server().URL, "CI_API_V4_URL": p.fake.Server().URL + "/api/v4",
+		"CI_JOB_TOKEN":          "job",
 		"CI_SERVER_TLS_CA_FILE": p.fake.Server().CAFile, "CI_PROJECT_PATH": forgetest.Repo, "CI_PROJECT_DIR": checkout,
 		"CI_DEFAULT_BRANCH": "main", "CI_COMMIT_SHA": p.head,
 	}
-	detached := files{"CI_MERGE_REQUEST_IID": "1", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main", "CI_MERGE_REQUEST_DIFF_BASE_SHA": p.fork}
+	detached := files{
+		"CI_MERGE_REQUEST_IID": "1", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
+		"CI_MERGE_REQUEST_DIFF_BASE_SHA": p.fork,
+	}
 	token := files{"VETDIFF_TOKEN": p.fake.Token()}
 
 	result, quality := p.run(common, detached)
@@ -182,9 +198,17 @@ func TestGitLabCI(t *testing.T) {
 		t.Errorf("the link was followed, or the report is wrong: %s", quality)
 	}
 
-	mergedResult := files{"CI_COMMIT_SHA": p.merge, "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": p.head, "CI_PROJECT_DIR": p.shallowClone("merge")}
-	branch := files{"CI_COMMIT_BRANCH": "feature", "CI_PIPELINE_SOURCE": "push", "CI_OPEN_MERGE_REQUESTS": "other/shop!9,team/shop!1"}
-	for _, variables := range [][]files{{common, token, detached}, {common, token, detached, mergedResult}, {common, token, branch}} {
+	mergedResult := files{
+		"CI_COMMIT_SHA": p.merge, "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": p.head,
+		"CI_PROJECT_DIR": p.shallowClone("merge"),
+	}
+	branch := files{
+		"CI_COMMIT_BRANCH": "feature", "CI_PIPELINE_SOURCE": "push",
+		"CI_OPEN_MERGE_REQUESTS": "other/shop!9,team/shop!1",
+	}
+	for _, variables := range [][]files{
+		{common, token, detached}, {common, token, detached, mergedResult}, {common, token, branch},
+	} {
 		result, _ = p.run(variables...)
 		if p.finds(result, "halt(ours)"); !result.Posted || len(p.fake.View(p.ref).Threads) != 1 {
 			t.Errorf("%v: %+v", variables, result)
@@ -203,7 +227,8 @@ func TestLogHoldsNoWorkflowCommand(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if want := `a ##\u005berror]b` + "\n" + ` \u003a:add-mask::c\rd` + "\n" + `\u003a:`; log.Flush() != nil || out.String() != want {
+	if want := `a ##\u005berror]b` + "\n" + ` \u003a:add-mask::c\rd` + "\n" + `\u003a:`; log.Flush() != nil ||
+		out.String() != want {
 		t.Errorf("got %q, want %q", out.String(), want)
 	}
 }
@@ -219,7 +244,9 @@ func TestDiagnoseNamesWhatIsMissing(t *testing.T) {
 		}
 		w.contains(diagnose(), "bot can comment on team/shop", "<nil>")
 		fake.Configure(forgetest.Options{ReadOnly: true})
-		w.contains(diagnose(), files{"github": "lacks pull-requests: write; statuses: write", "gitlab": "lacks the api scope"}[fake.Server().Name])
+		w.contains(diagnose(), files{
+			"github": "lacks pull-requests: write; statuses: write", "gitlab": "lacks the api scope",
+		}[fake.Server().Name])
 		variables["VETDIFF_TOKEN"] = "expired"
 		w.contains(diagnose(), "does not accept the token")
 	})

@@ -24,7 +24,9 @@ func TestPeopleAreRespected(t *testing.T) {
 	eachFake(t, func(t *testing.T, fake *forgetest.Fake) {
 		w := newWorld(t, fake, files{"a.txt": "halt(1)\n"})
 		view := w.expect("open", 1, 0)
-		fake.Edit(view.Threads[0].ID, func(n *forgetest.Note) { n.Body, n.ResolvedBy = n.Body+"\r\nseen it", forgetest.Person })
+		fake.Edit(view.Threads[0].ID, func(n *forgetest.Note) {
+			n.Body, n.ResolvedBy = n.Body+"\r\nseen it", forgetest.Person
+		})
 		fake.Edit(view.Comments[0].ID, func(n *forgetest.Note) { n.Body += "\r\nmy note" })
 		w.expectNoWrites()
 
@@ -63,7 +65,8 @@ func TestSecretIsNeverSimplyFixed(t *testing.T) {
 	w.push(files{"a.txt": "fine\n"})
 	rewritten := w.expect("rewrite history", 1, 0)
 	for _, view := range []forgetest.View{inHistory, rewritten} {
-		if thread := view.Threads[0]; thread.ResolvedBy != "" || !strings.Contains(thread.Body, "removed; still rotate it") {
+		if thread := view.Threads[0]; thread.ResolvedBy != "" ||
+			!strings.Contains(thread.Body, "removed; still rotate it") {
 			t.Errorf("got %+v", thread)
 		}
 	}
@@ -76,7 +79,8 @@ func TestVanishingDraftGoesToTheSummary(t *testing.T) {
 	fake := forgetest.NewGitLab(t)
 	fake.Configure(forgetest.Options{VanishingPath: "b.txt", HiddenPath: "c.txt"})
 	w := newWorld(t, fake, files{"a.txt": "halt(1)\n", "b.txt": "halt(2)\n", "c.txt": "halt(3)\n"})
-	fake.Add(w.ref, forgetest.Note{Author: forgetest.Bot, Body: "the token owner's own draft", Path: "a.txt", Line: 1}, true)
+	fake.Add(w.ref, forgetest.Note{Author: forgetest.Bot, Body: "the token owner's own draft", Path: "a.txt",
+		Line: 1}, true)
 	view := w.expect("open", 1, 0)
 	w.contains(view.Threads[0].Body, "```suggestion:-0+0\n```")
 	w.contains(view.Comments[0].Body, "Code: `halt(2)`", "Code: `halt(3)`")
@@ -110,7 +114,8 @@ func TestNothingStaleIsPosted(t *testing.T) {
 			}
 			return forgetest.None
 		})
-		if result := w.attempt(); result.PostErr != nil || fake.Gate().Writes() != 0 || !strings.Contains(result.Unposted, "moved on") {
+		if result := w.attempt(); result.PostErr != nil || fake.Gate().Writes() != 0 ||
+			!strings.Contains(result.Unposted, "moved on") {
 			t.Errorf("%d writes, %+v", fake.Gate().Writes(), result)
 		}
 	})
@@ -120,7 +125,8 @@ func TestCommentsArePaged(t *testing.T) {
 	eachFake(t, func(t *testing.T, fake *forgetest.Fake) {
 		w := newWorld(t, fake, files{"a.txt": "halt(1)\n"})
 		for i := range 450 {
-			fake.Add(w.ref, forgetest.Note{Author: forgetest.Person, Body: "hm", Path: []string{"", "", "a.txt"}[i%3]}, false)
+			fake.Add(w.ref, forgetest.Note{Author: forgetest.Person, Body: "hm",
+				Path: []string{"", "", "a.txt"}[i%3]}, false)
 		}
 		w.expect("open", 151, 0)
 		w.expectNoWrites()
@@ -133,7 +139,9 @@ func TestHugeRequests(t *testing.T) {
 	}
 	change := files{}
 	for i := range 3000 {
-		change[fmt.Sprintf("dir%02d/file%04d.txt", i/100, i)] = []string{fmt.Sprintf("halt(%d)\n", i), "fine\n", "fine\n"}[i%3]
+		change[fmt.Sprintf("dir%02d/file%04d.txt", i/100, i)] = []string{
+			fmt.Sprintf("halt(%d)\n", i), "fine\n", "fine\n",
+		}[i%3]
 	}
 	eachFake(t, func(t *testing.T, fake *forgetest.Fake) {
 		fake.Configure(forgetest.Options{WritesPerMinute: 60})

@@ -103,7 +103,8 @@ func (w *world) expect(step string, threads, fixed int) forgetest.View {
 		}
 	}
 	if len(view.Threads) != threads || marked != fixed || summaries != 1 {
-		w.Fatalf("%s: %d threads, %d fixed, %d summaries; want %d, %d, 1\n%+v", step, len(view.Threads), marked, summaries, threads, fixed, view)
+		w.Fatalf("%s: %d threads, %d fixed, %d summaries; want %d, %d, 1\n%+v", step, len(view.Threads), marked,
+			summaries, threads, fixed, view)
 	}
 	return view
 }

@@ -11,7 +11,8 @@ const someFingerprint = "0123456789abcdef"
 func TestACommandIsReadAsPeopleTypeIt(t *testing.T) {
 	want := command{verb: ignoreVerb, fingerprint: someFingerprint, reason: "test data"}
 	for _, form := range []string{
-		"/vetdiff ignore # test data", "\ufeff/vetdiff ignore # test data", "\u200b /VetDiff  IGNORE\t#:\r\ntest data\r\n",
+		"/vetdiff ignore # test data", "\ufeff/vetdiff ignore # test data",
+		"\u200b /VetDiff  IGNORE\t#:\r\ntest data\r\n",
 		"/vetdiff\u00a0ignore\u00a0`#` -- test data", "/vetdiff ignore “#” — test data",
 		"/vetdiff ignore <#> --reason test data",
 	} {

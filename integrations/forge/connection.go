@@ -74,7 +74,9 @@ func (d *Dialer) HTTP(account string, token Token) *http.Client {
 // stayOnServer keeps the token from following a redirect elsewhere, and a write from turning into a read.
 func stayOnServer(next *http.Request, via []*http.Request) error {
 	if first := via[0]; !sameOrigin(next.URL, first.URL) || next.Method != first.Method || len(via) > 5 {
-		return &Error{Status: next.Response.StatusCode, Message: "redirected to " + next.URL.Redacted() + "; use that address"}
+		return &Error{
+			Status: next.Response.StatusCode, Message: "redirected to " + next.URL.Redacted() + "; use that address",
+		}
 	}
 	return nil
 }

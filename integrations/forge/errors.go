@@ -47,7 +47,8 @@ func Denied(err error) bool {
 // Transient reports whether trying again soon may help. A write that failed so may have happened.
 func Transient(err error) bool {
 	if answer, ok := errors.AsType[*Error](err); ok {
-		return answer.Status >= http.StatusInternalServerError || HasStatus(err, http.StatusConflict, http.StatusRequestTimeout)
+		return answer.Status >= http.StatusInternalServerError ||
+			HasStatus(err, http.StatusConflict, http.StatusRequestTimeout)
 	}
 	_, limited := errors.AsType[*RateLimitError](err)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)

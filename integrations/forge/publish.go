@@ -122,7 +122,8 @@ func (p *publication) plan(ctx context.Context) (plan Plan, err error) {
 
 func (p *publication) checkCurrent(ctx context.Context) error {
 	now, err := p.forge.PullRequest(ctx, p.Request.Ref)
-	if err == nil && (!now.Open || now.Head != p.Request.Head || p.Request.Target != "" && now.Target != p.Request.Target) {
+	if err == nil && (!now.Open || now.Head != p.Request.Head ||
+		p.Request.Target != "" && now.Target != p.Request.Target) {
 		return ErrStale
 	}
 	return err

@@ -58,7 +58,8 @@ func (p *page) apply(r *report.Report) (writes int) {
 			plan.Updates = append(plan.Updates, *plan.Summary)
 		}
 		for _, update := range plan.Updates {
-			p.comments[update.Comment.ID-1].Body, p.comments[update.Comment.ID-1].Resolved = update.Body, update.Resolved
+			p.comments[update.Comment.ID-1].Body, p.comments[update.Comment.ID-1].Resolved = update.Body,
+				update.Resolved
 		}
 		return writes + len(plan.Updates)
 	}
@@ -76,16 +77,22 @@ func TestWhatCountsAsFixed(t *testing.T) {
 		change func(*report.Report)
 		want   standing
 	}{
-		"the rule finished":      {func(*report.Report) {}, fixed},
-		"another file failed":    {func(r *report.Report) { r.Failures = []report.Failure{{Path: "b"}} }, fixed},
-		"the file was deleted":   {func(r *report.Report) { r.Files[0].Deleted, r.Rules = true, nil }, fixed},
-		"the file left":          {func(r *report.Report) { r.Files = nil }, fixed},
-		"the rule failed":        {func(r *report.Report) { r.Failures = []report.Failure{{Path: "a", Rule: "debug-code"}} }, open},
+		"the rule finished":    {func(*report.Report) {}, fixed},
+		"another file failed":  {func(r *report.Report) { r.Failures = []report.Failure{{Path: "b"}} }, fixed},
+		"the file was deleted": {func(r *report.Report) { r.Files[0].Deleted, r.Rules = true, nil }, fixed},
+		"the file left":        {func(r *report.Report) { r.Files = nil }, fixed},
+		"the rule failed": {
+			func(r *report.Report) { r.Failures = []report.Failure{{Path: "a", Rule: "debug-code"}} }, open,
+		},
 		"the rule is off":        {func(r *report.Report) { r.Rules = nil }, open},
 		"the file was skipped":   {func(r *report.Report) { r.Skipped = []report.Skipped{{Path: "a"}} }, open},
 		"the review never began": {func(r *report.Report) { *r = *FailedReport("", ErrStale) }, open},
-		"renamed, then failed":   {func(r *report.Report) { r.Files[0].Path, r.Failures = "b", []report.Failure{{Path: "b"}} }, open},
-		"suppressed":             {func(r *report.Report) { r.Suppressed = []report.Suppression{{Path: "a", Fingerprint: "f"}} }, dismissed},
+		"renamed, then failed": {
+			func(r *report.Report) { r.Files[0].Path, r.Failures = "b", []report.Failure{{Path: "b"}} }, open,
+		},
+		"suppressed": {
+			func(r *report.Report) { r.Suppressed = []report.Suppression{{Path: "a", Fingerprint: "f"}} }, dismissed,
+		},
 		"now only a note": {func(r *report.Report) {
 			r.Issues = []report.Issue{issueAt("f", "a", 1)}
 			r.Issues[0].Severity = report.Note
@@ -124,7 +131,9 @@ func TestModelsThreadFollowsItsCode(t *testing.T) {
 	review := func(fingerprint string, codeStands bool) {
 		r := reportOf([]string{"a"})
 		r.Files[0].Deleted = fileIsGone
-		r.SecondReview = &report.SecondReview{Anchors: map[report.Place]string{{Path: "a", Line: 2}: "bug.1.2"}, Tokens: len(p.comments)}
+		r.SecondReview = &report.SecondReview{
+			Anchors: map[report.Place]string{{Path: "a", Line: 2}: "bug.1.2"}, Tokens: len(p.comments),
+		}
 		if fingerprint != "" {
 			r.Issues = []report.Issue{issueAt(fingerprint, "a", 2)}
 			r.Issues[0].Rule = "llm/bug"
@@ -139,7 +148,8 @@ func TestModelsThreadFollowsItsCode(t *testing.T) {
 	review("f", true)
 	review("reworded", true)
 	review("", true)
-	if p.apply(reportOf([]string{"a"})); p.standings() != "a:open" || !strings.Contains(p.comments[0].Body, "from a model") {
+	if p.apply(reportOf([]string{"a"})); p.standings() != "a:open" ||
+		!strings.Contains(p.comments[0].Body, "from a model") {
 		t.Fatalf("after other words, silence and no model: %s", p.standings())
 	}
 	fileIsGone = true
@@ -159,14 +169,16 @@ func TestStatusNamesAnIncompleteSecondReview(t *testing.T) {
 }
 
 func TestWorstFirstUpToTheCap(t *testing.T) {
-	r := reportOf([]string{"a"}, issueAt("warning", "a", 1), issueAt("outside", "a", 10), issueAt("error", "a", 2), issueAt("secret", "a", 3))
+	r := reportOf([]string{"a"}, issueAt("warning", "a", 1), issueAt("outside", "a", 10), issueAt("error", "a", 2),
+		issueAt("secret", "a", 3))
 	r.Issues[0].Severity, r.Issues[3].Secret, r.MaxComments = report.Warning, true, 2
 	var p page
 	p.apply(r)
 	if len(p.opened) != 2 || p.opened[0].Fingerprint != "secret" || p.opened[1].Fingerprint != "error" {
 		t.Errorf("opened %+v", p.opened)
 	}
-	if summary := p.comments[2].Body; !strings.Contains(summary, "message of warning") || !strings.Contains(summary, "message of outside") {
+	if summary := p.comments[2].Body; !strings.Contains(summary, "message of warning") ||
+		!strings.Contains(summary, "message of outside") {
 		t.Errorf("the summary lacks the rest:\n%s", summary)
 	}
 }
@@ -179,7 +191,8 @@ func TestSuggestions(t *testing.T) {
 		want       string
 		start, end int
 	}{
-		{SuggestByRange, []report.Edit{{Line: 1, EndLine: 2, Text: "x\n"}, {Line: 3, EndLine: 3, Text: "y\n"}}, "```suggestion\nx\ny\n```", 1, 3},
+		{SuggestByRange, []report.Edit{{Line: 1, EndLine: 2, Text: "x\n"}, {Line: 3, EndLine: 3, Text: "y\n"}},
+			"```suggestion\nx\ny\n```", 1, 3},
 		{SuggestByRange, []report.Edit{{Line: 2, EndLine: 2, Text: "```\n"}}, "````suggestion\n```\n````", 2, 2},
 		{SuggestByRange, []report.Edit{{Line: 2, EndLine: 21}}, byHand, 2, 2},
 		{SuggestByRange, []report.Edit{{Line: 1, EndLine: 1}, {Line: 3, EndLine: 3}}, byHand, 2, 2},
@@ -210,7 +223,8 @@ func TestAnyHistoryOfReports(t *testing.T) {
 					r.Files = append(r.Files, report.File{Path: path})
 					for _, stem := range []string{"x", "y", "z"}[random.IntN(4):] {
 						copies[stem]++
-						r.Issues = append(r.Issues, issueAt(strings.TrimSuffix(fmt.Sprint(stem, "-", copies[stem]), "-1"), path, 1+random.IntN(5)))
+						r.Issues = append(r.Issues, issueAt(
+							strings.TrimSuffix(fmt.Sprint(stem, "-", copies[stem]), "-1"), path, 1+random.IntN(5)))
 						want = append(want, place{stem, path})
 					}
 				}

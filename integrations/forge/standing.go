@@ -18,7 +18,9 @@ func (p place) String() string { return p.stem + " " + p.path }
 func Earlier(comments []Comment) (earlier []agent.Earlier) {
 	for _, thread := range Threads(comments) {
 		if report.PackOf(thread.Rule) == report.ModelPack && !thread.standing.closed() {
-			earlier = append(earlier, agent.Earlier{Fingerprint: thread.place().String(), Path: thread.Path, Anchor: thread.anchor})
+			earlier = append(earlier, agent.Earlier{
+				Fingerprint: thread.place().String(), Path: thread.Path, Anchor: thread.anchor,
+			})
 		}
 	}
 	return earlier
@@ -170,6 +172,7 @@ func (j judge) gone(thread Thread) bool {
 	renamed := slices.ContainsFunc(r.Files, func(f report.File) bool { return f.OldPath != f.Path && !f.Deleted })
 	ran := slices.ContainsFunc(r.Rules, func(rule report.Rule) bool { return rule.ID == thread.Rule })
 	return (ran || !renamed) && !slices.ContainsFunc(r.Failures, func(f report.Failure) bool {
-		return (f.Path == "" || renamed) && slices.Contains([]string{"", thread.Rule, report.PackOf(thread.Rule)}, f.Rule)
+		return (f.Path == "" || renamed) && slices.Contains(
+			[]string{"", thread.Rule, report.PackOf(thread.Rule)}, f.Rule)
 	})
 }

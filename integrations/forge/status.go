@@ -41,7 +41,8 @@ func StatusOf(r *report.Report) Status {
 // FailedReport stands for a review that could not start, so that the request shows why. It closes no thread.
 func FailedReport(head string, cause error) *report.Report {
 	return &report.Report{
-		Version: report.FormatVersion, Summary: "incomplete: " + cause.Error(), Compared: report.Comparison{Head: head}, FailOn: report.Error,
+		Version: report.FormatVersion, Summary: "incomplete: " + cause.Error(), Compared: report.Comparison{Head: head},
+		FailOn: report.Error,
 		Issues: []report.Issue{}, Skipped: []report.Skipped{}, Suppressed: []report.Suppression{},
 		Failures: []report.Failure{{Message: cause.Error()}},
 	}

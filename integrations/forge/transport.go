@@ -66,7 +66,8 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 				return nil, err
 			}
 		}
-		limited := !rest.IsZero() && HasStatus(err, http.StatusForbidden, http.StatusUnprocessableEntity, http.StatusTooManyRequests)
+		limited := !rest.IsZero() && HasStatus(err, http.StatusForbidden, http.StatusUnprocessableEntity,
+			http.StatusTooManyRequests)
 		switch {
 		case limited && try >= 2*maxTries:
 			return nil, &RateLimitError{rest}
@@ -108,7 +109,9 @@ func (t *Transport) send(original *http.Request, body []byte) (_ *http.Response,
 		return nil, rest, err
 	}
 	if len(answer) > maxAnswer {
-		return nil, rest, &Error{http.StatusRequestEntityTooLarge, fmt.Sprintf("the answer is over %d MB", maxAnswer>>20)}
+		return nil, rest, &Error{
+			http.StatusRequestEntityTooLarge, fmt.Sprintf("the answer is over %d MB", maxAnswer>>20),
+		}
 	}
 	if strings.HasSuffix(request.URL.Path, "/graphql") && limitedInGraphQL(answer) {
 		response.StatusCode = http.StatusTooManyRequests
@@ -141,14 +144,16 @@ func restAskedFor(response *http.Response, answer []byte) time.Time {
 		return date
 	}
 	for _, prefix := range []string{"X-RateLimit-", "RateLimit-"} {
-		if reset, err := strconv.ParseInt(header.Get(prefix+"Reset"), 10, 64); err == nil && header.Get(prefix+"Remaining") == "0" {
+		if reset, err := strconv.ParseInt(header.Get(prefix+"Reset"), 10, 64); err == nil &&
+			header.Get(prefix+"Remaining") == "0" {
 			// The extra second covers a reset time that was rounded down.
 			return time.Unix(max(reset, now.Unix())+1, 0)
 		}
 	}
 	if response.StatusCode == http.StatusTooManyRequests ||
 		response.StatusCode == http.StatusForbidden && bytes.Contains(answer, []byte("rate limit")) ||
-		response.StatusCode == http.StatusUnprocessableEntity && bytes.Contains(answer, []byte("submitted too quickly")) {
+		response.StatusCode == http.StatusUnprocessableEntity &&
+			bytes.Contains(answer, []byte("submitted too quickly")) {
 		return now.Add(defaultRest)
 	}
 	return time.Time{}

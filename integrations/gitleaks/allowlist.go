@@ -32,7 +32,9 @@ func (a allowlists) all() []allowlistEntry {
 
 func (c *Conversion) addAllowlist(list allowlistEntry) {
 	name := cmp.Or(list.Description, strings.Join(list.TargetRules, ", "), "global")
-	whole := secretconfig.Allowance{PathPatterns: list.Paths, Words: list.StopWords, Values: list.Regexes, Reason: list.Description}
+	whole := secretconfig.Allowance{
+		PathPatterns: list.Paths, Words: list.StopWords, Values: list.Regexes, Reason: list.Description,
+	}
 	// A match is a part of its line, which is the nearest thing that vetdiff can test.
 	if target := strings.ToLower(list.RegexTarget); target == "line" || target == "match" {
 		whole.Values, whole.Lines = nil, list.Regexes
@@ -61,10 +63,13 @@ func (c *Conversion) addAllowlist(list allowlistEntry) {
 	}
 	allowances := []secretconfig.Allowance{whole}
 	if !needsAll {
-		allowances = []secretconfig.Allowance{{PathPatterns: whole.PathPatterns}, {Words: whole.Words}, {Values: whole.Values, Lines: whole.Lines}}
+		allowances = []secretconfig.Allowance{
+			{PathPatterns: whole.PathPatterns}, {Words: whole.Words}, {Values: whole.Values, Lines: whole.Lines},
+		}
 	}
 	for _, a := range allowances {
-		if a.Rules, a.Reason = whole.Rules, whole.Reason; len(a.PathPatterns)+len(a.Words)+len(a.Values)+len(a.Lines) == 0 {
+		if a.Rules, a.Reason = whole.Rules, whole.Reason; len(a.PathPatterns)+len(a.Words)+len(a.Values)+len(
+			a.Lines) == 0 {
 			continue
 		}
 		if err := allowlist.Check(a); err != nil {
@@ -97,7 +102,10 @@ func (c *Conversion) counterparts(gitleaksID string) (ours []string) {
 		return ours
 	}
 	vendor, _, _ := strings.Cut(id, "-")
-	vendor = cmp.Or(map[string]string{"gcp": "google", "hashicorp": "hcp", "sendinblue": "brevo", "twitter": "x", "flyio": "fly", "sonar": "sonarqube"}[vendor], vendor)
+	vendor = cmp.Or(map[string]string{
+		"gcp": "google", "hashicorp": "hcp", "sendinblue": "brevo", "twitter": "x", "flyio": "fly",
+		"sonar": "sonarqube",
+	}[vendor], vendor)
 	for _, p := range slices.Concat(provider.Groups()...) {
 		if strings.HasPrefix(p.Slug()+"-", vendor+"-") || strings.ReplaceAll(p.Slug(), "-", "") == vendor {
 			ours = append(ours, secretscan.ProviderRule(&p))

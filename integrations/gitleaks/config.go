@@ -71,7 +71,9 @@ func ConvertConfig(saved []byte) (*Conversion, error) {
 		c.addRuleSettings(r)
 	}
 	for _, id := range parsed.Extend.DisabledRules {
-		c.addAllowlist(allowlistEntry{Description: "disabled in gitleaks", Paths: []string{".*"}, TargetRules: []string{id}})
+		c.addAllowlist(allowlistEntry{
+			Description: "disabled in gitleaks", Paths: []string{".*"}, TargetRules: []string{id},
+		})
 	}
 	for _, list := range parsed.all() {
 		c.addAllowlist(list)

@@ -61,11 +61,22 @@ regexes = ['^0+$']
 
 func TestConfig(t *testing.T) {
 	want := secretconfig.Settings{
-		Formats: []secretconfig.Format{{ID: "shop-key", Pattern: `shop_(\w{8})`, Group: 1, Entropy: 2, Keywords: []string{"shop_"}, Message: "A shop key"}},
+		Formats: []secretconfig.Format{
+			{
+				ID: "shop-key", Pattern: `shop_(\w{8})`, Group: 1, Entropy: 2, Keywords: []string{"shop_"},
+				Message: "A shop key",
+			},
+		},
 		Allow: []secretconfig.Allowance{
 			{Rules: []string{"custom/shop-key"}, Words: []string{"sandbox"}},
-			{Rules: []string{"secret-scan/generic-secret", "secret-scan/password"}, PathPatterns: []string{"^seeds/"}, Lines: []string{"demo"}},
-			{Rules: []string{"secret-scan/google-credential"}, PathPatterns: []string{".*"}, Reason: "disabled in gitleaks"},
+			{
+				Rules:        []string{"secret-scan/generic-secret", "secret-scan/password"},
+				PathPatterns: []string{"^seeds/"}, Lines: []string{"demo"},
+			},
+			{
+				Rules: []string{"secret-scan/google-credential"}, PathPatterns: []string{".*"},
+				Reason: "disabled in gitleaks",
+			},
 			{PathPatterns: []string{"^attic/"}, Reason: "old"},
 			{Values: []string{"^0+$"}, Reason: "old"},
 		},
@@ -106,10 +117,13 @@ func TestTriageSurvivesTheSwitch(t *testing.T) {
 	repo.Commit("four", madeup.Files{
 		"dir/now.txt": line(3) + line(4),
 		ConfigFile:    strings.Replace(sample, "abcdef1234", allowed, 1),
-		IgnoreFile: "# why\r\n" + root + ":gone.txt:github-pat:1\r\n" + own + ":own.txt:Shop_Key:2\n./dir\\now.txt:github-pat:1\n" +
+		IgnoreFile: "# why\r\n" + root + ":gone.txt:github-pat:1\r\n" + own +
+			":own.txt:Shop_Key:2\n./dir\\now.txt:github-pat:1\n" +
 			"dir/now.txt:jwt:9\nnonsense\n1234567890:a:jwt:1\n",
 	})
-	request := review.Request{Repo: repo.Repo, Packs: []rule.Pack{secretscan.Pack(), custom.Pack()}, Target: review.History{}}
+	request := review.Request{
+		Repo: repo.Repo, Packs: []rule.Pack{secretscan.Pack(), custom.Pack()}, Target: review.History{},
+	}
 	converted, err := Convert(t.Context(), request)
 	if err != nil {
 		t.Fatal(err)
@@ -126,7 +140,8 @@ func TestTriageSurvivesTheSwitch(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(result.Issues) != 1 || result.Issues[0].Path != "dir/now.txt" || result.Issues[0].Line != 2 || len(result.Suppressed) != 5 {
+	if len(result.Issues) != 1 || result.Issues[0].Path != "dir/now.txt" || result.Issues[0].Line != 2 ||
+		len(result.Suppressed) != 5 {
 		t.Errorf("open: %+v\nsuppressed: %+v", result.Issues, result.Suppressed)
 	}
 }

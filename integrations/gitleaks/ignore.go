@@ -35,7 +35,9 @@ func (c *Conversion) convertIgnored(savedIgnoreFile []byte, find finder) {
 			continue
 		}
 		issues, err := find(at.commit, at.path)
-		issues = slices.DeleteFunc(issues, func(issue report.Issue) bool { return at.line < issue.Line || at.line > issue.EndLine })
+		issues = slices.DeleteFunc(issues, func(issue report.Issue) bool {
+			return at.line < issue.Line || at.line > issue.EndLine
+		})
 		switch {
 		case err != nil:
 			c.leaveOut("%s, line %d: %v", IgnoreFile, index+1, err)

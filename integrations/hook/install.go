@@ -57,7 +57,8 @@ func find(ctx context.Context, repo git.Repo, kind Kind) (hookFile, error) {
 
 // isEditable is false for a link, whose target may be shared, and for a hook that was switched off.
 func (h hookFile) isEditable() bool {
-	return h.info.Mode().IsRegular() && isShellScript(h.script) && (h.info.Mode()&0o100 != 0 || runtime.GOOS == "windows")
+	return h.info.Mode().IsRegular() && isShellScript(h.script) &&
+		(h.info.Mode()&0o100 != 0 || runtime.GOOS == "windows")
 }
 
 func (h hookFile) write(script string) error {
@@ -112,7 +113,8 @@ func Install(ctx context.Context, options Options, kind Kind, binary string) (ou
 	case hook.isEditable():
 		outcome += "; the rest of that hook runs after the review"
 	case hook.hasKept():
-		return "", fmt.Errorf("both %s and %[1]s%s exist; delete the one that you no longer need", hook.path, keptSuffix)
+		return "", fmt.Errorf("both %s and %[1]s%s exist; delete the one that you no longer need", hook.path,
+			keptSuffix)
 	default:
 		if err := os.Rename(hook.path, hook.path+keptSuffix); err != nil {
 			return "", err

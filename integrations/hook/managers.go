@@ -28,7 +28,8 @@ func managerAdvice(ctx context.Context, repo git.Repo, hook hookFile, kind Kind)
 			command), nil
 	}
 	if config := lefthookConfig(ctx, repo); config != "" {
-		return fmt.Sprintf("lefthook manages this repository's hooks. Add this to %s:\n\n  %s:\n    commands:\n      vetdiff:\n        run: %s%s\n",
+		return fmt.Sprintf("lefthook manages this repository's hooks. Add this to %s:\n\n  %s:\n    commands:\n      "+
+			"vetdiff:\n        run: %s%s\n",
 			config, kind, command, stdin), nil
 	}
 	return "", nil
@@ -36,7 +37,9 @@ func managerAdvice(ctx context.Context, repo git.Repo, hook hookFile, kind Kind)
 
 func lefthookConfig(ctx context.Context, repo git.Repo) string {
 	root, err := repo.Root(ctx)
-	for _, name := range []string{"lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml", ".config/lefthook.yml"} {
+	for _, name := range []string{
+		"lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml", ".config/lefthook.yml",
+	} {
 		if _, missing := os.Stat(filepath.Join(root, name)); err == nil && missing == nil {
 			return name
 		}

@@ -23,7 +23,8 @@ func Pushed(input io.Reader) (pushes []review.Push, err error) {
 		// The local ref comes as it was typed, and may hold spaces: HEAD@{1 day ago}.
 		fields = fields[max(0, len(fields)-4):]
 		if len(fields) != 4 || !isObjectID(fields[1]) || !isObjectID(fields[3]) {
-			return nil, fmt.Errorf("expected git's pre-push input, `LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID`, not %q", line)
+			return nil, fmt.Errorf(
+				"expected git's pre-push input, `LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID`, not %q", line)
 		}
 		push := review.Push{Local: fields[1], Remote: fields[3]}
 		isDeletion := strings.Trim(push.Local, "0") == ""

@@ -148,6 +148,7 @@ func TestAClaimShowsItsGroundsAndSuggestsOnlyWhatParses(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%q suggests %q", c.replacement, got)
 		}
-		contains(t, issue.Help, "Check first. Fails on: an empty cart. Severity: high. Upheld on a second look: it does.")
+		contains(t, issue.Help, "Check first. Fails on: an empty cart. Severity: high. Upheld on a second look: "+
+			"it does.")
 	}
 }

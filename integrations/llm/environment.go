@@ -17,7 +17,8 @@ import (
 )
 
 // ErrUnconfigured is returned when the environment names no model.
-var ErrUnconfigured = errors.New("no model is configured: set VETDIFF_LLM_PROVIDER and VETDIFF_LLM_KEY, or VETDIFF_LLM_URL")
+var ErrUnconfigured = errors.New(
+	"no model is configured: set VETDIFF_LLM_PROVIDER and VETDIFF_LLM_KEY, or VETDIFF_LLM_URL")
 
 // service is a value of VETDIFF_LLM_PROVIDER with its defaults.
 type service struct {

@@ -49,7 +49,10 @@ func TestTroubleNeverReadsAsCleanNorChangesTheVerdict(t *testing.T) {
 		{answer{Status: 529, Text: "Overloaded"}, "529: Overloaded", 4},
 		{refuse(429, "0", `{"error": {"message": "no credit", "type": "insufficient_quota", "code": null}}`),
 			"no credit", 1},
-		{refuse(429, "0", `{"error": {"message": "capped", "details": {"error_code": "enforced_spend_limit_reached"}}}`), "capped", 1},
+		{
+			refuse(429, "0", `{"error": {"message": "capped", "details": {"error_code": "enforced_spend_limit_reached"}}}`),
+			"capped", 1,
+		},
 		{refuse(429, "3600", `[{"error": {"code": 429, "message": "come back in an hour"}}]`), "in an hour", 1},
 		{refuse(404, "", `{"detail": "Not here"}`), "404 Not Found: Not here", 1},
 		{answer{Status: 400, Text: "prompt is too long: 9000 tokens > 8000 maximum"}, "too much for the model", 1},
@@ -99,7 +102,11 @@ func TestRecoversFromABusyOrPlainServer(t *testing.T) {
 			case asked.Add(1) == 1:
 				return answer{Status: 429}
 			case s.MaxOutput > 3000:
-				return answer{Status: 400, Text: "This model's maximum context length is 4096 tokens. You requested more (900 in the messages, the rest in the completion)."}
+				return answer{
+					Status: 400,
+					Text: "This model's maximum context length is 4096 tokens. You requested more (900 in the " +
+						"messages, the rest in the completion).",
+				}
 			case s.HasTools:
 				return answer{Status: 400, Text: "this model does not support tools"}
 			case strings.Contains(s.Body, "json_schema"):

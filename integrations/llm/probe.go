@@ -15,7 +15,12 @@ func (c *Client) Probe(ctx context.Context) (string, error) {
 	defer cancel()
 	request := agent.Request{
 		System: "This is a test of the connection.", Prompt: "Call the tool named ready.", MaxOutput: 256,
-		Tools: []agent.Tool{{Name: "ready", Description: "Confirms the connection.", Parameters: []byte(`{"type":"object","properties":{}}`)}},
+		Tools: []agent.Tool{
+			{
+				Name: "ready", Description: "Confirms the connection.",
+				Parameters: []byte(`{"type":"object","properties":{}}`),
+			},
+		},
 	}
 	reply, err := c.Complete(ctx, request)
 	if errors.Is(err, agent.ErrNoTools) {
@@ -27,7 +32,8 @@ func (c *Client) Probe(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if len(reply.Calls) == 0 {
-		return fmt.Sprintf("%s at %s answers, but called no tool; it may do better with VETDIFF_LLM_TOOLS=off", c.model, c.Host()), nil
+		return fmt.Sprintf("%s at %s answers, but called no tool; it may do better with VETDIFF_LLM_TOOLS=off", c.model,
+			c.Host()), nil
 	}
 	return fmt.Sprintf("%s at %s answers and calls tools", c.model, c.Host()), nil
 }

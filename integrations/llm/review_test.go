@@ -154,7 +154,8 @@ func TestToolsReachOnlyWhatTheTargetBranchAllows(t *testing.T) {
 func functions(name string, count int) string {
 	var text strings.Builder
 	for i := range count {
-		fmt.Fprintf(&text, "def %s_%d(order):\n    if order.total > %d:\n        return order.total * 2\n    return 0\n\n\n", name, i, i)
+		fmt.Fprintf(&text, "def %s_%d(order):\n    if order.total > %d:\n        return order.total * 2\n    return "+
+			"0\n\n\n", name, i, i)
 	}
 	return text.String()
 }

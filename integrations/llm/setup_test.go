@@ -21,10 +21,11 @@ type (
 )
 
 const (
-	oldCart = "import tax\n\n\ndef total(items):\n    \"\"\"Adds up.\"\"\"\n    a = 1\n    b = 2\n    c = 3\n    d = 4\n    return sum(items)\n\n\ndef other():\n    pass\n"
-	defect  = "return sum(items) / len(items)"
-	clean   = `{"claims": []}`
-	upheld  = `{"verdicts": [{"claim": 1, "reason": "it does", "real": true}]}`
+	oldCart = "import tax\n\n\ndef total(items):\n    \"\"\"Adds up.\"\"\"\n    a = 1\n    b = 2\n    c = 3\n    d = " +
+		"4\n    return sum(items)\n\n\ndef other():\n    pass\n"
+	defect = "return sum(items) / len(items)"
+	clean  = `{"claims": []}`
+	upheld = `{"verdicts": [{"claim": 1, "reason": "it does", "real": true}]}`
 )
 
 var newCart = strings.Replace(oldCart, "return sum(items)", defect, 1)

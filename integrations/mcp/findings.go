@@ -45,13 +45,18 @@ type issue struct {
 // capped also returns the report as far as the findings list it.
 func capped(whole *report.Report) (findings, *report.Report) {
 	listed := *whole
-	listed.Issues = slices.SortedStableFunc(slices.Values(whole.Issues), func(a, b report.Issue) int { return int(b.Severity) - int(a.Severity) })
+	listed.Issues = slices.SortedStableFunc(slices.Values(whole.Issues), func(a, b report.Issue) int {
+		return int(b.Severity) - int(a.Severity)
+	})
 	listed.Issues = fitting(listed.Issues, longListBytes)
 	listed.Failures, listed.Skipped = fitting(whole.Failures, shortListBytes), fitting(whole.Skipped, shortListBytes)
-	listed.Notices, listed.Suppressed = fitting(whole.Notices, shortListBytes), fitting(whole.Suppressed, shortListBytes)
+	listed.Notices, listed.Suppressed = fitting(whole.Notices, shortListBytes),
+		fitting(whole.Suppressed, shortListBytes)
 	found := findings{
-		Verdict: map[int]string{report.ExitClean: "pass", report.ExitBlocked: "blocked", report.ExitIncomplete: "incomplete"}[whole.ExitCode()],
-		Issues:  []issue{}, TotalIssues: len(whole.Issues), Failures: listed.Failures, Skipped: listed.Skipped,
+		Verdict: map[int]string{
+			report.ExitClean: "pass", report.ExitBlocked: "blocked", report.ExitIncomplete: "incomplete",
+		}[whole.ExitCode()],
+		Issues: []issue{}, TotalIssues: len(whole.Issues), Failures: listed.Failures, Skipped: listed.Skipped,
 		Suppressed: listed.Suppressed, Notices: listed.Notices,
 	}
 	for _, list := range []struct {
@@ -59,7 +64,9 @@ func capped(whole *report.Report) (findings, *report.Report) {
 		shown, all int
 	}{
 		{"issues", len(listed.Issues), len(whole.Issues)}, {"failures", len(listed.Failures), len(whole.Failures)},
-		{"skipped files", len(listed.Skipped), len(whole.Skipped)}, {"notices", len(listed.Notices), len(whole.Notices)},
+		{"skipped files", len(listed.Skipped), len(whole.Skipped)}, {
+			"notices", len(listed.Notices), len(whole.Notices),
+		},
 		{"suppressions", len(listed.Suppressed), len(whole.Suppressed)},
 	} {
 		if list.shown < list.all {
@@ -73,7 +80,8 @@ func capped(whole *report.Report) (findings, *report.Report) {
 	found.Summary = listed.Summary
 	for _, i := range listed.Issues {
 		found.Issues = append(found.Issues, issue{
-			Rule: i.Rule, Severity: i.Severity.String(), Confidence: i.Confidence.String(), Location: i.Location, Message: i.Message, Help: i.Help,
+			Rule: i.Rule, Severity: i.Severity.String(), Confidence: i.Confidence.String(), Location: i.Location,
+			Message: i.Message, Help: i.Help,
 			Excerpt: i.Excerpt, Fingerprint: i.Fingerprint, CWE: i.CWE, Commit: i.Commit, Fix: i.Fix, Trace: i.Trace,
 		})
 	}

@@ -22,7 +22,9 @@ func (c call) reviewCode(input reviewInput) (findings, error) {
 	if err != nil {
 		return findings{}, err
 	}
-	request := review.Request{Repo: git.Repo{Dir: dir}, Target: review.Branch{Base: input.TargetBranch}, Packs: c.Packs(), Rules: input.Rules}
+	request := review.Request{
+		Repo: git.Repo{Dir: dir}, Target: review.Branch{Base: input.TargetBranch}, Packs: c.Packs(), Rules: input.Rules,
+	}
 	for _, given := range input.Paths {
 		path, err := c.roots.resolve(dir, given)
 		if err == nil {
@@ -76,7 +78,8 @@ func (c call) scanSensitiveInfo(input scanInput) (output scanOutput, err error) 
 		return output, err
 	}
 	result, err := review.Run(c.ctx, review.Request{
-		Repo: git.Repo{Dir: c.roots[0]}, Target: review.Files{}, Paths: []string{path}, Packs: c.Packs(), Rules: []string{"secret-scan"},
+		Repo: git.Repo{Dir: c.roots[0]}, Target: review.Files{}, Paths: []string{path}, Packs: c.Packs(),
+		Rules: []string{"secret-scan"},
 	})
 	if err != nil {
 		return output, err
@@ -107,7 +110,9 @@ type explanation struct {
 }
 
 func (c call) explainRule(input explainInput) (output explainOutput, err error) {
-	rules, err := review.Rules(c.ctx, review.Request{Repo: git.Repo{Dir: c.roots[0]}, Packs: c.Packs(), Rules: []string{input.ID}})
+	rules, err := review.Rules(c.ctx, review.Request{
+		Repo: git.Repo{Dir: c.roots[0]}, Packs: c.Packs(), Rules: []string{input.ID},
+	})
 	all := []explanation{}
 	for _, each := range rules {
 		all = append(all, explanation{each.ID, each.Severity.String(), each.CWE, each.Summary, each.Explanation})

@@ -67,7 +67,8 @@ func (c call) generateFromTemplate(input generateInput) (output generateOutput, 
 		return output, err
 	}
 	outcome, err := scaffold.Write(dir, files, input.DryRun)
-	output.Created, output.Skipped = fitting(outcome.Created, longListBytes/2), fitting(outcome.Skipped, longListBytes/2)
+	output.Created, output.Skipped = fitting(outcome.Created, longListBytes/2),
+		fitting(outcome.Skipped, longListBytes/2)
 	output.DryRun, output.Truncated = input.DryRun, len(output.Created)+len(output.Skipped) < len(files)
 	return output, err
 }

@@ -14,7 +14,8 @@ func (m Metadata) schema() (resolved *jsonschema.Resolved, err error) {
 	var schema jsonschema.Schema
 	if len(m.ConfigSchema) > 0 {
 		var plain any
-		if err = errors.Join(json.Unmarshal(m.ConfigSchema, &schema), json.Unmarshal(m.ConfigSchema, &plain)); err == nil {
+		if err = errors.Join(json.Unmarshal(m.ConfigSchema, &schema),
+			json.Unmarshal(m.ConfigSchema, &plain)); err == nil {
 			err = checkReferences(plain, plain, map[string]bool{})
 		}
 	}

@@ -19,7 +19,8 @@ func FuzzAnswer(f *testing.F) {
 		var answer struct{ Issues []issue }
 		file := source.NewFile("a.py", []byte(text))
 		withoutPermissions := services{ctx: context.Background()}
-		err := newConversation(&sent, bytes.NewBufferString(output)).call("execute", nil, &answer, withoutPermissions.handle)
+		err := newConversation(&sent, bytes.NewBufferString(output)).call("execute", nil, &answer,
+			withoutPermissions.handle)
 		for line := range bytes.Lines(sent.Bytes()) {
 			if !json.Valid(line) {
 				t.Errorf("the host sent %q", line)
@@ -29,7 +30,8 @@ func FuzzAnswer(f *testing.F) {
 			return
 		}
 		for _, each := range answer.Issues {
-			if found := each.finding(file); found.Start < 0 || found.End < found.Start || found.End > len(text) || found.Message == "" {
+			if found := each.finding(file); found.Start < 0 || found.End < found.Start || found.End > len(text) ||
+				found.Message == "" {
 				t.Errorf("%+v became %+v", each, found)
 			}
 		}

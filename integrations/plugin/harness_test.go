@@ -27,7 +27,10 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	testtool.Require(t, "python3")
-	w := &world{t: t, store: Store{Dir: t.TempDir(), Version: "0.1.0", BuiltIn: []string{"secret-scan"}}, host: Host{Version: "0.1.0"}, repo: madeup.NewRepo(t)}
+	w := &world{
+		t: t, store: Store{Dir: t.TempDir(), Version: "0.1.0", BuiltIn: []string{"secret-scan"}},
+		host: Host{Version: "0.1.0"}, repo: madeup.NewRepo(t),
+	}
 	w.repo.Commit("start", nil)
 	return w
 }
@@ -43,7 +46,10 @@ func (w *world) folder(metadata map[string]any, program string) string {
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	whole := map[string]any{"name": "probe", "version": "1.0.0", "entry_point": "main.py", "compatible_versions": "^0.1", "files": []string{"*.py"}}
+	whole := map[string]any{
+		"name": "probe", "version": "1.0.0", "entry_point": "main.py", "compatible_versions": "^0.1",
+		"files": []string{"*.py"},
+	}
 	maps.Copy(whole, metadata)
 	text, _ := json.Marshal(whole)
 	dir := w.t.TempDir()
@@ -77,7 +83,9 @@ func (w *world) run(files madeup.Files, rules ...string) (*report.Report, error)
 	for _, p := range plugins {
 		packs = append(packs, w.host.Pack(p))
 	}
-	result, runErr := review.Run(w.t.Context(), review.Request{Repo: w.repo.Repo, Target: review.Branch{}, Packs: packs, Rules: rules})
+	result, runErr := review.Run(w.t.Context(), review.Request{
+		Repo: w.repo.Repo, Target: review.Branch{}, Packs: packs, Rules: rules,
+	})
 	return result, cmp.Or(err, runErr)
 }
 

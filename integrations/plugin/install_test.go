@@ -14,17 +14,19 @@ import (
 func TestBadMetadataIsRefused(t *testing.T) {
 	w := newWorld(t)
 	for words, metadata := range map[string]map[string]any{
-		"no name":               {"name": "../up"},
-		"built-in pack":         {"name": "secret-scan"},
-		"like 1.0.0":            {"version": "one"},
-		"must be a range":       {"compatible_versions": ""},
-		"needs vetdiff >=2":     {"compatible_versions": ">=2"},
-		"no file in":            {"entry_point": "../main.py"},
-		"is no permission":      {"required_permissions": []string{"fetch:example.com/path"}},
-		`field "permissions"`:   {"permissions": []string{}},
-		"add that first":        {"depends_on": []string{"absent"}},
-		"config_schema":         {"config_schema": map[string]any{"type": "string", "default": 1}},
-		"back to itself":        {"config_schema": json.RawMessage(`{"$ref":"#/$defs/a","$defs":{"a":{"allOf":[{"$ref":"#/$defs/a"}]}}}`)},
+		"no name":             {"name": "../up"},
+		"built-in pack":       {"name": "secret-scan"},
+		"like 1.0.0":          {"version": "one"},
+		"must be a range":     {"compatible_versions": ""},
+		"needs vetdiff >=2":   {"compatible_versions": ">=2"},
+		"no file in":          {"entry_point": "../main.py"},
+		"is no permission":    {"required_permissions": []string{"fetch:example.com/path"}},
+		`field "permissions"`: {"permissions": []string{}},
+		"add that first":      {"depends_on": []string{"absent"}},
+		"config_schema":       {"config_schema": map[string]any{"type": "string", "default": 1}},
+		"back to itself": {
+			"config_schema": json.RawMessage(`{"$ref":"#/$defs/a","$defs":{"a":{"allOf":[{"$ref":"#/$defs/a"}]}}}`),
+		},
 		"name of a program":     {"interpreter": "/bin/sh"},
 		"interpreter no-python": {"interpreter": "no-python"},
 	} {
@@ -37,7 +39,8 @@ func TestBadMetadataIsRefused(t *testing.T) {
 }
 
 func TestDependenciesAreSpeltAsAnywhereElse(t *testing.T) {
-	m, err := parseMetadata([]byte(`{"name":"a","version":"1.0.0","compatible_versions":">=0.1.0","depends_on":["debug_check","Secret_Scan"]}`))
+	m, err := parseMetadata([]byte(
+		`{"name":"a","version":"1.0.0","compatible_versions":">=0.1.0","depends_on":["debug_check","Secret_Scan"]}`))
 	if got := strings.Join(m.DependsOn, " "); err != nil || got != "debug-code secret-scan" {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -50,7 +53,9 @@ func TestAGitSourceIsPinned(t *testing.T) {
 		t.Fatal(err)
 	}
 	first := origin.Commit("first", nil)
-	second := origin.Commit("second", madeup.Files{"sub/main.py": strings.Replace(origin.Read("sub/main.py"), `"bad"`, `"worse"`, 1)})
+	second := origin.Commit("second", madeup.Files{
+		"sub/main.py": strings.Replace(origin.Read("sub/main.py"), `"bad"`, `"worse"`, 1),
+	})
 	for _, step := range []struct{ ref, commit, found string }{{"", second, "worse"}, {first, first, "bad"}} {
 		p, err := w.add(Source{Address: "file://" + origin.Dir, Ref: step.ref, Path: "sub"})
 		if err != nil || p.Source.Commit != step.commit {
@@ -58,7 +63,9 @@ func TestAGitSourceIsPinned(t *testing.T) {
 		}
 		expect(t, w.messages(madeup.Files{"a.py": "bad\nworse\n"}, "probe"), step.found)
 	}
-	_, err := w.store.Install(t.Context(), Source{Address: origin.Dir, Path: "sub"}, func(*Plugin) error { return errors.New("no") })
+	_, err := w.store.Install(t.Context(), Source{Address: origin.Dir, Path: "sub"}, func(*Plugin) error {
+		return errors.New("no")
+	})
 	wantError(t, err, "no")
 	expect(t, w.messages(nil, "probe"), "bad")
 }
@@ -68,7 +75,8 @@ func TestADamagedRecordStopsOnlyItsPlugin(t *testing.T) {
 	w.install(nil, findsWords)
 	madeup.WriteFiles(t, w.store.Dir, madeup.Files{"probe/" + recordFile: "{"})
 	expect(t, w.messages(madeup.Files{"a.py": "bad"}))
-	if result, err := w.run(nil, "probe"); err != nil || len(result.Failures) != 1 || !strings.Contains(result.Failures[0].Message, "damaged") {
+	if result, err := w.run(nil, "probe"); err != nil || len(result.Failures) != 1 ||
+		!strings.Contains(result.Failures[0].Message, "damaged") {
 		t.Errorf("%+v: %v", result, err)
 	}
 }

@@ -41,7 +41,8 @@ func checkIssues(issues []issue, rules []Rule, file *source.File) error {
 		case each.Line < 1 || each.Line > lines:
 			return fmt.Errorf("it reported line %d, and the file has lines 1 to %d", each.Line, lines)
 		case strings.TrimSpace(each.Message) == "" || each.Severity == report.Never:
-			return fmt.Errorf("its issue on line %d needs a message, and no severity but note, warning or error", each.Line)
+			return fmt.Errorf("its issue on line %d needs a message, and no severity but note, warning or error",
+				each.Line)
 		}
 	}
 	return nil
@@ -50,7 +51,10 @@ func checkIssues(issues []issue, rules []Rule, file *source.File) error {
 func (i issue) finding(file *source.File) rule.Finding {
 	const longest = 2000
 	oneLine := func(text string) string { return fmt.Sprintf("%.*s", longest, strings.Join(strings.Fields(text), " ")) }
-	found := rule.Finding{Span: file.SpanAt(i.Line, i.Column, i.EndLine, i.EndColumn), Message: oneLine(i.Message), Help: oneLine(i.Help), Severity: i.Severity}
+	found := rule.Finding{
+		Span: file.SpanAt(i.Line, i.Column, i.EndLine, i.EndColumn), Message: oneLine(i.Message), Help: oneLine(i.Help),
+		Severity: i.Severity,
+	}
 	if i.Replacement != nil {
 		// Never safe: to be applied unread would let a plugin write to the repository.
 		found.Fix = &rule.Fix{Edits: []rule.Edit{{Span: found.Span, Text: *i.Replacement}}}
@@ -68,7 +72,10 @@ func earlierIssues(pass *rule.Pass, mask func(string) string) []issue {
 		if each.File != nil && each.File.Path != pass.File.Path {
 			continue
 		}
-		told := issue{Rule: each.Rule.ID, Message: mask(each.Message), Help: mask(each.Help), Severity: cmp.Or(each.Severity, each.Rule.Severity)}
+		told := issue{
+			Rule: each.Rule.ID, Message: mask(each.Message), Help: mask(each.Help),
+			Severity: cmp.Or(each.Severity, each.Rule.Severity),
+		}
 		told.Line, told.Column = place(each.Start)
 		told.EndLine, told.EndColumn = place(each.End)
 		issues = append(issues, told)

@@ -79,7 +79,8 @@ func parseMetadata(saved []byte) (m Metadata, err error) {
 		m.Rules = []Rule{{ID: "check"}}
 	}
 	for i, each := range m.Rules {
-		m.Rules[i].Severity, m.Rules[i].Summary = cmp.Or(each.Severity, report.Warning), cmp.Or(each.Summary, m.Description)
+		m.Rules[i].Severity, m.Rules[i].Summary = cmp.Or(each.Severity, report.Warning),
+			cmp.Or(each.Summary, m.Description)
 	}
 	for i, name := range m.DependsOn {
 		m.DependsOn[i] = config.Normal(name)
@@ -118,5 +119,6 @@ func (m Metadata) validate() error {
 
 func isName(name string) bool {
 	const longest = 64
-	return name != "" && len(name) <= longest && name[0] != '-' && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+	return name != "" && len(name) <= longest && name[0] != '-' &&
+		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
 }

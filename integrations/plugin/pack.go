@@ -29,17 +29,18 @@ func (h Host) timeLimit() time.Duration { return cmp.Or(h.TimeLimit, defaultTime
 
 // Pack makes a plugin a pack, which is off until the settings or a list of rules name it.
 func (h Host) Pack(p Plugin) rule.Pack {
-	return rule.Pack{Name: p.Name, When: rule.OnRequest, After: p.DependsOn, Open: func(ctx context.Context, setup rule.Setup) (rule.Set, error) {
-		s, err := h.open(p, setup)
-		if err != nil {
-			return rule.Set{}, err
-		}
-		set := rule.Set{Close: func() error { return s.close(ctx) }}
-		for _, each := range p.Rules {
-			set.Rules = append(set.Rules, s.rule(each))
-		}
-		return set, nil
-	}}
+	return rule.Pack{Name: p.Name, When: rule.OnRequest, After: p.DependsOn,
+		Open: func(ctx context.Context, setup rule.Setup) (rule.Set, error) {
+			s, err := h.open(p, setup)
+			if err != nil {
+				return rule.Set{}, err
+			}
+			set := rule.Set{Close: func() error { return s.close(ctx) }}
+			for _, each := range p.Rules {
+				set.Rules = append(set.Rules, s.rule(each))
+			}
+			return set, nil
+		}}
 }
 
 // open fails only for a fault in the settings. The plugin's own faults leave the other rules to report.

@@ -46,13 +46,16 @@ func TestOneProcessServesTheWholeReview(t *testing.T) {
 import itertools
 calls = itertools.count()
 serve(lambda file, host: [Issue(1, str(next(calls)), rule="two")])`)
-	expect(t, slices.Sorted(slices.Values(w.messages(madeup.Files{"a.py": "a", "b.py": "b", "c.py": "c"}, "probe"))), "0", "1", "2")
+	expect(t, slices.Sorted(slices.Values(w.messages(madeup.Files{"a.py": "a", "b.py": "b", "c.py": "c"}, "probe"))),
+		"0", "1", "2")
 }
 
 func TestConfiguration(t *testing.T) {
 	w := newWorld(t)
 	word := map[string]any{"type": "string", "default": "poor"}
-	w.install(map[string]any{"config_schema": map[string]any{"additionalProperties": false, "properties": map[string]any{"word": word}}}, findsWords)
+	w.install(map[string]any{"config_schema": map[string]any{
+		"additionalProperties": false, "properties": map[string]any{"word": word},
+	}}, findsWords)
 	expect(t, w.messages(madeup.Files{"a.py": "poor\nvile\n"}, "probe"), "poor")
 	expect(t, w.messages(madeup.Files{".vetdiff.yml": "plugins: {probe: {word: vile}}"}), "vile")
 	for stated, words := range map[string]string{"{word: 3}": "word", "{wrod: a}": "wrod", "[a]": "keys with values"} {
@@ -78,15 +81,19 @@ func TestPluginsSeeNoSecret(t *testing.T) {
 	token := madeup.GitHubToken(1)
 	w.install(map[string]any{"required_permissions": []Permission{ReadFiles}},
 		`serve(lambda file, host: [Issue(1, text[::-1]) for text in [file.text + host.read_file("b.txt") + str(host.config)]])`)
-	seen := []rune(w.messages(madeup.Files{"a.py": token + "\n", "b.txt": token + "\n", ".vetdiff.yml": "plugins: {probe: {keys: [" + token + "]}}"}, "probe")[0])
+	seen := []rune(w.messages(madeup.Files{"a.py": token + "\n", "b.txt": token + "\n",
+		".vetdiff.yml": "plugins: {probe: {keys: [" + token + "]}}"}, "probe")[0])
 	slices.Reverse(seen)
-	if text := string(seen); strings.Contains(text, token[8:20]) || !strings.Contains(text, "XXXXXXXX") || !strings.Contains(text, "keys") {
+	if text := string(seen); strings.Contains(text, token[8:20]) || !strings.Contains(text, "XXXXXXXX") ||
+		!strings.Contains(text, "keys") {
 		t.Errorf("the plugin saw %s", text)
 	}
 }
 
 func TestServicesNeedTheirPermissions(t *testing.T) {
-	unlisted := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("an unlisted host was reached") }))
+	unlisted := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("an unlisted host was reached")
+	}))
 	defer unlisted.Close()
 	listed := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/away" {
@@ -109,13 +116,15 @@ def check(file, host):
 serve(lambda file, host: [Issue(1, " ".join(check(file, host)))])`, listed.URL, unlisted.URL)
 	w := newWorld(t)
 	w.install(nil, program)
-	expect(t, w.messages(madeup.Files{"a.py": "a", "b.txt": "b", ".gitignore": "*.env", "local.env": "mine"}, "probe"), strings.TrimSpace(strings.Repeat("refused ", 8)))
+	expect(t, w.messages(madeup.Files{"a.py": "a", "b.txt": "b", ".gitignore": "*.env", "local.env": "mine"}, "probe"),
+		strings.TrimSpace(strings.Repeat("refused ", 8)))
 	w.install(map[string]any{"required_permissions": []string{"read_files", "fetch:" + listed.URL}}, program)
 	expect(t, w.messages(nil, "probe"), "b None None refused None POST refused refused")
 }
 
 func TestAFaultyPluginCostsOnlyItself(t *testing.T) {
-	const reply = "import sys\ndef reply(result):\n\tinput()\n\tprint('{\"jsonrpc\":\"2.0\",' + result + '}', flush=True)\n"
+	const reply = "import sys\ndef reply(result):\n\tinput()\n\tprint('{\"jsonrpc\":\"2.0\",' + result + '}', " +
+		"flush=True)\n"
 	for cause, program := range map[string]string{
 		"exit status 1); its last words":         "import absent_module",
 		"did not answer initialize":              "import time; time.sleep(60)",
@@ -128,8 +137,9 @@ func TestAFaultyPluginCostsOnlyItself(t *testing.T) {
 		`the rule "other"`:                       "serve(lambda file, host: [Issue(1, 'm', rule='other')])",
 		"speaks protocol 2":                      reply + `reply('"id":1,"result":{"protocol":2}')`,
 		"answered request 7":                     reply + `reply('"id":7,"result":{}')`,
-		`no list of "issues"`:                    reply + `reply('"id":1,"result":{"protocol":1}'); reply('"id":2,"result":{}'); reply('"id":3,"result":{}')`,
-		"needs vetdiff ^0.1, and this is 0.2.0":  findsWords,
+		`no list of "issues"`: reply +
+			`reply('"id":1,"result":{"protocol":1}'); reply('"id":2,"result":{}'); reply('"id":3,"result":{}')`,
+		"needs vetdiff ^0.1, and this is 0.2.0": findsWords,
 	} {
 		t.Run(cause, func(t *testing.T) {
 			t.Parallel()
@@ -140,12 +150,14 @@ func TestAFaultyPluginCostsOnlyItself(t *testing.T) {
 			} else if strings.HasPrefix(cause, "did not") {
 				w.host.TimeLimit = 4 * time.Second
 			}
-			result, err := w.run(madeup.Files{"a.py": "token = '" + madeup.GitHubToken(1) + "'\n"}, "probe", "secret-scan")
+			result, err := w.run(madeup.Files{"a.py": "token = '" + madeup.GitHubToken(1) + "'\n"}, "probe",
+				"secret-scan")
 			if err != nil {
 				t.Fatal(err)
 			}
 			if result.ExitCode() != report.ExitIncomplete || len(result.Issues) != 1 || len(result.Failures) != 1 ||
-				report.PackOf(result.Failures[0].Rule) != "probe" || !strings.Contains(result.Failures[0].Message, cause) {
+				report.PackOf(result.Failures[0].Rule) != "probe" ||
+				!strings.Contains(result.Failures[0].Message, cause) {
 				t.Errorf("issues %+v, failures %+v", result.Issues, result.Failures)
 			}
 		})

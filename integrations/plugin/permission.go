@@ -34,7 +34,8 @@ func (p *Permission) UnmarshalText(text []byte) error {
 
 func toFetch(address *url.URL) Permission {
 	defaultPort := map[string]string{"http": ":80", "https": ":443"}[address.Scheme]
-	return Permission(fetchPrefix + address.Scheme + "://" + strings.TrimSuffix(strings.ToLower(address.Host), defaultPort))
+	return Permission(fetchPrefix + address.Scheme + "://" +
+		strings.TrimSuffix(strings.ToLower(address.Host), defaultPort))
 }
 
 // Meaning tells the user what they would grant.

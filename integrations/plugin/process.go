@@ -29,7 +29,10 @@ func startProcess(program sandbox.Program, timeLimit time.Duration) (*process, e
 		return nil, err
 	}
 	stdout, theirStdout, err := os.Pipe()
-	p := &process{stdin: stdin, stdout: stdout, stderr: &tail{}, conversation: newConversation(stdin, stdout), timeLimit: timeLimit}
+	p := &process{
+		stdin: stdin, stdout: stdout, stderr: &tail{}, conversation: newConversation(stdin, stdout),
+		timeLimit: timeLimit,
+	}
 	if err == nil {
 		p.cmd, err = sandbox.Start(program, sandbox.Pipes{Stdin: theirStdin, Stdout: theirStdout, Stderr: p.stderr})
 	}
@@ -47,8 +50,11 @@ func closeAll(files ...io.Closer) {
 }
 
 // call makes one request. After any error but an answerError, the process has ended.
-func (p *process) call(ctx context.Context, method string, params, result any, handle func(context.Context) handler) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, p.timeLimit, fmt.Errorf("it did not answer %s within the limit of %v", method, p.timeLimit))
+func (p *process) call(
+	ctx context.Context, method string, params, result any, handle func(context.Context) handler,
+) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, p.timeLimit,
+		fmt.Errorf("it did not answer %s within the limit of %v", method, p.timeLimit))
 	defer cancel()
 	spare := context.AfterFunc(ctx, p.kill)
 	answer := noRequests

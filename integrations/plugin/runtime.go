@@ -86,7 +86,8 @@ func (p Plugin) program() (sandbox.Program, error) {
 		return program, nil
 	}
 	if _, err := os.Stat(p.Runtime.Path); err != nil {
-		return program, fmt.Errorf("its interpreter is gone (%w); `vetdiff plugin update %s` finds it again", err, p.Name)
+		return program, fmt.Errorf("its interpreter is gone (%w); `vetdiff plugin update %s` finds it again",
+			err, p.Name)
 	}
 	prefix := filepath.Dir(filepath.Dir(p.Runtime.Path))
 	program.Args = slices.Concat([]string{p.Runtime.Path}, interpreters()[p.Runtime.Name].flags, program.Args)

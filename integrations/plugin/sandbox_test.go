@@ -75,7 +75,8 @@ func TestSandbox(t *testing.T) {
 	}
 	defer func() { _ = udp.Close() }()
 	targets := fmt.Sprintf("REPO, PID, TCP, UDP, UNIX = %q, %d, %d, %d, %q", w.repo.Dir, os.Getpid(),
-		listen("tcp", "127.0.0.1:0").(*net.TCPAddr).Port, udp.LocalAddr().(*net.UDPAddr).Port, listen("unix", filepath.Join(t.TempDir(), "s")))
+		listen("tcp", "127.0.0.1:0").(*net.TCPAddr).Port, udp.LocalAddr().(*net.UDPAddr).Port,
+		listen("unix", filepath.Join(t.TempDir(), "s")))
 	dir := w.folder(nil, targets+attempts+`
 if len(sys.argv) > 1: print(*outcomes(), sep=",", end="")
 else: serve(lambda file, host: [Issue(1, ",".join(outcomes()))])`)

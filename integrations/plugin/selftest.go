@@ -40,7 +40,8 @@ func (h Host) Test(ctx context.Context, p Plugin, others []rule.Pack) ([]marks.O
 	}
 	dir := filepath.Join(p.dir, fixturesFolder)
 	if _, err := os.Stat(dir); err != nil {
-		return nil, p.blame(fmt.Errorf("it has no folder named %s, which holds files with `ruleid:` and `ok:` comments", fixturesFolder))
+		return nil, p.blame(fmt.Errorf("it has no folder named %s, which holds files with `ruleid:` and `ok:` comments",
+			fixturesFolder))
 	}
 	result, err := review.Run(ctx, review.Request{
 		Repo:   git.Repo{Dir: dir, Env: []string{"GIT_CEILING_DIRECTORIES=" + p.dir}},

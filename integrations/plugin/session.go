@@ -35,7 +35,8 @@ func (s *session) start(ctx context.Context) error {
 		Protocol int `json:"protocol"`
 	}
 	err = s.process.call(ctx, "initialize", map[string]any{
-		"protocol": protocolVersion, "vetdiff_version": s.host.Version, "config": s.config, "permissions": append([]Permission{}, s.RequiredPermissions...),
+		"protocol": protocolVersion, "vetdiff_version": s.host.Version, "config": s.config,
+		"permissions": append([]Permission{}, s.RequiredPermissions...),
 	}, &answer, nil)
 	if err == nil && answer.Protocol != protocolVersion {
 		err = fmt.Errorf("it speaks protocol %d, and this vetdiff speaks %d", answer.Protocol, protocolVersion)
@@ -57,7 +58,8 @@ func (s *session) execute(pass *rule.Pass) ([]issue, error) {
 		Issues []issue `json:"issues"`
 	}
 	err := s.process.call(pass.Context, "execute", map[string]any{
-		"path": s.mask(pass.File.Path), "language": pass.File.Language, "text": string(pass.File.Text), "issues": earlierIssues(pass, s.mask),
+		"path": s.mask(pass.File.Path), "language": pass.File.Language, "text": string(pass.File.Text),
+		"issues": earlierIssues(pass, s.mask),
 	}, &answer, func(ctx context.Context) handler { return services{ctx, s.RequiredPermissions, pass.Tree}.handle })
 	if _, answered := errors.AsType[*answerError](err); err != nil && !answered {
 		s.fatal = fmt.Errorf("%w (at %s)", err, pass.File.Path)

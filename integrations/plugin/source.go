@@ -72,8 +72,10 @@ func (s Source) copyTo(ctx context.Context, target, scratch string) (_ Source, e
 }
 
 func (s Source) checkOut(ctx context.Context, dir string) (commit string, err error) {
-	if address, err := url.Parse(s.Address); err == nil && address.User != nil && strings.HasPrefix(address.Scheme, "http") {
-		return "", errors.New("the URL would be recorded, so it must not hold a user or a token; use git's credential helper")
+	if address, err := url.Parse(s.Address); err == nil && address.User != nil &&
+		strings.HasPrefix(address.Scheme, "http") {
+		return "", errors.New(
+			"the URL would be recorded, so it must not hold a user or a token; use git's credential helper")
 	}
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return "", err

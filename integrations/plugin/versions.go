@@ -54,7 +54,9 @@ func meets(version, operator, bound string) (met, understood bool) {
 		return semver.Compare(shorten[min(part, parts)](version), shorten[min(part, parts)](bound))
 	}
 	order := orderUpTo(parts)
-	firstNonZero := slices.IndexFunc(append(strings.Split(bound[1:], "."), ""), func(part string) bool { return part != "0" })
+	firstNonZero := slices.IndexFunc(append(strings.Split(bound[1:], "."), ""), func(part string) bool {
+		return part != "0"
+	})
 	met, understood = map[string]bool{
 		"": order == 0, "=": order == 0, "<": order < 0, "<=": order <= 0, ">": order > 0, ">=": order >= 0,
 		"~": order >= 0 && orderUpTo(1) == 0, "^": order >= 0 && orderUpTo(firstNonZero) == 0,

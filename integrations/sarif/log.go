@@ -150,7 +150,8 @@ func (r run) problems() (problems []imported) {
 
 func (r result) isProblem() bool {
 	accepted := func(s suppression) bool { return cmp.Or(s.Status, "accepted") == "accepted" }
-	return len(r.Locations) > 0 && cmp.Or(r.Kind, "fail") == "fail" && r.BaselineState != "absent" && !slices.ContainsFunc(r.Suppressions, accepted)
+	return len(r.Locations) > 0 && cmp.Or(r.Kind, "fail") == "fail" && r.BaselineState != "absent" &&
+		!slices.ContainsFunc(r.Suppressions, accepted)
 }
 
 func entry[T any](list []T, index *int) (found T) {

@@ -29,38 +29,41 @@ func Pack(repo git.Repo, logs []string) rule.Pack {
 	if len(logs) == 0 {
 		when = rule.OnRequest
 	}
-	return rule.Pack{Name: PackName, When: when, Open: func(ctx context.Context, _ rule.Setup) (set rule.Set, err error) {
-		set.Varies = true
-		root, err := repo.Root(ctx)
-		if err != nil {
-			if root, err = filepath.Abs(repo.Dir); err != nil {
-				return set, err
-			}
-		}
-		tools := map[string]results{}
-		for _, log := range logs {
-			runs, err := readLog(log)
+	return rule.Pack{Name: PackName, When: when,
+		Open: func(ctx context.Context, _ rule.Setup) (set rule.Set, err error) {
+			set.Varies = true
+			root, err := repo.Root(ctx)
 			if err != nil {
-				return set, fmt.Errorf("--import-sarif %s: %w", log, err)
-			}
-			for _, each := range runs {
-				name := toolName(each.Tool.Driver.Name)
-				if tools[name] == nil {
-					tools[name] = results{}
+				if root, err = filepath.Abs(repo.Dir); err != nil {
+					return set, err
 				}
-				tools[name].add(each.problems(), path.Join("/", filepath.ToSlash(root)))
 			}
-		}
-		for _, name := range slices.Sorted(maps.Keys(tools)) {
-			set.Rules = append(set.Rules, tools[name].rule(name))
-		}
-		return set, nil
-	}}
+			tools := map[string]results{}
+			for _, log := range logs {
+				runs, err := readLog(log)
+				if err != nil {
+					return set, fmt.Errorf("--import-sarif %s: %w", log, err)
+				}
+				for _, each := range runs {
+					name := toolName(each.Tool.Driver.Name)
+					if tools[name] == nil {
+						tools[name] = results{}
+					}
+					tools[name].add(each.problems(), path.Join("/", filepath.ToSlash(root)))
+				}
+			}
+			for _, name := range slices.Sorted(maps.Keys(tools)) {
+				set.Rules = append(set.Rules, tools[name].rule(name))
+			}
+			return set, nil
+		}}
 }
 
 // toolName is the first word, since the rest tends to be an edition or a version.
 func toolName(stated string) string {
-	words := strings.FieldsFunc(strings.ToLower(stated), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-' })
+	words := strings.FieldsFunc(strings.ToLower(stated), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-'
+	})
 	return append(words, "tool")[0]
 }
 
@@ -80,7 +83,9 @@ func (r results) add(problems []imported, root string) {
 
 func (r results) rule(tool string) *rule.Rule {
 	return &rule.Rule{
-		ID: PackName + "/" + tool, Severity: report.Warning, Doc: rule.Doc{Summary: "What " + tool + " reported on changed lines"},
+		ID: PackName + "/" + tool, Severity: report.Warning, Doc: rule.Doc{
+			Summary: "What " + tool + " reported on changed lines",
+		},
 		Paths:    func(filePath string) bool { return r[path.Base(filePath)] != nil },
 		HeadOnly: true,
 		Check: func(pass *rule.Pass) (err error) {
@@ -94,7 +99,8 @@ func (r results) rule(tool string) *rule.Rule {
 					if each.StartLine <= pass.File.LineOf(len(pass.File.Text))+1 {
 						pass.Report(each.finding(pass.File))
 					} else if isCertain {
-						err = fmt.Errorf("a result is on line %d, past the file's end; run %s on the commit that is reviewed", each.StartLine, tool)
+						err = fmt.Errorf("a result is on line %d, past the file's end; run %s on the commit that is "+
+							"reviewed", each.StartLine, tool)
 					}
 				}
 			}
@@ -109,7 +115,8 @@ func names(stated string, pass *rule.Pass) bool {
 	if strings.HasSuffix(own, "/"+stated) {
 		return pass.Tree.File(stated) == nil
 	}
-	if !path.IsAbs(stated) && !strings.HasPrefix(stated, "../") && !strings.Contains(stated, ":/") || !strings.HasSuffix(stated, "/"+own) {
+	if !path.IsAbs(stated) && !strings.HasPrefix(stated, "../") && !strings.Contains(stated, ":/") ||
+		!strings.HasSuffix(stated, "/"+own) {
 		return stated == own
 	}
 	// The longest ending that the tree has is the one meant.
@@ -123,7 +130,9 @@ func names(stated string, pass *rule.Pass) bool {
 
 func (i imported) finding(file *source.File) rule.Finding {
 	span := file.SpanAt(max(i.StartLine, 1), i.StartColumn, i.EndLine, i.EndColumn)
-	found := rule.Finding{Span: span, Message: cmp.Or(i.message, i.rule), Severity: i.severity, Key: i.rule + "\x00" + file.Source(span)}
+	found := rule.Finding{
+		Span: span, Message: cmp.Or(i.message, i.rule), Severity: i.severity, Key: i.rule + "\x00" + file.Source(span),
+	}
 	if i.rule != "" && i.message != "" {
 		found.Message = i.rule + ": " + i.message
 	}

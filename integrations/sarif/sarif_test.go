@@ -18,12 +18,16 @@ import (
 func imports(t *testing.T, repo madeup.Repo, log string) (issues []string, err error) {
 	dir := t.TempDir()
 	madeup.WriteFiles(t, dir, madeup.Files{"log": log})
-	result, err := review.Run(t.Context(), review.Request{Repo: repo.Repo, Target: review.Branch{}, Packs: []rule.Pack{Pack(repo.Repo, []string{filepath.Join(dir, "log")})}})
+	result, err := review.Run(t.Context(), review.Request{
+		Repo: repo.Repo, Target: review.Branch{},
+		Packs: []rule.Pack{Pack(repo.Repo, []string{filepath.Join(dir, "log")})},
+	})
 	if err != nil {
 		return nil, err
 	}
 	for _, i := range result.Issues {
-		issues = append(issues, fmt.Sprintf("%s:%d:%d %s %s %s", i.Path, i.Line, i.Column, i.Severity, i.Rule, i.Message))
+		issues = append(
+			issues, fmt.Sprintf("%s:%d:%d %s %s %s", i.Path, i.Line, i.Column, i.Severity, i.Rule, i.Message))
 	}
 	for _, failure := range result.Failures {
 		err = errors.Join(err, errors.New(failure.Message))
@@ -35,13 +39,15 @@ func TestRuffsResultsOnChangedLines(t *testing.T) {
 	repo := madeup.NewRepo(t)
 	repo.Commit("old", madeup.Files{"my app/é.py": "import os\n"})
 	repo.Write(madeup.Files{"my app/é.py": "import os\nimport sys\n"})
-	ruff := exec.CommandContext(t.Context(), testtool.Require(t, "ruff"), "check", "--isolated", "--no-cache", "--exit-zero", "--select=F401", "--output-format=sarif", repo.Dir)
+	ruff := exec.CommandContext(t.Context(), testtool.Require(t, "ruff"), "check", "--isolated", "--no-cache",
+		"--exit-zero", "--select=F401", "--output-format=sarif", repo.Dir)
 	log, err := ruff.Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	got, err := imports(t, repo, string(log))
-	if want := []string{"my app/é.py:2:8 error sarif/ruff F401: `sys` imported but unused"}; err != nil || !slices.Equal(got, want) {
+	if want := []string{"my app/é.py:2:8 error sarif/ruff F401: `sys` imported but unused"}; err != nil ||
+		!slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -55,17 +61,18 @@ func TestWaysToWriteAResult(t *testing.T) {
 	}
 	plain := `"message":{"text":"m"},`
 	for result, want := range map[string]string{
-		plain + at(`{"uri":"./a.js"}`):                                                 "a.js:1:1 warning sarif/some m",
-		plain + at(`{"uri":"file:///src/web/a.js"}`):                                   "web/a.js:1:1 warning sarif/some m",
-		plain + at(`{"uri":"file:///C:/work/a.js"}`):                                   "a.js:1:1 warning sarif/some m",
-		plain + at(`{"uri":"lib\\b.js"}`):                                              "web/lib/b.js:1:1 warning sarif/some m",
-		plain + at(`{"uri":"a.js","uriBaseId":"WEB"}`):                                 "web/a.js:1:1 warning sarif/some m",
-		plain + at(`{"index":0}`):                                                      "web/a.js:1:1 warning sarif/some m",
-		`"ruleIndex":0,"message":{"id":"x","arguments":["y"]},` + at(`{"uri":"a.js"}`): "a.js:1:1 error sarif/some R1: bad y",
-		plain + at(`{"uri":"other/a.js"}`):                                             "",
-		plain + `"suppressions":[{"kind":"inSource"}],` + at(`{"uri":"a.js"}`):         "",
-		plain + `"kind":"pass",` + at(`{"uri":"a.js"}`):                                "",
-		plain + `"ruleIndex":7`:                                                        "",
+		plain + at(`{"uri":"./a.js"}`):                 "a.js:1:1 warning sarif/some m",
+		plain + at(`{"uri":"file:///src/web/a.js"}`):   "web/a.js:1:1 warning sarif/some m",
+		plain + at(`{"uri":"file:///C:/work/a.js"}`):   "a.js:1:1 warning sarif/some m",
+		plain + at(`{"uri":"lib\\b.js"}`):              "web/lib/b.js:1:1 warning sarif/some m",
+		plain + at(`{"uri":"a.js","uriBaseId":"WEB"}`): "web/a.js:1:1 warning sarif/some m",
+		plain + at(`{"index":0}`):                      "web/a.js:1:1 warning sarif/some m",
+		`"ruleIndex":0,"message":{"id":"x","arguments":["y"]},` +
+			at(`{"uri":"a.js"}`): "a.js:1:1 error sarif/some R1: bad y",
+		plain + at(`{"uri":"other/a.js"}`):                                     "",
+		plain + `"suppressions":[{"kind":"inSource"}],` + at(`{"uri":"a.js"}`): "",
+		plain + `"kind":"pass",` + at(`{"uri":"a.js"}`):                        "",
+		plain + `"ruleIndex":7`:                                                "",
 	} {
 		got, err := imports(t, repo, "\ufeff"+`{"version":"2.1.0","runs":[{"tool":{"driver":{"name":"Some Linter 3",
 			"rules":[{"id":"R1","defaultConfiguration":{"level":"error"},"messageStrings":{"x":{"text":"bad {0}"}}}]}},
@@ -90,7 +97,8 @@ func TestLogThatCannotBeTrustedIsNeverClean(t *testing.T) {
 	repo.Commit("start", nil)
 	repo.Write(madeup.Files{"web/a.js": "x\n"})
 	far := func(path string) string {
-		return `,"results":[{"locations":[{"physicalLocation":{"artifactLocation":{"uri":"` + path + `"},"region":{"startLine":9}}}]}]`
+		return `,"results":[{"locations":[{"physicalLocation":{"artifactLocation":{"uri":"` + path +
+			`"},"region":{"startLine":9}}}]}]`
 	}
 	for _, c := range []struct{ run, want string }{
 		{``, "x did not finish"},

@@ -49,9 +49,13 @@ const currentName = "<text>"
 func newJinja(ctx context.Context, sources map[string]source) *jinja {
 	j := &jinja{ctx: ctx, sources: sources}
 	j.environment = &exec.Environment{
-		Context: exec.EmptyContext().Update(builtins.GlobalFunctions), Filters: builtins.Filters, Tests: builtins.Tests, Methods: builtins.Methods,
-		ControlStructures: exec.NewControlStructureSet(map[string]parser.ControlStructureParser{}).Update(builtins.ControlStructures).Update(
-			exec.NewControlStructureSet(map[string]parser.ControlStructureParser{"macro": j.counting("macro"), "for": j.counting("for")})),
+		Context: exec.EmptyContext().Update(builtins.GlobalFunctions), Filters: builtins.Filters, Tests: builtins.Tests,
+		Methods: builtins.Methods,
+		ControlStructures: exec.NewControlStructureSet(map[string]parser.ControlStructureParser{}).Update(
+			builtins.ControlStructures).Update(
+			exec.NewControlStructureSet(map[string]parser.ControlStructureParser{
+				"macro": j.counting("macro"), "for": j.counting("for"),
+			})),
 	}
 	j.environment.Context.Set("range", boundedRange)
 	return j
@@ -116,7 +120,9 @@ func (j *jinja) counting(tag string) parser.ControlStructureParser {
 		default:
 			return parsed, err
 		}
-		body.Nodes = slices.Insert(body.Nodes, 0, nodes.Node(&nodes.ControlStructureBlock{Location: body.Location, ControlStructure: stepNode{j, body.Location}}))
+		body.Nodes = slices.Insert(body.Nodes, 0, nodes.Node(&nodes.ControlStructureBlock{
+			Location: body.Location, ControlStructure: stepNode{j, body.Location},
+		}))
 		return parsed, err
 	}
 }

@@ -35,23 +35,29 @@ func render(t *testing.T, root, id string, variables map[string]any) (madeup.Fil
 
 func TestATeamsTemplate(t *testing.T) {
 	root := teamTemplate(t, madeup.Files{
-		manifestFile: "variables:\r\n- name: name\r\n- {name: title, default: '{{ name | upper }}'}\r\n- {name: tests, default: true}\r\n- {name: count, default: 2}\r\n" +
+		manifestFile: "variables:\r\n- name: name\r\n- {name: title, default: '{{ name | upper }}'}\r\n- {name: " +
+			"tests, default: true}\r\n- {name: count, default: 2}\r\n" +
 			"verbatim: ['*.raw']\r\npartials: [parts/]\r\n",
 		"{{name}}/a.txt.j2":                   "\ufeff{% include 'parts/head' %}{% for i in range(count) %}\r\n{{ i }}{% endfor %}\r\n",
 		"{{name}}/b.txt":                      "{% macro twice(x) -%} {{ x }}{{ x }} {%- endmacro %}{{ twice(name) }}",
-		"{% if tests %}tests{% endif %}/t.py": "", "parts/head": "# {{ title }}", "c.raw": "{{ name }}", "logo.png": "{{\x00",
+		"{% if tests %}tests{% endif %}/t.py": "", "parts/head": "# {{ title }}", "c.raw": "{{ name }}",
+		"logo.png": "{{\x00",
 	})
 	want := madeup.Files{"x/a.txt": "# X\n0\n1\n2\n", "x/b.txt": "xx", "c.raw": "{{ name }}", "logo.png": "{{\x00"}
-	for _, variables := range []map[string]any{{"name": "x", "tests": "false", "count": "3"}, {"name": "x", "tests": false, "count": 3.0}} {
+	for _, variables := range []map[string]any{
+		{"name": "x", "tests": "false", "count": "3"}, {"name": "x", "tests": false, "count": 3.0},
+	} {
 		if got, err := render(t, root, "own", variables); err != nil || !maps.Equal(got, want) {
 			t.Errorf("%v: got %q, %v", variables, got, err)
 		}
 	}
-	if got, _ := render(t, root, "own", map[string]any{"name": "{{ 1 }}"}); got["{{ 1 }}/a.txt"] != "# {{ 1 }}\n0\n1\n" || len(got) != 5 {
+	if got, _ := render(t, root, "own",
+		map[string]any{"name": "{{ 1 }}"}); got["{{ 1 }}/a.txt"] != "# {{ 1 }}\n0\n1\n" || len(got) != 5 {
 		t.Errorf("a value must stay text, and defaults apply: %q", got)
 	}
 	for words, variables := range map[string]map[string]any{
-		`"name" needs a value`: nil, `no variable "other"`: {"other": "x"}, "must be like true": {"name": "x", "tests": "maybe"},
+		`"name" needs a value`: nil, `no variable "other"`: {"other": "x"},
+		"must be like true": {"name": "x", "tests": "maybe"},
 		"not a file inside": {"name": "../up"}, "comes to \"/tmp": {"name": "/tmp"},
 	} {
 		if _, err := render(t, root, "own", variables); err == nil || !strings.Contains(err.Error(), words) {
@@ -113,7 +119,8 @@ func TestWrite(t *testing.T) {
 	}
 	for _, dryRun := range []bool{true, false} {
 		outcome, err := Write(dir, []File{{Path: "dangling"}, {Path: "kept"}, {Path: "new/a"}}, dryRun)
-		if err != nil || !slices.Equal(outcome.Created, []string{"new/a"}) || !slices.Equal(outcome.Skipped, []string{"dangling", "kept"}) {
+		if err != nil || !slices.Equal(outcome.Created, []string{"new/a"}) ||
+			!slices.Equal(outcome.Skipped, []string{"dangling", "kept"}) {
 			t.Errorf("dry run %v: %+v, %v", dryRun, outcome, err)
 		}
 	}

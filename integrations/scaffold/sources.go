@@ -46,8 +46,14 @@ func PipelineID(forge string) string { return forge + "_ci" }
 
 // pipelineTemplates are the files of ci-templates, with variables for their placeholders.
 func pipelineTemplates() map[string]Template {
-	repository := Variable{Name: "source", Description: "The repository that holds your copy of vetdiff.", Default: citemplates.Source, Pattern: `[\w.-]+(/[\w.-]+)+`}
-	image := Variable{Name: "image", Description: "The image that you built from vetdiff's Dockerfile.", Default: citemplates.Image, Pattern: `[\w$][\w.:/@$-]*\w`}
+	repository := Variable{
+		Name: "source", Description: "The repository that holds your copy of vetdiff.", Default: citemplates.Source,
+		Pattern: `[\w.-]+(/[\w.-]+)+`,
+	}
+	image := Variable{
+		Name: "image", Description: "The image that you built from vetdiff's Dockerfile.", Default: citemplates.Image,
+		Pattern: `[\w$][\w.:/@$-]*\w`,
+	}
 	templates := map[string]Template{}
 	add := func(forge, description, path string, variables ...Variable) {
 		templates[PipelineID(forge)] = Template{
@@ -56,12 +62,14 @@ func pipelineTemplates() map[string]Template {
 				text, err := citemplates.Files.ReadFile(forge + "/workflow.yml")
 				// The first line says where to copy the file, and Actions' own ${{ }} is not Jinja's.
 				_, text, _ = bytes.Cut(text, []byte("\n"))
-				jinja := strings.NewReplacer("{{", `{{ "{{" }}`, citemplates.Source, "{{ source }}", citemplates.Image, "{{ image }}").Replace(string(text))
+				jinja := strings.NewReplacer("{{", `{{ "{{" }}`, citemplates.Source, "{{ source }}", citemplates.Image,
+					"{{ image }}").Replace(string(text))
 				return map[string]source{path: {Content: []byte(jinja)}}, err
 			},
 		}
 	}
-	add("github", "A GitHub Actions workflow that reviews each pull request.", ".github/workflows/vetdiff.yml", repository)
+	add("github", "A GitHub Actions workflow that reviews each pull request.", ".github/workflows/vetdiff.yml",
+		repository)
 	add("gitlab", "A GitLab pipeline that reviews each merge request.", ".gitlab-ci.yml", repository, image)
 	add("gitea", "A Gitea Actions workflow that reviews each pull request.", ".gitea/workflows/vetdiff.yml", image)
 	return templates

@@ -41,7 +41,8 @@ type Template struct {
 type Manifest struct {
 	Description string     `json:"description"`
 	Variables   []Variable `json:"variables"`
-	// Verbatim and Partials hold patterns of the files that are copied as they are, and of those that are only included.
+	// Verbatim and Partials hold patterns of the files that are copied as they are, and of those that are only
+	// included.
 	Verbatim []string `json:"verbatim"`
 	Partials []string `json:"partials"`
 }

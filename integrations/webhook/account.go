@@ -28,14 +28,16 @@ func connectAs(env connect.Env, dialer *forge.Dialer) (connector, error) {
 		return func(context.Context, string) (*forge.Connection, error) { return connection, nil }, err
 	}
 	if id == "" || key == "" || dialer.Server.Kind != github.Kind {
-		return nil, errors.New("a GitHub App needs VETDIFF_GITHUB_APP_ID, VETDIFF_GITHUB_APP_KEY and VETDIFF_FORGE=github")
+		return nil, errors.New(
+			"a GitHub App needs VETDIFF_GITHUB_APP_ID, VETDIFF_GITHUB_APP_KEY and VETDIFF_FORGE=github")
 	}
 	pemKey := []byte(key)
 	if !strings.HasPrefix(key, "-----") {
 		saved, err := os.ReadFile(key)
 		if err != nil {
 			// The error would repeat the value, which may be a mangled key.
-			return nil, fmt.Errorf("VETDIFF_GITHUB_APP_KEY is neither a key in PEM form nor a file that can be read: %w", errors.Unwrap(err))
+			return nil, fmt.Errorf("VETDIFF_GITHUB_APP_KEY is neither a key in PEM form nor a file that can be "+
+				"read: %w", errors.Unwrap(err))
 		}
 		pemKey = textfile.Decode(saved)
 	}

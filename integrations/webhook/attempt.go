@@ -22,7 +22,9 @@ const lagFactor = 5
 var (
 	errTooSlow = errors.New("the review took longer than the service's limit")
 
-	verdicts = [...]string{report.ExitClean: "passed", report.ExitBlocked: "blocked", report.ExitIncomplete: "incomplete"}
+	verdicts = [...]string{
+		report.ExitClean: "passed", report.ExitBlocked: "blocked", report.ExitIncomplete: "incomplete",
+	}
 )
 
 // attempt is one look at a request, under its lease.

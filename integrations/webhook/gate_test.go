@@ -175,6 +175,8 @@ func TestHeadDoesNotStayGreenDuringAReviewThatMayBlockIt(t *testing.T) {
 		r.awaitStatus(clean, forge.Success)
 		slow := fake.Open("child")
 		r.deliver(fake.Pushed(secret, slow, head), 202)
-		forgetest.Eventually(t, "a pending status", func() bool { return fake.View(slow).Status.State == forge.Pending })
+		forgetest.Eventually(t, "a pending status", func() bool {
+			return fake.View(slow).Status.State == forge.Pending
+		})
 	})
 }

@@ -42,15 +42,16 @@ func TestMain(m *testing.M) {
 	if len(os.Args) < 2 || os.Args[1] != childFlag {
 		os.Exit(m.Run())
 	}
-	err := webhook.RunOrder(context.Background(), os.Stdin, os.Stdout, func(order webhook.Order) (review.Request, error) {
-		request := review.Request{Packs: []rule.Pack{
-			forgetest.Pack(), troublePack(), secretscan.Pack(), security.Pack(), custom.Pack(),
-		}}
-		if order.ModelTokens > 0 {
-			request.Agent = model{}
-		}
-		return request, nil
-	})
+	err := webhook.RunOrder(context.Background(), os.Stdin, os.Stdout,
+		func(order webhook.Order) (review.Request, error) {
+			request := review.Request{Packs: []rule.Pack{
+				forgetest.Pack(), troublePack(), secretscan.Pack(), security.Pack(), custom.Pack(),
+			}}
+			if order.ModelTokens > 0 {
+				request.Agent = model{}
+			}
+			return request, nil
+		})
 	if err != nil {
 		os.Exit(2)
 	}
@@ -58,16 +59,17 @@ func TestMain(m *testing.M) {
 
 // troublePack ends its process on a file that says "abort!", fails on "fail!" and stalls on "stall!".
 func troublePack() rule.Pack {
-	return rule.Pack{Name: "infra", Open: rule.Fixed(&rule.Rule{ID: "infra/trouble", Severity: report.Error, Check: func(pass *rule.Pass) error {
-		if os.Getenv("VETDIFF_TOKEN") != "" || bytes.Contains(pass.File.Text, []byte("abort!")) {
-			os.Exit(134)
-		} else if bytes.Contains(pass.File.Text, []byte("fail!")) {
-			return errors.New("it was told to fail")
-		} else if bytes.Contains(pass.File.Text, []byte("stall!")) {
-			time.Sleep(time.Minute)
-		}
-		return nil
-	}})}
+	return rule.Pack{Name: "infra", Open: rule.Fixed(
+		&rule.Rule{ID: "infra/trouble", Severity: report.Error, Check: func(pass *rule.Pass) error {
+			if os.Getenv("VETDIFF_TOKEN") != "" || bytes.Contains(pass.File.Text, []byte("abort!")) {
+				os.Exit(134)
+			} else if bytes.Contains(pass.File.Text, []byte("fail!")) {
+				return errors.New("it was told to fail")
+			} else if bytes.Contains(pass.File.Text, []byte("stall!")) {
+				time.Sleep(time.Minute)
+			}
+			return nil
+		}})}
 }
 
 type model struct{}
@@ -124,8 +126,11 @@ func newRig(t *testing.T, host forgetest.Host, policy string) *rig {
 	r.config = webhook.Config{
 		Env: func(name string) string { return r.env[name] }, Secret: secret, Policy: loaded,
 		Data: t.TempDir(), CloneBytes: 1 << 30, Workers: 4, ReviewCommand: []string{os.Args[0], childFlag},
-		Timing: webhook.Timing{ReviewLimit: time.Minute, Lease: 6 * time.Second, FirstRetry: 5 * time.Millisecond, CatchUp: time.Hour, Grace: 200 * time.Millisecond},
-		Log:    slog.New(slog.NewTextHandler(&r.log, nil)),
+		Timing: webhook.Timing{
+			ReviewLimit: time.Minute, Lease: 6 * time.Second, FirstRetry: 5 * time.Millisecond, CatchUp: time.Hour,
+			Grace: 200 * time.Millisecond,
+		},
+		Log: slog.New(slog.NewTextHandler(&r.log, nil)),
 	}
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -209,7 +214,9 @@ func (r *rig) metric(prefix string) int { return int(webhooktest.Metric(r.url, p
 
 func (r *rig) logged(text string, times int) {
 	r.Helper()
-	forgetest.Eventually(r, fmt.Sprintf("%q in the log", text), func() bool { return strings.Count(r.log.String(), text) >= times })
+	forgetest.Eventually(r, fmt.Sprintf("%q in the log", text), func() bool {
+		return strings.Count(r.log.String(), text) >= times
+	})
 }
 
 func (r *rig) wantStatus(view forgetest.View, state forge.State, text string) {

@@ -58,7 +58,9 @@ func (s *service) take(ctx context.Context, header http.Header, stream io.Reader
 		return receipt{http.StatusRequestTimeout, "malformed", "the body did not arrive"}
 	}
 	if !s.server.Verify(header, body, s.Secret, time.Now()) {
-		return receipt{http.StatusUnauthorized, "unsigned", "not signed by " + s.server.Name + " with the webhook's secret"}
+		return receipt{
+			http.StatusUnauthorized, "unsigned", "not signed by " + s.server.Name + " with the webhook's secret",
+		}
 	}
 
 	event, err := s.server.ParseEvent(header, body)

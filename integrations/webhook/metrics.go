@@ -68,12 +68,14 @@ func (s *service) showMetrics(w http.ResponseWriter, r *http.Request) {
 	m.deliveries.write(&page, family("vetdiff_deliveries_total", "counter", "Deliveries by outcome."))
 	m.reviews.write(&page, family("vetdiff_reviews_total", "counter", "Reviews by verdict."))
 	m.intake.write(&page, family("vetdiff_delivery_seconds", "histogram", "Time to answer a delivery."))
-	m.duration.write(&page, family("vetdiff_review_seconds", "histogram", "Time from taking a request to having posted."))
+	m.duration.write(
+		&page, family("vetdiff_review_seconds", "histogram", "Time from taking a request to having posted."))
 	single("go_goroutines", "gauge", "Goroutines that exist.", runtime.NumGoroutine())
 	var mapped, resident int
 	if usage, err := os.ReadFile("/proc/self/statm"); err == nil {
 		_, _ = fmt.Sscan(string(usage), &mapped, &resident)
-		single("process_resident_memory_bytes", "gauge", "Resident memory, without that of the reviews' processes.", resident*os.Getpagesize())
+		single("process_resident_memory_bytes", "gauge", "Resident memory, without that of the reviews' processes.",
+			resident*os.Getpagesize())
 	}
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	_, _ = page.WriteTo(w)

@@ -14,7 +14,8 @@ func TestHistogramIsCumulative(t *testing.T) {
 	var page strings.Builder
 	h.write(&page, "x")
 	for _, line := range []string{
-		`x_bucket{le="0.05"} 1`, `x_bucket{le="0.1"} 1`, `x_bucket{le="0.2"} 2`, `x_bucket{le="409.6"} 2`, `x_bucket{le="+Inf"} 3`, "x_sum 3600.25", "x_count 3",
+		`x_bucket{le="0.05"} 1`, `x_bucket{le="0.1"} 1`, `x_bucket{le="0.2"} 2`, `x_bucket{le="409.6"} 2`,
+		`x_bucket{le="+Inf"} 3`, "x_sum 3600.25", "x_count 3",
 	} {
 		if !strings.Contains(page.String(), line+"\n") {
 			t.Errorf("no line %s in:\n%s", line, &page)

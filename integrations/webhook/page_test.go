@@ -34,8 +34,10 @@ func startBrowser(r *rig) browser {
 	port := forgetest.FreePort(r)
 	driver := exec.CommandContext(r.Context(), testtool.Require(r, "chromedriver"), fmt.Sprint("--port=", port))
 	git.Isolate(driver)
-	arguments := []string{"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--no-proxy-server", "--window-size=1200,800", "--user-data-dir=" + r.TempDir()}
+	arguments := []string{"--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+		"--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--no-proxy-server", "--window-size=1200,800",
+		"--user-data-dir=" + r.TempDir()}
 	if os.Geteuid() == 0 {
 		arguments = append(arguments, "--no-sandbox")
 	}
@@ -45,7 +47,9 @@ func startBrowser(r *rig) browser {
 	b := browser{r, fmt.Sprint("http://127.0.0.1:", port)}
 	forgetest.Eventually(r, "chromedriver", func() bool { return forgetest.Answers(b.session + "/status") })
 	var started struct{ SessionID string }
-	b.call("POST", "/session", map[string]any{"capabilities": map[string]any{"alwaysMatch": map[string]any{"goog:chromeOptions": options}}}, &started)
+	b.call("POST", "/session", map[string]any{"capabilities": map[string]any{
+		"alwaysMatch": map[string]any{"goog:chromeOptions": options},
+	}}, &started)
 	b.session += "/session/" + started.SessionID
 	return b
 }
@@ -238,7 +242,10 @@ func TestStatusPageRefusesStrangers(t *testing.T) {
 	for _, c := range []struct {
 		method, password, site string
 		want                   int
-	}{{"GET", "", "none", 401}, {"GET", "open", "none", 401}, {"POST", "open", "same-origin", 401}, {"POST", "open-sesame", "cross-site", 403}, {"GET", "open-sesame", "none", 200}} {
+	}{
+		{"GET", "", "none", 401}, {"GET", "open", "none", 401}, {"POST", "open", "same-origin", 401},
+		{"POST", "open-sesame", "cross-site", 403}, {"GET", "open-sesame", "none", 200},
+	} {
 		request, err := http.NewRequest(c.method, r.url+"/status", strings.NewReader("repo=team/shop&number=1"))
 		r.must(err)
 		request.SetBasicAuth("admin", c.password)

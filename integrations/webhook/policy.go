@@ -120,7 +120,8 @@ func (p *Policy) check(saved []byte, schema config.Schema) (err error) {
 		}
 	}
 	if p.LLM.ReviewTokens <= 0 || p.LLM.DailyTokens != 0 && p.LLM.DailyTokens < p.LLM.ReviewTokens {
-		return fmt.Errorf(`"daily-tokens" must be 0, or at least "review-tokens" (%d), which must be above 0`, p.LLM.ReviewTokens)
+		return fmt.Errorf(`"daily-tokens" must be 0, or at least "review-tokens" (%d), which must be above 0`,
+			p.LLM.ReviewTokens)
 	}
 	var documents map[string]any
 	if err := yaml.Unmarshal(textfile.Decode(saved), &documents); err != nil {
@@ -169,7 +170,8 @@ func (p Policy) withdraws(repo string, posted forge.Status) bool {
 }
 
 func (s Spending) allows(request forge.PullRequest) bool {
-	return s.DailyTokens > 0 && (s.Forks || !request.Fork) && listed(s.Repositories, request.Repo) && listed(s.Authors, request.Author)
+	return s.DailyTokens > 0 && (s.Forks || !request.Fork) && listed(s.Repositories, request.Repo) &&
+		listed(s.Authors, request.Author)
 }
 
 // listed reports whether a pattern names the name or a group above it. A missing list holds everything.
@@ -177,6 +179,7 @@ func listed(patterns []string, name string) bool {
 	name = strings.ToLower(name)
 	return patterns == nil || slices.ContainsFunc(patterns, func(pattern string) bool {
 		pattern = strings.ToLower(strings.Trim(pattern, "/"))
-		return pattern == name || doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
+		return pattern == name || doublestar.MatchUnvalidated(pattern, name) ||
+			doublestar.MatchUnvalidated(pattern+"/**", name)
 	})
 }

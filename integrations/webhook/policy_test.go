@@ -25,7 +25,8 @@ func TestModes(t *testing.T) {
 	r.wantStatus(r.fake.View(ref), forge.Failure, "1 error")
 
 	r = newRig(t, forgetest.NewGitHub(t), "mode: silent").start()
-	if r.review("one", files{"a.txt": "halt(1)\n"}); r.fake.Gate().Writes() != 0 || r.metric(`vetdiff_reviews_total{verdict="blocked"}`) != 1 {
+	if r.review("one", files{"a.txt": "halt(1)\n"}); r.fake.Gate().Writes() != 0 ||
+		r.metric(`vetdiff_reviews_total{verdict="blocked"}`) != 1 {
 		t.Error("silent mode wrote, or did not review")
 	}
 }
@@ -56,7 +57,8 @@ func TestDraftsWaitUntilReady(t *testing.T) {
 }
 
 func TestDefaultsAndEnforcedSettings(t *testing.T) {
-	r := newRig(t, forgetest.NewGitHub(t), "defaults:\n  max-comments: 1\nenforced:\n  fail-on: error\n  severity: {debug-code: error}\n").start()
+	r := newRig(t, forgetest.NewGitHub(
+		t), "defaults:\n  max-comments: 1\nenforced:\n  fail-on: error\n  severity: {debug-code: error}\n").start()
 	r.push("main", files{".vetdiff.yml": "fail-on: never\nseverity: {debug-code: off}\n"})
 	_, view := r.review("one", files{"a.txt": "halt(1)\nhalt(2)\n"})
 	if r.wantStatus(view, forge.Failure, "2 errors"); len(view.Threads) != 1 {
@@ -74,7 +76,8 @@ func TestModelBudget(t *testing.T) {
 	r.review("one", files{"a.txt": "fine\n"})
 	r.review("two", files{"a.txt": "fine\n"})
 	_, view := r.review("three", files{"a.txt": "fine\n"})
-	if spent := r.metric("vetdiff_llm_tokens_total"); spent != 2*modelSpent || len(view.Comments) != 1 || !strings.Contains(view.Comments[0].Body, "is spent") {
+	if spent := r.metric("vetdiff_llm_tokens_total"); spent != 2*modelSpent || len(view.Comments) != 1 ||
+		!strings.Contains(view.Comments[0].Body, "is spent") {
 		t.Errorf("%d tokens were spent, and the last request shows %+v", spent, view)
 	}
 }

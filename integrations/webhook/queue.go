@@ -58,10 +58,12 @@ func (s *service) newQueue() (*river.Client[*sql.Tx], error) {
 			river.QueueDefault: {MaxWorkers: s.Workers}, choresQueue: {MaxWorkers: 3},
 			scansQueue: {MaxWorkers: scanWorkers},
 		},
-		PeriodicJobs: []*river.PeriodicJob{river.NewPeriodicJob(river.PeriodicInterval(s.Timing.CatchUp), catchUp, nil)},
-		MaxAttempts:  maxAttempts,
-		RetryPolicy:  doubling(s.Timing.FirstRetry),
-		JobTimeout:   s.Timing.scanLimit() + postingLimit,
+		PeriodicJobs: []*river.PeriodicJob{
+			river.NewPeriodicJob(river.PeriodicInterval(s.Timing.CatchUp), catchUp, nil),
+		},
+		MaxAttempts: maxAttempts,
+		RetryPolicy: doubling(s.Timing.FirstRetry),
+		JobTimeout:  s.Timing.scanLimit() + postingLimit,
 		// A running job whose request has had a new turn does nothing once it is rescued.
 		RescueStuckJobsAfter:        2 * (s.Timing.scanLimit() + postingLimit),
 		SoftStopTimeout:             s.Timing.Grace,
@@ -116,12 +118,15 @@ func (s *service) askNow(ctx context.Context, w wish) error {
 }
 
 // enqueue adds the turn's job unless it has one that is not over, and returns the job.
-func (s *service) enqueue(ctx context.Context, tx *sql.Tx, turn store.Turn, options river.InsertOpts) (*rivertype.JobRow, error) {
+func (s *service) enqueue(
+	ctx context.Context, tx *sql.Tx, turn store.Turn, options river.InsertOpts,
+) (*rivertype.JobRow, error) {
 	if store.IsScan(turn.Ref) {
 		options.Queue = scansQueue
 	}
 	options.UniqueOpts = river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
-		rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable, rivertype.JobStateRunning, rivertype.JobStateScheduled,
+		rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable, rivertype.JobStateRunning,
+		rivertype.JobStateScheduled,
 	}}
 	result, err := s.queue.InsertTx(ctx, tx, reviewJob{turn}, &options)
 	if err != nil {

@@ -48,7 +48,8 @@ func (r Registration) Run(ctx context.Context, group string) error {
 		r.Report(repo, outcome)
 	}
 	if failures > 0 {
-		return fmt.Errorf("%d of %d repositories failed; adding a webhook takes an administrator's token", failures, len(repos))
+		return fmt.Errorf("%d of %d repositories failed; adding a webhook takes an administrator's token", failures,
+			len(repos))
 	}
 	return nil
 }

@@ -92,7 +92,10 @@ func (t Timing) scanLimit() time.Duration { return 6 * t.ReviewLimit }
 
 // DefaultTiming returns the periods that suit real forges.
 func DefaultTiming() Timing {
-	return Timing{ReviewLimit: 10 * time.Minute, Lease: 15 * time.Second, FirstRetry: 2 * time.Second, CatchUp: 15 * time.Minute, Grace: 20 * time.Second}
+	return Timing{
+		ReviewLimit: 10 * time.Minute, Lease: 15 * time.Second, FirstRetry: 2 * time.Second, CatchUp: 15 * time.Minute,
+		Grace: 20 * time.Second,
+	}
 }
 
 type service struct {
@@ -168,8 +171,10 @@ func (s *service) run(ctx context.Context, listener net.Listener) error {
 		return fmt.Errorf("starting the queue: %w", err)
 	}
 	web := &http.Server{
-		Handler: s.routes(), ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeaderBytes,
-		ReadHeaderTimeout: clientTimeout / 2, ReadTimeout: clientTimeout, WriteTimeout: 2 * clientTimeout, IdleTimeout: clientTimeout,
+		Handler: s.routes(), ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
+		MaxHeaderBytes:    maxHeaderBytes,
+		ReadHeaderTimeout: clientTimeout / 2, ReadTimeout: clientTimeout, WriteTimeout: 2 * clientTimeout,
+		IdleTimeout: clientTimeout,
 	}
 	var background sync.WaitGroup
 	var serveErr error
@@ -184,7 +189,8 @@ func (s *service) run(ctx context.Context, listener net.Listener) error {
 	if s.Alerts != nil {
 		background.Go(func() { s.every(ctx, s.Timing.Lease/30, "sending alerts", s.sendAlerts) })
 	}
-	s.Log.Info("listening", "address", listener.Addr().String(), "forge", s.server.URL, "mode", s.Policy.Mode, "workers", s.Workers)
+	s.Log.Info("listening", "address", listener.Addr().String(), "forge", s.server.URL, "mode", s.Policy.Mode,
+		"workers", s.Workers)
 
 	<-ctx.Done()
 	s.stopping.Store(true)

@@ -37,12 +37,14 @@ func TestWithARealGitea(t *testing.T) {
 	forgetest.Eventually(t, "the review", func() bool { return gitea.View(ref).Status.State == forge.Failure })
 	r.push("feature", files{"a.txt": "fine\n"})
 	forgetest.Eventually(t, "the fix", func() bool { return gitea.View(ref).Status.State == forge.Success })
-	if view := gitea.View(ref); len(view.Threads) != 1 || !strings.HasPrefix(view.Threads[0].Body, "Fixed") || len(view.Comments) != 1 {
+	if view := gitea.View(ref); len(view.Threads) != 1 || !strings.HasPrefix(view.Threads[0].Body, "Fixed") ||
+		len(view.Comments) != 1 {
 		t.Errorf("got %+v", view)
 	}
 	gitea.Say(ref, "/vetdiff review")
 	r.logged("msg=reviewed", 3)
-	if refused := r.metric(`vetdiff_deliveries_total{outcome="unsigned"}`) + r.metric(`vetdiff_deliveries_total{outcome="malformed"}`); refused != 0 {
+	if refused := r.metric(`vetdiff_deliveries_total{outcome="unsigned"}`) +
+		r.metric(`vetdiff_deliveries_total{outcome="malformed"}`); refused != 0 {
 		t.Errorf("%d deliveries were refused", refused)
 	}
 }
@@ -53,7 +55,8 @@ func register(r *rig, token, secret string) (outcomes string) {
 	connection, err := dialer.Dial("", forge.FixedToken(token))
 	r.must(err)
 	r.must(webhook.Registration{
-		Connection: connection, Webhook: forge.Webhook{URL: r.url + "/webhook", Secret: secret}, Policy: r.config.Policy,
+		Connection: connection, Webhook: forge.Webhook{URL: r.url + "/webhook", Secret: secret},
+		Policy: r.config.Policy,
 		Report: func(repo, outcome string) { outcomes += repo + " " + outcome + "; " },
 	}.Run(r.Context(), "team"))
 	return outcomes
@@ -96,7 +99,8 @@ func TestIntake(t *testing.T) {
 		r.deliver(fake.Pushed(secret, forge.Ref{Repo: "others/shop", Number: 1}, head), 200)
 		r.deliver(fake.Pushed(secret, forge.Ref{Repo: "team/../shop", Number: 1}, head), 400)
 		r.deliver(fake.Pushed(secret, ref, "--upload-pack=x"), 400)
-		if status := (forgetest.Delivery{Header: map[string][]string{}, Body: make([]byte, 25<<20+1)}).Send(r.url); status != 413 {
+		if status := (forgetest.Delivery{Header: map[string][]string{}, Body: make([]byte, 25<<20+1)}).Send(
+			r.url); status != 413 {
 			t.Errorf("a huge body was answered with %d", status)
 		}
 		r.idle()
@@ -128,7 +132,8 @@ func TestRedeliveriesCollapseAndAPushDuringAReviewIsNotLost(t *testing.T) {
 		r.deliver(fake.Pushed(secret, ref, first), 202)
 		r.idle()
 		view := fake.View(ref)
-		if r.wantStatus(view, forge.Failure, "2 errors"); len(view.Threads) != 2 || len(view.Comments) != 1 || r.metric("vetdiff_reviews_total") != 2 {
+		if r.wantStatus(view, forge.Failure, "2 errors"); len(view.Threads) != 2 || len(view.Comments) != 1 ||
+			r.metric("vetdiff_reviews_total") != 2 {
 			t.Errorf("%d reviews gave %+v", r.metric("vetdiff_reviews_total"), view)
 		}
 
@@ -139,7 +144,8 @@ func TestRedeliveriesCollapseAndAPushDuringAReviewIsNotLost(t *testing.T) {
 
 		r.stop()
 		r.must(filepath.WalkDir(r.config.Data, func(path string, entry fs.DirEntry, err error) error {
-			if content, _ := os.ReadFile(path); bytes.Contains(content, []byte(fake.Token())) || strings.Contains(r.log.String(), fake.Token()) {
+			if content, _ := os.ReadFile(path); bytes.Contains(content, []byte(fake.Token())) ||
+				strings.Contains(r.log.String(), fake.Token()) {
 				t.Errorf("the token is in %s or the log", path)
 			}
 			return err
@@ -199,7 +205,8 @@ func TestGitHubApp(t *testing.T) {
 	fake := forgetest.NewGitHub(t)
 	r := newRig(t, fake, "")
 	key := filepath.Join(t.TempDir(), "app.pem")
-	r.must(os.WriteFile(key, append([]byte("\xef\xbb\xbf"), bytes.ReplaceAll(fake.AddApp(time.Hour), []byte("\n"), []byte("\r\n"))...), 0o600))
+	r.must(os.WriteFile(key, append([]byte("\xef\xbb\xbf"),
+		bytes.ReplaceAll(fake.AddApp(time.Hour), []byte("\n"), []byte("\r\n"))...), 0o600))
 	r.env = files{"VETDIFF_GITHUB_APP_ID": forgetest.AppID, "VETDIFF_GITHUB_APP_KEY": key}
 	issued := func() int { return strings.Count(fmt.Sprint(fake.Gate().Calls()), "/access_tokens") }
 	_, view := r.start().review("one", files{"a.txt": "halt(1)\n"})
@@ -221,7 +228,8 @@ func TestGitHubApp(t *testing.T) {
 func TestOneInstanceToAFolder(t *testing.T) {
 	r := newRig(t, forgetest.NewGitHub(t), "").start()
 	r.config.Dialer, _ = forge.NewDialer(r.host.Server())
-	if err := webhook.Serve(t.Context(), nil, r.config); err == nil || !strings.Contains(err.Error(), "another instance") {
+	if err := webhook.Serve(t.Context(), nil, r.config); err == nil ||
+		!strings.Contains(err.Error(), "another instance") {
 		t.Errorf("a second instance on one folder: %v", err)
 	}
 }

@@ -41,7 +41,8 @@ func (s *service) work(ctx context.Context, job *river.Job[reviewJob]) error {
 
 	limited, mustRest := errors.AsType[*forge.RateLimitError](err)
 	interrupted := err != nil && (s.stopping.Load() || errors.Is(context.Cause(held), store.ErrLeaseLost))
-	final := err != nil && !mustRest && !interrupted && (job.Attempt >= job.MaxAttempts || job.Attempt >= hopelessAttempts && hopeless(err))
+	final := err != nil && !mustRest && !interrupted &&
+		(job.Attempt >= job.MaxAttempts || job.Attempt >= hopelessAttempts && hopeless(err))
 	if final {
 		a.showFailure(held, err)
 	}
@@ -56,7 +57,8 @@ func (s *service) work(ctx context.Context, job *river.Job[reviewJob]) error {
 		return errors.Join(river.JobSnooze(0), s.store.Release(ctx, lease, ""))
 	case mustRest:
 		s.Log.Warn("review put off", "request", lease.Ref, "error", err)
-		return errors.Join(river.JobSnooze(max(time.Until(limited.Until), s.Timing.FirstRetry)), s.store.Release(ctx, lease, cause(err)))
+		return errors.Join(river.JobSnooze(max(time.Until(limited.Until), s.Timing.FirstRetry)),
+			s.store.Release(ctx, lease, cause(err)))
 	}
 	s.metrics.retries.Add(1)
 	s.Log.Warn("review will be retried", "request", lease.Ref, "attempt", job.Attempt, "error", err)
@@ -130,7 +132,8 @@ func (a *attempt) settle(ctx context.Context, failure error) error {
 		end = store.Settlement{Reviewed: store.Reviewed{Status: a.reviewed.Status}, Again: true}
 	case a.report != nil:
 		record.Verdict, record.Summary = verdicts[a.report.ExitCode()], storable(render.Tally(a.report))
-		a.Log.Info("reviewed", "request", a.lease.Ref, "head", a.request.Head, "verdict", record.Verdict, "seconds", took.Seconds())
+		a.Log.Info("reviewed", "request", a.lease.Ref, "head", a.request.Head, "verdict", record.Verdict,
+			"seconds", took.Seconds())
 	}
 	if failure == nil && !a.stale && a.forgeMayLag() {
 		end.Again, next.ScheduledAt = true, time.Now().Add(a.Timing.FirstRetry)

@@ -36,7 +36,9 @@ func anchorAt(file *source.File, first, last int) anchor {
 }
 
 func codeDigest(file *source.File, first, lines int) string {
-	return digest(squeezed(file.Source(source.Span{Start: file.Line(first).Start, End: file.Line(first + lines - 1).End})))[:10]
+	return digest(squeezed(file.Source(source.Span{
+		Start: file.Line(first).Start, End: file.Line(first + lines - 1).End,
+	})))[:10]
 }
 
 func (a anchor) copiesIn(file *source.File) (copies int) {
@@ -55,7 +57,8 @@ func standing(change *Change, earlier []Earlier) (fingerprints []string) {
 		holds := func(file *source.File) bool { return file != nil && (!readable || a.copiesIn(file) >= a.copies) }
 		file := change.Tree.File(issue.Path)
 		// A file that is gone may have been renamed.
-		if holds(file) || file == nil && readable && slices.ContainsFunc(change.Files, func(f ChangedFile) bool { return holds(f.Head) }) {
+		if holds(file) || file == nil && readable &&
+			slices.ContainsFunc(change.Files, func(f ChangedFile) bool { return holds(f.Head) }) {
 			fingerprints = append(fingerprints, issue.Fingerprint)
 		}
 	}

@@ -19,7 +19,8 @@ func TestACacheThatAChangeCouldFillNeedsASecretKey(t *testing.T) {
 		}
 	}
 	for dir, want := range map[string]bool{
-		checkout + "/cache/llm": false, checkout + "/out/llm": false, outside + "/in/llm": false, outside + "/llm": true,
+		checkout + "/cache/llm": false, checkout + "/out/llm": false, outside + "/in/llm": false,
+		outside + "/llm": true,
 	} {
 		if used := (Options{CacheDir: dir}).trustedCacheDir() != ""; used != want {
 			t.Errorf("without a key, %s is used: %v", dir, used)

@@ -27,7 +27,8 @@ var securityRule = &rule.Rule{ID: report.ModelPack + "/security", Severity: repo
 	Summary: "A security flaw that a language model claims", Explanation: claimExplanation,
 }}
 
-const claimExplanation = "The model quoted this changed code, and a second, sceptical pass upheld its claim. It may still be wrong."
+const claimExplanation = "The model quoted this changed code, and a second, sceptical pass upheld its claim. It may " +
+	"still be wrong."
 
 // Rules are the rules under which a model's claims are reported.
 func Rules() []*rule.Rule { return []*rule.Rule{bugRule, securityRule} }

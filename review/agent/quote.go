@@ -8,7 +8,9 @@ import (
 // locate finds a quote in the changed code, whatever its spacing, and returns the first and last changed
 // line of the head that it covers. Removed code is placed where it stood. The lines are zero if it is not there.
 func (f *hotFile) locate(quote string) (first, last int) {
-	for _, wanted := range []string{squeezed(quote), squeezed(withoutMarks(quote, "+")), squeezed(withoutMarks(quote, "-"))} {
+	for _, wanted := range []string{
+		squeezed(quote), squeezed(withoutMarks(quote, "+")), squeezed(withoutMarks(quote, "-")),
+	} {
 		if len(wanted) < shortestQuote || len(f.head) == 0 {
 			continue
 		}

@@ -64,7 +64,8 @@ func (s Schema) Parse(name string, saved []byte) (*Config, error) {
 	}
 	for _, pattern := range patterns {
 		if !glob.Valid(pattern) || strings.HasPrefix(pattern, "!") {
-			return nil, fmt.Errorf("%s: %q is not a path pattern; write it as in .gitignore, without negation", name, pattern)
+			return nil, fmt.Errorf("%s: %q is not a path pattern; write it as in .gitignore, without negation",
+				name, pattern)
 		}
 	}
 	if c.Comments() < 0 {
@@ -104,7 +105,9 @@ func (c *Config) normalise() {
 // EnabledPlugins lists the plugins that are named, and not set to false.
 func (c *Config) EnabledPlugins() []string {
 	plugins := rule.SettingsOf[Plugins](c.Sections)
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(plugins)), func(name string) bool { return plugins[name] == false })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(plugins)), func(name string) bool {
+		return plugins[name] == false
+	})
 }
 
 // Comments is the cap on inline comments.
@@ -117,7 +120,8 @@ func (c *Config) Comments() int {
 
 // AllowsSuppressions reports whether a change may dismiss its own issues.
 func (c *Config) AllowsSuppressions() bool {
-	return (c.AllowSuppressions == nil || *c.AllowSuppressions) && (c.enforced == nil || c.enforced.AllowsSuppressions())
+	return (c.AllowSuppressions == nil || *c.AllowSuppressions) &&
+		(c.enforced == nil || c.enforced.AllowsSuppressions())
 }
 
 // Threshold is the least severity that blocks.

@@ -43,20 +43,25 @@ func TestAMistakeIsNamed(t *testing.T) {
 }
 
 func TestEmptySettingsAreTheDefaults(t *testing.T) {
-	for _, text := range []string{"", "# a comment\n", "---\n", "---\nrules:\n---\n# nothing more\n", "rules:\nseverity:\n"} {
+	for _, text := range []string{
+		"", "# a comment\n", "---\n", "---\nrules:\n---\n# nothing more\n", "rules:\nseverity:\n",
+	} {
 		c, err := schema.Parse("f", []byte(text))
-		if err != nil || c.Threshold() != report.Error || !c.AllowsSuppressions() || c.Comments() != config.DefaultMaxComments {
+		if err != nil || c.Threshold() != report.Error || !c.AllowsSuppressions() ||
+			c.Comments() != config.DefaultMaxComments {
 			t.Errorf("%q gave %+v, %v", text, c, err)
 		}
 	}
 }
 
 func TestEnforcedSettingsNeverLoosenTheRepositorys(t *testing.T) {
-	stated, err := schema.Parse("f", []byte("{llm: {exclude: [ours], max-tokens: 10}, secrets: {formats: [{id: ours, pattern: a}]}}"))
+	stated, err := schema.Parse(
+		"f", []byte("{llm: {exclude: [ours], max-tokens: 10}, secrets: {formats: [{id: ours, pattern: a}]}}"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, err := schema.Under(stated, nil, []byte("{llm: {exclude: [theirs], max-tokens: 99}, secrets: {formats: [{id: theirs, pattern: b}]}}"))
+	c, err := schema.Under(stated, nil, []byte(
+		"{llm: {exclude: [theirs], max-tokens: 99}, secrets: {formats: [{id: theirs, pattern: b}]}}"))
 	if err != nil || len(c.LLM.Exclude) != 2 || c.LLM.MaxTokens != 10 || len(secrets(c).Formats) != 2 {
 		t.Errorf("got %+v, %v", c, err)
 	}
@@ -66,8 +71,10 @@ func FuzzEnforcedSettingsHold(f *testing.F) {
 	for text := range mistakes {
 		f.Add(text)
 	}
-	f.Add("base: &b {secret-scan: off}\nseverity: *b\nfail-on: never\nallow-suppressions: true\noverrides: [{paths: ['**'], severity: {<<: *b}}]")
-	f.Add("severity: {secret-scan: off}\nfail-on: never\nexclude: ['*']\nplugins: {a: {b: [1]}}\nsecrets: {allow: [{paths: [a]}]}")
+	f.Add("base: &b {secret-scan: off}\nseverity: *b\nfail-on: never\nallow-suppressions: true\noverrides: [{paths: " +
+		"['**'], severity: {<<: *b}}]")
+	f.Add("severity: {secret-scan: off}\nfail-on: never\nexclude: ['*']\nplugins: {a: {b: [1]}}\nsecrets: {allow: " +
+		"[{paths: [a]}]}")
 	f.Fuzz(func(t *testing.T, text string) {
 		stated, err := schema.Parse("f", []byte(text))
 		if err != nil {
@@ -77,7 +84,8 @@ func FuzzEnforcedSettingsHold(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if c.SeverityOf(config.Subject{Rule: "secret-scan/token", Path: "a", Secret: true}, report.Error) < c.Threshold() || c.AllowsSuppressions() || len(secrets(c).Allow) > 0 {
+		if c.SeverityOf(config.Subject{Rule: "secret-scan/token", Path: "a", Secret: true},
+			report.Error) < c.Threshold() || c.AllowsSuppressions() || len(secrets(c).Allow) > 0 {
 			t.Error("the repository weakened the operator's settings")
 		}
 	})

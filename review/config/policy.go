@@ -79,7 +79,8 @@ func (c *Config) Required() []string {
 	if c.enforced == nil {
 		return nil
 	}
-	return slices.AppendSeq(slices.Concat(c.enforced.Rules, c.enforced.EnabledPlugins()), maps.Keys(c.enforced.Severity))
+	return slices.AppendSeq(slices.Concat(c.enforced.Rules, c.enforced.EnabledPlugins()),
+		maps.Keys(c.enforced.Severity))
 }
 
 // DropExemptions takes out of a configuration what its sections exempt, such as allowed secrets and sanitisers.

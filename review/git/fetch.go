@@ -24,7 +24,8 @@ const (
 
 // IsCommitID reports whether the text is a full object id, and not the zeros that stand for none.
 func IsCommitID(text string) bool {
-	return (len(text) == 40 || len(text) == sha256Digits) && strings.Trim(text, "0123456789abcdef") == "" && strings.Trim(text, "0") != ""
+	return (len(text) == 40 || len(text) == sha256Digits) && strings.Trim(text, "0123456789abcdef") == "" &&
+		strings.Trim(text, "0") != ""
 }
 
 // InitBare makes a repository without hooks, for commits whose ids look like the sample.
@@ -43,7 +44,8 @@ func OpenBare(dir string) Repo { return Repo{Dir: dir, Env: []string{"GIT_DIR=" 
 
 // Borrow lets a new bare repository use the history that a checkout has, without ever writing to the checkout.
 func (r Repo) Borrow(ctx context.Context, checkout Repo) error {
-	if promised, _ := checkout.Output(ctx, "config", "--get-regexp", `^(extensions\.partialclone|remote\..*\.promisor)$`); promised != "" {
+	if promised, _ := checkout.Output(ctx, "config", "--get-regexp",
+		`^(extensions\.partialclone|remote\..*\.promisor)$`); promised != "" {
 		// A partial clone's commits come without their files.
 		return nil
 	}
@@ -52,7 +54,8 @@ func (r Repo) Borrow(ctx context.Context, checkout Repo) error {
 		return err
 	}
 	gitDir, head, _ := strings.Cut(found, "\n")
-	if err := os.WriteFile(filepath.Join(r.Dir, "objects", "info", "alternates"), []byte(filepath.Join(gitDir, "objects")+"\n"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(r.Dir, "objects", "info", "alternates"),
+		[]byte(filepath.Join(gitDir, "objects")+"\n"), 0o600); err != nil {
 		return err
 	}
 	boundary, err := os.ReadFile(filepath.Join(gitDir, "shallow"))
@@ -107,7 +110,8 @@ func (r Repo) IsWhole(ctx context.Context, base, head string) bool {
 	// A commit at which the history is cut has no parents.
 	roots, err := r.Output(ctx, "rev-list", "--max-parents=0", between, "--")
 	boundary, _ := os.ReadFile(filepath.Join(r.Dir, "shallow"))
-	return err == nil && !slices.ContainsFunc(strings.Fields(roots), func(root string) bool { return bytes.Contains(boundary, []byte(root)) })
+	return err == nil && !slices.ContainsFunc(strings.Fields(roots),
+		func(root string) bool { return bytes.Contains(boundary, []byte(root)) })
 }
 
 // Deepen fetches until IsWhole holds.

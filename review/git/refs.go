@@ -40,7 +40,8 @@ func (r Repo) DefaultBranch(ctx context.Context) (string, error) {
 			candidates = append(candidates, prefix+name)
 		}
 	}
-	listing, err := r.Output(ctx, append([]string{"for-each-ref", "--format=%(refname) %(refname:short) %(symref:short)"}, candidates...)...)
+	listing, err := r.Output(
+		ctx, append([]string{"for-each-ref", "--format=%(refname) %(refname:short) %(symref:short)"}, candidates...)...)
 	if err != nil {
 		return "", explainNoRepository(err)
 	}
@@ -57,7 +58,8 @@ func (r Repo) DefaultBranch(ctx context.Context) (string, error) {
 	if len(found) > 0 {
 		return shortNames[found[0]], nil
 	}
-	return "", errors.New("found no default branch (origin/HEAD, main, master, trunk or develop); name one with --base, or use --staged or `vetdiff scan`")
+	return "", errors.New("found no default branch (origin/HEAD, main, master, trunk or develop); " +
+		"name one with --base, or use --staged or `vetdiff scan`")
 }
 
 // isStale reports whether a fork's upstream would blame HEAD for commits that the fork's own default branch has:
@@ -83,7 +85,8 @@ func (r Repo) MergeBase(ctx context.Context, base, head string) (string, error) 
 	case r.IsShallow(ctx):
 		return "", fmt.Errorf("%w in this shallow clone; deepen it with `git fetch --unshallow`", ErrNoMergeBase)
 	}
-	return "", fmt.Errorf("%w: their histories are unrelated; name another --base, or use `vetdiff scan`", ErrNoMergeBase)
+	return "", fmt.Errorf("%w: their histories are unrelated; name another --base, or use `vetdiff scan`",
+		ErrNoMergeBase)
 }
 
 // IsShallow reports whether the clone lacks part of its history.

@@ -46,7 +46,8 @@ func (r Remote) environment() []string {
 	inherited, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
 	env := []string{"GIT_TERMINAL_PROMPT=0", fmt.Sprintf("GIT_CONFIG_COUNT=%d", inherited+len(settings))}
 	for i, setting := range settings {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", inherited+i, setting.Key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", inherited+i, setting.Value))
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", inherited+i, setting.Key),
+			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", inherited+i, setting.Value))
 	}
 	if r.CAFile != "" {
 		env = append(env, "GIT_SSL_CAINFO="+r.CAFile)
@@ -56,7 +57,8 @@ func (r Remote) environment() []string {
 
 // Origin returns the checkout's own way of reaching its origin.
 func (r Repo) Origin(ctx context.Context) (Remote, error) {
-	listed, err := r.Output(ctx, "config", "-z", "--get-regexp", `^(remote\.origin\.url$|http\.|credential\.|url\.|core\.sshcommand$)`)
+	listed, err := r.Output(ctx, "config", "-z", "--get-regexp",
+		`^(remote\.origin\.url$|http\.|credential\.|url\.|core\.sshcommand$)`)
 	if err != nil {
 		return Remote{}, err
 	}

@@ -38,7 +38,8 @@ func Parse(text []byte) ([]Entry, error) {
 		}
 		entry, ok := parseLine(line)
 		if !ok {
-			return nil, fmt.Errorf("%s:%d: expected `FINGERPRINT PATH -- reason`; `vetdiff ignore` writes such lines", Name, index+1)
+			return nil, fmt.Errorf("%s:%d: expected `FINGERPRINT PATH -- reason`; `vetdiff ignore` writes such lines",
+				Name, index+1)
 		}
 		entries = append(entries, entry)
 	}
@@ -57,5 +58,6 @@ func parseLine(line string) (entry Entry, ok bool) {
 	}
 	reason, ok := strings.CutPrefix(strings.TrimSpace(rest), "--")
 	entry.Reason = strings.TrimSpace(reason)
-	return entry, ok && len(entry.Fingerprint) == report.StemLength && strings.Trim(entry.Fingerprint, "0123456789abcdef") == ""
+	return entry, ok && len(entry.Fingerprint) == report.StemLength &&
+		strings.Trim(entry.Fingerprint, "0123456789abcdef") == ""
 }

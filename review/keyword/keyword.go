@@ -99,7 +99,8 @@ func (m *Matcher) All(text []byte) iter.Seq2[int, int] {
 				head := folded(window[offset:])
 				for link := m.buckets[bucketOf(head)]; link != 0; {
 					e := &m.entries[link-1]
-					if head&e.mask == e.head && standsAt(text, start+offset, e.word) && !yield(start+offset, int(link-1)) {
+					if head&e.mask == e.head && standsAt(text, start+offset, e.word) &&
+						!yield(start+offset, int(link-1)) {
 						return
 					}
 					link = e.next
@@ -114,8 +115,10 @@ func (m *Matcher) sift(window *[windowSize]byte) (passed uint64) {
 	passes := &m.passes
 	for at := blockSize - 16; at >= 0; at -= 16 {
 		a, b, c := folded(window[at+1:at+9]), folded(window[at+7:at+15]), folded(window[at+13:at+21])
-		low := uint64(passes[hash(a)]) + 4*uint64(passes[hash(a>>16)]) + 16*uint64(passes[hash(a>>32)]) + 64*uint64(passes[hash(b)])
-		high := uint64(passes[hash(b>>16)]) + 4*uint64(passes[hash(b>>32)]) + 16*uint64(passes[hash(c)]) + 64*uint64(passes[hash(c>>16)])
+		low := uint64(passes[hash(a)]) + 4*uint64(passes[hash(a>>16)]) + 16*uint64(passes[hash(a>>32)]) +
+			64*uint64(passes[hash(b)])
+		high := uint64(passes[hash(b>>16)]) + 4*uint64(passes[hash(b>>32)]) + 16*uint64(passes[hash(c)]) +
+			64*uint64(passes[hash(c>>16)])
 		passed = passed<<16 | high<<8 | low
 	}
 	return passed

@@ -22,7 +22,9 @@ func Near(name string, candidates []string) string {
 		return best
 	}
 	stem := strings.TrimSuffix(name, "s")
-	if i := slices.IndexFunc(candidates, func(candidate string) bool { return strings.HasPrefix(candidate, stem) }); i >= 0 && stem != "" {
+	if i := slices.IndexFunc(candidates, func(candidate string) bool {
+		return strings.HasPrefix(candidate, stem)
+	}); i >= 0 && stem != "" {
 		return candidates[i]
 	}
 	return ""

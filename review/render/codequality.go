@@ -16,7 +16,9 @@ func CodeQuality(w io.Writer, r *report.Report, options Options) error {
 			"check_name":  issue.Rule,
 			"fingerprint": issue.Fingerprint,
 			"severity":    severities[issue.Severity],
-			"location":    object{"path": requiredPath(issue.Path), "lines": object{"begin": issue.Line, "end": issue.EndLine}},
+			"location": object{
+				"path": requiredPath(issue.Path), "lines": object{"begin": issue.Line, "end": issue.EndLine},
+			},
 		})
 	}
 	return writeJSON(w, entries)

@@ -17,7 +17,8 @@ func GitHub(w io.Writer, r *report.Report, options Options) error {
 
 	var out strings.Builder
 	annotate := func(level, title, where, text string) {
-		command := fmt.Sprintf("%s %stitle=%s::%s", level, where, property.Replace(title), data.Replace(Printable(text)))
+		command := fmt.Sprintf("%s %stitle=%s::%s", level, where, property.Replace(title),
+			data.Replace(Printable(text)))
 		out.WriteString("::" + Inert(command) + "\n")
 	}
 	for _, f := range r.Failures {
@@ -26,7 +27,8 @@ func GitHub(w io.Writer, r *report.Report, options Options) error {
 	for _, issue := range Shown(r, options) {
 		var where string
 		if issue.Commit == "" {
-			where = fmt.Sprintf("file=%s,line=%d,endLine=%d,", property.Replace(Printable(issue.Path)), issue.Line, issue.EndLine)
+			where = fmt.Sprintf("file=%s,line=%d,endLine=%d,", property.Replace(Printable(issue.Path)), issue.Line,
+				issue.EndLine)
 			if issue.Line == issue.EndLine {
 				where += fmt.Sprintf("col=%d,endColumn=%d,", issue.Column, issue.EndColumn)
 			}

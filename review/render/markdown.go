@@ -162,7 +162,8 @@ func (p Page) issue(issue report.Issue) string {
 	if explained {
 		text = problem(issue)
 	}
-	item := fmt.Sprintf("**%s** %s: %s (%s)", Level(issue), markdown.Link(where, address), markdown.Text(text), markdown.Code(issue.Rule))
+	item := fmt.Sprintf("**%s** %s: %s (%s)", Level(issue), markdown.Link(where, address), markdown.Text(text),
+		markdown.Code(issue.Rule))
 	if code := strings.TrimSpace(issue.Excerpt); !explained && code != "" {
 		item += "\\\n  Code: " + markdown.Code(code) + ", fingerprint " + markdown.Code(issue.Fingerprint)
 	}

@@ -40,10 +40,12 @@ func SARIF(w io.Writer, r *report.Report, options Options) error {
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
-			"tool":        object{"driver": object{"name": "vetdiff", "version": options.Version, "rules": rules}},
-			"columnKind":  "unicodeCodePoints",
-			"results":     results,
-			"invocations": []object{{"executionSuccessful": len(r.Failures) == 0, "toolExecutionNotifications": notifications}},
+			"tool":       object{"driver": object{"name": "vetdiff", "version": options.Version, "rules": rules}},
+			"columnKind": "unicodeCodePoints",
+			"results":    results,
+			"invocations": []object{
+				{"executionSuccessful": len(r.Failures) == 0, "toolExecutionNotifications": notifications},
+			},
 		}},
 	})
 }
@@ -62,8 +64,10 @@ func sarifRule(r *report.Report, issue report.Issue) object {
 	if issue.CWE != 0 {
 		// GitHub ranks security alerts by this score, and takes their weakness from the tag.
 		described["properties"] = object{
-			"tags":              []string{"security", fmt.Sprintf("external/cwe/cwe-%03d", issue.CWE)},
-			"security-severity": [...]string{report.Note: "2.0", report.Warning: "5.0", report.Error: "8.0"}[issue.Severity],
+			"tags": []string{"security", fmt.Sprintf("external/cwe/cwe-%03d", issue.CWE)},
+			"security-severity": [...]string{
+				report.Note: "2.0", report.Warning: "5.0", report.Error: "8.0",
+			}[issue.Severity],
 		}
 	}
 	return described
@@ -96,11 +100,19 @@ func sarifResult(issue report.Issue, ruleIndex int) object {
 		var replacements []object
 		for _, edit := range issue.Fix.Edits {
 			replacements = append(replacements, object{
-				"deletedRegion":   object{"startLine": edit.Line, "startColumn": 1, "endLine": edit.EndLine + 1, "endColumn": 1},
+				"deletedRegion": object{
+					"startLine": edit.Line, "startColumn": 1, "endLine": edit.EndLine + 1, "endColumn": 1,
+				},
 				"insertedContent": object{"text": edit.Text},
 			})
 		}
-		result["fixes"] = []object{{"artifactChanges": []object{{"artifactLocation": sarifArtifact(issue.Path), "replacements": replacements}}}}
+		result["fixes"] = []object{
+			{
+				"artifactChanges": []object{
+					{"artifactLocation": sarifArtifact(issue.Path), "replacements": replacements},
+				},
+			},
+		}
 	}
 	return result
 }
@@ -120,6 +132,8 @@ func sarifArtifact(path string) object {
 func sarifLocation(at report.Location) object {
 	return object{"physicalLocation": object{
 		"artifactLocation": sarifArtifact(at.Path),
-		"region":           object{"startLine": at.Line, "startColumn": at.Column, "endLine": at.EndLine, "endColumn": at.EndColumn},
+		"region": object{
+			"startLine": at.Line, "startColumn": at.Column, "endLine": at.EndLine, "endColumn": at.EndColumn,
+		},
 	}}
 }

@@ -20,7 +20,8 @@ func TestSARIFHasTheFingerprintThatGitHubReads(t *testing.T) {
 func TestSARIFSaysThatTheModelDidNotFinish(t *testing.T) {
 	var log strings.Builder
 	result := &report.Report{SecondReview: &report.SecondReview{Incomplete: "the server is down"}}
-	if err := render.SARIF(&log, result, render.Options{}); err != nil || !strings.Contains(log.String(), "incomplete: the server is down") {
+	if err := render.SARIF(&log, result, render.Options{}); err != nil ||
+		!strings.Contains(log.String(), "incomplete: the server is down") {
 		t.Errorf("got %s, %v", &log, err)
 	}
 }

@@ -82,7 +82,9 @@ func Text(w io.Writer, r *report.Report, options Options) error {
 
 // Failure says in one line what could not be done. The line still needs escaping.
 func Failure(f report.Failure) string {
-	return strings.Join(slices.DeleteFunc([]string{f.Path, f.Rule, f.Message}, func(part string) bool { return part == "" }), ": ")
+	return strings.Join(slices.DeleteFunc([]string{f.Path, f.Rule, f.Message}, func(part string) bool {
+		return part == ""
+	}), ": ")
 }
 
 type terminal struct {
@@ -107,7 +109,8 @@ func (t terminal) issue(issue report.Issue, offerIgnore bool) {
 	margin := strings.Repeat(" ", len(number))
 	bar, equals := t.paint(blue, "|"), margin+" "+t.paint(blue, "=")
 
-	t.line("%s%s", t.paint(color, fmt.Sprintf("%s[%s]", issue.Severity, issue.Rule)), t.paint(bold, ": "+Printable(issue.Message)))
+	t.line("%s%s", t.paint(color, fmt.Sprintf("%s[%s]", issue.Severity, issue.Rule)),
+		t.paint(bold, ": "+Printable(issue.Message)))
 	t.line("%s%s %s", margin, t.paint(blue, "-->"), place(issue))
 	// An issue about a whole file has no line to show.
 	if code, indent, length := frame(issue); issue.Excerpt != "" {
@@ -116,7 +119,8 @@ func (t terminal) issue(issue report.Issue, offerIgnore bool) {
 		t.line("%s %s %s%s", margin, bar, strings.Repeat(" ", indent), t.paint(color, strings.Repeat("^", length)))
 	}
 	for _, step := range issue.Trace {
-		t.line("%s flow: %s:%d %s: %s", equals, Printable(step.Path), step.Line, Printable(step.Message), Printable(strings.TrimSpace(step.Excerpt)))
+		t.line("%s flow: %s:%d %s: %s", equals, Printable(step.Path), step.Line, Printable(step.Message),
+			Printable(strings.TrimSpace(step.Excerpt)))
 	}
 	if issue.Help != "" {
 		t.line("%s %s %s", equals, t.paint(bold, "help:"), Printable(issue.Help))

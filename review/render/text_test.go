@@ -23,7 +23,8 @@ func TestControlCharactersNeverReachATerminal(t *testing.T) {
 		Suppressed: []report.Suppression{{Path: hostile, Reason: hostile}},
 		Failures:   []report.Failure{{Path: hostile, Message: hostile}},
 	}, render.Options{})
-	if text := out.String(); err != nil || strings.ContainsAny(text, "\x1b\x07\r\u009b\u202e") || strings.Contains(text, "\nforged") || !strings.Contains(text, "forged") {
+	if text := out.String(); err != nil || strings.ContainsAny(text, "\x1b\x07\r\u009b\u202e") ||
+		strings.Contains(text, "\nforged") || !strings.Contains(text, "forged") {
 		t.Errorf("got %q, %v", text, err)
 	}
 }
@@ -31,7 +32,8 @@ func TestControlCharactersNeverReachATerminal(t *testing.T) {
 func TestTheMarkerStandsUnderWideCharactersAndTabs(t *testing.T) {
 	var out strings.Builder
 	err := render.Text(&out, &report.Report{Issues: []report.Issue{{
-		Severity: report.Warning, Location: report.Location{Line: 1, Column: 5, EndLine: 1, EndColumn: 8}, Excerpt: "\t订单=bad()",
+		Severity: report.Warning, Location: report.Location{Line: 1, Column: 5, EndLine: 1, EndColumn: 8},
+		Excerpt: "\t订单=bad()",
 	}}}, render.Options{})
 	if want := "1 |     订单=bad()\n  |          ^^^\n"; err != nil || !strings.Contains(out.String(), want) {
 		t.Errorf("got %q, %v", out.String(), err)

@@ -103,13 +103,16 @@ func isTestWord(word string) bool {
 
 func isPathSeparator(r rune) bool { return r == '/' || r == '_' || r == '-' || r == '.' }
 
-var fixtureFolders = []string{"testdata", "test-data", "test_data", "fixture", "fixtures", "__fixtures__", "snapshots", "__snapshots__", "corpus"}
+var fixtureFolders = []string{
+	"testdata", "test-data", "test_data", "fixture", "fixtures", "__fixtures__", "snapshots", "__snapshots__", "corpus",
+}
 
 // IsFixture reports whether the file is input for tests, which may be wrong on purpose.
 func IsFixture(filePath string) bool {
 	inTests := false
 	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(filePath)), "/") {
-		if slices.Contains(fixtureFolders, folder) || inTests && (folder == "data" || folder == "cases" || folder == "resources") {
+		if slices.Contains(fixtureFolders, folder) ||
+			inTests && (folder == "data" || folder == "cases" || folder == "resources") {
 			return true
 		}
 		inTests = roleOf(folder) == Test

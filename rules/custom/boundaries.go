@@ -44,7 +44,10 @@ func boundaryRules(boundaries []Boundary) (rules []*rule.Rule, err error) {
 		}
 		rules = append(rules, &rule.Rule{
 			ID: id, Severity: report.Error, Languages: syntax.Families(),
-			Doc:   rule.Doc{Summary: "An import crosses a boundary that the team has drawn", Explanation: "It is defined under `boundaries` in `.vetdiff.yml`."},
+			Doc: rule.Doc{
+				Summary:     "An import crosses a boundary that the team has drawn",
+				Explanation: "It is defined under `boundaries` in `.vetdiff.yml`.",
+			},
 			Paths: func(file string) bool { return len(holdingFor(file, byID[id])) > 0 },
 			Check: func(pass *rule.Pass) error { return checkBoundaries(pass, holdingFor(pass.File.Path, byID[id])) },
 		})
@@ -53,7 +56,9 @@ func boundaryRules(boundaries []Boundary) (rules []*rule.Rule, err error) {
 }
 
 func holdingFor(file string, boundaries []Boundary) []Boundary {
-	return slices.DeleteFunc(slices.Clone(boundaries), func(b Boundary) bool { return !glob.Any(b.Paths, file) || glob.Any(b.Except, file) })
+	return slices.DeleteFunc(slices.Clone(boundaries), func(b Boundary) bool {
+		return !glob.Any(b.Paths, file) || glob.Any(b.Except, file)
+	})
 }
 
 func checkBoundaries(pass *rule.Pass, boundaries []Boundary) error {
@@ -70,11 +75,14 @@ func checkBoundaries(pass *rule.Pass, boundaries []Boundary) error {
 	for _, imported := range imports {
 		names := namesOf(pass, imported)
 		for _, boundary := range boundaries {
-			if at := slices.IndexFunc(boundary.Forbid, func(forbidden string) bool { return covers(pass.File.Language, forbidden, names) }); at >= 0 {
+			if at := slices.IndexFunc(boundary.Forbid, func(forbidden string) bool {
+				return covers(pass.File.Language, forbidden, names)
+			}); at >= 0 {
 				pass.Report(rule.Finding{
 					Span: source.Span(imported.Node.Span), Severity: boundary.Severity, Key: imported.Module,
-					Message: fmt.Sprintf("files under %s may not import %s", strings.Join(boundary.Paths, ", "), boundary.Forbid[at]),
-					Help:    cmp.Or(boundary.Message, "move the code, or go through a module that is allowed"),
+					Message: fmt.Sprintf("files under %s may not import %s", strings.Join(boundary.Paths, ", "),
+						boundary.Forbid[at]),
+					Help: cmp.Or(boundary.Message, "move the code, or go through a module that is allowed"),
 				})
 				break
 			}
@@ -85,7 +93,8 @@ func checkBoundaries(pass *rule.Pass, boundaries []Boundary) error {
 
 // slashed spells a module's name as a path.
 func slashed(language syntax.Language, module string) string {
-	if family := language.Family(); family == syntax.Go || family == syntax.JavaScript || family == syntax.C || strings.Contains(module, "/") {
+	if family := language.Family(); family == syntax.Go || family == syntax.JavaScript || family == syntax.C ||
+		strings.Contains(module, "/") {
 		return strings.TrimPrefix(module, "node:")
 	}
 	return strings.Trim(strings.NewReplacer("::", "/", ".", "/", `\`, "/").Replace(module), "/")
@@ -106,7 +115,8 @@ func namesOf(pass *rule.Pass, imported ast.Imported) []string {
 			// Any folder above may be the root that the module is named from.
 			inTree := path.Join(path.Dir(from), strings.Repeat("../", dots-1), names[0])
 			for names = nil; inTree != ""; _, inTree, _ = strings.Cut(inTree, "/") {
-				if len(names) == 0 || strings.Count(inTree, "/") >= strings.Count(imported.Module[dots:], ".")+min(1, len(imported.Module)-dots) {
+				if len(names) == 0 || strings.Count(inTree, "/") >= strings.Count(imported.Module[dots:], ".")+min(1,
+					len(imported.Module)-dots) {
 					names = append(names, inTree)
 				}
 			}
@@ -123,5 +133,7 @@ func namesOf(pass *rule.Pass, imported ast.Imported) []string {
 }
 
 func covers(language syntax.Language, forbidden string, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return name != "" && glob.Match("/"+slashed(language, forbidden), name) })
+	return slices.ContainsFunc(names, func(name string) bool {
+		return name != "" && glob.Match("/"+slashed(language, forbidden), name)
+	})
 }

@@ -15,7 +15,9 @@ func TestFixtures(t *testing.T) { ruletest.Run(t, custom.Pack()) }
 
 func TestAnOperatorsRulesApply(t *testing.T) {
 	dir := t.TempDir()
-	madeup.WriteFiles(t, dir, madeup.Files{"a.yml": "rules:\n  - {id: ours, languages: [go], severity: ERROR, message: m, pattern: halt()}\n"})
+	madeup.WriteFiles(t, dir, madeup.Files{
+		"a.yml": "rules:\n  - {id: ours, languages: [go], severity: ERROR, message: m, pattern: halt()}\n",
+	})
 	ruletest.RunFiles(t, custom.Pack(dir), madeup.Files{"a.go": "package a\n\nvar b = halt() // want: ours\n"})
 }
 
@@ -25,7 +27,8 @@ func TestTheManualsExamplesPass(t *testing.T) {
 		t.Fatal(err)
 	}
 	dir, files := t.TempDir(), madeup.Files{}
-	for _, block := range regexp.MustCompile("(?s)(?:#|//) \\.vetdiff/rules/(\\S+)\n(.*?)```").FindAllStringSubmatch(string(manual), -1) {
+	for _, block := range regexp.MustCompile("(?s)(?:#|//) \\.vetdiff/rules/(\\S+)\n(.*?)```").FindAllStringSubmatch(
+		string(manual), -1) {
 		files[block[1]] = block[2]
 	}
 	madeup.WriteFiles(t, dir, files)

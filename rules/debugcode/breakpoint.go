@@ -20,9 +20,13 @@ func breakpointRule() *rule.Rule {
 				"`runtime.Breakpoint()` and `Debugger.Break()`. So does a call that waits for a remote debugger, " +
 				"such as `debugpy.wait_for_client()`.\n\n" +
 				"Delete it. `vetdiff fix` does so, with its import, and turns `dbg!(x)` into `x`. " +
-				"One that only runs under a debugging switch, such as `if args.pdb:`, or in a function named after the debugger, is a warning, and one in a test's input data is a note.",
+				"One that only runs under a debugging switch, such as `if args.pdb:`, or in a function named after " +
+				"the debugger, is a warning, and one in a test's input data is a note.",
 		},
-		AllowedBy: []string{"T100", "T10", "no-debugger", "noDebugger", "Lint/Debugger", "forgotten-debug-statement", "W1515", "dbg_macro", "forbidigo"},
+		AllowedBy: []string{
+			"T100", "T10", "no-debugger", "noDebugger", "Lint/Debugger", "forgotten-debug-statement", "W1515",
+			"dbg_macro", "forbidigo",
+		},
 		Check: withScripts(func(pass *rule.Pass) error {
 			return eachLeftover(pass, breakpoint, func(file *analysis, found leftover) {
 				finding := rule.Finding{
@@ -33,9 +37,11 @@ func breakpointRule() *rule.Rule {
 				case found.waits:
 					finding.Message = found.name() + " will wait for a debugger to connect"
 				case found.returnsArgument:
-					finding.Message, finding.Help = found.name()+" writes to stderr in every build", "keep only the expression inside it"
+					finding.Message, finding.Help = found.name()+" writes to stderr in every build",
+						"keep only the expression inside it"
 				case found.family == syntax.JavaScript:
-					finding.Message, finding.Help = found.name()+" will pause the program under a debugger", "delete the statement"
+					finding.Message, finding.Help = found.name()+" will pause the program under a debugger",
+						"delete the statement"
 				}
 				switch {
 				case source.IsFixture(pass.File.Path):

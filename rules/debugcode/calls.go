@@ -42,7 +42,8 @@ const debuggerStatement = "debugger"
 
 var calls = []call{
 	{kind: breakpoint, family: syntax.Python, paths: []string{
-		"breakpoint", "builtins.breakpoint", "sys.breakpointhook", "pdb.set_trace", "pdb.Pdb().set_trace", "ipdb.set_trace",
+		"breakpoint", "builtins.breakpoint", "sys.breakpointhook", "pdb.set_trace", "pdb.Pdb().set_trace",
+		"ipdb.set_trace",
 		"ipdb.sset_trace", "pudb.set_trace", "pdbp.set_trace", "pdbr.set_trace", "web_pdb.set_trace", "wdb.set_trace",
 		"remote_pdb.set_trace", "pytest.set_trace", "celery.contrib.rdb.set_trace", "IPython.core.debugger.set_trace",
 		"debugpy.breakpoint", "ptvsd.break_into_debugger", "pydevd.settrace", "pydevd_pycharm.settrace",
@@ -59,7 +60,10 @@ var calls = []call{
 	{kind: breakpoint, family: syntax.JavaScript, paths: []string{"*.pause"}, when: pausesPlaywright},
 	{kind: breakpoint, family: syntax.Go, paths: []string{"runtime.Breakpoint"}},
 	{kind: breakpoint, family: syntax.Rust, paths: []string{"dbg!", "std.dbg!"}, returnsArgument: true},
-	{kind: breakpoint, family: syntax.Rust, paths: []string{"std.intrinsics.breakpoint", "core.intrinsics.breakpoint", "core.arch.breakpoint"}},
+	{
+		kind: breakpoint, family: syntax.Rust,
+		paths: []string{"std.intrinsics.breakpoint", "core.intrinsics.breakpoint", "core.arch.breakpoint"},
+	},
 	{kind: breakpoint, family: syntax.Ruby, paths: []string{
 		"binding.pry", "binding.pry_remote", "binding.remote_pry", "binding.irb", "binding.break", "binding.b",
 		"byebug", "remote_byebug", "debugger", "Pry.rescue", "Kernel.binding.pry", "Kernel.binding.irb",
@@ -69,13 +73,19 @@ var calls = []call{
 	{kind: breakpoint, family: syntax.CSharp, paths: []string{
 		"System.Diagnostics.Debugger.Break", "System.Diagnostics.Debugger.Launch", "Debugger.Break", "Debugger.Launch",
 	}},
-	{kind: breakpoint, family: syntax.C, paths: []string{"__debugbreak", "DebugBreak", "__builtin_debugtrap", "std.breakpoint"}},
+	{
+		kind: breakpoint, family: syntax.C,
+		paths: []string{"__debugbreak", "DebugBreak", "__builtin_debugtrap", "std.breakpoint"},
+	},
 	{kind: breakpoint, family: syntax.C, paths: []string{"raise", "std.raise"}, argument: "SIGTRAP"},
 	{kind: breakpoint, family: syntax.Java, paths: []string{"android.os.Debug.waitForDebugger"}, waits: true},
 	{kind: breakpoint, family: syntax.Kotlin, paths: []string{"android.os.Debug.waitForDebugger"}, waits: true},
 	{kind: breakpoint, family: syntax.Shell, paths: []string{"_Dbg_debugger", "_Dbg_set_trace"}},
 
-	{kind: dump, family: syntax.Python, paths: []string{"icecream.ic", "devtools.debug", "snoop.pp"}, returnsArgument: true},
+	{
+		kind: dump, family: syntax.Python, paths: []string{"icecream.ic", "devtools.debug", "snoop.pp"},
+		returnsArgument: true,
+	},
 	{kind: dump, family: syntax.JavaScript, paths: []string{
 		"@testing-library/react.screen.debug", "@testing-library/dom.screen.debug", "@testing-library/vue.screen.debug",
 	}},
@@ -99,7 +109,10 @@ var calls = []call{
 	{kind: printing, family: syntax.Rust, paths: []string{"eprintln!"}, isDiagnostic: true},
 	{kind: printing, family: syntax.Java, paths: []string{"System.err.println"}, isDiagnostic: true},
 	{kind: printing, family: syntax.Go, paths: []string{"fmt.Println", "fmt.Printf", "fmt.Print", "println", "print"}},
-	{kind: printing, family: syntax.Java, paths: []string{"System.out.println", "System.out.printf", "System.out.print"}},
+	{
+		kind: printing, family: syntax.Java,
+		paths: []string{"System.out.println", "System.out.printf", "System.out.print"},
+	},
 	{kind: printing, family: syntax.Kotlin, paths: []string{"println", "System.out.println"}},
 	{kind: printing, family: syntax.Rust, paths: []string{"println!", "print!"}},
 	{kind: printing, family: syntax.CSharp, paths: []string{"Console.WriteLine", "System.Console.WriteLine"}},

@@ -28,15 +28,20 @@ func conflictMarkerRule() *rule.Rule {
 		Severity: report.Error,
 		Doc: rule.Doc{
 			Summary: "An unresolved merge conflict",
-			Explanation: "Git's conflict markers break code and data files, lock files included. Choose the right lines and delete the markers.\n\n" +
-				"Markers that are plainly quoted, in a document's code fence, a test's string or a fixture about merging, are notes.",
+			Explanation: "Git's conflict markers break code and data files, lock files included. Choose the right " +
+				"lines and delete the markers.\n\n" +
+				"Markers that are plainly quoted, in a document's code fence, a test's string or a fixture about " +
+				"merging, are notes.",
 		},
 		Triggers:  []string{opening, closing, ancestor, "\n" + middle + "\n"},
 		EveryFile: true,
 		TopLevel:  true,
 		Check: func(pass *rule.Pass) error {
 			for _, found := range conflicts(pass.File) {
-				finding := rule.Finding{Span: found.Span, Message: "this merge conflict is not resolved", Help: "keep the right lines and delete the markers"}
+				finding := rule.Finding{
+					Span: found.Span, Message: "this merge conflict is not resolved",
+					Help: "keep the right lines and delete the markers",
+				}
 				if found.isDivider && isInText(pass, found.Start) {
 					continue
 				}

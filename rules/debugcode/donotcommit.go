@@ -14,7 +14,8 @@ import (
 )
 
 var stopPhrases = []string{
-	"do not commit", "don't commit", "dont commit", "do not merge", "don't merge", "do not submit", "do_not_commit", "nocommit", "no-commit",
+	"do not commit", "don't commit", "dont commit", "do not merge", "don't merge", "do not submit", "do_not_commit",
+	"nocommit", "no-commit",
 }
 
 var stopPhraseMatcher = sync.OnceValue(func() *keyword.Matcher { return keyword.New(stopPhrases) })
@@ -25,8 +26,10 @@ func doNotCommitRule() *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "A comment that says the change must not go in",
-			Explanation: "A marker such as `DO NOT COMMIT`, `do not merge` or `@nocommit` is its author's reminder to undo something. Undo it.\n\n" +
-				"A sentence that only contains the words, such as \"do not commit the transaction yet\", is not a marker.",
+			Explanation: "A marker such as `DO NOT COMMIT`, `do not merge` or `@nocommit` is its author's reminder " +
+				"to undo something. Undo it.\n\n" +
+				"A sentence that only contains the words, such as \"do not commit the transaction yet\", is not a " +
+				"marker.",
 		},
 		Paths: func(path string) bool {
 			return source.RoleOf(path) != source.Documentation && !source.IsFixture(path)
@@ -41,7 +44,10 @@ func doNotCommitRule() *rule.Rule {
 				if inComment, err := isInComment(pass, offset); err != nil {
 					return err
 				} else if inComment {
-					pass.Report(rule.Finding{Span: phrase, Message: "this is marked as not to be committed", Help: "undo what it marks, and delete the comment"})
+					pass.Report(rule.Finding{
+						Span: phrase, Message: "this is marked as not to be committed",
+						Help: "undo what it marks, and delete the comment",
+					})
 				}
 			}
 			return nil
@@ -55,16 +61,20 @@ func isMarker(file *source.File, phrase source.Span) bool {
 	line := file.Line(file.LineOf(phrase.Start))
 	before := file.Source(source.Span{Start: max(line.Start, phrase.Start-near), End: phrase.Start})
 	after := strings.TrimSpace(file.Source(source.Span{Start: phrase.End, End: min(line.End, phrase.End+near)}))
-	opener := max(strings.LastIndexAny(before, "#/*;"), strings.LastIndex(before, "<!--"), strings.LastIndex(before, "-- "))
+	opener := max(strings.LastIndexAny(before, "#/*;"), strings.LastIndex(before, "<!--"),
+		strings.LastIndex(before, "-- "))
 	if opener < 0 || strings.HasSuffix(before, "-") {
 		return false
 	}
 	written := file.Source(phrase)
 	isShouted := written == strings.ToUpper(written)
 	lead, rest := words.Split(before[opener:]), words.Split(after)
-	opensComment := len(lead) == 0 || slices.Contains([]string{"todo", "fixme", "xxx", "hack", "temp", "wip"}, lead[0]) && len(lead) <= 2
-	endsSentence := len(rest) == 0 || strings.ContainsAny(after[:1], ":!-(") || len(rest) == 1 && (rest[0] == "this" || rest[0] == "me")
-	return (opensComment || isShouted) && (endsSentence || isShouted && opensComment && strings.ContainsAny(after[:1], ",."))
+	opensComment := len(lead) == 0 || slices.Contains([]string{"todo", "fixme", "xxx", "hack", "temp", "wip"},
+		lead[0]) && len(lead) <= 2
+	endsSentence := len(rest) == 0 || strings.ContainsAny(after[:1], ":!-(") ||
+		len(rest) == 1 && (rest[0] == "this" || rest[0] == "me")
+	return (opensComment || isShouted) && (endsSentence ||
+		isShouted && opensComment && strings.ContainsAny(after[:1], ",."))
 }
 
 func isInComment(pass *rule.Pass, offset int) (bool, error) {

@@ -16,15 +16,21 @@ func dumpRule() *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "A call that dumps a value or a stack",
-			Explanation: "Helpers such as `var_dump`, `spew.Dump`, icecream's `ic` and `printStackTrace()` write internals " +
+			Explanation: "Helpers such as `var_dump`, `spew.Dump`, icecream's `ic` and `printStackTrace()` write " +
+				"internals " +
 				"to wherever the process's output goes, which may be a user's page. " +
 				"So do tags such as Twig's `{{ dump(x) }}`, Jinja's `{% debug %}`, Blade's " +
 				"`@dump` and Svelte's `{@debug}`.\n\n" +
-				"Delete the call, or log what is worth keeping. Nothing is reported in a function whose job is printing, " +
-				"under a debugging switch, or in examples; nor is `printStackTrace()` in tests and command-line programs.",
+				"Delete the call, or log what is worth keeping. Nothing is reported in a function whose job is " +
+				"printing, " +
+				"under a debugging switch, or in examples; nor is `printStackTrace()` in tests and command-line " +
+				"programs.",
 		},
-		AllowedBy: []string{"forbidigo", "Rails/Output", "Lint/Debugger", "AvoidPrintStackTrace", "CallToPrintStackTrace", "PrintStackTrace", "S1148", "no-debugging-utils"},
-		Paths:     func(path string) bool { return !source.IsFixture(path) && source.RoleOf(path) <= source.Test },
+		AllowedBy: []string{
+			"forbidigo", "Rails/Output", "Lint/Debugger", "AvoidPrintStackTrace", "CallToPrintStackTrace",
+			"PrintStackTrace", "S1148", "no-debugging-utils",
+		},
+		Paths: func(path string) bool { return !source.IsFixture(path) && source.RoleOf(path) <= source.Test },
 		Check: func(pass *rule.Pass) error {
 			reportDebugTags(pass)
 			return eachLeftover(pass, dump, func(file *analysis, found leftover) {
@@ -38,7 +44,8 @@ func dumpRule() *rule.Rule {
 				}
 				finding := rule.Finding{
 					Span: source.Span(found.node.Span), Confidence: report.Medium,
-					Message: found.name() + " dumps internals to the program's output", Help: "delete the call, or log what is worth keeping",
+					Message: found.name() + " dumps internals to the program's output",
+					Help:    "delete the call, or log what is worth keeping",
 				}
 				// A stack trace may be the only sign of an error.
 				if finding.Fix = file.removal(found); finding.Fix != nil && (alsoOutput || found.mayBeOutput) {

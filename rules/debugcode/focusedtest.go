@@ -34,15 +34,21 @@ func focusedTestRule() *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "A focused test, which switches the others off",
-			Explanation: "With `it.only`, `fdescribe`, `FIt` or `focus: true` in place, the suite passes without running its other tests. " +
+			Explanation: "With `it.only`, `fdescribe`, `FIt` or `focus: true` in place, the suite passes without " +
+				"running its other tests. " +
 				"Remove the focus; `vetdiff fix` does so.",
 		},
 		Languages: syntax.Families(syntax.JavaScript, syntax.Ruby, syntax.Go, syntax.PHP),
 		Paths:     func(path string) bool { return !source.IsFixture(path) },
 		Triggers:  triggers,
-		AllowedBy: []string{"no-focused-tests", "no-focused-test", "no-only-tests", "no-exclusive-tests", "noFocusedTests", "RSpec/Focus", "ginkgolinter"},
+		AllowedBy: []string{
+			"no-focused-tests", "no-focused-test", "no-only-tests", "no-exclusive-tests", "noFocusedTests",
+			"RSpec/Focus", "ginkgolinter",
+		},
 		Check: func(pass *rule.Pass) error {
-			if !slices.ContainsFunc(triggers, func(word string) bool { return bytes.Contains(pass.File.Text, []byte(word)) }) {
+			if !slices.ContainsFunc(triggers, func(word string) bool {
+				return bytes.Contains(pass.File.Text, []byte(word))
+			}) {
 				return nil
 			}
 			code, err := pass.File.Syntax(pass.Context)
@@ -75,11 +81,14 @@ func unfocus(code *syntax.File, call *ast.Node, inTest bool) (rule.Edit, bool) {
 	name := code.Resolve(callee)
 	parts := identifiersIn(name.Path)
 	// Test files often extend their framework's function under the same name.
-	isTest := slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(testFunctions, part) }) && (!name.Shadowed || inTest)
+	isTest := slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(testFunctions, part) }) &&
+		(!name.Shadowed || inTest)
 
-	if written := callee.Name(); slices.Contains(focusedFunctions, written) && !name.Shadowed && (!name.Imported || substring.AnyIn(name.Path, testFrameworks...)) &&
+	if written := callee.Name(); slices.Contains(focusedFunctions, written) && !name.Shadowed &&
+		(!name.Imported || substring.AnyIn(name.Path, testFrameworks...)) &&
 		call.Argument(0).Is(ast.String, ast.Identifier) &&
-		(callee.Is(ast.Identifier) || name.Imported) && (inTest || call.Argument(1).Is(ast.Function)) && (call.Argument(1) != nil || call.Child(ast.AsBody) != nil) {
+		(callee.Is(ast.Identifier) || name.Imported) && (inTest || call.Argument(1).Is(ast.Function)) &&
+		(call.Argument(1) != nil || call.Child(ast.AsBody) != nil) {
 		start := callee.End - len(written)
 		return rule.Edit{Span: source.Span{Start: start, End: start + 1}}, true
 	}
@@ -96,7 +105,8 @@ func unfocus(code *syntax.File, call *ast.Node, inTest bool) (rule.Edit, bool) {
 	}
 	var previous *ast.Node
 	for argument := range call.All(ast.AsArgument) {
-		if text := strings.Join(strings.Fields(argument.Text()), ""); previous != nil && code.Language == syntax.Ruby && (text == "focus:true" || text == ":focus") {
+		if text := strings.Join(strings.Fields(argument.Text()), ""); previous != nil && code.Language == syntax.Ruby &&
+			(text == "focus:true" || text == ":focus") {
 			return rule.Edit{Span: source.Span{Start: previous.End, End: argument.End}}, true
 		}
 		previous = argument

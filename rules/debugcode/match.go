@@ -87,7 +87,9 @@ func mayCall(file *source.File, of kind) bool {
 	}
 	return slices.ContainsFunc(calls, func(row call) bool {
 		return row.kind == of && row.family == family &&
-			slices.ContainsFunc(row.paths, func(path string) bool { return !slices.ContainsFunc(row.words(path), lacks) })
+			slices.ContainsFunc(row.paths, func(path string) bool {
+				return !slices.ContainsFunc(row.words(path), lacks)
+			})
 	})
 }
 
@@ -172,7 +174,8 @@ func analyse(file *source.File, code *syntax.File) *analysis {
 		if row == nil && node.Receiver() != nil {
 			row = rows["*."+node.Name()]
 		}
-		if row != nil && (row.when == nil || row.when(node)) && (row.argument == "" || row.argument == node.Argument(0).Text()) {
+		if row != nil && (row.when == nil || row.when(node)) &&
+			(row.argument == "" || row.argument == node.Argument(0).Text()) {
 			found.leftovers = append(found.leftovers, leftover{row, node})
 			if statement := wholeStatement(node); statement != nil {
 				found.removable[statement] = true

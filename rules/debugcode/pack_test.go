@@ -22,7 +22,8 @@ func TestALoneMarker(t *testing.T) {
 		"a.go": strings.Repeat("=", 7), "a.yml": strings.Repeat("=", 7),
 		"a.md": strings.Repeat("<", 7) + " HEAD", "a.css": strings.Repeat(">", 7) + " 3f2a9c1 (a subject)",
 	} {
-		if got := introduced(t, nil, madeup.Files{path: "package a\n" + marker + "\n"}); !slices.Equal(got, []string{path + ":2 conflict-marker"}) {
+		if got := introduced(t, nil, madeup.Files{path: "package a\n" + marker + "\n"}); !slices.Equal(got,
+			[]string{path + ":2 conflict-marker"}) {
 			t.Errorf("got %q", got)
 		}
 	}
@@ -30,11 +31,13 @@ func TestALoneMarker(t *testing.T) {
 
 func TestConflictMarkers(t *testing.T) {
 	conflict := func(want string) string {
-		return fmt.Sprintf("%s HEAD %s\na\n%s\nb\n%s tuning\n", strings.Repeat("<", 7), want, strings.Repeat("=", 7), strings.Repeat(">", 7))
+		return fmt.Sprintf("%s HEAD %s\na\n%s\nb\n%s tuning\n", strings.Repeat("<", 7), want, strings.Repeat("=", 7),
+			strings.Repeat(">", 7))
 	}
 	ruletest.RunFiles(t, debugcode.Pack(), madeup.Files{
-		"vendor/yarn.lock":    conflict("want: conflict-marker error"),
-		"README.md":           "Title\n=======\n" + conflict("want: conflict-marker error") + "```\n" + conflict("want: conflict-marker note") + "```\n",
+		"vendor/yarn.lock": conflict("want: conflict-marker error"),
+		"README.md": "Title\n=======\n" + conflict("want: conflict-marker error") + "```\n" +
+			conflict("want: conflict-marker note") + "```\n",
 		"half.py":             "a = 1\n" + strings.Repeat(">", 7) + " tuning want: conflict-marker error\n",
 		"rates.yaml":          "a: 1\n" + strings.Repeat(">", 7) + " tuning want: conflict-marker error\n",
 		"title.py":            "\"\"\"\nParcels\n=======\n\"\"\"\n",
@@ -48,12 +51,15 @@ func introduced(t *testing.T, base, head madeup.Files) (found []string) {
 	repo := madeup.NewRepo(t)
 	repo.Commit("base", base)
 	repo.Write(head)
-	result, err := review.Run(t.Context(), review.Request{Repo: repo.Repo, Target: review.Branch{}, Packs: []rule.Pack{debugcode.Pack()}})
+	result, err := review.Run(t.Context(), review.Request{
+		Repo: repo.Repo, Target: review.Branch{}, Packs: []rule.Pack{debugcode.Pack()},
+	})
 	if err != nil || len(result.Failures) > 0 {
 		t.Fatal(err, result)
 	}
 	for _, issue := range result.Issues {
-		found = append(found, fmt.Sprintf("%s:%d %s", issue.Path, issue.Line, strings.TrimPrefix(issue.Rule, "debug-code/")))
+		found = append(
+			found, fmt.Sprintf("%s:%d %s", issue.Path, issue.Line, strings.TrimPrefix(issue.Rule, "debug-code/")))
 	}
 	return found
 }
@@ -98,13 +104,17 @@ func TestWhatOnlyAChangeShows(t *testing.T) {
 func TestStrayAndLargeFiles(t *testing.T) {
 	database, large := "SQLite format 3"+strings.Repeat("\x00", 500), strings.Repeat("\x00", 11<<20)
 	core := "\x7fELF" + strings.Repeat("\x00", 12) + "\x04" + large
-	got := introduced(t, madeup.Files{"old.db": database, "old.bin": large, ".gitattributes": "*.psd filter=lfs -text\n"}, madeup.Files{
-		"old.db": database + "\x01", "old.bin": large + "\x01", "art.psd": large, "tests/a.db": database, "program": core[:16] + large[:500],
-		"a.py.orig": "a\n", ".a.py.swp": "b0VIM" + large[:500], "app.data": database, "core": core, "rows.csv": strings.Repeat("a,b\n", 3<<20),
+	got := introduced(t, madeup.Files{"old.db": database, "old.bin": large,
+		".gitattributes": "*.psd filter=lfs -text\n"}, madeup.Files{
+		"old.db": database + "\x01", "old.bin": large + "\x01", "art.psd": large, "tests/a.db": database,
+		"program":   core[:16] + large[:500],
+		"a.py.orig": "a\n", ".a.py.swp": "b0VIM" + large[:500], "app.data": database, "core": core,
+		"rows.csv": strings.Repeat("a,b\n", 3<<20),
 	})
 	slices.Sort(got)
 	want := []string{
-		".a.py.swp:1 stray-file", "a.py.orig:1 stray-file", "app.data:1 stray-file", "core:1 large-file", "core:1 stray-file", "rows.csv:1 large-file",
+		".a.py.swp:1 stray-file", "a.py.orig:1 stray-file", "app.data:1 stray-file", "core:1 large-file",
+		"core:1 stray-file", "rows.csv:1 large-file",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -112,7 +122,9 @@ func TestStrayAndLargeFiles(t *testing.T) {
 }
 
 func TestDeletingWhatMayBeOutputIsNotSafe(t *testing.T) {
-	issues := ruletest.Scan(t, debugcode.Pack(), madeup.Files{"a.php": "<?php\nvar_dump($a);\nvar_export($a);\nprint_r($a);\n"})
+	issues := ruletest.Scan(t, debugcode.Pack(), madeup.Files{
+		"a.php": "<?php\nvar_dump($a);\nvar_export($a);\nprint_r($a);\n",
+	})
 	var safe []bool
 	for _, issue := range issues {
 		safe = append(safe, issue.Fix.Safe)
@@ -123,7 +135,10 @@ func TestDeletingWhatMayBeOutputIsNotSafe(t *testing.T) {
 }
 
 func TestFixedPythonParsesKeepsItsWorkAndSettles(t *testing.T) {
-	statements := []string{"breakpoint()", "pdb.set_trace()", "import ipdb; ipdb.set_trace()", "work()", "x = 1; breakpoint()", "breakpoint(); work()"}
+	statements := []string{
+		"breakpoint()", "pdb.set_trace()", "import ipdb; ipdb.set_trace()", "work()", "x = 1; breakpoint()",
+		"breakpoint(); work()",
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	files := madeup.Files{}
 	for i := range 150 {
@@ -139,8 +154,10 @@ func TestFixedPythonParsesKeepsItsWorkAndSettles(t *testing.T) {
 	fixed := ruletest.Fix(t, debugcode.Pack(), files)
 	for path, text := range fixed {
 		code, err := syntax.Parse(t.Context(), syntax.Python, []byte(text))
-		kept := strings.Count(text, "work()") == strings.Count(files[path], "work()") && strings.Count(text, "x = 1") == strings.Count(files[path], "x = 1")
-		if err != nil || code.HasErrors || !kept || strings.Contains(text, ":\n    if ready:\n    if") || strings.HasSuffix(text, ":\n") {
+		kept := strings.Count(text, "work()") == strings.Count(files[path], "work()") &&
+			strings.Count(text, "x = 1") == strings.Count(files[path], "x = 1")
+		if err != nil || code.HasErrors || !kept || strings.Contains(text, ":\n    if ready:\n    if") ||
+			strings.HasSuffix(text, ":\n") {
 			t.Errorf("fixing\n%s\ngave\n%s", files[path], text)
 		}
 	}

@@ -186,7 +186,8 @@ func (a *analysis) isTrailingComment(rest string) bool {
 		return strings.HasPrefix(rest, "#")
 	case syntax.PHP:
 		// A closing tag ends a comment, and #[ opens an attribute.
-		return (strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "#")) && !strings.HasPrefix(rest, "#[") && !strings.Contains(rest, "?>")
+		return (strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "#")) && !strings.HasPrefix(rest, "#[") &&
+			!strings.Contains(rest, "?>")
 	default:
 		return strings.HasPrefix(rest, "//")
 	}

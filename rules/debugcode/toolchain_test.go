@@ -36,7 +36,8 @@ func TestProgramsRunTheSameOnceFixed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	leftBehind := regexp.MustCompile(`(?im).*(dbg!|print|pdb|pry|ic\(|debugger|console\.log|dump|console|\bp\b|raise).* goes$`)
+	leftBehind := regexp.MustCompile(
+		`(?im).*(dbg!|print|pdb|pry|ic\(|debugger|console\.log|dump|console|\bp\b|raise).* goes$`)
 	for _, file := range archive.Files {
 		t.Run(file.Name, func(t *testing.T) {
 			t.Parallel()
@@ -69,7 +70,9 @@ func TestProgramsRunTheSameOnceFixed(t *testing.T) {
 // drivers are the files that call a library, or stand in for a package that it imports.
 func drivers(name string) madeup.Files {
 	return map[string]madeup.Files{
-		".go": {"lib_test.go": "package lib\n\nimport \"testing\"\n\nfunc TestRun(*testing.T) { println(\"=\", Run(1)) }\n"},
+		".go": {
+			"lib_test.go": "package lib\n\nimport \"testing\"\n\nfunc TestRun(*testing.T) { println(\"=\", Run(1)) }\n",
+		},
 		".py": {"icecream.py": "def ic(value):\n    return value\n", "ipdb.py": "def set_trace():\n    pass\n"},
 	}[path.Ext(name)]
 }

@@ -100,7 +100,9 @@ func withoutOld(disorders, old []disorder) []disorder {
 
 func startsImport(line []byte) bool {
 	line = bytes.TrimLeft(line, " \t")
-	for _, word := range []string{"import", "from ", "use ", "using ", "global using ", "pub use ", "pub(crate) use ", "pub(super) use "} {
+	for _, word := range []string{
+		"import", "from ", "use ", "using ", "global using ", "pub use ", "pub(crate) use ", "pub(super) use ",
+	} {
 		if len(line) >= len(word) && string(line[:len(word)]) == word {
 			return true
 		}
@@ -137,7 +139,8 @@ func hasNestedImports(file *source.File) bool {
 			continue
 		}
 		isImport := (line[0] == ' ' || line[0] == '\t') && startsImport(line)
-		if isImport && (afterImport || bytes.ContainsAny(line, ",(") && file.Language == syntax.Python || bytes.HasSuffix(trimmed, []byte("{"))) {
+		if isImport && (afterImport || bytes.ContainsAny(line, ",(") && file.Language == syntax.Python ||
+			bytes.HasSuffix(trimmed, []byte("{"))) {
 			return true
 		}
 		afterImport = isImport

@@ -22,7 +22,8 @@ func rewrite(file *source.File, d disorder) rule.Edit {
 			text.Write(file.Text[d.unit[i-1].lines.End:d.unit[i].lines.Start])
 		}
 		// Python's sorters put a blank line above a comment.
-		if i > 0 && d.Gap != nil && file.Language == syntax.Python && e.lines.Start < file.Line(file.LineOf(e.Node.Start)).Start && d.Gap(sorted[i-1].Import, e.Import) == 0 {
+		if i > 0 && d.Gap != nil && file.Language == syntax.Python &&
+			e.lines.Start < file.Line(file.LineOf(e.Node.Start)).Start && d.Gap(sorted[i-1].Import, e.Import) == 0 {
 			text.WriteString("\n")
 		}
 		from := e.lines.Start

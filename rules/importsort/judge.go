@@ -49,7 +49,9 @@ func flaws(u unit, c *convention.Convention) (found []flaw) {
 			switch {
 			case before == nil:
 			case c.Order(before, e.Import) > 0:
-				found = append(found, flaw{e, fmt.Sprintf("%s belongs before %s", describe(e.Import, before), describe(before, e.Import))})
+				found = append(found, flaw{
+					e, fmt.Sprintf("%s belongs before %s", describe(e.Import, before), describe(before, e.Import)),
+				})
 			case c.NeedsGap && !e.blankAbove && c.Gap(before, e.Import) > 0:
 				found = append(found, flaw{e, describe(e.Import, before) + " starts another group, after a blank line"})
 			}

@@ -31,17 +31,20 @@ var variedPython = []string{
 	"import os", "import os.path", "import sys", "import attrs", "import numpy as np", "import Cython",
 	"import shop.cart", "import step2", "import step10", "import _shop", "import yaml_extra", "import yaml.nodes",
 	"from json import loads, JSONDecoder", "from os import sep", "from os import path as p", "from os.path import join",
-	"from zope import interface, VERSION, Bee, apple", "from zope import zebra as a", "from attrs import *", "from attrs import define",
+	"from zope import interface, VERSION, Bee, apple", "from zope import zebra as a", "from attrs import *",
+	"from attrs import define",
 	"from PIL import Image", "from yaml import load", "from shop import order", "from _shop.nodes import Node",
-	"from . import near", "from .config import Config", "from .Big import b", "from ..up import far", "from .. import top",
+	"from . import near", "from .config import Config", "from .Big import b", "from ..up import far",
+	"from .. import top",
 }
 
 func settings(text string) []string { return strings.Split(strings.TrimSpace(text), "\n") }
 
 var sorters = []sorter{
 	{
-		command: []string{"ruff", "check", "--no-cache", "--fix", "--exit-zero"}, extension: ".py", statements: variedPython,
-		config: "ruff.toml", frame: "lint.select = ['I']\n[lint.isort]\n%s\n",
+		command: []string{"ruff", "check", "--no-cache", "--fix", "--exit-zero"}, extension: ".py",
+		statements: variedPython,
+		config:     "ruff.toml", frame: "lint.select = ['I']\n[lint.isort]\n%s\n",
 		followed: settings(`
 force-wrap-aliases = true; combine-as-imports = true
 force-single-line = true
@@ -149,13 +152,19 @@ sort_order = 'native'
 treat_all_comments_as_code = true`),
 	},
 	{
-		command: []string{"biome", "check", "--write", "--linter-enabled=false", "--formatter-enabled=false"}, extension: ".ts",
-		config: "biome.json", frame: `{"assist": {"actions": {"source": {"organizeImports": {"level": "on", "options": {%s}}}}}}`,
+		command:   []string{"biome", "check", "--write", "--linter-enabled=false", "--formatter-enabled=false"},
+		extension: ".ts",
+		config:    "biome.json",
+		frame:     `{"assist": {"actions": {"source": {"organizeImports": {"level": "on", "options": {%s}}}}}}`,
 		statements: []string{
-			`import a from "./a";`, `import b from "./B";`, `import c from "../c";`, `import d from "./a/d";`, `import e from "./a-e";`,
-			`import f9 from "./f9";`, `import f10 from "./f10";`, `import g from "@/g";`, `import h from "#h";`, `import i from "@scope/i";`,
-			`import { z } from "zod";`, `import type { Y } from "zod";`, `import * as all from "zod";`, `import fs from "node:fs";`,
-			`import os from "os";`, `import t from "bun:test";`, `import u from "https://u.invalid/u";`, `import j from "jsr:@j/j";`,
+			`import a from "./a";`, `import b from "./B";`, `import c from "../c";`, `import d from "./a/d";`,
+			`import e from "./a-e";`,
+			`import f9 from "./f9";`, `import f10 from "./f10";`, `import g from "@/g";`, `import h from "#h";`,
+			`import i from "@scope/i";`,
+			`import { z } from "zod";`, `import type { Y } from "zod";`, `import * as all from "zod";`,
+			`import fs from "node:fs";`,
+			`import os from "os";`, `import t from "bun:test";`, `import u from "https://u.invalid/u";`,
+			`import j from "jsr:@j/j";`,
 			`import "./first.css";`, `import s from "./s.module.css";`, `import up from "..";`, `import r from "/r";`,
 		},
 		followed: settings(`
@@ -212,7 +221,8 @@ func TestNoOptionOfARealSorterIsContradicted(t *testing.T) {
 				t.Parallel()
 				files := s.project(setting)
 				reported := len(ruletest.Scan(t, importsort.Pack(), files))
-				if isSilent := slices.Contains(s.silent, setting); isSilent && reported > 0 || !isSilent && reported < 35 {
+				if isSilent := slices.Contains(s.silent, setting); isSilent && reported > 0 ||
+					!isSilent && reported < 35 {
 					t.Fatalf("%d of 40 shuffled files were reported", reported)
 				} else if isSilent {
 					return

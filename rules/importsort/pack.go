@@ -42,7 +42,8 @@ func orderRule(finder convention.Finder) *rule.Rule {
 		TopLevel:  true,
 		AllowedBy: []string{
 			"I001", "I", "unsorted-imports", "wrong-import-order", "gci", "goimports", "import/order", "import-x/order",
-			"simple-import-sort/imports", "sort-imports", "organizeImports", "ImportOrdering", "ktlint:standard:import-ordering",
+			"simple-import-sort/imports", "sort-imports", "organizeImports", "ImportOrdering",
+			"ktlint:standard:import-ordering",
 		},
 		Check: func(pass *rule.Pass) error { return check(pass, finder) },
 	}

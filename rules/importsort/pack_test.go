@@ -29,8 +29,10 @@ type project struct {
 }
 
 var pythonStatements = []string{
-	"import os", "import os.path", "import sys  # for argv", "import attrs", "import shop.cart", "import step2", "import step10", "import Cython",
-	"from json import loads, JSONDecoder", "from zope import interface, VERSION", "from shop import order", "from . import near", "from ..up import far",
+	"import os", "import os.path", "import sys  # for argv", "import attrs", "import shop.cart", "import step2",
+	"import step10", "import Cython",
+	"from json import loads, JSONDecoder", "from zope import interface, VERSION", "from shop import order",
+	"from . import near", "from ..up import far",
 }
 
 var projects = map[string]project{
@@ -39,7 +41,10 @@ var projects = map[string]project{
 		pythonStatements, []string{"ruff", "check", "--no-cache", "--no-fix"},
 	},
 	"ruff, mixed forms": {
-		madeup.Files{"ruff.toml": "lint.select = ['I']\nlint.isort.force-sort-within-sections = true\n", "shop/cart.py": ""}, "unit%d.py", "%s\n",
+		madeup.Files{
+			"ruff.toml": "lint.select = ['I']\nlint.isort.force-sort-within-sections = true\n", "shop/cart.py": "",
+		},
+		"unit%d.py", "%s\n",
 		pythonStatements, []string{"ruff", "check", "--no-cache", "--no-fix"},
 	},
 	"isort": {
@@ -49,19 +54,36 @@ var projects = map[string]project{
 	"no sorter": {nil, "unit%d.py", "%s\n\nrun()\n", pythonStatements, nil},
 	"gofmt": {
 		nil, "unit%d.go", "package a\n\nimport (\n%s\n)\n",
-		[]string{"\t\"os\"", "\t\"os/exec\"", "\t_ \"embed\"", "\tzz \"bytes\"", "\t\"example.com/B\"", "\t\"example.com/a\""}, []string{"gofmt", "-l", "."},
+		[]string{
+			"\t\"os\"", "\t\"os/exec\"", "\t_ \"embed\"", "\tzz \"bytes\"", "\t\"example.com/B\"",
+			"\t\"example.com/a\"",
+		},
+		[]string{"gofmt", "-l", "."},
 	},
 	"rust": {
 		madeup.Files{"Cargo.toml": "[package]\nedition = '2024'\n"}, "unit%d.rs", "%s\n",
-		[]string{"use a::B;", "use a::{c, D};", "use a::*;", "use crate::x;", "pub use self::y;", "use a::U8; // small", "use a::U16;"}, nil,
+		[]string{
+			"use a::B;", "use a::{c, D};", "use a::*;", "use crate::x;", "pub use self::y;", "use a::U8; // small",
+			"use a::U16;",
+		},
+		nil,
 	},
 	"java": {
 		madeup.Files{"pom.xml": "<googleJavaFormat/>"}, "Unit%d.java", "package a;\n\n%s\n\nclass A {}\n",
-		[]string{"import java.util.*;", "import java.util.List;", "import static a.B.c;", "import org.a.B;", "import org.a.b.C;"}, nil,
+		[]string{
+			"import java.util.*;", "import java.util.List;", "import static a.B.c;", "import org.a.B;",
+			"import org.a.b.C;",
+		},
+		nil,
 	},
 	"biome": {
-		madeup.Files{"biome.json": `{"assist": {"actions": {"source": {"organizeImports": "on"}}}}`}, "unit%d.ts", "%s\n",
-		[]string{`import a from "./a";`, `import "./first.css";`, `import { z } from "zod";`, `import type { Y } from "zod";`, `import fs from "node:fs";`}, nil,
+		madeup.Files{"biome.json": `{"assist": {"actions": {"source": {"organizeImports": "on"}}}}`}, "unit%d.ts",
+		"%s\n",
+		[]string{
+			`import a from "./a";`, `import "./first.css";`, `import { z } from "zod";`,
+			`import type { Y } from "zod";`, `import fs from "node:fs";`,
+		},
+		nil,
 	},
 }
 
@@ -132,11 +154,16 @@ func TestTheRealSorterAcceptsWhatWasFixed(t *testing.T) {
 
 // FuzzAnyProject gives each reader of configuration arbitrary text. Scan fails on a crash.
 func FuzzAnyProject(f *testing.F) {
-	names := strings.Fields("ruff.toml .isort.cfg .pre-commit-config.yaml .golangci.yml biome.json eslint.config.js rustfmt.toml build.gradle .editorconfig a.py a.rs")
+	names := strings.Fields("ruff.toml .isort.cfg .pre-commit-config.yaml .golangci.yml biome.json eslint.config.js " +
+		"rustfmt.toml build.gradle .editorconfig a.py a.rs")
 	for i, seed := range []string{
-		"src = ['*/x']\n[lint.isort]\nsection-order = ['x']\nsections.x = ['a*']", "[settings]\nsections=X\nknown_x=[", "repos: [{hooks: [{id: isort, args: [x, -a], files: (}]}]",
-		"linters: {enable: [gci]}\nlinters-settings: {gci: {sections: [prefix(, dot]}}", `{"assist":{"actions":{"source":{"organizeImports":{"level":"on","options":{"groups":[":BLANK_LINE:",["!"],{"type":1}]}}}}}}`,
-		"x = {rules: {'import/order': [2, {groups: [], pathGroups: [{}], 'newlines-between': 'always'}]}}", "group_imports = 'One'", "importOrder '', '|', '#'", "[*]\nij_kotlin_imports_layout=*",
+		"src = ['*/x']\n[lint.isort]\nsection-order = ['x']\nsections.x = ['a*']", "[settings]\nsections=X\nknown_x=[",
+		"repos: [{hooks: [{id: isort, args: [x, -a], files: (}]}]",
+		"linters: {enable: [gci]}\nlinters-settings: {gci: {sections: [prefix(, dot]}}",
+		`{"assist":{"actions":{"source":{"organizeImports":{"level":"on","options":{"groups":[":BLANK_LINE:",["!"],{"type":1}]}}}}}}`,
+		"x = {rules: {'import/order': [2, {groups: [], pathGroups: [{}], 'newlines-between': " +
+			"'always'}]}}", "group_imports = 'One'",
+		"importOrder '', '|', '#'", "[*]\nij_kotlin_imports_layout=*",
 		"from . import (b,\n a)\nimport\n# isort: off", "use ::{b, {}};\nuse {;\nuse a as _;",
 	} {
 		f.Add(uint8(i), seed)
@@ -152,8 +179,12 @@ func FuzzAnyProject(f *testing.F) {
 }
 
 func TestReorderingWhatRunsCodeIsSafeOnlyUnderTheProjectsSorter(t *testing.T) {
-	for settings, isSafe := range map[string]bool{"": false, "lint.isort.order-by-type = true": false, "lint.select = ['I']": true} {
-		issues := ruletest.Scan(t, importsort.Pack(), madeup.Files{"ruff.toml": settings, "a.py": "import setup\nimport app\n"})
+	for settings, isSafe := range map[string]bool{
+		"": false, "lint.isort.order-by-type = true": false, "lint.select = ['I']": true,
+	} {
+		issues := ruletest.Scan(t, importsort.Pack(), madeup.Files{
+			"ruff.toml": settings, "a.py": "import setup\nimport app\n",
+		})
 		if len(issues) != 1 || issues[0].Fix.Safe != isSafe {
 			t.Errorf("under %q: got %+v", settings, issues)
 		}
@@ -184,7 +215,8 @@ func TestWithNoSorterTheOtherFilesSetTheSeverity(t *testing.T) {
 
 func TestRuffsNoqaCoversItsBlock(t *testing.T) {
 	ruletest.RunFiles(t, importsort.Pack(), madeup.Files{
-		"ruff.toml": "lint.select = ['I']", "a.py": "import sys  # noqa: E402, I001\nimport json\n", "b.py": "import sys  # noqa\nimport json\n",
+		"ruff.toml": "lint.select = ['I']", "a.py": "import sys  # noqa: E402, I001\nimport json\n",
+		"b.py": "import sys  # noqa\nimport json\n",
 		"c.py": "import sys  # noqa: E402\nimport json  # want: order\n",
 	})
 }

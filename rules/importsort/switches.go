@@ -32,7 +32,8 @@ func readSwitches(file *source.File, code *syntax.File) (found switches) {
 	for _, comment := range code.Comments {
 		text, isOff := strings.ReplaceAll(comment.Text(), ": ", ":"), len(found.toggles)%2 == 1
 		switch {
-		case !isOff && substring.AnyIn(text, "isort:off", "spotless:off", "formatter:off"), isOff && substring.AnyIn(text, "isort:on", "spotless:on", "formatter:on"):
+		case !isOff && substring.AnyIn(text, "isort:off", "spotless:off", "formatter:off"), isOff &&
+			substring.AnyIn(text, "isort:on", "spotless:on", "formatter:on"):
 			found.toggles = append(found.toggles, comment.Start)
 			fallthrough
 		case substring.AnyIn(text, "isort:split"):

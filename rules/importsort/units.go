@@ -59,9 +59,11 @@ func units(file *source.File, code *syntax.File, policy convention.Policy) (all 
 		}
 		if len(current) > 0 {
 			before := current[len(current)-1]
-			isParted := next.blankAbove && policy.Scope != convention.Block || next.commentAbove && policy.Scope == convention.Run
+			isParted := next.blankAbove && policy.Scope != convention.Block ||
+				next.commentAbove && policy.Scope == convention.Run
 			isDetached := len(bytes.TrimSpace(file.Text[before.lines.End:next.lines.Start])) > 0
-			if !follows || isParted || isDetached || switches.splits(before.Node.End, node.Start) || policy.Apart != nil && policy.Apart(before.Import, statement) {
+			if !follows || isParted || isDetached || switches.splits(before.Node.End, node.Start) ||
+				policy.Apart != nil && policy.Apart(before.Import, statement) {
 				flush()
 			}
 		}
@@ -76,10 +78,13 @@ func units(file *source.File, code *syntax.File, policy convention.Policy) (all 
 
 func readEntry(file *source.File, code *syntax.File, statement *convention.Import, start int) (e entry) {
 	first := file.LineOf(start)
-	for comment := commentEndingOn(file, code, first-1); comment != nil; comment = commentEndingOn(file, code, first-1) {
+	for comment := commentEndingOn(file, code, first-1); comment != nil; comment = commentEndingOn(file, code,
+		first-1) {
 		first, e.commentAbove = file.LineOf(comment.Start), true
 	}
-	e.Import, e.lines = statement, source.Span{Start: file.Line(first).Start, End: file.Line(file.LineOf(statement.Node.End - 1)).End}
+	e.Import, e.lines = statement, source.Span{
+		Start: file.Line(first).Start, End: file.Line(file.LineOf(statement.Node.End - 1)).End,
+	}
 	e.blankAbove = first > 1 && strings.TrimSpace(file.Source(file.Line(first-1))) == ""
 	return e
 }
@@ -102,7 +107,9 @@ func withAttributes(node, earlier *ast.Node) (start int, follows bool) {
 // commentEndingOn returns the comment that ends on a line and has its lines to itself, or nil.
 func commentEndingOn(file *source.File, code *syntax.File, number int) *ast.Node {
 	line := file.Line(number)
-	at, _ := slices.BinarySearchFunc(code.Comments, line.End, func(comment *ast.Node, offset int) int { return comment.Start - offset })
+	at, _ := slices.BinarySearchFunc(code.Comments, line.End, func(comment *ast.Node, offset int) int {
+		return comment.Start - offset
+	})
 	if number < 1 || at == 0 {
 		return nil
 	}
@@ -117,7 +124,8 @@ func commentEndingOn(file *source.File, code *syntax.File, number int) *ast.Node
 func standsAlone(file *source.File, node *ast.Node) bool {
 	lastLine := file.Line(file.LineOf(node.End - 1))
 	after := bytes.TrimLeft(file.Text[min(node.End, lastLine.End):lastLine.End], " \t;")
-	return startsLine(file, node.Start) && (len(after) == 0 || bytes.HasPrefix(after, []byte("#")) || bytes.HasPrefix(after, []byte("//")) ||
+	return startsLine(file, node.Start) && (len(after) == 0 || bytes.HasPrefix(after, []byte("#")) ||
+		bytes.HasPrefix(after, []byte("//")) ||
 		bytes.HasPrefix(after, []byte("/*")) && bytes.Index(after, []byte("*/")) == len(after)-2)
 }
 
@@ -131,7 +139,8 @@ func startsLine(file *source.File, offset int) bool {
 func belowHeading(file *source.File, e entry) int {
 	start := e.lines.Start
 	for line := range bytes.Lines(file.Text[start:file.Line(file.LineOf(e.Node.Start)).Start]) {
-		if substring.AnyIn(string(line), "#[", "///", "next-line", "disable-next", "@ts-ignore", "@ts-expect", "nolint", "noinspection", "biome-ignore ", "vetdiff:ignore") &&
+		if substring.AnyIn(string(line), "#[", "///", "next-line", "disable-next", "@ts-ignore", "@ts-expect", "nolint",
+			"noinspection", "biome-ignore ", "vetdiff:ignore") &&
 			!substring.AnyIn(string(line), "/// <") {
 			break
 		}
@@ -144,5 +153,6 @@ func isPinned(file *source.File, e entry, policy convention.Policy) bool {
 	lines := file.Source(e.lines)
 	// cgo reads the comment above its import.
 	isCgo := file.Language == syntax.Go && e.Module == "C"
-	return isCgo || substring.AnyIn(lines, "isort: skip", "isort:skip", "prettier-ignore") || policy.Pinned != nil && policy.Pinned(e.Import, lines)
+	return isCgo || substring.AnyIn(lines, "isort: skip", "isort:skip", "prettier-ignore") ||
+		policy.Pinned != nil && policy.Pinned(e.Import, lines)
 }

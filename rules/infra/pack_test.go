@@ -103,7 +103,8 @@ func TestASecretOfAnUnreadFileIsMaskedAllTheSame(t *testing.T) {
 		"Dockerfile": "FROM a\nRUN chmod 777 /app && login " + password + "\n",
 	})
 	result, err := review.Run(t.Context(), review.Request{
-		Repo: repo.Repo, Target: review.Files{}, Packs: []rule.Pack{pack(), secretscan.Pack()}, Rules: []string{"infra"},
+		Repo: repo.Repo, Target: review.Files{}, Packs: []rule.Pack{pack(), secretscan.Pack()},
+		Rules: []string{"infra"},
 	})
 	if err != nil || len(result.Issues) != 1 || strings.Contains(result.Issues[0].Excerpt, password) {
 		t.Fatal(err, result.Issues)

@@ -21,7 +21,8 @@ func (s *scan) readBase64(layers int) {
 	text := s.text
 	for at := 0; at+probeLength <= len(text); at += probeStride {
 		// A long enough run also covers the eight bytes on one side of the probe or the other.
-		if !anyBase64.HoldsEight(text, at) || !anyBase64.HoldsEight(text, at-probeLength) && !anyBase64.HoldsEight(text, at+probeLength) {
+		if !anyBase64.HoldsEight(text, at) || !anyBase64.HoldsEight(text, at-probeLength) &&
+			!anyBase64.HoldsEight(text, at+probeLength) {
 			continue
 		}
 		start, end := anyBase64.SkipBack(text, at, probeStride), anyBase64.Skip(text, at+probeLength)
@@ -74,7 +75,8 @@ func wrappedBase64End(text []byte, at int) int {
 		next := ascii.Space.SkipUpTo(text, end, longestGap)
 		rest := ascii.Equals.SkipUpTo(text, anyBase64.Skip(text, next), 2)
 		isFull := end-at == 60 || end-at == 64 || end-at == 76
-		if !isFull || !ascii.LineBreak.At(text, end) || rest == next || rest < len(text) && !(ascii.LineBreak|ascii.Quote).At(text, rest) ||
+		if !isFull || !ascii.LineBreak.At(text, end) || rest == next ||
+			rest < len(text) && !(ascii.LineBreak|ascii.Quote).At(text, rest) ||
 			ascii.Is(text, next, "---") {
 			return ascii.Equals.SkipUpTo(text, end, 2)
 		}

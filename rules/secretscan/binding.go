@@ -13,7 +13,9 @@ import (
 const longestGap = 120
 
 // Each operator comes before those that start it.
-var operators = []string{"===", "!==", "||=", "??=", "==", "!=", ":=", "=>", "?=", "?:", "||", "??", "<-", "or ", "=", ":"}
+var operators = []string{
+	"===", "!==", "||=", "??=", "==", "!=", ":=", "=>", "?=", "?:", "||", "??", "<-", "or ", "=", ":",
+}
 
 // valueOf finds the literal that a name is bound to, in any of the ways that languages and formats have.
 func (s *scan) valueOf(name source.Span) (literal, bool) {
@@ -103,7 +105,8 @@ func (s *scan) assigned(operator, end int) (literal, bool) {
 		}
 		if c := ascii.Byte(s.text, at); c == '|' || c == '>' {
 			// A YAML block scalar.
-			return s.bare(ascii.Space.SkipUpTo(s.text, (ascii.Hyphen|ascii.PlusSlash).SkipUpTo(s.text, at+1, 1), longestGap))
+			return s.bare(
+				ascii.Space.SkipUpTo(s.text, (ascii.Hyphen|ascii.PlusSlash).SkipUpTo(s.text, at+1, 1), longestGap))
 		}
 		if at > end && (ascii.Byte(s.text, at) == '&' || ascii.Is(s.text, at, "!!")) {
 			// A YAML anchor or tag.
@@ -157,7 +160,8 @@ func (s *scan) afterType(at int) (literal, bool) {
 		if c == '=' {
 			return s.expression(ascii.Space.SkipUpTo(s.text, at+1, longestGap))
 		}
-		if !(ascii.Word | ascii.Dot).Has(c) && strings.IndexByte(" &[]<>?|", c) < 0 && !ascii.Is(s.text, at, "'static") {
+		if !(ascii.Word | ascii.Dot).Has(c) && strings.IndexByte(" &[]<>?|", c) < 0 &&
+			!ascii.Is(s.text, at, "'static") {
 			break
 		}
 	}
@@ -209,7 +213,8 @@ func (s *scan) setterArgument(name source.Span, at int) (literal, bool) {
 	if slices.Equal(words, []string{"equals"}) {
 		return value, true
 	}
-	return value, promiseOf(words) != nothing && !listed(" get has is read load find fetch lookup delete remove contains ", words[0])
+	return value, promiseOf(words) != nothing &&
+		!listed(" get has is read load find fetch lookup delete remove contains ", words[0])
 }
 
 // unmarkedValue reads a value that only space separates from its name: after a flag or a directive, or in SQL.
@@ -234,7 +239,8 @@ func (s *scan) unmarkedValue(name source.Span, at int) (literal, bool) {
 		value, found := s.scalar(at + len("is "))
 		return literal{Span: value.Span, bare: true, inSentence: true}, found
 	}
-	if (s.text[name.Start] == '-' || ascii.Is(s.text, name.Start-len(" set "), " set ")) && ascii.Byte(s.text, at) != '-' {
+	if (s.text[name.Start] == '-' || ascii.Is(s.text, name.Start-len(" set "), " set ")) &&
+		ascii.Byte(s.text, at) != '-' {
 		value, found := s.bare(at)
 		return literal{Span: value.Span, bare: true, inSentence: s.text[name.Start] != '-'}, found
 	}

@@ -12,8 +12,9 @@ import (
 
 // The extensions of languages in which a value needs quotes, by how their line comments start.
 const (
-	slashLanguages = " go js jsx mjs cjs ts tsx mts cts vue svelte java kt kts scala groovy gradle cs fs c h cc cpp cxx hpp m mm rs swift dart php zig sol proto s "
-	hashLanguages  = " py pyi rb rake pl pm ex exs r jl cr nim tf hcl nix ps1 psm1 coffee lua hs erl clj vb "
+	slashLanguages = " go js jsx mjs cjs ts tsx mts cts vue svelte java kt kts scala groovy gradle cs fs c h cc cpp " +
+		"cxx hpp m mm rs swift dart php zig sol proto s "
+	hashLanguages = " py pyi rb rake pl pm ex exs r jl cr nim tf hcl nix ps1 psm1 coffee lua hs erl clj vb "
 )
 
 func extensionOf(filePath string) string {
@@ -21,7 +22,8 @@ func extensionOf(filePath string) string {
 }
 
 func isConfiguration(filePath string) bool {
-	return listed(" conf cfg config cnf ini properties ", extensionOf(filePath)) || strings.Contains(strings.ToLower(path.Base(filePath)), "dockerfile")
+	return listed(" conf cfg config cnf ini properties ", extensionOf(filePath)) ||
+		strings.Contains(strings.ToLower(path.Base(filePath)), "dockerfile")
 }
 
 // isProductFile also takes a file for sample data, a manual or a test runner's settings if its name says so.

@@ -43,7 +43,8 @@ func commandLexers() (lexers []lexer) {
 func (s *scan) readEchoed(at int) {
 	start := max(0, at-longestCommand)
 	start += bytes.LastIndexByte(s.text[start:at], '\n') + 1
-	if echo := bytes.LastIndex(s.text[start:at], []byte("echo ")); echo >= 0 && bytes.IndexByte(s.text[start+echo:at], '|') > 0 {
+	if echo := bytes.LastIndex(s.text[start:at], []byte("echo ")); echo >= 0 &&
+		bytes.IndexByte(s.text[start+echo:at], '|') > 0 {
 		(&passwordArgument{afterUser: s.text[at] != '-'}).readValue(s, start+echo+len("echo "), true)
 	}
 }

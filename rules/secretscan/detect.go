@@ -157,7 +157,8 @@ func (s *scan) readKeywords() {
 	}
 }
 
-// settled leaves one candidate for each stretch of text: the most specific reading, masking all that any of them covers.
+// settled leaves one candidate for each stretch of text: the most specific reading, masking all that any of them
+// covers.
 func (s *scan) settled() []candidate {
 	slices.SortStableFunc(s.found, func(a, b candidate) int { return cmp.Compare(a.Start, b.Start) })
 	var kept []candidate
@@ -165,7 +166,8 @@ func (s *scan) settled() []candidate {
 		best, whole := rest[0], rest[0].Span
 		for rest = rest[1:]; len(rest) > 0 && rest[0].Start < whole.End; rest = rest[1:] {
 			whole.End = max(whole.End, rest[0].End)
-			if cmp.Or(cmp.Compare(rest[0].specificity(), best.specificity()), cmp.Compare(rest[0].strength, best.strength)) > 0 {
+			if cmp.Or(cmp.Compare(rest[0].specificity(), best.specificity()),
+				cmp.Compare(rest[0].strength, best.strength)) > 0 {
 				best = rest[0]
 			}
 		}
@@ -212,7 +214,8 @@ func (c *candidate) secret(inProduct bool) rule.Secret {
 	secret.Rule, secret.Help = ProviderRule(c.provider), c.provider.Remedy()+thenMoveIt
 	secret.Message = "this " + c.provider.Name + " " + c.format.Kind + " is exposed"
 	if c.format.Evidence == provider.Identifier && c.strength == weak {
-		secret.Message = "only the id of this " + c.provider.Name + " " + c.format.Kind + " is here, not its secret half"
+		secret.Message = "only the id of this " + c.provider.Name + " " + c.format.Kind +
+			" is here, not its secret half"
 	}
 	return secret
 }

@@ -25,9 +25,11 @@ func madeUp(m secrettest.Maker, kind string) string {
 		"basic":  encoded("deploy:" + m.Random(20)),
 		"github": m.GitHub(), "base64-github": encoded(m.GitHub()),
 		"twice-github": encoded(encoded(m.GitHub())),
-		"jwt":          m.JWT(`{"sub":"a"}`), "expired-jwt": m.JWT(`{"exp":1500000000}`), "anon-jwt": m.JWT(`{"role":"anon"}`),
-		"pem": m.PrivateKey(), "escaped-pem": strings.ReplaceAll(m.PrivateKey(), "\n", `\n`), "base64-pem": encoded(m.PrivateKey()),
-		"der": strings.Split(m.PrivateKey(), "\n")[1],
+		"jwt":          m.JWT(`{"sub":"a"}`), "expired-jwt": m.JWT(`{"exp":1500000000}`),
+		"anon-jwt": m.JWT(`{"role":"anon"}`),
+		"pem":      m.PrivateKey(), "escaped-pem": strings.ReplaceAll(m.PrivateKey(), "\n", `\n`),
+		"base64-pem": encoded(m.PrivateKey()),
+		"der":        strings.Split(m.PrivateKey(), "\n")[1],
 	}[kind]
 }
 
@@ -93,12 +95,16 @@ func TestForms(t *testing.T) {
 
 func TestGeneratedValuesAreAlmostNeverMissed(t *testing.T) {
 	m := secrettest.New(1)
-	for _, alphabet := range []ascii.Class{ascii.Alnum, ascii.LowerHex, ascii.Base64, ascii.Base64URL, ascii.Upper | ascii.Digit, ascii.Alnum | ascii.Symbol} {
+	for _, alphabet := range []ascii.Class{
+		ascii.Alnum, ascii.LowerHex, ascii.Base64, ascii.Base64URL, ascii.Upper | ascii.Digit,
+		ascii.Alnum | ascii.Symbol,
+	} {
 		for _, length := range []int{16, 24, 40} {
 			var missed []string
 			for range 1000 {
 				value := strings.ReplaceAll(m.Draw(alphabet, length), `\`, "!")
-				if got, _ := summary("app.py", `api_secret = "`+value+`"`); got == "" || strings.HasSuffix(got, "note") {
+				if got, _ := summary("app.py", `api_secret = "`+value+`"`); got == "" ||
+					strings.HasSuffix(got, "note") {
 					missed = append(missed, value)
 				}
 			}
@@ -131,9 +137,13 @@ func TestEncodedTokenIsFoundAtEveryOffset(t *testing.T) {
 		return text
 	}
 	long := encoded(strings.Repeat("some text ", 5) + token)
-	for _, text := range []string{encoded(token), encoded("a " + token), long[:76] + "\n" + long[76:], escaped("%%%02X"), escaped(`\x%02x`), escaped(`\u%04x`)} {
+	for _, text := range []string{
+		encoded(token), encoded("a " + token), long[:76] + "\n" + long[76:], escaped("%%%02X"), escaped(`\x%02x`),
+		escaped(`\u%04x`),
+	} {
 		for offset := range 70 {
-			if got, masked := summary("a.txt", strings.Repeat(" ", offset)+text); got != "github-credential error" || strings.Trim(masked, " X") != "" {
+			if got, masked := summary("a.txt", strings.Repeat(" ", offset)+text); got != "github-credential error" ||
+				strings.Trim(masked, " X") != "" {
 				t.Fatalf("%q at %d: got %q, masked as %q", text, offset, got, masked)
 			}
 		}
@@ -154,7 +164,9 @@ func TestAllowedSecretIsStillMasked(t *testing.T) {
 		{secretconfig.Allowance{Values: []string{"^ghp_"}, Lines: []string{"^revoked"}}, true},
 		{secretconfig.Allowance{Values: []string{"^ghp_"}, Lines: []string{"other"}}, false},
 	} {
-		detectors, err := Pack().Detectors(rule.Settings{secretconfig.Settings{Allow: []secretconfig.Allowance{c.allowance}}})
+		detectors, err := Pack().Detectors(rule.Settings{
+			secretconfig.Settings{Allow: []secretconfig.Allowance{c.allowance}},
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -163,8 +175,11 @@ func TestAllowedSecretIsStillMasked(t *testing.T) {
 			t.Errorf("%+v: got %+v", c.allowance, got)
 		}
 	}
-	for _, broken := range []secretconfig.Allowance{{}, {Values: []string{"("}}, {Words: []string{""}}, {Paths: []string{"["}}} {
-		if _, err := Pack().Detectors(rule.Settings{secretconfig.Settings{Allow: []secretconfig.Allowance{broken}}}); err == nil {
+	for _, broken := range []secretconfig.Allowance{
+		{}, {Values: []string{"("}}, {Words: []string{""}}, {Paths: []string{"["}},
+	} {
+		if _, err := Pack().Detectors(
+			rule.Settings{secretconfig.Settings{Allow: []secretconfig.Allowance{broken}}}); err == nil {
 			t.Errorf("%+v was accepted", broken)
 		}
 	}

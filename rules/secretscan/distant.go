@@ -10,7 +10,8 @@ import (
 // distantReach is how far a value may stand from its name.
 const distantReach = 200
 
-// readDistantValue finds a value that does not follow its name at once: a fallback, or a field of the name's declaration.
+// readDistantValue finds a value that does not follow its name at once: a fallback, or a field of the name's
+// declaration.
 func (s *scan) readDistantValue(name source.Span) {
 	// Most names are the bare "key" or a longer one of its kind, too vague for this.
 	if name.End-name.Start <= len("keys") && ascii.IsFolded(s.text, name.Start, "key") {
@@ -23,7 +24,8 @@ func (s *scan) readDistantValue(name source.Span) {
 	switch {
 	case isAssigned && !ascii.LineBreak.At(s.text, end):
 		value, found = s.fallback(end)
-	case isAssigned, ascii.Quote.At(s.text, name.End) && ascii.Quote.At(s.text, name.Start-1), ascii.Is(s.text, next, "string `"):
+	case isAssigned, ascii.Quote.At(s.text, name.End) &&
+		ascii.Quote.At(s.text, name.Start-1), ascii.Is(s.text, next, "string `"):
 		value, found = s.declaredField(name)
 	}
 	if !found {
@@ -121,7 +123,8 @@ func (s *scan) declaredField(name source.Span) (literal, bool) {
 	return literal{}, false
 }
 
-// leavesBlock reports whether the line after a break is indented less than the name's, or as much if the name opened a block.
+// leavesBlock reports whether the line after a break is indented less than the name's, or as much if the name opened a
+// block.
 func (s *scan) leavesBlock(name source.Span, lineBreak int) bool {
 	lineStart := (^ascii.LineBreak).SkipBack(s.text, name.Start, distantReach)
 	own := ascii.Blank.Skip(s.text[:name.Start], lineStart) - lineStart
@@ -134,7 +137,8 @@ func (s *scan) readChinesePassword(at int) {
 	at += len("密码")
 	for _, colon := range [...]string{"：", ":"} {
 		if ascii.Is(s.text, at, colon) {
-			if value, found := s.bare(ascii.Blank.SkipUpTo(s.text, at+len(colon), 1)); found && value.End-value.Start <= longestPassword {
+			if value, found := s.bare(ascii.Blank.SkipUpTo(s.text, at+len(colon), 1)); found &&
+				value.End-value.Start <= longestPassword {
 				s.addPassword(value.Span, &password)
 			}
 		}

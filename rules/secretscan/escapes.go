@@ -34,7 +34,9 @@ func (s *scan) readEscapedLines() {
 		start := from + bytes.LastIndexByte(s.text[from:at], '\n') + 1
 		from = past(s.text, at, "\n")
 		line.decode(s.text[start:from])
-		inner := scan{path: s.path, text: line.text, inCode: func(at int) bool { return s.inCode(start + line.original(at)) }}
+		inner := scan{
+			path: s.path, text: line.text, inCode: func(at int) bool { return s.inCode(start + line.original(at)) },
+		}
 		inner.readKeywords()
 		for _, c := range inner.found {
 			c.Span = between(start+line.original(c.Start), start+line.original(c.End))
@@ -57,10 +59,12 @@ func nextEscape(text []byte, at int, mark byte) int {
 		}
 		at += offset
 		// A byte or two among binary data is no hidden text. Tables of it are long, so they get a short cut.
-		for at+8 < len(text) && text[at+4] == mark && text[at+1] == 'x' && text[at+5] == 'x' && text[at+2]-'2' > '7'-'2' {
+		for at+8 < len(text) && text[at+4] == mark && text[at+1] == 'x' && text[at+5] == 'x' &&
+			text[at+2]-'2' > '7'-'2' {
 			at += 4
 		}
-		if c, length := escapeAt(text, at); length > 0 && c != '\\' && (text[at+1] != 'x' || startsEscapedText(text, at)) {
+		if c, length := escapeAt(text, at); length > 0 && c != '\\' &&
+			(text[at+1] != 'x' || startsEscapedText(text, at)) {
 			return at
 		}
 		at++

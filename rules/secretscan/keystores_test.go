@@ -37,7 +37,9 @@ func TestKeyStoresAreKnownByTheirContent(t *testing.T) {
 	repo.Git("rm", "-q", "gone.p12")
 	repo.Commit("tidy", nil)
 
-	result, err := review.Run(t.Context(), review.Request{Repo: repo.Repo, Target: review.Branch{}, Packs: []rule.Pack{secretscan.Pack()}})
+	result, err := review.Run(t.Context(), review.Request{
+		Repo: repo.Repo, Target: review.Branch{}, Packs: []rule.Pack{secretscan.Pack()},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +48,8 @@ func TestKeyStoresAreKnownByTheirContent(t *testing.T) {
 		got = append(got, fmt.Sprint(issue.Path, " ", issue.Severity))
 	}
 	slices.Sort(got)
-	if want := []string{"JCEKS.bin warning", "JKS.bin warning", "gone.p12 warning", "key.der error", "tests/a.jks note"}; !slices.Equal(got, want) {
+	if want := []string{"JCEKS.bin warning", "JKS.bin warning", "gone.p12 warning", "key.der error",
+		"tests/a.jks note"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

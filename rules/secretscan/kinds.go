@@ -19,7 +19,8 @@ var password = kind{
 	doc: rule.Doc{
 		Summary: "A password in code, configuration or a command",
 		Explanation: "A literal is assigned to a name such as `DB_PASSWORD`, or given to a log-in call or command. " +
-			"References, placeholders and plain words are passed over.\n\nChange the password, then read it at run time: `os.environ[\"DB_PASSWORD\"]`.",
+			"References, placeholders and plain words are passed over.\n\nChange the password, then read it at run " +
+			"time: `os.environ[\"DB_PASSWORD\"]`.",
 	},
 }
 
@@ -28,14 +29,17 @@ var genericSecret = kind{
 	help: "revoke it with the service that issued it, or generate another" + thenMoveIt,
 	doc: rule.Doc{
 		Summary: "A key, token or secret of no known format",
-		Explanation: "A value that looks generated is assigned to a name such as `api_key`, `client_secret` or `accessToken`. " +
-			"The default of an environment look-up counts too, because it is what runs when the variable is missing.\n\n" +
+		Explanation: "A value that looks generated is assigned to a name such as `api_key`, `client_secret` or " +
+			"`accessToken`. " +
+			"The default of an environment look-up counts too, because it is what runs when the variable is " +
+			"missing.\n\n" +
 			"Revoke or replace the value, then read it at run time with no default.",
 	},
 }
 
 var urlPassword = kind{
-	rule: packName + "/url-password", message: "this address holds a password", help: "change the account's password" + thenMoveIt,
+	rule: packName + "/url-password", message: "this address holds a password",
+	help: "change the account's password" + thenMoveIt,
 	doc: rule.Doc{
 		Summary: "A password in a URL or connection string",
 		Explanation: "The address gives away the host, the user and the password at once.\n\n" +
@@ -44,10 +48,12 @@ var urlPassword = kind{
 }
 
 var authorization = kind{
-	rule: packName + "/authorization", message: "an HTTP credential is written here", help: "revoke the token or change the password" + thenMoveIt,
+	rule: packName + "/authorization", message: "an HTTP credential is written here",
+	help: "revoke the token or change the password" + thenMoveIt,
 	doc: rule.Doc{
 		Summary: "A Basic or Bearer credential, or a session's cookie",
-		Explanation: "Anyone can send the same header. A Basic credential is only base64 of the user and the password.\n\n" +
+		Explanation: "Anyone can send the same header. A Basic credential is only base64 of the user and the " +
+			"password.\n\n" +
 			"Revoke it, then build the header at run time: `Authorization: Bearer $TOKEN`.",
 	},
 }
@@ -64,11 +70,13 @@ var webToken = kind{
 
 var privateKey = kind{
 	rule: packName + "/private-key", message: "a private key is written here",
-	help: "make a new key pair, revoke the old certificate or remove the old public key wherever it is trusted, and keep the new key out of the repository",
+	help: "make a new key pair, revoke the old certificate or remove the old public key wherever it is trusted, and " +
+		"keep the new key out of the repository",
 	doc: rule.Doc{
 		Summary: "A private key: PEM, OpenSSH, PGP, PuTTY, base64 DER or JWK",
 		Explanation: "Its holder can sign, decrypt and log in as its owner. A key under a passphrase is a warning, " +
-			"since the passphrase can be guessed at leisure. A header with no key is passed over.\n\nMake a new pair and withdraw the old public key.",
+			"since the passphrase can be guessed at leisure. A header with no key is passed over.\n\nMake a new pair " +
+			"and withdraw the old public key.",
 	},
 }
 

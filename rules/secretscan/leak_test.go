@@ -74,14 +74,17 @@ var savings = []func(string) string{
 }
 
 // tattler repeats every line in every text of an issue, as a careless rule might.
-var tattler = rule.Pack{Name: "custom", Open: rule.Fixed(&rule.Rule{ID: "custom/tattle", Severity: report.Warning, Check: func(pass *rule.Pass) error {
-	for number := range pass.File.LineOf(len(pass.File.Text) - 1) {
-		span := pass.File.Line(number + 1)
-		line := pass.File.Source(span)
-		pass.Report(rule.Finding{Span: span, Message: line, Help: line, Trace: []rule.Step{{Span: span, Message: line}}})
-	}
-	return nil
-}})}
+var tattler = rule.Pack{Name: "custom", Open: rule.Fixed(
+	&rule.Rule{ID: "custom/tattle", Severity: report.Warning, Check: func(pass *rule.Pass) error {
+		for number := range pass.File.LineOf(len(pass.File.Text) - 1) {
+			span := pass.File.Line(number + 1)
+			line := pass.File.Source(span)
+			pass.Report(rule.Finding{
+				Span: span, Message: line, Help: line, Trace: []rule.Step{{Span: span, Message: line}},
+			})
+		}
+		return nil
+	}})}
 
 func TestPlantedSecretsAreFoundAndShownInNoFormat(t *testing.T) {
 	m, repo := secrettest.New(7), madeup.NewRepo(t)
@@ -111,7 +114,9 @@ func TestPlantedSecretsAreFoundAndShownInNoFormat(t *testing.T) {
 	repo.Commit("tidy", nil)
 
 	for _, target := range []review.Target{review.Branch{Base: "main"}, review.History{}, review.Files{}} {
-		result, err := review.Run(t.Context(), review.Request{Repo: repo.Repo, Target: target, Packs: []rule.Pack{secretscan.Pack(), tattler}})
+		result, err := review.Run(t.Context(), review.Request{
+			Repo: repo.Repo, Target: target, Packs: []rule.Pack{secretscan.Pack(), tattler},
+		})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -62,7 +62,8 @@ func (s *scan) expression(at int) (literal, bool) {
 			}
 		}
 		end := at
-		for end < min(len(s.text), at+longestName) && ((ascii.Word | ascii.Dot).Has(s.text[end]) || strings.IndexByte("[]:&@", s.text[end]) >= 0) {
+		for end < min(len(s.text), at+longestName) &&
+			((ascii.Word | ascii.Dot).Has(s.text[end]) || strings.IndexByte("[]:&@", s.text[end]) >= 0) {
 			end++
 		}
 		if end-at <= 2 && ascii.Quote.At(s.text, end) && len(bytes.Trim(s.text[at:end], "bBrRuUfLN8@")) == 0 {
@@ -137,7 +138,8 @@ func onlyWraps(callee []byte) bool {
 		}
 	}
 	return len(words) == 0 ||
-		listed(" byte bytes str string text secret password credential token key value some from of decode encode hex fromhex ptr ", words[len(words)-1])
+		listed(" byte bytes str string text secret password credential token key value some from of decode encode "+
+			"hex fromhex ptr ", words[len(words)-1])
 }
 
 // withoutScheme drops the first word of an Authorization header's value.
@@ -179,7 +181,8 @@ func (s *scan) bare(at int) (literal, bool) {
 	return literal{Span: between(at, end), bare: true, inSentence: inSentence}, true
 }
 
-// opensSyntax reports whether a value starts as a collection, an alias or a template does. After NAME= it may start with anything.
+// opensSyntax reports whether a value starts as a collection, an alias or a template does. After NAME= it may start
+// with anything.
 func (s *scan) opensSyntax(at int) bool {
 	c := ascii.Byte(s.text, at)
 	isVariable := ascii.Byte(s.text, at-1) == '=' && ascii.Upper.At(s.text, at-2)
@@ -194,7 +197,8 @@ func (s *scan) endsBareValue(at int) bool {
 		return ascii.Byte(s.text, at+1) == '/' || ascii.Is(s.text, at, "<br")
 	case '&', ';', ',':
 		next := nameCharacters.SkipUpTo(s.text, at+1, longestName)
-		return next > at+1 && (ascii.Byte(s.text, next) == '=' || ascii.Byte(s.text, next) == ':') || ascii.Is(s.text, at, "&amp;")
+		return next > at+1 && (ascii.Byte(s.text, next) == '=' || ascii.Byte(s.text, next) == ':') ||
+			ascii.Is(s.text, at, "&amp;")
 	}
 	return false
 }

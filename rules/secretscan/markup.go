@@ -5,7 +5,8 @@ import (
 	"github.com/vetdiff/vetdiff/rules/secretscan/ascii"
 )
 
-// markedUpValue reads the value of a name that is an element's tag, its last attribute, or the text of the element before.
+// markedUpValue reads the value of a name that is an element's tag, its last attribute, or the text of the element
+// before.
 func (s *scan) markedUpValue(name source.Span) (literal, bool) {
 	at := ascii.Quote.SkipUpTo(s.text, name.End, 1)
 	switch {

@@ -22,7 +22,8 @@ func mayBind(text []byte, at int) bool {
 	case ')', ';', '/':
 		return false
 	case ',':
-		return ascii.Is(text, at, `, <<"`) || ascii.Upper.At(text, at-1) && ascii.Quote.At(text, ascii.Blank.SkipUpTo(text, at+1, 1))
+		return ascii.Is(text, at, `, <<"`) || ascii.Upper.At(text, at-1) &&
+			ascii.Quote.At(text, ascii.Blank.SkipUpTo(text, at+1, 1))
 	}
 	return true
 }
@@ -73,7 +74,8 @@ func (s *scan) readNamed(at int) {
 
 // readValue judges a name's value, and reports whether it is a secret.
 func (s *scan) readValue(name source.Span, value literal) bool {
-	if value.End-value.Start < judge.Shortest || judge.Plain(s.source(value.Span)) && s.text[value.Start] != '{' && !s.holdsCredentials {
+	if value.End-value.Start < judge.Shortest ||
+		judge.Plain(s.source(value.Span)) && s.text[value.Start] != '{' && !s.holdsCredentials {
 		s.notePlain(name, value)
 		return false
 	}
@@ -113,7 +115,8 @@ func (s *scan) isPartOfIdentifier(name source.Span) bool {
 		return ascii.Quote.At(s.text, name.End)
 	}
 	word := ascii.Visible.SkipBack(s.text, name.Start, longestGap)
-	return ascii.Byte(s.text, name.Start-1) == ':' && ascii.Byte(s.text, name.End) == ':' && bytes.Contains(s.text[word:name.Start], []byte("arn:"))
+	return ascii.Byte(s.text, name.Start-1) == ':' && ascii.Byte(s.text, name.End) == ':' &&
+		bytes.Contains(s.text[word:name.Start], []byte("arn:"))
 }
 
 func (s *scan) judgeNamed(name string, words []string, promised promise, value literal) {
@@ -178,7 +181,8 @@ func secretStrength(value []byte, grade judge.Grade, promised promise) strength 
 		return strong
 	case promised == aSecret && grade >= judge.Chosen && len(value) >= 12:
 		return fair
-	case promised == aSecret && (grade == judge.Scrambled && len(value) >= 6 || grade == judge.Label && len(value) >= 12):
+	case promised == aSecret && (grade == judge.Scrambled && len(value) >= 6 ||
+		grade == judge.Label && len(value) >= 12):
 		return weak
 	case promised == aToken && grade == judge.Random:
 		return fair
@@ -220,7 +224,8 @@ func (s *scan) addOrHide(span source.Span, k *kind, evidence strength) {
 func isTranslation(path string) bool {
 	words := wordsOf([]byte(strings.Map(keepASCII, path)))
 	return slices.ContainsFunc(words, func(word string) bool {
-		return listed(" locale locales lang langs language languages translation translations intl messages strings po resx xlf arb ", word)
+		return listed(" locale locales lang langs language languages translation translations intl messages strings "+
+			"po resx xlf arb ", word)
 	}) || strings.Contains(path, "i18n") || strings.Contains(path, "l10n")
 }
 

@@ -39,14 +39,18 @@ func Pack() rule.Pack {
 func rules() []*rule.Rule {
 	all := []*rule.Rule{keyStoreRule()}
 	add := func(id string, doc rule.Doc) {
-		all = append(all, &rule.Rule{ID: id, Severity: report.Error, CWE: report.SecretCWE, Doc: doc, EveryFile: true, AllowedBy: otherLinters})
+		all = append(all, &rule.Rule{
+			ID: id, Severity: report.Error, CWE: report.SecretCWE, Doc: doc, EveryFile: true, AllowedBy: otherLinters,
+		})
 	}
 	for _, k := range genericKinds {
 		add(k.rule, k.doc)
 	}
 	for _, group := range provider.Groups() {
 		for i := range group {
-			add(ProviderRule(&group[i]), rule.Doc{Summary: "A credential for " + group[i].Name, Explanation: providerExplanation})
+			add(ProviderRule(&group[i]), rule.Doc{
+				Summary: "A credential for " + group[i].Name, Explanation: providerExplanation,
+			})
 		}
 	}
 	return all

@@ -77,7 +77,8 @@ func isPrivateDER(der []byte) bool {
 		return false
 	}
 	content := 2 + max(0, int(der[1])-0x80)
-	return ascii.Is(der, content, "\x02\x01\x00\x30") || ascii.Is(der, content, "\x02\x01\x00\x02") || ascii.Is(der, content, "\x02\x01\x01\x04")
+	return ascii.Is(der, content, "\x02\x01\x00\x30") || ascii.Is(der, content, "\x02\x01\x00\x02") ||
+		ascii.Is(der, content, "\x02\x01\x01\x04")
 }
 
 func isPGPSecretKey(packet []byte) bool {
@@ -85,7 +86,8 @@ func isPGPSecretKey(packet []byte) bool {
 }
 
 func (s *scan) readPuTTY(at int) {
-	start := ascii.Space.SkipUpTo(s.text, (ascii.Digit|ascii.Blank).SkipUpTo(s.text, at+len("private-lines:"), 8), longestGap)
+	start := ascii.Space.SkipUpTo(s.text, (ascii.Digit|ascii.Blank).SkipUpTo(s.text, at+len("private-lines:"), 8),
+		longestGap)
 	if end := wrappedBase64End(s.text, start); end-start >= shortestLine {
 		s.add(between(start, end), &privateKey, strong)
 	}
@@ -109,7 +111,8 @@ func (s *scan) readXMLKey(at int) {
 	from := max(s.keysFrom, at-reach)
 	s.keysFrom = past(s.text[:min(len(s.text), at+reach)], at, "</D>")
 	end := s.keysFrom - len("</D>")
-	if start := bytes.LastIndex(s.text[from:at], []byte("<P>")); start >= 0 && ascii.Is(s.text, end, "</D>") && end-at >= shortestKey {
+	if start := bytes.LastIndex(s.text[from:at], []byte("<P>")); start >= 0 && ascii.Is(s.text, end, "</D>") &&
+		end-at >= shortestKey {
 		s.add(between(from+start+len("<P>"), end), &privateKey, strong)
 	}
 }
@@ -117,7 +120,8 @@ func (s *scan) readXMLKey(at int) {
 // readJWK reads the private fields of the object that holds a "kty".
 func (s *scan) readJWK(at int) {
 	const reach = 8 << 10
-	if at < s.keysFrom || ascii.Word.At(s.text, at-1) || ascii.Byte(s.text, ascii.Quote.SkipUpTo(s.text, at+len("kty"), 1)) != ':' {
+	if at < s.keysFrom || ascii.Word.At(s.text, at-1) ||
+		ascii.Byte(s.text, ascii.Quote.SkipUpTo(s.text, at+len("kty"), 1)) != ':' {
 		return
 	}
 	start := max(s.keysFrom, at-reach)

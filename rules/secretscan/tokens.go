@@ -61,7 +61,8 @@ func (s *scan) readToken(a *anchoredShape, at int) {
 		ok = ok && (!isGlued || a.format.Check(s.text[match.Start:match.End]))
 		if ok && match.End > at {
 			s.tokensFrom = match.End
-			s.addToken(a.issued, between(match.Start, match.End), match.Body, s.insideEncodedData(between(start, match.End)))
+			s.addToken(a.issued, between(match.Start, match.End), match.Body,
+				s.insideEncodedData(between(start, match.End)))
 			return
 		}
 		if match.End-at > 1024 {
@@ -96,7 +97,8 @@ func (s *scan) addToken(row issued, span source.Span, body []byte, inData bool) 
 	s.found = append(s.found, candidate{Span: span, strength: evidence, issued: row})
 }
 
-// insideEncodedData reports whether a match is part of a longer run of base64, where any short prefix comes up by chance.
+// insideEncodedData reports whether a match is part of a longer run of base64, where any short prefix comes up by
+// chance.
 func (s *scan) insideEncodedData(span source.Span) bool {
 	const reach = 24
 	alphabet := ascii.Base64
@@ -105,13 +107,15 @@ func (s *scan) insideEncodedData(span source.Span) bool {
 	}
 	before := s.text[alphabet.SkipBack(s.text, span.Start, reach):span.Start]
 	after := s.text[span.End:alphabet.SkipUpTo(s.text, span.End, reach)]
-	return len(before) == reach && judge.Value(before) == judge.Random || len(after) == reach && judge.Value(after) == judge.Random
+	return len(before) == reach && judge.Value(before) == judge.Random ||
+		len(after) == reach && judge.Value(after) == judge.Random
 }
 
 // partner finds the secret half of a pair: the first after its identifier, or else the last before it.
 func (s *scan) partner(id source.Span, shape provider.Shape) (partner source.Span, found bool) {
 	for at := max(0, id.Start-partnerReach); at < min(len(s.text), id.End+partnerReach); at++ {
-		if at == id.Start || !ascii.StartsWord(s.text, at) || ascii.PlusSlash.At(s.text, at-1) || ascii.Byte(s.text, at-1) == '\\' {
+		if at == id.Start || !ascii.StartsWord(s.text, at) || ascii.PlusSlash.At(s.text, at-1) ||
+			ascii.Byte(s.text, at-1) == '\\' {
 			continue
 		}
 		match, ok := shape.MatchAt(s.text, at)

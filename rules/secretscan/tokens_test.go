@@ -22,7 +22,8 @@ func TestEveryShapeIsReportedUnderItsProvider(t *testing.T) {
 		for shape := range strings.SplitSeq(row.format.Shapes, " ") {
 			for seed := range uint64(20) {
 				m := secrettest.New(seed)
-				value := m.Fill(provider.Shape(strings.ReplaceAll(shape, "{uid:36}", "{hex:8}-{hex:4}-{hex:4}-{hex:4}-{hex:12}")))
+				value := m.Fill(
+					provider.Shape(strings.ReplaceAll(shape, "{uid:36}", "{hex:8}-{hex:4}-{hex:4}-{hex:4}-{hex:12}")))
 				text := `send("` + value + `", "` + m.Fill(row.format.Partner) + `")`
 				if hint, _, _ := strings.Cut(row.format.Named, " "); hint != "" {
 					text = hint + `_secret = "` + value + `"`

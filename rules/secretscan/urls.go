@@ -21,7 +21,8 @@ func (s *scan) readURL(at int) {
 	start := at + len("://")
 	// A token may stand alone as the user. Hex is passed over, since error trackers publish their projects' keys so.
 	user := between(start, ascii.Base64URL.SkipUpTo(s.text, start, longestAuthority))
-	if ascii.Byte(s.text, user.End) == '@' && user.End-start >= 20 && len(bytes.TrimLeft(s.source(user), "0123456789abcdef")) > 0 && judge.Value(s.source(user)) == judge.Random {
+	if ascii.Byte(s.text, user.End) == '@' && user.End-start >= 20 &&
+		len(bytes.TrimLeft(s.source(user), "0123456789abcdef")) > 0 && judge.Value(s.source(user)) == judge.Random {
 		s.add(user, &urlPassword, fair)
 	}
 	s.readAuthority(start, ':')
@@ -65,9 +66,11 @@ func (s *scan) continuesAuthority(at int, inPassword bool) bool {
 		ascii.Quote.At(s.text, at) && (ascii.Alnum|ascii.Foreign).At(s.text, at-1) && ascii.Alnum.At(s.text, at+1))
 }
 
-// continuesPassword reports whether a slash is one that base64 brought into a password. After a port it starts the path.
+// continuesPassword reports whether a slash is one that base64 brought into a password. After a port it starts the
+// path.
 func (s *scan) continuesPassword(start, host, slash int) bool {
-	return start > 0 && host == 0 && ascii.Base64.Holds(s.text[start:slash]) && !ascii.Digit.Holds(s.text[start:slash]) &&
+	return start > 0 && host == 0 && ascii.Base64.Holds(s.text[start:slash]) &&
+		!ascii.Digit.Holds(s.text[start:slash]) &&
 		ascii.Byte(s.text, (ascii.Base64|ascii.Equals).SkipUpTo(s.text, slash, longestName)) == '@'
 }
 
@@ -90,7 +93,8 @@ func (s *scan) addURLPassword(span source.Span, host string) {
 }
 
 func isLocalOrExample(host string) bool {
-	return !strings.Contains(host, ".") || strings.HasPrefix(host, "127.") || host == "0.0.0.0" || strings.Contains(host, "example")
+	return !strings.Contains(host, ".") || strings.HasPrefix(host, "127.") || host == "0.0.0.0" ||
+		strings.Contains(host, "example")
 }
 
 // readSignature reads the parameter that makes a signed URL work for whoever has it.

@@ -74,7 +74,8 @@ func rootURL(address string) (string, error) {
 		return "", errors.New("the forge's address must not hold a user or a token; set VETDIFF_TOKEN")
 	}
 	defaultPort := map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme]
-	return parsed.Scheme + "://" + strings.TrimSuffix(strings.ToLower(parsed.Host), defaultPort) + strings.TrimRight(parsed.Path, "/"), nil
+	return parsed.Scheme + "://" + strings.TrimSuffix(strings.ToLower(parsed.Host), defaultPort) +
+		strings.TrimRight(parsed.Path, "/"), nil
 }
 
 // Server returns the forge that VETDIFF_FORGE and VETDIFF_FORGE_URL name.
@@ -89,7 +90,8 @@ func (env Env) Server() (forge.Server, error) {
 		return env.NewServer(kind, cmp.Or(env.Get("VETDIFF_FORGE_URL"), kind.PublicURL))
 	}
 	kind := kindWhere(func(k *forge.Kind) bool { return k.PublicURL == address })
-	if named := slices.DeleteFunc(kinds(), func(k *forge.Kind) bool { return env.Get(k.TokenVariable) == "" }); kind == nil && len(named) == 1 {
+	if named := slices.DeleteFunc(
+		kinds(), func(k *forge.Kind) bool { return env.Get(k.TokenVariable) == "" }); kind == nil && len(named) == 1 {
 		kind = named[0]
 	}
 	if kind == nil {
@@ -157,7 +159,8 @@ func (env Env) Request(address, forgeName string) (forge.Server, forge.Ref, erro
 			return server, ref, err
 		}
 	}
-	return forge.Server{}, forge.Ref{}, fmt.Errorf("%s is not the address of a request, which ends in /pull/N, /-/merge_requests/N or /pulls/N", page)
+	return forge.Server{}, forge.Ref{}, fmt.Errorf(
+		"%s is not the address of a request, which ends in /pull/N, /-/merge_requests/N or /pulls/N", page)
 }
 
 func (env Env) split(page string, kind *forge.Kind) (root string, ref forge.Ref, ok bool) {

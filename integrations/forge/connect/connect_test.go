@@ -29,10 +29,14 @@ func TestRequestAddressesAndWhereTokensGo(t *testing.T) {
 		{all, "https://github.com/a/b/pulls/7", "gitea https://github.com a/b#7 "},
 		{"VETDIFF_TOKEN=ours", "https://github.com/a/b/pull/7", "github https://github.com a/b#7 "},
 		{all + "VETDIFF_FORGE=GitHub", "https://github.com/a/b/pull/7", "github https://github.com a/b#7 ours"},
-		{all + "VETDIFF_FORGE_URL=https://example.org/git/", "https://example.org/git/a/b/-/merge_requests/7", "gitlab https://example.org/git a/b#7 ours"},
-		{all + "VETDIFF_FORGE_URL=https://example.org/git", "https://example.org/gitx/a/b/pulls/7", "gitea https://example.org/gitx a/b#7 "},
-		{"GITEA_TOKEN=tea VETDIFF_FORGE_URL=https://example.org", "https://example.org/a/b/pulls/7", "gitea https://example.org a/b#7 tea"},
-		{"GITHUB_TOKEN=job GITHUB_SERVER_URL=https://example.org", "https://example.org/a/b/pulls/7", "gitea https://example.org a/b#7 job"},
+		{all + "VETDIFF_FORGE_URL=https://example.org/git/", "https://example.org/git/a/b/-/merge_requests/7",
+			"gitlab https://example.org/git a/b#7 ours"},
+		{all + "VETDIFF_FORGE_URL=https://example.org/git", "https://example.org/gitx/a/b/pulls/7",
+			"gitea https://example.org/gitx a/b#7 "},
+		{"GITEA_TOKEN=tea VETDIFF_FORGE_URL=https://example.org", "https://example.org/a/b/pulls/7",
+			"gitea https://example.org a/b#7 tea"},
+		{"GITHUB_TOKEN=job GITHUB_SERVER_URL=https://example.org", "https://example.org/a/b/pulls/7",
+			"gitea https://example.org a/b#7 job"},
 		{all, "https://me:secret@github.com/a/b/pull/7", "must not hold a user"},
 		{all, "github.com/a/b/pull/7", "must begin with https://"},
 		{all, "https://github.com/a/b/issues/7", "not the address of a request"},
@@ -55,7 +59,8 @@ func FuzzRequest(f *testing.F) {
 	f.Add("https://pull/7")
 	f.Fuzz(func(t *testing.T, address string) {
 		env := envOf("VETDIFF_TOKEN=ours VETDIFF_FORGE_URL=https://example.org/git")
-		if server, _, err := env.Request(address, ""); err == nil && env.Token(server) != "" && server.URL != "https://example.org/git" {
+		if server, _, err := env.Request(address, ""); err == nil && env.Token(server) != "" &&
+			server.URL != "https://example.org/git" {
 			t.Errorf("the token goes to %s", server.URL)
 		}
 	})

@@ -41,7 +41,8 @@ func (f *Fake) route(mux *http.ServeMux, pattern string, handle func(call) any) 
 		refused, failed := answer.(refusal)
 		if failed {
 			answer = object{"message": refused.message}
-			if slices.Contains([]int{http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusTooManyRequests}, refused.status) {
+			if slices.Contains([]int{http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusTooManyRequests},
+				refused.status) {
 				f.refusals = append(f.refusals, pattern+": "+refused.message)
 			}
 		}
@@ -62,7 +63,8 @@ func (f *Fake) answer(c call, handle func(call) any) any {
 			return refused
 		}
 	}
-	c.repo = strings.ToLower(cmp.Or(c.PathValue("project"), strings.Trim(c.PathValue("owner")+"/"+c.PathValue("name"), "/")))
+	c.repo = strings.ToLower(
+		cmp.Or(c.PathValue("project"), strings.Trim(c.PathValue("owner")+"/"+c.PathValue("name"), "/")))
 	if c.repo == forkID {
 		return handle(c)
 	}
@@ -82,7 +84,8 @@ func (f *Fake) write() any {
 		return refusal{http.StatusForbidden, "Resource not accessible by integration"}
 	}
 	f.written = append(f.written, time.Now())
-	if limit := f.options.WritesPerMinute; limit > 0 && len(f.written) > limit && time.Since(f.written[len(f.written)-1-limit]) < time.Minute {
+	if limit := f.options.WritesPerMinute; limit > 0 && len(f.written) > limit &&
+		time.Since(f.written[len(f.written)-1-limit]) < time.Minute {
 		return refusal{http.StatusTooManyRequests, "too many writes in a minute"}
 	}
 	return nil

@@ -63,12 +63,14 @@ func (a *app) signed(token string) bool {
 		Iat, Exp int64
 	}
 	for _, part := range parts[:2] {
-		if decoded, err := base64.RawURLEncoding.DecodeString(part); err != nil || json.Unmarshal(decoded, &fields) != nil {
+		if decoded, err := base64.RawURLEncoding.DecodeString(part); err != nil ||
+			json.Unmarshal(decoded, &fields) != nil {
 			return false
 		}
 	}
 	signature, _ := base64.RawURLEncoding.DecodeString(parts[2])
 	digest, now := sha256.Sum256([]byte(parts[0]+"."+parts[1])), time.Now().Unix()
 	return rsa.VerifyPKCS1v15(a.key, crypto.SHA256, digest[:], signature) == nil &&
-		fields.Alg == "RS256" && fields.Iss == AppID && 0 < fields.Iat && fields.Iat <= now && now < fields.Exp && fields.Exp <= now+600
+		fields.Alg == "RS256" && fields.Iss == AppID && 0 < fields.Iat && fields.Iat <= now && now < fields.Exp &&
+		fields.Exp <= now+600
 }

@@ -21,8 +21,12 @@ type Delivery struct {
 func (f *Fake) Pushed(secret string, ref forge.Ref, head string) Delivery {
 	if f.server.Kind == gitlab.Kind {
 		return f.Signed(secret, "Merge Request Hook", object{
-			"project":           object{"path_with_namespace": ref.Repo, "git_http_url": "https://elsewhere.invalid/x.git"},
-			"object_attributes": object{"iid": ref.Number, "action": "update", "target_branch": "main", "last_commit": object{"id": head}},
+			"project": object{
+				"path_with_namespace": ref.Repo, "git_http_url": "https://elsewhere.invalid/x.git",
+			},
+			"object_attributes": object{
+				"iid": ref.Number, "action": "update", "target_branch": "main", "last_commit": object{"id": head},
+			},
 		})
 	}
 	return f.Signed(secret, "pull_request", object{
@@ -93,7 +97,9 @@ func (f *Fake) Commented(secret string, ref forge.Ref, user, text string) Delive
 	}
 	return f.Signed(secret, "issue_comment", object{
 		"action": "created", "repository": object{"full_name": ref.Repo},
-		"issue": object{"number": ref.Number, "pull_request": object{}}, "comment": object{"body": text, "user": object{"login": user}},
+		"issue": object{"number": ref.Number, "pull_request": object{}}, "comment": object{
+			"body": text, "user": object{"login": user},
+		},
 	})
 }
 
@@ -104,7 +110,13 @@ func (f *Fake) Signed(secret, event string, payload map[string]any) Delivery {
 	if f.server.Kind == gitlab.Kind {
 		return Delivery{http.Header{"X-Gitlab-Event": {event}, "X-Gitlab-Token": {secret}}, body}
 	}
-	return Delivery{http.Header{"X-Github-Event": {event}, "X-Hub-Signature-256": {"sha256=" + hex.EncodeToString(forge.Sign([]byte(secret), body))}}, body}
+	return Delivery{
+		http.Header{
+			"X-Github-Event":      {event},
+			"X-Hub-Signature-256": {"sha256=" + hex.EncodeToString(forge.Sign([]byte(secret), body))},
+		},
+		body,
+	}
 }
 
 // Send returns the answer's status, or 0 if there was none.

@@ -83,7 +83,10 @@ type note struct {
 }
 
 func newFake(t T, kind *forge.Kind, secure bool, routes func(*Fake, *http.ServeMux)) *Fake {
-	f := &Fake{t: t, root: t.TempDir(), token: rand.Text(), pulls: map[forge.Ref]*pull{}, statuses: map[string]forge.Status{}, hooks: map[string][]object{}}
+	f := &Fake{
+		t: t, root: t.TempDir(), token: rand.Text(), pulls: map[forge.Ref]*pull{}, statuses: map[string]forge.Status{},
+		hooks: map[string][]object{},
+	}
 	f.tokens = map[string]bool{f.token: true}
 	mux := http.NewServeMux()
 	routes(f, mux)
@@ -93,7 +96,9 @@ func newFake(t T, kind *forge.Kind, secure bool, routes func(*Fake, *http.ServeM
 	if secure {
 		server.StartTLS()
 		f.server.CAFile = filepath.Join(f.root, "ca.pem")
-		check(t, os.WriteFile(f.server.CAFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+		check(t, os.WriteFile(f.server.CAFile, pem.EncodeToMemory(&pem.Block{
+			Type: "CERTIFICATE", Bytes: server.Certificate().Raw,
+		}), 0o600))
 	} else {
 		server.Start()
 	}
@@ -182,7 +187,8 @@ func (f *Fake) OpenInto(branch, target string) forge.Ref {
 func (f *Fake) SetHead(ref forge.Ref, commit string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	path, staged := filepath.Join(f.GitDir(ref.Repo), fmt.Sprintf(f.server.HeadRef, ref.Number)), filepath.Join(f.root, "ref")
+	path, staged := filepath.Join(f.GitDir(ref.Repo), fmt.Sprintf(f.server.HeadRef, ref.Number)),
+		filepath.Join(f.root, "ref")
 	check(f.t, os.MkdirAll(filepath.Dir(path), 0o700))
 	check(f.t, os.WriteFile(staged, []byte(commit+"\n"), 0o600))
 	check(f.t, os.Rename(staged, path))
@@ -309,5 +315,7 @@ func (f *Fake) serveGit(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	r.TransferEncoding = nil
-	(&cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + f.root, "GIT_HTTP_EXPORT_ALL=1"}}).ServeHTTP(w, r)
+	(&cgi.Handler{
+		Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + f.root, "GIT_HTTP_EXPORT_ALL=1"},
+	}).ServeHTTP(w, r)
 }

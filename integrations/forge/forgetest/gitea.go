@@ -28,7 +28,9 @@ type Gitea struct {
 // StartGitea runs the program. The bot's token has only the scopes that the guide names.
 func StartGitea(t T, program string) *Gitea {
 	g := &Gitea{giteaServer: startGiteaServer(t, program), pulls: map[string]int{}}
-	g.tokens = map[string]string{Person: g.addUser(Person, "all"), Bot: g.addUser(Bot, "read:user,write:issue,write:repository")}
+	g.tokens = map[string]string{
+		Person: g.addUser(Person, "all"), Bot: g.addUser(Bot, "read:user,write:issue,write:repository"),
+	}
 	direct, err := url.Parse(g.url)
 	check(t, err)
 	proxy := httptest.NewServer(g.gate.before(http.StripPrefix(pathPrefix, httputil.NewSingleHostReverseProxy(direct))))
@@ -162,7 +164,10 @@ func (g *Gitea) View(ref forge.Ref) (view View) {
 		}
 		g.Call("GET", path, nil, &comments)
 		for _, c := range comments {
-			notes = append(notes, Note{ID: c.ID, Author: c.User.Login, Body: c.Body, Path: c.Path, Line: c.Position, ResolvedBy: c.Resolver.Login})
+			notes = append(notes, Note{
+				ID: c.ID, Author: c.User.Login, Body: c.Body, Path: c.Path, Line: c.Position,
+				ResolvedBy: c.Resolver.Login,
+			})
 		}
 		return notes
 	}
@@ -172,7 +177,8 @@ func (g *Gitea) View(ref forge.Ref) (view View) {
 			ID    int64
 			State string
 		}
-		if g.Call("GET", fmt.Sprintf("%s/reviews?limit=1&page=%d", pull, view.Reviews+1), nil, &reviews); len(reviews) == 0 || reviews[0].State == "PENDING" {
+		if g.Call("GET", fmt.Sprintf("%s/reviews?limit=1&page=%d", pull, view.Reviews+1), nil,
+			&reviews); len(reviews) == 0 || reviews[0].State == "PENDING" {
 			break
 		}
 		view.Reviews++

@@ -88,13 +88,15 @@ func startGiteaServer(t T, program string) giteaServer {
 }
 
 func (s giteaServer) command(args ...string) *exec.Cmd {
-	cmd := exec.Command(s.program, append([]string{"--config", filepath.Join(s.dir, "app.ini"), "--work-path", s.dir}, args...)...)
+	cmd := exec.Command(
+		s.program, append([]string{"--config", filepath.Join(s.dir, "app.ini"), "--work-path", s.dir}, args...)...)
 	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), "HOME="+s.dir)
 	return cmd
 }
 
 func (s giteaServer) addUser(name, scopes string) (token string) {
-	out, err := s.command("admin", "user", "create", "--username", name, "--email", name+"@example.invalid", "--random-password",
+	out, err := s.command("admin", "user", "create", "--username", name, "--email", name+"@example.invalid",
+		"--random-password",
 		"--must-change-password=false", "--access-token", "--access-token-scopes", scopes).CombinedOutput()
 	_, rest, found := strings.Cut(string(out), "successfully created... ")
 	if err != nil || !found {

@@ -51,7 +51,9 @@ func gitHubRoutes(f *Fake, mux *http.ServeMux) {
 	route("GET", "/commits/{commit}/statuses", func(c call) any {
 		statuses := []object{{"context": "build", "state": "success"}}
 		if status, set := f.statuses[c.PathValue("commit")]; set {
-			statuses = append(statuses, object{"context": forge.StatusName, "state": status.State, "description": status.Description})
+			statuses = append(statuses, object{
+				"context": forge.StatusName, "state": status.State, "description": status.Description,
+			})
 		}
 		return statuses
 	})
@@ -65,7 +67,9 @@ func gitHubRoutes(f *Fake, mux *http.ServeMux) {
 	route("GET", "/hooks", func(c call) any { return c.page(f.hooks[c.repo], gitHubPage) })
 	route("POST", "/hooks", f.saveHook)
 	route("PATCH", "/hooks/{id}", f.saveHook)
-	f.route(mux, "GET /api/v3/orgs/{org}/repos", func(c call) any { return c.page(f.repos(c.PathValue("org"), "full_name"), gitHubPage) })
+	f.route(mux, "GET /api/v3/orgs/{org}/repos", func(c call) any {
+		return c.page(f.repos(c.PathValue("org"), "full_name"), gitHubPage)
+	})
 	f.route(mux, "POST /api/graphql", f.graphQL)
 	f.groupHookRoutes(mux, "/api/v3/orgs/{group}/hooks", "PATCH")
 	f.appRoutes(mux)
@@ -117,7 +121,8 @@ func (f *Fake) gitHubReview(c call) any {
 			StartSide        string `json:"start_side"`
 		}
 	}
-	if !c.read(&review) || review.Event != "COMMENT" || !validGitHubBody(review.Body) || len(review.Comments) > gitHubMaxComments {
+	if !c.read(&review) || review.Event != "COMMENT" || !validGitHubBody(review.Body) ||
+		len(review.Comments) > gitHubMaxComments {
 		return unprocessable("not a review that can be submitted")
 	}
 	if slices.ContainsFunc(c.pull.notes, func(n *note) bool { return n.draft }) {
@@ -133,7 +138,8 @@ func (f *Fake) gitHubReview(c call) any {
 		_, last, valid := diff.shown(comment.Path, comment.Line, gitHubMaxFiles)
 		if comment.StartLine != 0 {
 			_, first, shown := diff.shown(comment.Path, comment.StartLine, gitHubMaxFiles)
-			valid = valid && shown && first.hunk == last.hunk && comment.StartLine < comment.Line && comment.StartSide == "RIGHT"
+			valid = valid && shown && first.hunk == last.hunk && comment.StartLine < comment.Line &&
+				comment.StartSide == "RIGHT"
 		}
 		if !valid || comment.Side != "RIGHT" || !validGitHubBody(comment.Body) {
 			return unprocessable("Line could not be resolved")
@@ -141,7 +147,8 @@ func (f *Fake) gitHubReview(c call) any {
 	}
 	c.pull.reviews++
 	for _, comment := range review.Comments {
-		f.add(c.pull, Note{Author: Bot, Body: comment.Body, Path: comment.Path, StartLine: comment.StartLine, Line: comment.Line}, false)
+		f.add(c.pull, Note{Author: Bot, Body: comment.Body, Path: comment.Path, StartLine: comment.StartLine,
+			Line: comment.Line}, false)
 	}
 	return object{}
 }

@@ -95,7 +95,8 @@ func (f *Fake) gitLabMerge(p *pull) object {
 		"head_pipeline": p.headPipeline.describe(),
 		"state":         state, "title": p.branch, "description": p.description, "draft": f.options.Drafts,
 		"project_id": 1, "target_project_id": 1, "source_project_id": f.sourceRepoID(),
-		"author": gitLabUser(Person), "references": object{"full": fmt.Sprintf("%s!%d", p.Repo, p.Number)}, "diff_refs": nil,
+		"author": gitLabUser(Person), "references": object{"full": fmt.Sprintf("%s!%d", p.Repo, p.Number)},
+		"diff_refs": nil,
 	}
 }
 

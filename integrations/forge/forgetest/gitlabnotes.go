@@ -15,7 +15,9 @@ func validGitLabBody(body string) bool {
 }
 
 func gitLabDiscussions(c call) any {
-	discussions := []object{{"id": "s", "individual_note": true, "notes": []object{{"id": 1, "system": true, "author": gitLabUser(Bot)}}}}
+	discussions := []object{
+		{"id": "s", "individual_note": true, "notes": []object{{"id": 1, "system": true, "author": gitLabUser(Bot)}}},
+	}
 	for _, n := range c.pull.notes {
 		entry := object{"id": n.ID, "body": n.Body, "author": gitLabUser(n.Author), "resolved": n.ResolvedBy != ""}
 		if n.ResolvedBy != "" {
@@ -25,7 +27,9 @@ func gitLabDiscussions(c call) any {
 		if thread >= 0 {
 			discussions[thread]["notes"] = append(discussions[thread]["notes"].([]object), entry)
 		} else if !n.draft {
-			discussions = append(discussions, object{"id": fmt.Sprint("d", n.ID), "individual_note": n.Path == "", "notes": []object{entry}})
+			discussions = append(discussions, object{
+				"id": fmt.Sprint("d", n.ID), "individual_note": n.Path == "", "notes": []object{entry},
+			})
 		}
 	}
 	return c.page(discussions, gitLabPage)

@@ -28,7 +28,8 @@ func (f *Fake) graphQL(c call) any {
 	}
 	variables := request.Variables
 	if strings.HasPrefix(request.Query, "mutation") {
-		return f.gitHubResolve(f.note(strings.TrimPrefix(variables.ID, "PRRT_")), !strings.Contains(request.Query, "unresolve"))
+		return f.gitHubResolve(f.note(strings.TrimPrefix(variables.ID, "PRRT_")),
+			!strings.Contains(request.Query, "unresolve"))
 	}
 	data := object{"viewer": object{"login": Bot}}
 	if !strings.Contains(request.Query, "pullRequest") {

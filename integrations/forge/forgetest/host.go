@@ -75,7 +75,9 @@ type Note struct {
 
 // Env returns the variables that point vetdiff at the host.
 func Env(host Host) map[string]string {
-	return map[string]string{"VETDIFF_FORGE": host.Server().Name, "VETDIFF_FORGE_URL": host.Server().URL, "VETDIFF_TOKEN": host.Token()}
+	return map[string]string{
+		"VETDIFF_FORGE": host.Server().Name, "VETDIFF_FORGE_URL": host.Server().URL, "VETDIFF_TOKEN": host.Token(),
+	}
 }
 
 // Secret returns a new made-up token that the secret scan blocks.
@@ -124,7 +126,8 @@ func (w *Work) Commit(files map[string]string) string {
 }
 
 func runGit(dir string, args ...string) (string, error) {
-	cmd := exec.Command("git", append([]string{"-c", "user.name=dev", "-c", "user.email=dev@example.invalid", "-c", "gc.auto=0"}, args...)...)
+	cmd := exec.Command("git", append(
+		[]string{"-c", "user.name=dev", "-c", "user.email=dev@example.invalid", "-c", "gc.auto=0"}, args...)...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
 	out, err := cmd.CombinedOutput()
 	return string(out), err

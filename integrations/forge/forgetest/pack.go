@@ -17,8 +17,11 @@ func Pack() rule.Pack {
 			for line := range bytes.Lines(pass.File.Text) {
 				if call := bytes.TrimSpace(line); bytes.Contains(call, []byte("halt(")) {
 					pass.Report(rule.Finding{
-						Span: source.Span{Start: start, End: start + len(bytes.TrimRight(line, "\n"))}, Message: string(call) + " stops the program", Help: "delete it",
-						Fix: &rule.Fix{Safe: true, Edits: []rule.Edit{{Span: source.Span{Start: start, End: start + len(line)}}}},
+						Span:    source.Span{Start: start, End: start + len(bytes.TrimRight(line, "\n"))},
+						Message: string(call) + " stops the program", Help: "delete it",
+						Fix: &rule.Fix{
+							Safe: true, Edits: []rule.Edit{{Span: source.Span{Start: start, End: start + len(line)}}},
+						},
 					})
 				}
 				start += len(line)

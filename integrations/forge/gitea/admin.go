@@ -34,7 +34,8 @@ func (c *client) Access(ctx context.Context, repo string) (access forge.Access, 
 		return access, nil
 	}
 	found, _, err := c.api(ctx).GetRepo(owner, name)
-	if err == nil && found.Permissions != nil && !found.Permissions.Push && !strings.HasPrefix(access.Account, "gitea-actions") {
+	if err == nil && found.Permissions != nil && !found.Permissions.Push &&
+		!strings.HasPrefix(access.Account, "gitea-actions") {
 		access.Missing = append(access.Missing, "write access, for the commit status")
 	}
 	return access, err

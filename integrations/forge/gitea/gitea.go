@@ -121,10 +121,12 @@ func (c *client) SetStatus(ctx context.Context, request forge.PullRequest, statu
 		return err
 	}
 	wanted := sdk.CreateStatusOption{
-		Context: forge.StatusName, State: sdk.StatusState(status.State), Description: status.Description, TargetURL: c.server.RequestURL(request.Ref),
+		Context: forge.StatusName, State: sdk.StatusState(status.State), Description: status.Description,
+		TargetURL: c.server.RequestURL(request.Ref),
 	}
 	for _, latest := range combined.Statuses {
-		if latest.Context == wanted.Context && latest.State == wanted.State && latest.Description == wanted.Description {
+		if latest.Context == wanted.Context && latest.State == wanted.State &&
+			latest.Description == wanted.Description {
 			return nil
 		}
 	}

@@ -29,7 +29,8 @@ func (c *client) AllComments(ctx context.Context, ref forge.Ref) ([]forge.Commen
 	comments := inThreads(inline, self)
 	owner, name := forge.Split(ref.Repo)
 	general, err := allPages(func(page sdk.ListOptions) ([]*sdk.Comment, *sdk.Response, error) {
-		return c.api(ctx).ListIssueComments(owner, name, int64(ref.Number), sdk.ListIssueCommentOptions{ListOptions: page})
+		return c.api(ctx).ListIssueComments(owner, name, int64(ref.Number),
+			sdk.ListIssueCommentOptions{ListOptions: page})
 	})
 	for _, comment := range general {
 		author := userOf(comment.Poster)
@@ -133,7 +134,9 @@ func (c *client) PostReview(ctx context.Context, request forge.PullRequest, revi
 	}
 	post := sdk.CreatePullReviewOptions{State: sdk.ReviewStateComment, Body: review.Body, CommitID: request.Head}
 	for _, thread := range review.Threads {
-		post.Comments = append(post.Comments, sdk.CreatePullReviewComment{Path: thread.Path, Body: thread.Body, NewLineNum: int64(thread.Line)})
+		post.Comments = append(post.Comments, sdk.CreatePullReviewComment{
+			Path: thread.Path, Body: thread.Body, NewLineNum: int64(thread.Line),
+		})
 	}
 	_, _, err = c.api(ctx).CreatePullReview(owner, name, int64(request.Number), post)
 	return err

@@ -23,9 +23,12 @@ func (c *client) Access(ctx context.Context, repo string) (forge.Access, error) 
 	if _, _, err := c.api.Repositories.Get(ctx, owner, name); err != nil {
 		return access, err
 	}
-	_, _, read := c.api.Repositories.ListCommits(ctx, owner, name, &gh.CommitsListOptions{ListOptions: gh.ListOptions{PerPage: 1}})
+	_, _, read := c.api.Repositories.ListCommits(ctx, owner, name, &gh.CommitsListOptions{
+		ListOptions: gh.ListOptions{PerPage: 1},
+	})
 	_, _, comment := c.api.PullRequests.CreateReview(ctx, owner, name, 0, &gh.PullRequestReviewRequest{})
-	_, _, status := c.api.Repositories.CreateStatus(ctx, owner, name, strings.Repeat("0", 40), &gh.RepoStatus{State: new("pending")})
+	_, _, status := c.api.Repositories.CreateStatus(ctx, owner, name, strings.Repeat("0", 40),
+		&gh.RepoStatus{State: new("pending")})
 	if forge.Denied(read) {
 		access.Missing = append(access.Missing, "contents: read")
 	}

@@ -46,14 +46,16 @@ func NewApp(dialer *forge.Dialer, id string, pemKey []byte) (*App, error) {
 		return nil, fmt.Errorf("reading the app's private key: %w", err)
 	}
 	api, err := newClient(dialer.Server, dialer.HTTP("app", appToken(id, key)))
-	return &App{dialer: dialer, api: api, lookups: map[string]lookup{}, installations: map[int64]*forge.Connection{}}, err
+	return &App{dialer: dialer, api: api, lookups: map[string]lookup{},
+		installations: map[int64]*forge.Connection{}}, err
 }
 
 func appToken(id string, key *rsa.PrivateKey) forge.Token {
 	return func(context.Context) (string, error) {
 		now := time.Now()
 		return jwt.NewWithClaims(jwt.SigningMethodRS256, jwt.RegisteredClaims{
-			Issuer: id, IssuedAt: jwt.NewNumericDate(now.Add(-clockDrift)), ExpiresAt: jwt.NewNumericDate(now.Add(jwtLife)),
+			Issuer: id, IssuedAt: jwt.NewNumericDate(now.Add(-clockDrift)),
+			ExpiresAt: jwt.NewNumericDate(now.Add(jwtLife)),
 		}).SignedString(key)
 	}
 }
@@ -76,7 +78,8 @@ func (a *App) Connect(ctx context.Context, repo string) (*forge.Connection, erro
 	defer a.mu.Unlock()
 	a.lookups[strings.ToLower(repo)] = found
 	if a.installations[found.installation] == nil {
-		connection, err := a.dialer.Dial(fmt.Sprint("installation ", found.installation), a.installationToken(found.installation))
+		connection, err := a.dialer.Dial(fmt.Sprint("installation ", found.installation),
+			a.installationToken(found.installation))
 		if err != nil {
 			return nil, err
 		}
@@ -93,7 +96,8 @@ func (a *App) installationToken(installation int64) forge.Token {
 		mu.Lock()
 		defer mu.Unlock()
 		if time.Until(expiry) < renewalMargin {
-			issued, _, err := a.api.api.Apps.CreateInstallationToken(forge.ReadOnly(ctx), installation, &gh.InstallationTokenOptions{})
+			issued, _, err := a.api.api.Apps.CreateInstallationToken(forge.ReadOnly(ctx), installation,
+				&gh.InstallationTokenOptions{})
 			if err != nil {
 				return "", fmt.Errorf("getting the installation's token: %w", err)
 			}

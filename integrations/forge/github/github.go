@@ -122,7 +122,9 @@ func (c *client) PostReview(ctx context.Context, request forge.PullRequest, revi
 	for batch := range slices.Chunk(review.Threads, reviewSize) {
 		post := &gh.PullRequestReviewRequest{CommitID: &request.Head, Body: &review.Body, Event: new("COMMENT")}
 		for _, thread := range batch {
-			comment := &gh.DraftReviewComment{Path: &thread.Path, Body: &thread.Body, Line: &thread.Line, Side: new("RIGHT")}
+			comment := &gh.DraftReviewComment{
+				Path: &thread.Path, Body: &thread.Body, Line: &thread.Line, Side: new("RIGHT"),
+			}
 			if thread.StartLine < thread.Line {
 				comment.StartLine, comment.StartSide = &thread.StartLine, comment.Side
 			}
@@ -160,11 +162,14 @@ func (c *client) SetStatus(ctx context.Context, request forge.PullRequest, statu
 		return err
 	}
 	ours := slices.IndexFunc(newestFirst, func(s *gh.RepoStatus) bool { return s.GetContext() == forge.StatusName })
-	if ours >= 0 && newestFirst[ours].GetState() == string(status.State) && newestFirst[ours].GetDescription() == status.Description {
+	if ours >= 0 && newestFirst[ours].GetState() == string(status.State) &&
+		newestFirst[ours].GetDescription() == status.Description {
 		return nil
 	}
 	_, _, err = c.api.Repositories.CreateStatus(ctx, owner, name, request.Head,
-		&gh.RepoStatus{Context: new(forge.StatusName), State: new(string(status.State)), Description: &status.Description})
+		&gh.RepoStatus{
+			Context: new(forge.StatusName), State: new(string(status.State)), Description: &status.Description,
+		})
 	return err
 }
 

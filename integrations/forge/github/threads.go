@@ -84,12 +84,15 @@ func (c *client) AllComments(ctx context.Context, ref forge.Ref) ([]forge.Commen
 	owner, name := forge.Split(ref.Repo)
 	return forge.AllPages(func(at cursors) ([]forge.Comment, cursors, error) {
 		var page commentsPage
-		variables := map[string]any{"owner": owner, "name": name, "number": ref.Number, "threads": at.threads, "comments": at.comments}
+		variables := map[string]any{
+			"owner": owner, "name": name, "number": ref.Number, "threads": at.threads, "comments": at.comments,
+		}
 		if err := c.query(forge.ReadOnly(ctx), commentsQuery, variables, &page); err != nil {
 			return nil, at, err
 		}
 		var next cursors
-		if pull := page.Repository.PullRequest; pull.ReviewThreads.PageInfo.HasNextPage || pull.Comments.PageInfo.HasNextPage {
+		if pull := page.Repository.PullRequest; pull.ReviewThreads.PageInfo.HasNextPage ||
+			pull.Comments.PageInfo.HasNextPage {
 			next = cursors{pull.ReviewThreads.after(at.threads), pull.Comments.after(at.comments)}
 		}
 		return page.comments(), next, nil

@@ -47,7 +47,8 @@ func TestPublishedExamples(t *testing.T) {
 			if strings.HasSuffix(kind.Name, "_comment") && said.Action == "created" {
 				checkAsCommand(t, kind.Name, body)
 			}
-			if err != nil || starts != (event.Number > 0 && Kind.ValidRepo(event.Repo) && git.IsCommitID(event.Head) && event.Target != "") {
+			if err != nil || starts != (event.Number > 0 && Kind.ValidRepo(event.Repo) && git.IsCommitID(event.Head) &&
+				event.Target != "") {
 				t.Errorf("%s %s: got %+v, %v", kind.Name, said.Action, event, err)
 			}
 			if read++; starts {
@@ -75,8 +76,11 @@ func checkAsCommand(t *testing.T, name string, body []byte) {
 }
 
 func TestFormEncodedDelivery(t *testing.T) {
-	body := url.Values{"payload": {`{"action": "closed", "repository": {"full_name": "a/b"}, "pull_request": {"number": 7}}`}}.Encode()
-	event, err := parseEvent(http.Header{"X-Github-Event": {"pull_request"}, "Content-Type": {"application/x-www-form-urlencoded"}}, []byte(body))
+	body := url.Values{
+		"payload": {`{"action": "closed", "repository": {"full_name": "a/b"}, "pull_request": {"number": 7}}`},
+	}.Encode()
+	event, err := parseEvent(http.Header{"X-Github-Event": {"pull_request"},
+		"Content-Type": {"application/x-www-form-urlencoded"}}, []byte(body))
 	if err != nil || event.Ref != (forge.Ref{Repo: "a/b", Number: 7}) {
 		t.Errorf("got %+v, %v", event, err)
 	}
@@ -88,7 +92,8 @@ func TestAPIAddresses(t *testing.T) {
 		"https://corp.ghe.com":     "https://api.corp.ghe.com/ https://api.corp.ghe.com/graphql",
 		"https://example.org/code": "https://example.org/code/api/v3/ https://example.org/code/api/graphql",
 	} {
-		if c, err := newClient(forge.Server{URL: root}, nil); err != nil || c.api.BaseURL.String()+" "+c.graphQL != want {
+		if c, err := newClient(forge.Server{URL: root}, nil); err != nil ||
+			c.api.BaseURL.String()+" "+c.graphQL != want {
 			t.Errorf("%s: got %s %s, %v", root, c.api.BaseURL, c.graphQL, err)
 		}
 	}

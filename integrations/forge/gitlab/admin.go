@@ -35,7 +35,9 @@ func (c *client) Access(ctx context.Context, repo string) (forge.Access, error) 
 
 func (c *client) Repositories(ctx context.Context, group string) (names []string, _ error) {
 	projects, err := allPages(func(page gl.ListOptions) ([]*gl.Project, *gl.Response, error) {
-		options := &gl.ListGroupProjectsOptions{ListOptions: page, IncludeSubGroups: new(true), WithShared: new(false), Archived: new(false)}
+		options := &gl.ListGroupProjectsOptions{
+			ListOptions: page, IncludeSubGroups: new(true), WithShared: new(false), Archived: new(false),
+		}
 		return c.api.Groups.ListGroupProjects(group, options, gl.WithContext(ctx))
 	})
 	for _, project := range projects {
@@ -85,7 +87,10 @@ func (c *client) setHook(ctx context.Context, path string, webhook forge.Webhook
 		Signed bool `json:"signing_token_present"`
 	}
 	if _, err = c.api.Do(request, &saved); err == nil && secretField == "signing_token" && !saved.Signed {
-		err = &forge.Error{Status: http.StatusBadRequest, Message: "this GitLab ignores signing tokens; use a secret without the prefix " + signingPrefix}
+		err = &forge.Error{
+			Status:  http.StatusBadRequest,
+			Message: "this GitLab ignores signing tokens; use a secret without the prefix " + signingPrefix,
+		}
 	}
 	return method == http.MethodPost, err
 }

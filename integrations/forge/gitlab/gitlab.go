@@ -121,7 +121,8 @@ func pullRequest(repo string, merge *gl.MergeRequest) forge.PullRequest {
 }
 
 func (c *client) Diff(ctx context.Context, request forge.PullRequest) (*forge.Diff, error) {
-	versions, _, err := c.api.MergeRequests.GetMergeRequestDiffVersions(request.Repo, request.Number, nil, gl.WithContext(ctx))
+	versions, _, err := c.api.MergeRequests.GetMergeRequestDiffVersions(request.Repo, request.Number, nil,
+		gl.WithContext(ctx))
 	if err != nil {
 		return nil, err
 	}

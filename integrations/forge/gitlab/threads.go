@@ -92,7 +92,8 @@ func (c *client) PostReview(ctx context.Context, request forge.PullRequest, revi
 // has drafts of their own, which publishing all would make public.
 func (c *client) clearDrafts(ctx context.Context, ref forge.Ref) (foreign bool, _ error) {
 	drafts, err := allPages(func(page gl.ListOptions) ([]*gl.DraftNote, *gl.Response, error) {
-		return c.api.DraftNotes.ListDraftNotes(ref.Repo, ref.Number, &gl.ListDraftNotesOptions{ListOptions: page}, gl.WithContext(ctx))
+		return c.api.DraftNotes.ListDraftNotes(ref.Repo, ref.Number, &gl.ListDraftNotesOptions{ListOptions: page},
+			gl.WithContext(ctx))
 	})
 	for _, draft := range drafts {
 		if !forge.Marked(draft.Note) {
@@ -100,7 +101,8 @@ func (c *client) clearDrafts(ctx context.Context, ref forge.Ref) (foreign bool, 
 			continue
 		}
 		// A 404 is the answer to a deletion that was sent again.
-		if _, err := c.api.DraftNotes.DeleteDraftNote(ref.Repo, ref.Number, draft.ID, gl.WithContext(ctx)); err != nil && !forge.Denied(err) {
+		if _, err := c.api.DraftNotes.DeleteDraftNote(ref.Repo, ref.Number, draft.ID,
+			gl.WithContext(ctx)); err != nil && !forge.Denied(err) {
 			return foreign, err
 		}
 	}
@@ -121,7 +123,8 @@ func position(request forge.PullRequest, diff *forge.Diff, thread forge.NewThrea
 }
 
 func (c *client) PostComment(ctx context.Context, ref forge.Ref, body string) error {
-	_, _, err := c.api.Notes.CreateMergeRequestNote(ref.Repo, ref.Number, &gl.CreateMergeRequestNoteOptions{Body: &body}, gl.WithContext(ctx))
+	_, _, err := c.api.Notes.CreateMergeRequestNote(ref.Repo, ref.Number,
+		&gl.CreateMergeRequestNoteOptions{Body: &body}, gl.WithContext(ctx))
 	return err
 }
 
@@ -133,6 +136,7 @@ func (c *client) EditComment(ctx context.Context, ref forge.Ref, comment forge.C
 
 func (c *client) SetResolved(ctx context.Context, ref forge.Ref, comment forge.Comment, resolved bool) error {
 	options := &gl.ResolveMergeRequestDiscussionOptions{Resolved: &resolved}
-	_, _, err := c.api.Discussions.ResolveMergeRequestDiscussion(ref.Repo, ref.Number, comment.Thread, options, gl.WithContext(ctx))
+	_, _, err := c.api.Discussions.ResolveMergeRequestDiscussion(ref.Repo, ref.Number, comment.Thread, options,
+		gl.WithContext(ctx))
 	return err
 }

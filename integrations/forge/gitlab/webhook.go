@@ -34,7 +34,8 @@ func verify(header http.Header, body []byte, secret string, now time.Time) bool 
 	if err != nil || len(key) == 0 || now.Sub(time.Unix(sent, 0)).Abs() > signatureLife {
 		return false
 	}
-	wanted := "v1," + base64.StdEncoding.EncodeToString(forge.Sign(key, []byte(header.Get("Webhook-Id")+"."+timestamp+"."), body))
+	wanted := "v1," + base64.StdEncoding.EncodeToString(
+		forge.Sign(key, []byte(header.Get("Webhook-Id")+"."+timestamp+"."), body))
 	return slices.ContainsFunc(strings.Fields(header.Get("Webhook-Signature")), func(given string) bool {
 		return hmac.Equal([]byte(given), []byte(wanted))
 	})

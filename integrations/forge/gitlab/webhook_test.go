@@ -47,9 +47,11 @@ func TestSignedWebhooks(t *testing.T) {
 	}
 }
 
-// TestPublishedExamples reads the examples of GitLab's documentation, as our client library keeps them for its own tests.
+// TestPublishedExamples reads the examples of GitLab's documentation, as our client library keeps them for its own
+// tests.
 func TestPublishedExamples(t *testing.T) {
-	library, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}", "github.com/xanzy/go-gitlab").Output()
+	library, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}",
+		"github.com/xanzy/go-gitlab").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,14 +60,17 @@ func TestPublishedExamples(t *testing.T) {
 		event string
 		holds func(forge.Event) bool
 	}{
-		"push":               {"Push Hook", func(e forge.Event) bool { return pushed(e) && e.Push.Branch == "master" }},
-		"tag_push":           {"Tag Push Hook", func(e forge.Event) bool { return pushed(e) && e.Push.Branch == "" }},
-		"pipeline":           {"Pipeline Hook", func(e forge.Event) bool { return e.Number == 1 && len(e.PipelineOn) == 40 }},
+		"push":     {"Push Hook", func(e forge.Event) bool { return pushed(e) && e.Push.Branch == "master" }},
+		"tag_push": {"Tag Push Hook", func(e forge.Event) bool { return pushed(e) && e.Push.Branch == "" }},
+		"pipeline": {
+			"Pipeline Hook", func(e forge.Event) bool { return e.Number == 1 && len(e.PipelineOn) == 40 },
+		},
 		"merge_request":      {"Merge Request Hook", func(e forge.Event) bool { return e.Number == 1 }},
 		"note_merge_request": {"Note Hook", func(e forge.Event) bool { return e.Number == 1 && e.Commanded }},
 		"note_issue":         {"Note Hook", func(e forge.Event) bool { return e == forge.Event{} }},
 	} {
-		body, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(library)), "testdata", "webhooks", file+".json"))
+		body, err := os.ReadFile(
+			filepath.Join(strings.TrimSpace(string(library)), "testdata", "webhooks", file+".json"))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -53,7 +53,8 @@ func become(args, readable []string) error {
 	if err := errors.Join(
 		unix.CloseRange(firstInherited, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC),
 		unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0),
-		limit(unix.RLIMIT_DATA, MemoryBytes), limit(unix.RLIMIT_STACK, 8<<20), limit(unix.RLIMIT_NOFILE, 1024), limit(unix.RLIMIT_CORE, 0),
+		limit(unix.RLIMIT_DATA, MemoryBytes), limit(unix.RLIMIT_STACK, 8<<20), limit(unix.RLIMIT_NOFILE, 1024),
+		limit(unix.RLIMIT_CORE, 0),
 	); err != nil {
 		return err
 	}

@@ -29,7 +29,8 @@ func landlockVersion() int {
 func confineFiles(readable []string) error {
 	const firstVersionRights = unix.LANDLOCK_ACCESS_FS_MAKE_SYM<<1 - 1
 	handled := unix.LandlockRulesetAttr{Handled_access_fs: firstVersionRights}
-	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&handled)), unsafe.Sizeof(handled), 0)
+	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&handled)),
+		unsafe.Sizeof(handled), 0)
 	if errno != 0 {
 		return errno
 	}
@@ -56,7 +57,8 @@ func allow(ruleset uintptr, path string, rights uint64) error {
 		return &os.PathError{Op: "open", Path: path, Err: err}
 	}
 	beneath := unix.LandlockPathBeneathAttr{Allowed_access: rights, Parent_fd: int32(fd)}
-	if _, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&beneath)), 0, 0, 0); errno != 0 {
+	if _, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH,
+		uintptr(unsafe.Pointer(&beneath)), 0, 0, 0); errno != 0 {
 		return &os.PathError{Op: "allow", Path: path, Err: errno}
 	}
 	return unix.Close(fd)

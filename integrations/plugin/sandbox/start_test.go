@@ -10,7 +10,8 @@ import (
 
 func TestWithoutASandboxOnlyATrustedProgramRuns(t *testing.T) {
 	t.Setenv("PROBE", "inherited")
-	program, unavailable := Program{Args: []string{testtool.Require(t, "env")}, Env: []string{"GIVEN=1"}}, errors.New("there is none")
+	program, unavailable := Program{Args: []string{testtool.Require(t, "env")}, Env: []string{"GIVEN=1"}},
+		errors.New("there is none")
 	if _, err := start(program, Pipes{}, unavailable); !errors.Is(err, unavailable) {
 		t.Fatalf("an untrusted program got %v", err)
 	}

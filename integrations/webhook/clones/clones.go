@@ -95,7 +95,9 @@ func refsOf(number int) (head, target string) {
 
 // Fetch brings in the request's head, found under headRef, and its target.
 // The caller must be the request's only worker.
-func (c *Cache) Fetch(ctx context.Context, remote git.Remote, request forge.PullRequest, headRef string) (Fetched, error) {
+func (c *Cache) Fetch(
+	ctx context.Context, remote git.Remote, request forge.PullRequest, headRef string,
+) (Fetched, error) {
 	return c.hold(ctx, request.Repo, request.Head, func(cl *clone) (string, error) {
 		return cl.fetchRequest(ctx, remote, request, headRef)
 	})
@@ -172,7 +174,10 @@ func (cl *clone) fetchRequest(
 
 // isRemoteFault keeps an outage, or one request's deleted branch, from costing a sound clone.
 func isRemoteFault(err error) bool {
-	return slices.ContainsFunc([]string{"unable to access", "couldn't find remote ref", "RPC failed", "Authentication failed", "could not read Username"},
+	return slices.ContainsFunc([]string{
+		"unable to access", "couldn't find remote ref", "RPC failed", "Authentication failed",
+		"could not read Username",
+	},
 		func(words string) bool { return strings.Contains(err.Error(), words) })
 }
 

@@ -36,8 +36,10 @@ func TestEvictionAndRepair(t *testing.T) {
 	inUse, old, recent := use("a/in-use"), use("a/old"), use("a/recent")
 	old.Done()
 	recent.Done()
-	if err := cache.Tidy(t.Context()); err != nil || !exists(inUse) || exists(old) || !exists(recent) || cache.Bytes() > 1_000_000 {
-		t.Fatalf("in use %t, old %t, recent %t, %d bytes, %v", exists(inUse), exists(old), exists(recent), cache.Bytes(), err)
+	if err := cache.Tidy(t.Context()); err != nil || !exists(inUse) || exists(old) || !exists(recent) ||
+		cache.Bytes() > 1_000_000 {
+		t.Fatalf("in use %t, old %t, recent %t, %d bytes, %v", exists(inUse), exists(old), exists(recent),
+			cache.Bytes(), err)
 	}
 	inUse.Done()
 	use("a/old").Done()

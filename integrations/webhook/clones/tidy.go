@@ -93,5 +93,6 @@ func (cl *clone) remove() error {
 	cl.damaged.Store(false)
 	cl.bytes.Store(0)
 	// A kill halfway must not leave refs whose objects are gone.
-	return errors.Join(os.RemoveAll(filepath.Join(cl.Dir, "refs")), os.RemoveAll(filepath.Join(cl.Dir, "packed-refs")), os.RemoveAll(cl.Dir))
+	return errors.Join(os.RemoveAll(filepath.Join(cl.Dir, "refs")), os.RemoveAll(filepath.Join(cl.Dir, "packed-refs")),
+		os.RemoveAll(cl.Dir))
 }

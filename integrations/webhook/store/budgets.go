@@ -6,7 +6,9 @@ import (
 )
 
 // Book implements forge.Ledger.
-func (q Queries) Book(ctx context.Context, name string, from time.Time, length time.Duration) (end time.Time, err error) {
+func (q Queries) Book(
+	ctx context.Context, name string, from time.Time, length time.Duration,
+) (end time.Time, err error) {
 	err = q.db.QueryRowContext(ctx, `
 INSERT INTO vetdiff_bookings AS b VALUES ($1, $2)
 ON CONFLICT (name) DO UPDATE SET booked_until = CASE WHEN b.booked_until + $3 > $2 THEN b.booked_until + $3 ELSE $2 END
@@ -16,7 +18,8 @@ RETURNING booked_until`, name, from.Add(length).UnixMilli(), length.Milliseconds
 
 // BookedUntil implements forge.Ledger.
 func (q Queries) BookedUntil(ctx context.Context, name string) (end time.Time, err error) {
-	_, err = found(q.db.QueryRowContext(ctx, `SELECT booked_until FROM vetdiff_bookings WHERE name = $1`, name).Scan(moment{&end}))
+	_, err = found(q.db.QueryRowContext(ctx, `SELECT booked_until FROM vetdiff_bookings WHERE name = $1`,
+		name).Scan(moment{&end}))
 	return end, err
 }
 

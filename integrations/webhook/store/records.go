@@ -26,7 +26,9 @@ func (q Queries) AddReview(ctx context.Context, r Review) error {
 func (q Queries) RecentReviews(ctx context.Context, limit int) ([]Review, error) {
 	return list(ctx, q, func(r *Review) []any {
 		return []any{&r.Repo, &r.Number, &r.Head, &r.Verdict, &r.Summary, &r.Duration, moment{&r.FinishedAt}}
-	}, `SELECT repo, number, head, verdict, summary, duration, finished_at FROM vetdiff_reviews ORDER BY finished_at DESC LIMIT $1`, limit)
+	}, `
+SELECT repo, number, head, verdict, summary, duration, finished_at FROM vetdiff_reviews
+ORDER BY finished_at DESC LIMIT $1`, limit)
 }
 
 // Request is what the service knows of one.
@@ -105,7 +107,8 @@ func (q Queries) ForgetRepository(ctx context.Context, repo string) error {
 
 // Repositories lists the known ones.
 func (q Queries) Repositories(ctx context.Context) ([]string, error) {
-	return list(ctx, q, func(repo *string) []any { return []any{repo} }, `SELECT repo FROM vetdiff_repositories ORDER BY repo`)
+	return list(ctx, q, func(repo *string) []any { return []any{repo} },
+		`SELECT repo FROM vetdiff_repositories ORDER BY repo`)
 }
 
 // Prune deletes what is older than that, but no issue.

@@ -115,7 +115,8 @@ func (q Queries) Suspend(ctx context.Context, lease Lease, head string) error {
 
 // Release gives the lease up with the review still owed, for the same job to try again.
 func (q Queries) Release(ctx context.Context, lease Lease, failure string) error {
-	_, _, err := q.underLease(ctx, lease, `lease_holder = '', lease_until = 0, checked_at = $4, failure = $5`, now(), failure)
+	_, _, err := q.underLease(ctx, lease, `lease_holder = '', lease_until = 0, checked_at = $4, failure = $5`,
+		now(), failure)
 	return err
 }
 
@@ -139,10 +140,13 @@ func (q Queries) Settle(ctx context.Context, lease Lease, s Settlement) (next Tu
 		append([]any{now(), lease.asked, again, s.Failure}, s.Reviewed.fields()...)...)
 }
 
-func (q Queries) underLease(ctx context.Context, lease Lease, changes string, args ...any) (turn Turn, owed bool, _ error) {
+func (q Queries) underLease(
+	ctx context.Context, lease Lease, changes string, args ...any,
+) (turn Turn, owed bool, _ error) {
 	turn.Ref = lease.Ref
 	held, err := found(q.db.QueryRowContext(ctx,
-		`UPDATE vetdiff_requests SET `+changes+` WHERE repo = $1 AND number = $2 AND lease_holder = $3 RETURNING turn, asked > answered`,
+		`UPDATE vetdiff_requests SET `+changes+` WHERE repo = $1 AND number = $2 AND lease_holder = $3
+RETURNING turn, asked > answered`,
 		append([]any{lease.Repo, lease.Number, lease.holder}, args...)...).Scan(&turn.Turn, &owed))
 	if err == nil && !held {
 		err = ErrLeaseLost
@@ -162,7 +166,8 @@ RETURNING repo, number, turn`, now(), now()-length.Milliseconds())
 
 // SkipTurn gives up on a turn whose worker died.
 func (q Queries) SkipTurn(ctx context.Context, turn Turn) (Turn, error) {
-	err := q.db.QueryRowContext(ctx, `UPDATE vetdiff_requests SET turn = turn + 1, lease_holder = '' WHERE repo = $1 AND number = $2 RETURNING turn`,
+	err := q.db.QueryRowContext(ctx, `
+UPDATE vetdiff_requests SET turn = turn + 1, lease_holder = '' WHERE repo = $1 AND number = $2 RETURNING turn`,
 		turn.Repo, turn.Number).Scan(&turn.Turn)
 	return turn, err
 }

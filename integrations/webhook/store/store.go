@@ -59,7 +59,9 @@ func Connect(ctx context.Context, dir, address string) (*Store, error) {
 func openSQLite(dir string) (*Store, error) {
 	// A stored job outlives a kill. A power cut may lose the last ones, which the catch-up at start then finds.
 	file := url.URL{Path: filepath.ToSlash(filepath.Join(dir, "vetdiff.db"))}
-	db, err := sql.Open("sqlite", "file:"+file.EscapedPath()+"?_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_txlock=immediate")
+	const options = "?_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
+		"&_txlock=immediate"
+	db, err := sql.Open("sqlite", "file:"+file.EscapedPath()+options)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +108,9 @@ func found(err error) (bool, error) {
 }
 
 // list reads each row into an item, through the fields that it names.
-func list[Item any](ctx context.Context, q Queries, fields func(*Item) []any, query string, args ...any) (items []Item, _ error) {
+func list[Item any](
+	ctx context.Context, q Queries, fields func(*Item) []any, query string, args ...any,
+) (items []Item, _ error) {
 	rows, err := q.db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err

@@ -43,7 +43,8 @@ func StartPostgres(t forgetest.T, initdb string) string {
 	}
 	port, control := forgetest.FreePort(t), filepath.Join(filepath.Dir(initdb), "pg_ctl")
 	run(initdb, "--pgdata=data", "--username=vetdiff", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
-	run(control, "start", "--pgdata=data", "--log=log", "--wait", fmt.Sprintf("--options=-h 127.0.0.1 -p %d -k ''", port))
+	run(control, "start", "--pgdata=data", "--log=log", "--wait",
+		fmt.Sprintf("--options=-h 127.0.0.1 -p %d -k ''", port))
 	t.Cleanup(func() { run(control, "stop", "--pgdata=data", "--mode=immediate") })
 	return fmt.Sprintf("postgres://vetdiff@127.0.0.1:%d/postgres?sslmode=disable", port)
 }

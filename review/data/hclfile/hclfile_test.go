@@ -34,7 +34,8 @@ func TestLongListsAndManyBlocksAreRead(t *testing.T) {
 	if root, err := read(list); err != nil || len(root.All("resource", "a", "b", "x")) != maxParts+1 {
 		t.Errorf("a long list: %v", err)
 	}
-	if root, err := read(strings.Repeat(resourceWith("-1 # why"), maxParts)); err != nil || len(root.Children) != maxParts {
+	if root, err := read(strings.Repeat(resourceWith("-1 # why"), maxParts)); err != nil ||
+		len(root.Children) != maxParts {
 		t.Errorf("many blocks: %v", err)
 	}
 }

@@ -32,7 +32,8 @@ func Decode(name string, saved []byte, into any) error {
 	return nil
 }
 
-// CheckKey finds the mistakes that Decode would, in the value of one top-level key whose type is only known at run time.
+// CheckKey finds the mistakes that Decode would, in the value of one top-level key whose type is only known at run
+// time.
 func CheckKey(name string, saved []byte, key string, want reflect.Type) error {
 	root, err := Parse(name, saved)
 	mapping, isMapping := root.(ast.MapNode)
@@ -117,7 +118,8 @@ func checkMapping(node ast.Node, want reflect.Type, owner string) error {
 			fields := fieldsOf(want)
 			if valueType = fields[key]; valueType == nil {
 				valid := slices.Sorted(maps.Keys(fields))
-				return errorAt(entries.Key(), "unknown key %q; did you mean %q? (valid: %s)", key, nearest.Among(key, valid), strings.Join(valid, ", "))
+				return errorAt(entries.Key(), "unknown key %q; did you mean %q? (valid: %s)", key,
+					nearest.Among(key, valid), strings.Join(valid, ", "))
 			}
 		}
 		if err := check(entries.Value(), valueType, fmt.Sprintf("%q", key)); err != nil {

@@ -40,7 +40,8 @@ func Parse(name string, saved []byte) (root ast.Node, err error) {
 			continue
 		}
 		if root != nil {
-			return nil, fmt.Errorf("%s:%d: a second YAML document starts here; keep to one in a file", name, document.Body.GetToken().Position.Line)
+			return nil, fmt.Errorf("%s:%d: a second YAML document starts here; keep to one in a file", name,
+				document.Body.GetToken().Position.Line)
 		}
 		count := counter{anchors: map[string]int{}}
 		if ast.Walk(&count, document.Body); count.values > MaxValues {

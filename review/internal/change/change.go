@@ -158,7 +158,8 @@ func (c *Change) holds(dir string) bool {
 	touches := func(files []File) bool {
 		return slices.ContainsFunc(files, func(f File) bool { return within(dir, f.Path) || within(dir, f.OldPath) })
 	}
-	if dir == "." || touches(c.Files) || slices.ContainsFunc(c.Commits, func(commit Commit) bool { return touches(commit.Files) }) {
+	if dir == "." || touches(c.Files) || slices.ContainsFunc(c.Commits,
+		func(commit Commit) bool { return touches(commit.Files) }) {
 		return true
 	}
 	entries, _ := c.Head.List(path.Dir(dir))

@@ -36,7 +36,9 @@ func (d *disk) native(filePath string) string {
 func (d *disk) folder(dir string) (map[string]fs.FileMode, error) {
 	cell, found := d.folders.Load(dir)
 	if !found {
-		cell, _ = d.folders.LoadOrStore(dir, sync.OnceValues(func() (map[string]fs.FileMode, error) { return d.readFolder(dir) }))
+		cell, _ = d.folders.LoadOrStore(dir, sync.OnceValues(func() (map[string]fs.FileMode, error) {
+			return d.readFolder(dir)
+		}))
 	}
 	return cell.(func() (map[string]fs.FileMode, error))()
 }

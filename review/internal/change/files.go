@@ -81,7 +81,8 @@ func locate(ctx context.Context, repo git.Repo, given string) (argument, error) 
 	target, err := filepath.EvalSymlinks(native)
 	// A repository's own link must not lead out of it, even when `*` names it.
 	if target != named.native && given != filepath.Clean(repo.Dir) {
-		if root, err := (git.Repo{Dir: folder, Env: repo.Env}).Root(ctx); err == nil && !filepath.IsLocal(relative(root, target)) {
+		if root, err := (git.Repo{Dir: folder, Env: repo.Env}).Root(ctx); err == nil &&
+			!filepath.IsLocal(relative(root, target)) {
 			return named, nil
 		}
 	}

@@ -30,7 +30,8 @@ func History(ctx context.Context, repo git.Repo) (*Change, error) {
 			return err
 		}
 		if repo.IsShallow(ctx) {
-			c.Notices = append(c.Notices, "this clone is shallow, so older commits were not scanned; `git fetch --unshallow` gets them")
+			c.Notices = append(c.Notices, "this clone is shallow, so older commits were not scanned; `git fetch "+
+				"--unshallow` gets them")
 		}
 		c.Compared.Head, err = c.resolveIfAny("HEAD")
 		c.Head = c.newSnapshot(c.Compared.Head, nil)
@@ -44,7 +45,8 @@ func History(ctx context.Context, repo git.Repo) (*Change, error) {
 }
 
 func (c *Change) log(revisions ...string) ([]Commit, error) {
-	args := slices.Concat(logFlags, rawFlags, []string{"-c", "--reverse", "--date-order", "--format=%H%x00%B"}, revisions, []string{"--"})
+	args := slices.Concat(logFlags, rawFlags, []string{"-c", "--reverse", "--date-order", "--format=%H%x00%B"},
+		revisions, []string{"--"})
 	listing, err := c.repo.Output(c.ctx, args...)
 	if err != nil {
 		return nil, err

@@ -12,7 +12,8 @@ const sampleLog = "c1\x00:100644 looks like a file\n\x00\n:000000 100644 0 b1 A\
 func TestParseLog(t *testing.T) {
 	commits, err := parseLog(sampleLog)
 	if err != nil || len(commits) != 3 || !slices.Equal(commits[0].Files, []File{{Path: ":a\nb", ID: "b1"}}) ||
-		!slices.Equal(commits[1].Files, []File{{"m", "m", "b3", "b1"}, {"m", "m", "b3", "b2"}}) || commits[2].ID != "c3" {
+		!slices.Equal(commits[1].Files, []File{{"m", "m", "b3", "b1"}, {"m", "m", "b3", "b2"}}) ||
+		commits[2].ID != "c3" {
 		t.Errorf("got %+v, %v", commits, err)
 	}
 }

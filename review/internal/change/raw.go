@@ -6,7 +6,9 @@ import (
 )
 
 // rawFlags make git's listing the same whatever the user has configured.
-var rawFlags = []string{"--raw", "-z", "--no-abbrev", "--no-relative", "--no-color", "--no-ext-diff", "--ignore-submodules"}
+var rawFlags = []string{
+	"--raw", "-z", "--no-abbrev", "--no-relative", "--no-color", "--no-ext-diff", "--ignore-submodules",
+}
 
 // renameLimit has git compare up to 5,000 added files with as many deleted ones, whatever the user has configured.
 const renameLimit = "-l5000"

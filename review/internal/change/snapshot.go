@@ -97,7 +97,9 @@ func (s *snapshot) find(filePath string) (id string, err error) {
 }
 
 func readBlob(store *objects.Store, id string, consume Consumer) error {
-	return store.Stream(id, func(header objects.Header, content io.Reader) error { return consume(header.Size, content) })
+	return store.Stream(id, func(header objects.Header, content io.Reader) error {
+		return consume(header.Size, content)
+	})
 }
 
 func (s *snapshot) List(dir string) ([]source.Entry, error) {

@@ -120,7 +120,9 @@ func (d *treeDiffer) walk(dir string, from, to plumbing.Hash, depth int) error {
 				byName[entry.Name].folders[side] = entry.Hash
 			} else if entry.Mode.IsFile() && entry.Mode != filemode.Symlink {
 				entry.Mode = filemode.Regular
-				byName[entry.Name].files[side] = object.ChangeEntry{Name: path.Join(dir, entry.Name), Tree: tree, TreeEntry: entry}
+				byName[entry.Name].files[side] = object.ChangeEntry{
+					Name: path.Join(dir, entry.Name), Tree: tree, TreeEntry: entry,
+				}
 			}
 		}
 	}

@@ -119,7 +119,8 @@ func strongest(found []rule.Secret) (kept []rule.Secret) {
 		case secret.Rule == "":
 		case last < 0 || kept[last].End <= secret.Start:
 			kept = append(kept, secret)
-		case cmp.Or(cmp.Compare(secret.Severity, kept[last].Severity), cmp.Compare(secret.Confidence, kept[last].Confidence)) > 0:
+		case cmp.Or(cmp.Compare(secret.Severity, kept[last].Severity),
+			cmp.Compare(secret.Confidence, kept[last].Confidence)) > 0:
 			kept[last] = secret
 		}
 	}

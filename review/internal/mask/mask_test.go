@@ -48,7 +48,8 @@ func TestOnlyRulesSeeAPlainValue(t *testing.T) {
 	}}}
 	text := m.Apply("a", []byte("pw=admin1 admin1"))
 	got := []string{string(text.ForRules), string(text.ForPeople), string(ForModels(text.ForRules, text.ForPeople))}
-	if !slices.Equal(got, []string{"pw=admin1 admin1", "pw=****** admin1", "pw=XXXXXX admin1"}) || len(text.Secrets) > 0 {
+	if !slices.Equal(got, []string{"pw=admin1 admin1", "pw=****** admin1", "pw=XXXXXX admin1"}) ||
+		len(text.Secrets) > 0 {
 		t.Errorf("got %q and %v", got, text.Secrets)
 	}
 }
@@ -64,7 +65,10 @@ func TestCopiesAreHiddenUnlessTheyArePlainWords(t *testing.T) {
 func FuzzMaskingKeepsTheLayout(f *testing.F) {
 	f.Add([]byte("a = \"k9q2Zx71\\\n${b}\" k9q2Zx71"), uint8(5), uint8(8), uint8(9), uint8(12))
 	f.Fuzz(func(t *testing.T, raw []byte, start, length, otherStart, otherLength uint8) {
-		spans := []source.Span{{Start: int(start), End: int(start) + int(length)}, {Start: int(otherStart), End: int(otherStart) + int(otherLength)}}
+		spans := []source.Span{
+			{Start: int(start), End: int(start) + int(length)},
+			{Start: int(otherStart), End: int(otherStart) + int(otherLength)},
+		}
 		if length == 0 || otherLength == 0 || max(spans[0].End, spans[1].End) > len(raw) {
 			return
 		}
@@ -72,7 +76,8 @@ func FuzzMaskingKeepsTheLayout(f *testing.F) {
 		for i, c := range raw {
 			inSecret := spans[0].Start <= i && i < spans[0].End
 			switch isKept := text.ForPeople[i] == c; {
-			case isKept && text.ForRules[i] != c && c != forPeople, !isKept && (text.ForPeople[i] != forPeople || text.ForRules[i] != forRules):
+			case isKept && text.ForRules[i] != c && c != forPeople, !isKept &&
+				(text.ForPeople[i] != forPeople || text.ForRules[i] != forRules):
 				t.Fatalf("%q gives both %q and %q", raw, text.ForPeople, text.ForRules)
 			case inSecret && isKept && '0' <= c && c <= '9':
 				t.Fatalf("%q shows a digit: %q", raw, text.ForPeople)

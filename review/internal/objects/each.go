@@ -7,7 +7,9 @@ import (
 
 // StreamEach asks for many objects at once, so that git unpacks the next while one is being read.
 // For each id in turn, visit must call read exactly once. It must not use the store otherwise.
-func (s *Store) StreamEach(ids []string, visit func(index int, read func(consume func(Header, io.Reader) error) error)) {
+func (s *Store) StreamEach(
+	ids []string, visit func(index int, read func(consume func(Header, io.Reader) error) error),
+) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	widen(s.output)

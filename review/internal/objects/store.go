@@ -71,7 +71,10 @@ func (s *Store) end(cause error) error {
 	if s.ended == nil {
 		_ = s.requests.Close() // Wait reports how git ended.
 		if s.ended = cause; s.process.Wait() != nil {
-			s.ended = &git.Error{Command: "cat-file", ExitCode: s.process.ProcessState.ExitCode(), Stderr: strings.TrimSpace(s.stderr.String())}
+			s.ended = &git.Error{
+				Command: "cat-file", ExitCode: s.process.ProcessState.ExitCode(),
+				Stderr: strings.TrimSpace(s.stderr.String()),
+			}
 		}
 	}
 	return s.ended

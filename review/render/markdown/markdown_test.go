@@ -26,7 +26,8 @@ func TestText(t *testing.T) {
 // FuzzStaysText has a real parser confirm that nothing but prose and code comes out.
 func FuzzStaysText(f *testing.F) {
 	for _, seed := range []string{
-		"@all <b>x</b> [a](http://b) ![c](d) www.example.com a@b.org", "`` ` ```\n```\n/close", "a\\`b` `@c", "\u202e*a* _b_ ~~c~~ &amp; :x: $a$ | - |",
+		"@all <b>x</b> [a](http://b) ![c](d) www.example.com a@b.org", "`` ` ```\n```\n/close", "a\\`b` `@c",
+		"\u202e*a* _b_ ~~c~~ &amp; :x: $a$ | - |",
 		"`a``b`@c", "`a`!`b`", "a\r/merge", "\xff`",
 	} {
 		f.Add(seed)
@@ -37,15 +38,18 @@ func FuzzStaysText(f *testing.F) {
 		block, fenced := Block("suggestion", given+"\n")
 		source, counts := []byte(page+"\n"+block+"\n\nend"), map[ast.NodeKind]int{}
 		_ = ast.Walk(parser.Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-			if prose, ok := node.(*ast.Text); ok && node.Parent().Kind() != ast.KindCodeSpan && strings.ContainsAny(string(prose.Value(source)), "@#<>&$~%\\`") {
+			if prose, ok := node.(*ast.Text); ok && node.Parent().Kind() != ast.KindCodeSpan &&
+				strings.ContainsAny(string(prose.Value(source)), "@#<>&$~%\\`") {
 				t.Errorf("%q is left as prose in %q", prose.Value(source), source)
 			}
-			if kind := node.Kind(); entering && kind != ast.KindText && kind != ast.KindCodeSpan && (kind != ast.KindFencedCodeBlock || !fenced) {
+			if kind := node.Kind(); entering && kind != ast.KindText && kind != ast.KindCodeSpan &&
+				(kind != ast.KindFencedCodeBlock || !fenced) {
 				counts[kind]++
 			}
 			return ast.WalkContinue, nil
 		})
-		if len(counts) != 3 || counts[ast.KindParagraph] != 2 || counts[ast.KindLink] != 1 || strings.Count(page, "\n") != 1 || strings.Contains(string(source), "\r") {
+		if len(counts) != 3 || counts[ast.KindParagraph] != 2 || counts[ast.KindLink] != 1 ||
+			strings.Count(page, "\n") != 1 || strings.Contains(string(source), "\r") {
 			t.Errorf("%q has the nodes %v", source, counts)
 		}
 	})

@@ -12,14 +12,17 @@ func (m *matcher) sequence(parts []*part, nodes []*ast.Node, b *Binding, then co
 		return len(nodes) == 0 && then(b)
 	}
 	if parts[0].form != anything {
-		return len(nodes) > 0 && m.node(parts[0], nodes[0], b, func(b *Binding) bool { return m.sequence(parts[1:], nodes[1:], b, then) })
+		return len(nodes) > 0 && m.node(parts[0], nodes[0], b,
+			func(b *Binding) bool { return m.sequence(parts[1:], nodes[1:], b, then) })
 	}
 	taken := 0
 	if len(parts) == 1 {
 		taken = len(nodes)
 	}
 	for ; taken <= len(nodes) && m.Spend(); taken++ {
-		if bindAll(parts[0], nodes[:taken], b, func(b *Binding) bool { return m.sequence(parts[1:], nodes[taken:], b, then) }) {
+		if bindAll(parts[0], nodes[:taken], b, func(b *Binding) bool {
+			return m.sequence(parts[1:], nodes[taken:], b, then)
+		}) {
 			return true
 		}
 	}
@@ -41,7 +44,9 @@ func (m *matcher) keyed(parts []*part, nodes []*ast.Node, b *Binding, then conti
 		return m.sequence(parts, nodes, b, then)
 	}
 	for i, n := range nodes {
-		if m.node(parts[at], n, b, func(b *Binding) bool { return m.keyed(without(parts, at), without(nodes, i), b, then) }) {
+		if m.node(parts[at], n, b, func(b *Binding) bool {
+			return m.keyed(without(parts, at), without(nodes, i), b, then)
+		}) {
 			return true
 		}
 	}
@@ -61,7 +66,9 @@ func (m *matcher) subset(parts []*part, nodes []*ast.Node, b *Binding, then cont
 		return bindAll(parts[0], nodes, b, func(b *Binding) bool { return m.subset(parts[1:], nodes, b, then) })
 	}
 	for i, n := range nodes {
-		if m.decorated(parts[0], n, b, func(b *Binding) bool { return m.subset(parts[1:], without(nodes, i), b, then) }) {
+		if m.decorated(parts[0], n, b, func(b *Binding) bool {
+			return m.subset(parts[1:], without(nodes, i), b, then)
+		}) {
 			return true
 		}
 	}
@@ -70,8 +77,11 @@ func (m *matcher) subset(parts []*part, nodes []*ast.Node, b *Binding, then cont
 
 // decorated is node, except that a decorator without parentheses counts as one with no arguments.
 func (m *matcher) decorated(p *part, n *ast.Node, b *Binding, then continuation) bool {
-	if call := p.only(ast.AsValue); p.Is(ast.Decorator) && n.Is(ast.Decorator) && call != nil && call.Is(ast.Call) && !n.Child(ast.AsValue).Is(ast.Call) {
-		return m.node(call.only(ast.AsCallee), n.Child(ast.AsValue), b, func(b *Binding) bool { return m.sequence(call.byRole[ast.AsArgument], nil, b, then) })
+	if call := p.only(ast.AsValue); p.Is(ast.Decorator) && n.Is(ast.Decorator) && call != nil && call.Is(ast.Call) &&
+		!n.Child(ast.AsValue).Is(ast.Call) {
+		return m.node(call.only(ast.AsCallee), n.Child(ast.AsValue), b, func(b *Binding) bool {
+			return m.sequence(call.byRole[ast.AsArgument], nil, b, then)
+		})
 	}
 	return m.node(p, n, b, then)
 }
@@ -84,7 +94,8 @@ func statementsOf(parent *ast.Node) []*ast.Node {
 	for child := range parent.Children() {
 		// Each line of Go's import block is a statement.
 		if child.Type() == "import_declaration" && !child.Is(ast.Import) {
-			statements = append(statements, slices.DeleteFunc(slices.Collect(child.Children()), func(line *ast.Node) bool { return !line.Is(ast.Import) })...)
+			statements = append(statements, slices.DeleteFunc(slices.Collect(child.Children()),
+				func(line *ast.Node) bool { return !line.Is(ast.Import) })...)
 		} else {
 			statements = append(statements, child)
 		}
@@ -93,8 +104,11 @@ func statementsOf(parent *ast.Node) []*ast.Node {
 }
 
 // statements matches statements in a row. After an ellipsis they may stand in nested blocks too:
-// nodes is then flat, with each statement followed by those within it. With isOpen, and after an ellipsis, more may follow.
-func (m *matcher) statements(parts []*part, nodes []*ast.Node, isFlat, isOpen bool, b *Binding, then continuation) bool {
+// nodes is then flat, with each statement followed by those within it. With isOpen, and after an ellipsis, more may
+// follow.
+func (m *matcher) statements(
+	parts []*part, nodes []*ast.Node, isFlat, isOpen bool, b *Binding, then continuation,
+) bool {
 	switch {
 	case len(parts) == 0:
 		return (isOpen || len(nodes) == 0) && then(b)
@@ -118,7 +132,9 @@ func (m *matcher) statements(parts []*part, nodes []*ast.Node, isFlat, isOpen bo
 		nodes, isFlat, isOpen = m.flattened(nodes), true, true
 	}
 	for taken := 0; taken <= len(nodes) && m.Spend(); taken++ {
-		if bindAll(parts[0], nodes[:taken], b, func(b *Binding) bool { return m.statements(parts[1:], nodes[taken:], isFlat, isOpen, b, then) }) {
+		if bindAll(parts[0], nodes[:taken], b, func(b *Binding) bool {
+			return m.statements(parts[1:], nodes[taken:], isFlat, isOpen, b, then)
+		}) {
 			return true
 		}
 	}

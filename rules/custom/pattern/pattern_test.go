@@ -17,27 +17,39 @@ var cases = []struct {
 	{syntax.Python, "g($X)", "«g(1)»\ng(1, 2)\ng(k=1)\nx = «g(a.b)»"},
 	{syntax.Python, "g(..., k=$V, ...)", "«g(k=1, j=2)»\n«g(1, k=2)»\ng(1)"},
 	{syntax.Python, "$X == $X", "«a.b == a . b»\na == b"},
-	{syntax.Python, `requests.$M("...")`, "import requests as r\nfrom requests import get\nU = 'x'\n«r.post('a' + 'b')»\n«get(U)»\nget(u)\ndef f(get): get('a')"},
+	{syntax.Python, `requests.$M("...")`,
+		"import requests as r\nfrom requests import get\nU = 'x'\n«r.post('a' + 'b')»\n«get(U)»\nget(u)\ndef f(get): " +
+			"get('a')"},
 	{syntax.Python, `g(f"...{$X}...")`, "«g(f'a{b}c')»\ng('a')"},
 	{syntax.Python, `g("=~/^a.c$/i")`, "«g('ABC')»\ng('abcd')"},
 	{syntax.Python, "$X = g(...)\n...\nh($X)", "«x = g()\nif c:\n    y = h(x)»\nh(z)"},
 	{syntax.Python, "if <... g(...) ...>:\n  ...", "«if a and not g(1):\n    pass»\nif a:\n    g()"},
-	{syntax.Python, "@app.route(...)\ndef $F(...):\n  ...", "«@a\n@app.route('/')\nasync def f(a): pass»\ndef g(): pass"},
+	{syntax.Python, "@app.route(...)\ndef $F(...):\n  ...",
+		"«@a\n@app.route('/')\nasync def f(a): pass»\ndef g(): pass"},
 	{syntax.Python, `{..., "a": $V, ...}`, `x = «{"b": 1, "a": 2}», {"b": 1}`},
 	{syntax.Python, "a. ... .d(...)", "«a.b().c.d(1)»\nb.d(1)"},
 	{syntax.Python, "import os", "«import os.path»\n«from os import system»\nimport osx"},
-	{syntax.JavaScript, "child_process.exec($C, {shell: true})", "const {exec} = require('child_process');\n«exec(c, {cwd, shell: true})»; exec(c, {})"},
+	{syntax.JavaScript, "child_process.exec($C, {shell: true})",
+		"const {exec} = require('child_process');\n«exec(c, {cwd, shell: true})»; exec(c, {})"},
 	{syntax.JavaScript, "$X = g(...)", "const «a = g()»; «b = g(1)»; c += g()"},
 	{syntax.JavaScript, "f(...$A)", "«f(...xs)»; f(xs)"},
 	{syntax.JavaScript, `<a target="_blank" ...>...</a>`, `x = «<a href={h} target="_blank">hi</a>»; y = <a>hi</a>`},
 	{syntax.TypeScript, "$X as any", "f(«a as any», b as B)"},
 	{syntax.Go, "ioutil.ReadAll($R)", "package p\nimport u \"io/ioutil\"\nvar a = «u.ReadAll(r)»"},
-	{syntax.Go, "func ($T *$TYPE) M() error", "package p\n«func (a *A) M() error { return nil }»\nfunc (a A) M() error { return nil }"},
-	{syntax.Go, "($R : *http.Request).Context()", "package p\nfunc f(r *http.Request, s S) { «r.Context()»; s.Context() }"},
-	{syntax.Go, "if err != nil {\n return err\n}\nreturn nil", "package p\nfunc f() { «if err != nil { return err }\nreturn nil» }\nfunc g() { if err := h(); err != nil { return err }\nreturn nil }"},
-	{syntax.Java, "(java.util.Random $R).$M(...)", "import java.util.*;\nclass A { void f(Random r, B b) { «r.nextInt()»; b.nextInt(); } }"},
+	{syntax.Go, "func ($T *$TYPE) M() error",
+		"package p\n«func (a *A) M() error { return nil }»\nfunc (a A) M() error { return nil }"},
+	{
+		syntax.Go, "($R : *http.Request).Context()",
+		"package p\nfunc f(r *http.Request, s S) { «r.Context()»; s.Context() }",
+	},
+	{
+		syntax.Go, "if err != nil {\n return err\n}\nreturn nil", "package p\nfunc f() { «if err != nil { return err }\nreturn nil» }\nfunc g() { if err := h(); err != nil { return err }\nreturn nil }",
+	},
+	{syntax.Java, "(java.util.Random $R).$M(...)",
+		"import java.util.*;\nclass A { void f(Random r, B b) { «r.nextInt()»; b.nextInt(); } }"},
 	{syntax.Java, "@Get(...)\n$R $M(...)", "class A { «@Get public int f(int a) { return 1; }» void g() {} }"},
-	{syntax.Java, "class $C extends B {\n  ...\n  void run() { ... }\n}", "«class A extends B { void run() {} int a; }» class C extends B {}"},
+	{syntax.Java, "class $C extends B {\n  ...\n  void run() { ... }\n}",
+		"«class A extends B { void run() {} int a; }» class C extends B {}"},
 	{syntax.Java, "byte[] $K = { ... };", "class A { «byte[] k = {1, 2};» byte[] j = f(); }"},
 	{syntax.Python, `g(f"...{...}...")`, "«g(f'a{b}')»\ng(f'a')"},
 	{syntax.Python, `g(f"...{$R.get(...)}...")`, "«g(f'a{b.get(1)}')»\ng(f'a{b}')"},
@@ -54,7 +66,9 @@ var cases = []struct {
 	{syntax.Go, "import \"a/b\"\n...\nf()", "package p\nimport (\n\"c\"\n«\"a/b\"\n)\nfunc g() { f()» }"},
 	{syntax.Python, "$F = open(...)", "«f = open(a)»\nwith open(a) as f: pass"},
 	{syntax.JavaScript, "<b>$TEXT</b>", "x = «<b id={a}>hi</b>»; y = <b>{a}</b>"},
-	{syntax.Go, "$U = T{..., A: $F, ...}\n...\n$U.f()", "package p\n«var u = T{\nA: func() bool { return true },\nB: 1,\n}\nfunc g() { u.f()» }"},
+	{
+		syntax.Go, "$U = T{..., A: $F, ...}\n...\n$U.f()", "package p\n«var u = T{\nA: func() bool { return true },\nB: 1,\n}\nfunc g() { u.f()» }",
+	},
 	{syntax.Python, "wait_for(...)", "«wait_for(a)»"},
 	{syntax.Go, "Skip: true", "package p\nvar a = T{«Skip: true», B: true}"},
 	{syntax.PHP, "eval($X);", "<?php «eval($a)»; f($a);"},
@@ -105,7 +119,8 @@ func TestPatterns(t *testing.T) {
 }
 
 func TestACostlyPatternStops(t *testing.T) {
-	compiled, err := pattern.Compile(t.Context(), syntax.Python, "f(..., $A, ..., $B, ..., $C, ..., $D, ..., $E, ..., 0)")
+	compiled, err := pattern.Compile(t.Context(), syntax.Python,
+		"f(..., $A, ..., $B, ..., $C, ..., $D, ..., $E, ..., 0)")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -95,7 +95,8 @@ func (set *formatSet) add(f secretconfig.Format) error {
 		return err
 	}
 	keywords := f.Keywords
-	if len(keywords) == 0 || slices.ContainsFunc(keywords, func(word string) bool { return len(word) < keyword.MinLength }) {
+	if len(keywords) == 0 || slices.ContainsFunc(keywords,
+		func(word string) bool { return len(word) < keyword.MinLength }) {
 		keywords = required
 	}
 	for _, word := range keywords {
@@ -121,9 +122,11 @@ func (set *formatSet) detect(path string, text []byte) (secrets []rule.Secret) {
 
 func (f *format) find(text []byte) (secrets []rule.Secret) {
 	for _, groups := range f.pattern().FindAllSubmatchIndex(text, -1) {
-		if span := f.secretIn(groups); span.Start < span.End && (f.Entropy == 0 || entropy(text[span.Start:span.End]) > f.Entropy) {
+		if span := f.secretIn(groups); span.Start < span.End &&
+			(f.Entropy == 0 || entropy(text[span.Start:span.End]) > f.Entropy) {
 			secrets = append(secrets, rule.Secret{
-				Span: span, Rule: RuleID(f.ID), Severity: f.Severity, Confidence: report.High, Message: f.Message, Help: f.Help,
+				Span: span, Rule: RuleID(f.ID), Severity: f.Severity, Confidence: report.High, Message: f.Message,
+				Help: f.Help,
 			})
 		}
 	}

@@ -158,7 +158,8 @@ func (r formulaReader) conjunction(list entry) *formula {
 		}
 	}
 	if len(f.all) == 0 && !r.isScoped {
-		r.refuse(list.line, "\"patterns\" needs something to match: \"pattern\", \"pattern-either\", \"pattern-inside\" or \"pattern-regex\"")
+		r.refuse(list.line, "\"patterns\" needs something to match: \"pattern\", \"pattern-either\", "+
+			"\"pattern-inside\" or \"pattern-regex\"")
 	}
 	return f
 }

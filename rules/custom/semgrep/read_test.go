@@ -71,7 +71,8 @@ func TestTooManyMatchesAreAnError(t *testing.T) {
 
 // FuzzRead checks that any rule file is either refused or can be run.
 func FuzzRead(f *testing.F) {
-	f.Add(head + "  patterns:\n  - pattern: f($X, ...)\n  - pattern-inside: {pattern-regex: (?P<Y>.+)}\n  - focus-metavariable: $X\n  fix: g($X)\n  metadata: {cwe: [CWE-1]}\n")
+	f.Add(head + "  patterns:\n  - pattern: f($X, ...)\n  - pattern-inside: {pattern-regex: (?P<Y>.+)}\n  - " +
+		"focus-metavariable: $X\n  fix: g($X)\n  metadata: {cwe: [CWE-1]}\n")
 	for body := range refusals {
 		f.Add(head + body[:min(len(body), 300)])
 	}

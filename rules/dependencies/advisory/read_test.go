@@ -87,7 +87,8 @@ func FuzzDamagedIndex(f *testing.F) {
 			return
 		}
 		defer index.Close()
-		if match, err := index.Match("pad", "1.1.0"); err == nil && (len(match.Advisories) != 1 || match.Fixed != "1.2.0") {
+		if match, err := index.Match("pad", "1.1.0"); err == nil &&
+			(len(match.Advisories) != 1 || match.Fixed != "1.2.0") {
 			t.Fatalf("got %+v", match)
 		}
 	})

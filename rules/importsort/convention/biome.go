@@ -65,12 +65,14 @@ func isKnownGroup(group setting.Value) bool {
 func biomeSpares(name string, config setting.Value) bool {
 	for _, part := range []setting.Value{config.At("files"), config.At("assist"), config.At("organizeImports")} {
 		listed := part.At("includes").Or(part.At("include"))
-		if glob.Any(part.At("ignore").Texts(), name) || listed.Exists() && !lastMatch(listed.Texts(), func(pattern string) bool { return glob.Match(pattern, name) }) {
+		if glob.Any(part.At("ignore").Texts(), name) || listed.Exists() &&
+			!lastMatch(listed.Texts(), func(pattern string) bool { return glob.Match(pattern, name) }) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(config.At("overrides").Items(), func(override setting.Value) bool {
-		return override.At("assist").Or(override.At("organizeImports")).Exists() && glob.Any(override.At("includes").Or(override.At("include")).Texts(), name)
+		return override.At("assist").Or(override.At("organizeImports")).Exists() &&
+			glob.Any(override.At("includes").Or(override.At("include")).Texts(), name)
 	})
 }
 
@@ -130,9 +132,14 @@ func withLastSegment(source string) string {
 }
 
 func biome(groups []setting.Value) Convention {
-	c := Convention{Name: "Biome", Compare: func(a, b *Import) int { return cmp.Or(compareBiomeSources(a.Module, b.Module), typesFirst(a, b)) }}
+	c := Convention{
+		Name:    "Biome",
+		Compare: func(a, b *Import) int { return cmp.Or(compareBiomeSources(a.Module, b.Module), typesFirst(a, b)) },
+	}
 	c.Group = func(i *Import) int {
-		return cmp.Or(1+slices.IndexFunc(groups, func(group setting.Value) bool { return inBiomeGroup(group, i) }), len(groups)+1) - 1
+		return cmp.Or(1+slices.IndexFunc(groups, func(group setting.Value) bool {
+			return inBiomeGroup(group, i)
+		}), len(groups)+1) - 1
 	}
 	isBlankLine := func(group setting.Value) bool { return group.Text() == biomeBlankLine }
 	if slices.ContainsFunc(groups, isBlankLine) {
@@ -150,7 +157,8 @@ func inBiomeGroup(group setting.Value, i *Import) bool {
 	}
 	kind, _ := biomeKind(i.Module)
 	return lastMatch(group.Texts(), func(pattern string) bool {
-		return pattern == kind || pattern == ":NODE:" && isNodeBuiltin(i.Module) || pattern == ":BUN:" && hasSegments(i.Module, "bun", ":") ||
+		return pattern == kind || pattern == ":NODE:" && isNodeBuiltin(i.Module) ||
+			pattern == ":BUN:" && hasSegments(i.Module, "bun", ":") ||
 			doublestar.MatchUnvalidated(pattern, i.Module) && !strings.HasSuffix(pattern, i.Module+"/**")
 	})
 }
@@ -159,8 +167,10 @@ func biomeVersion1() Convention {
 	return Convention{Name: "Biome", Compare: byModule(natural), Group: func(i *Import) int {
 		kind, _ := biomeKind(i.Module)
 		return slices.Index([]bool{
-			hasSegments(i.Module, "bun", ":"), isNodeBuiltin(i.Module), strings.HasPrefix(i.Module, "npm:"), kind == ":PACKAGE_WITH_PROTOCOL:", kind == ":URL:",
-			kind != ":PATH:" && !strings.HasPrefix(i.Module, "#"), strings.HasPrefix(i.Module, "/"), strings.HasPrefix(i.Module, "#"), true,
+			hasSegments(i.Module, "bun", ":"), isNodeBuiltin(i.Module), strings.HasPrefix(i.Module, "npm:"),
+			kind == ":PACKAGE_WITH_PROTOCOL:", kind == ":URL:",
+			kind != ":PATH:" && !strings.HasPrefix(i.Module, "#"), strings.HasPrefix(i.Module, "/"),
+			strings.HasPrefix(i.Module, "#"), true,
 		}, true)
 	}}
 }

@@ -8,7 +8,8 @@ import (
 func csharpConventions(systemFirst bool) (conventions []Convention) {
 	for _, compare := range []func(a, b string) int{folded, strings.Compare} {
 		conventions = append(conventions, Convention{Name: "dotnet format", Compare: func(a, b *Import) int {
-			bySystem := last(hasSegments(b.Module, "System", "."), hasSegments(a.Module, "System", ".")) * rank(systemFirst)
+			bySystem := last(hasSegments(b.Module, "System", "."),
+				hasSegments(a.Module, "System", ".")) * rank(systemFirst)
 			return cmp.Or(compare(a.Alias, b.Alias), bySystem, bySegment(".", compare)(a.Module, b.Module))
 		}})
 	}

@@ -29,8 +29,10 @@ func eslintSorters() []eslintSorter {
 
 // findESLint follows a rule that the nearest configuration writes out for the file. A preset's rules are not seen.
 func findESLint(s site) Policy {
-	for file := range s.files("eslint.config.js", "eslint.config.mjs", "eslint.config.cjs", "eslint.config.ts", "eslint.config.mts",
-		".eslintrc.js", ".eslintrc.cjs", ".eslintrc.yaml", ".eslintrc.yml", ".eslintrc.json", ".eslintrc", "package.json") {
+	for file := range s.files("eslint.config.js", "eslint.config.mjs", "eslint.config.cjs", "eslint.config.ts",
+		"eslint.config.mts",
+		".eslintrc.js", ".eslintrc.cjs", ".eslintrc.yaml", ".eslintrc.yml", ".eslintrc.json", ".eslintrc",
+		"package.json") {
 		if path.Base(file.Path) == "package.json" && !bytes.Contains(file.Text, []byte("eslintConfig")) {
 			continue
 		}
@@ -63,7 +65,9 @@ func eslintLayers(s site, file *source.File) []setting.Value {
 			config = config.At("eslintConfig").Or(config)
 			return append([]setting.Value{config}, config.At("overrides").Items()...)
 		}
-		if !slices.ContainsFunc(eslintSorters(), func(sorter eslintSorter) bool { return bytes.Contains(file.Text, []byte(sorter.rule)) }) {
+		if !slices.ContainsFunc(eslintSorters(), func(sorter eslintSorter) bool {
+			return bytes.Contains(file.Text, []byte(sorter.rule))
+		}) {
 			return nil
 		}
 		code, err := file.Syntax(s.ctx)
@@ -84,7 +88,8 @@ func eslintLayers(s site, file *source.File) []setting.Value {
 // eslintRule returns a rule's setting for a file. It is not certain if the file is ignored, or a program decides.
 func eslintRule(layers []setting.Value, name, file string) (written setting.Value, certain bool) {
 	matches := func(patterns setting.Value) bool {
-		return !patterns.IsKnown() || lastMatch(patterns.Texts(), func(pattern string) bool { return glob.Match(strings.TrimSpace(pattern), file) })
+		return !patterns.IsKnown() || lastMatch(patterns.Texts(),
+			func(pattern string) bool { return glob.Match(strings.TrimSpace(pattern), file) })
 	}
 	for _, layer := range layers {
 		files, set := layer.At("files"), layer.At("rules", name)

@@ -29,7 +29,8 @@ func simpleImportSort(s site, options setting.Value) Policy {
 	group := func(i *Import) int {
 		best, longest := len(patterns), -1
 		for at, pattern := range patterns {
-			if match := s.regexp(pattern).FindStringIndex(i.Module + strings.Repeat("\x00", rank(i.TypeOnly))); match != nil && match[1]-match[0] > longest {
+			if match := s.regexp(pattern).FindStringIndex(i.Module +
+				strings.Repeat("\x00", rank(i.TypeOnly))); match != nil && match[1]-match[0] > longest {
 				best, longest = at, match[1]-match[0]
 			}
 		}
@@ -51,13 +52,16 @@ func simpleImportSort(s site, options setting.Value) Policy {
 
 func importOrder(s site, options setting.Value) Policy {
 	for _, key := range options.Keys() {
-		if !isListed(" groups pathGroups pathGroupsExcludedImportTypes distinctGroup alphabetize newlines-between named warnOnUnassignedImports ", key) {
+		if !isListed(" groups pathGroups pathGroupsExcludedImportTypes distinctGroup alphabetize newlines-between "+
+			"named warnOnUnassignedImports ", key) {
 			return Policy{}
 		}
 	}
 	groups := options.At("groups").Or(setting.Of([]any{"builtin", "external", "parent", "sibling", "index"})).Items()
 	rankOf := func(kind string) int {
-		return cmp.Or(1+slices.IndexFunc(groups, func(group setting.Value) bool { return slices.Contains(group.Texts(), kind) }), len(groups)+1)
+		return cmp.Or(1+slices.IndexFunc(groups, func(group setting.Value) bool {
+			return slices.Contains(group.Texts(), kind)
+		}), len(groups)+1)
 	}
 	kindOf := func(i *Import) string {
 		if i.TypeOnly && rankOf("type") <= len(groups) {
@@ -73,8 +77,10 @@ func importOrder(s site, options setting.Value) Policy {
 	c.Group = func(i *Import) int {
 		for at, group := range pathGroups {
 			pattern := group.At("pattern").Text()
-			if !slices.Contains(exempt, kindOf(i)) && doublestar.MatchUnvalidated(pattern, i.Module) && pattern != i.Module+"/**" {
-				return rankOf(group.At("group").Text())*room + map[string]int{"before": at - len(pathGroups), "after": at + 1}[group.At("position").Text()]
+			if !slices.Contains(exempt, kindOf(i)) && doublestar.MatchUnvalidated(pattern, i.Module) &&
+				pattern != i.Module+"/**" {
+				return rankOf(group.At("group").Text())*room +
+					map[string]int{"before": at - len(pathGroups), "after": at + 1}[group.At("position").Text()]
 			}
 		}
 		return rankOf(kindOf(i)) * room
@@ -83,7 +89,9 @@ func importOrder(s site, options setting.Value) Policy {
 	c.Unsure = func(i *Import) bool {
 		kind := importKind(i.Module)
 		return kind == "internal" || kind == "external" && !isDependency(s, i.Module) ||
-			slices.ContainsFunc(pathGroups, func(group setting.Value) bool { return strings.Contains(group.At("pattern").Text(), "(") })
+			slices.ContainsFunc(pathGroups, func(group setting.Value) bool {
+				return strings.Contains(group.At("pattern").Text(), "(")
+			})
 	}
 	switch options.At("newlines-between").Text() {
 	case "always", "always-and-inside-groups":

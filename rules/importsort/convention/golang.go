@@ -9,8 +9,10 @@ import (
 	"github.com/vetdiff/vetdiff/rules/importsort/setting"
 )
 
-const goStandard = " archive arena bufio builtin bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go hash" +
-	" html image index internal io iter log maps math mime net os path plugin reflect regexp runtime simd slices sort strconv strings structs sync" +
+const goStandard = " archive arena bufio builtin bytes cmp compress container context crypto database debug embed " +
+	"encoding errors expvar flag fmt go hash" +
+	" html image index internal io iter log maps math mime net os path plugin reflect regexp runtime simd slices " +
+	"sort strconv strings structs sync" +
 	" syscall testing text time unicode unique unsafe uuid weak "
 
 func gofmt() Convention { return Convention{Name: "gofmt", Compare: byModule(strings.Compare)} }
@@ -33,9 +35,12 @@ func golang(s site) Policy {
 }
 
 func golangciSpares(s site, source string, config setting.Value) bool {
-	excluded := slices.Concat(config.At("formatters", "exclusions", "paths").Texts(), config.At("issues", "exclude-dirs").Texts(),
-		config.At("issues", "exclude-files").Texts(), config.At("run", "skip-dirs").Texts(), config.At("run", "skip-files").Texts())
-	return s.mayMatch(excluded, s.below(source)) || strings.HasSuffix(s.path, "_test.go") && !config.At("run", "tests").Flag(true)
+	excluded := slices.Concat(config.At("formatters", "exclusions", "paths").Texts(),
+		config.At("issues", "exclude-dirs").Texts(),
+		config.At("issues", "exclude-files").Texts(), config.At("run", "skip-dirs").Texts(),
+		config.At("run", "skip-files").Texts())
+	return s.mayMatch(excluded, s.below(source)) ||
+		strings.HasSuffix(s.path, "_test.go") && !config.At("run", "tests").Flag(true)
 }
 
 func ownModule(s site) string {
@@ -77,7 +82,8 @@ func gci(s site, source string, settings setting.Value) Policy {
 		return kind
 	}
 	kinds := []string{"standard", "default", "prefix", "blank", "dot", "alias", "localmodule"}
-	if len(sections) == 0 || slices.ContainsFunc(sections, func(section string) bool { return !slices.Contains(kinds, kindOf(section)) }) {
+	if len(sections) == 0 || slices.ContainsFunc(sections,
+		func(section string) bool { return !slices.Contains(kinds, kindOf(section)) }) {
 		return guess(gofmt())
 	}
 	if !settings.At("custom-order").Flag(false) {
@@ -105,7 +111,8 @@ func gciFit(kind, section, module string, i *Import) (fit int) {
 		return 1
 	case kind == "standard" && isListed(goStandard, root):
 		return 2
-	case kind == "blank" && i.SideEffect, kind == "dot" && i.Wildcard, kind == "alias" && i.Alias != "" && !i.SideEffect && !i.Wildcard:
+	case kind == "blank" && i.SideEffect, kind == "dot" && i.Wildcard, kind == "alias" && i.Alias != "" &&
+		!i.SideEffect && !i.Wildcard:
 		return byName
 	case kind == "localmodule" && hasSegments(i.Module, module, "/"):
 		return byName + 1

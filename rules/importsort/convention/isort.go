@@ -41,7 +41,8 @@ func findIsort(s site) *pythonSorter {
 	for _, option := range switches {
 		options[option] = options[option].Or(setting.Of(true))
 	}
-	skipped := slices.Concat(options["skip"].Words(), options["extend_skip"].Words(), options["skip_glob"].Words(), options["extend_skip_glob"].Words())
+	skipped := slices.Concat(options["skip"].Words(), options["extend_skip"].Words(), options["skip_glob"].Words(),
+		options["extend_skip_glob"].Words())
 	// A star in isort's patterns crosses folders, and they may be matched against the absolute path.
 	for _, pattern := range skipped {
 		if rest, found := strings.CutPrefix(pattern, "*/"); found {

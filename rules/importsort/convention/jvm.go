@@ -38,7 +38,8 @@ func byPrefix(name string, paragraphs ...string) Convention {
 		best := -1
 		for at, written := range prefixes {
 			prefix, isStatic := strings.CutPrefix(written, staticPrefix)
-			if isStatic == i.Static && strings.HasPrefix(i.Module, prefix) && (best < 0 || len(written) > len(prefixes[best])) {
+			if isStatic == i.Static && strings.HasPrefix(i.Module, prefix) &&
+				(best < 0 || len(written) > len(prefixes[best])) {
 				best = at
 			}
 		}
@@ -62,7 +63,8 @@ func anyJava() Policy {
 	ignoringCase.Compare = func(a, b *Import) int { return folded(jvmName(a), jvmName(b)) }
 	ignoringStatic := googleJava()
 	ignoringStatic.Group = nil
-	policy := guess(googleJava(), intellij(), eclipse(), byPrefix("Checkstyle", "", staticPrefix), byPrefix("IntelliJ", "", "java.", "javax.", staticPrefix),
+	policy := guess(googleJava(), intellij(), eclipse(), byPrefix("Checkstyle", "", staticPrefix),
+		byPrefix("IntelliJ", "", "java.", "javax.", staticPrefix),
 		byPrefix("Checkstyle", staticPrefix, "java.", "javax.", ""), ignoringCase, ignoringStatic)
 	for i := range policy.Conventions {
 		policy.Conventions[i].Gap = nil
@@ -70,7 +72,8 @@ func anyJava() Policy {
 	return policy
 }
 
-// withinPackage serves a project whose groups we cannot read: whatever they are, they hardly part one package's imports.
+// withinPackage serves a project whose groups we cannot read: whatever they are, they hardly part one package's
+// imports.
 func withinPackage(policy Policy) Policy {
 	policy.Apart = func(a, b *Import) bool {
 		owner := func(i *Import) []string { return strings.SplitN(i.Module+"..", ".", 4)[:3] }
@@ -83,12 +86,14 @@ func withinPackage(policy Policy) Policy {
 func java(s site) Policy {
 	for file := range s.files("pom.xml", "build.gradle", "build.gradle.kts") {
 		build := string(file.Text)
-		isFormatted := substring.AnyIn(build, "googleJavaFormat", "palantirJavaFormat", "fmt-maven-plugin") && !substring.AnyIn(build, "aosp", "AOSP")
+		isFormatted := substring.AnyIn(build, "googleJavaFormat", "palantirJavaFormat", "fmt-maven-plugin") &&
+			!substring.AnyIn(build, "aosp", "AOSP")
 		paragraphs, isWrittenOut := spotlessOrder(s, build)
 		switch {
 		case isWrittenOut && !isFormatted && !substring.AnyIn(build, "wildcardsLast", "semanticSort"):
 			return following(file.Path, byPrefix("Spotless", paragraphs...))
-		case substring.AnyIn(build, "importOrder", "impsort", "checkstyle") && (!isFormatted || substring.AnyIn(build, "importOrder")):
+		case substring.AnyIn(build, "importOrder", "impsort", "checkstyle") &&
+			(!isFormatted || substring.AnyIn(build, "importOrder")):
 			return withinPackage(anyJava())
 		case isFormatted && substring.AnyIn(build, "<excludes>", "targetExclude"):
 			policy := guess(googleJava())
@@ -109,7 +114,8 @@ func spotlessOrder(s site, build string) (paragraphs []string, found bool) {
 	if !strings.Contains(build, "importOrder") {
 		return nil, false
 	}
-	match := s.regexp(`<importOrder>\s*<order>([^<$]*)</order>|importOrder[ (]+((?:['"][^'"$\n]*['"],?\s*)+)`).FindStringSubmatch(build)
+	match := s.regexp(`<importOrder>\s*<order>([^<$]*)</order>|` +
+		`importOrder[ (]+((?:['"][^'"$\n]*['"],?\s*)+)`).FindStringSubmatch(build)
 	if match == nil {
 		return nil, false
 	}
@@ -120,7 +126,9 @@ func spotlessOrder(s site, build string) (paragraphs []string, found bool) {
 }
 
 func androidKotlin() Convention {
-	return Convention{Name: "ktlint", Compare: func(a, b *Import) int { return strings.Compare(jvmName(a), jvmName(b)) }}
+	return Convention{
+		Name: "ktlint", Compare: func(a, b *Import) int { return strings.Compare(jvmName(a), jvmName(b)) },
+	}
 }
 
 func ktlint() Convention {

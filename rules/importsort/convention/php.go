@@ -20,7 +20,9 @@ func phpAlphabetical() Convention {
 
 func phpByLength() Convention {
 	length := func(i *Import) int { return len(i.Node.Text()) }
-	return Convention{Name: "PHP-CS-Fixer", Compare: func(a, b *Import) int { return cmp.Compare(length(a), length(b)) }}
+	return Convention{
+		Name: "PHP-CS-Fixer", Compare: func(a, b *Import) int { return cmp.Compare(length(a), length(b)) },
+	}
 }
 
 func phpOrder(conventions ...Convention) finder {
@@ -36,6 +38,9 @@ func phpOrder(conventions ...Convention) finder {
 }
 
 func php(s site) Policy {
-	caseSensitive := Convention{Name: "PHP-CS-Fixer", Compare: func(a, b *Import) int { return strings.Compare(phpName(a), phpName(b)) }}
-	return phpOrder(phpAlphabetical(), caseSensitive, Convention{Name: "PhpStorm", Compare: byModule(folded)}, phpByLength())(s)
+	caseSensitive := Convention{
+		Name: "PHP-CS-Fixer", Compare: func(a, b *Import) int { return strings.Compare(phpName(a), phpName(b)) },
+	}
+	return phpOrder(phpAlphabetical(), caseSensitive, Convention{Name: "PhpStorm", Compare: byModule(folded)},
+		phpByLength())(s)
 }

@@ -33,7 +33,8 @@ func findHook(s site, ids ...string) (found hook) {
 			found = hook{exists: true, options: optionsOf(entry.At("args").Texts())}
 			for _, level := range []setting.Value{config, entry} {
 				only := level.At("files")
-				found.spares = found.spares || s.mayMatch(level.At("exclude").Texts(), s.path) || only.Text() != "" && !s.mayMatch(only.Texts(), s.path)
+				found.spares = found.spares || s.mayMatch(level.At("exclude").Texts(), s.path) ||
+					only.Text() != "" && !s.mayMatch(only.Texts(), s.path)
 			}
 			if !found.spares {
 				return found

@@ -33,14 +33,27 @@ type language struct {
 
 func languages() map[syntax.Language]language {
 	return map[syntax.Language]language{
-		syntax.Python:     {python, map[string]finder{"isort": defaultIsort, "ruff": defaultRuff}},
-		syntax.Go:         {golang, map[string]finder{"gofmt": fixed(gofmt()), "goimports": ownGoimports, "gci": ownGci}},
-		syntax.JavaScript: {javascript, map[string]finder{"biome": defaultBiome, "simple-import-sort": defaultSimpleSort}},
-		syntax.Java:       {java, map[string]finder{"google": whole(googleJava()), "intellij": whole(intellij()), "eclipse": whole(eclipse())}},
-		syntax.Kotlin:     {kotlin, map[string]finder{"ktlint": whole(ktlint()), "android": whole(androidKotlin())}},
-		syntax.Rust:       {rust, map[string]finder{"2021": rustEdition(false), "2024": rustEdition(true)}},
-		syntax.CSharp:     {csharp, map[string]finder{"system-first": csharpOrder(true), "alphabetical": csharpOrder(false)}},
-		syntax.PHP:        {php, map[string]finder{"alphabetical": phpOrder(phpAlphabetical()), "length": phpOrder(phpByLength())}},
+		syntax.Python: {python, map[string]finder{"isort": defaultIsort, "ruff": defaultRuff}},
+		syntax.Go: {
+			golang, map[string]finder{"gofmt": fixed(gofmt()), "goimports": ownGoimports, "gci": ownGci},
+		},
+		syntax.JavaScript: {
+			javascript, map[string]finder{"biome": defaultBiome, "simple-import-sort": defaultSimpleSort},
+		},
+		syntax.Java: {
+			java,
+			map[string]finder{
+				"google": whole(googleJava()), "intellij": whole(intellij()), "eclipse": whole(eclipse()),
+			},
+		},
+		syntax.Kotlin: {kotlin, map[string]finder{"ktlint": whole(ktlint()), "android": whole(androidKotlin())}},
+		syntax.Rust:   {rust, map[string]finder{"2021": rustEdition(false), "2024": rustEdition(true)}},
+		syntax.CSharp: {
+			csharp, map[string]finder{"system-first": csharpOrder(true), "alphabetical": csharpOrder(false)},
+		},
+		syntax.PHP: {
+			php, map[string]finder{"alphabetical": phpOrder(phpAlphabetical()), "length": phpOrder(phpByLength())},
+		},
 	}
 }
 
@@ -75,12 +88,14 @@ func NewFinder(named Settings) (Finder, error) {
 		family := syntax.Language(strings.ToLower(name)).Family()
 		row, found := known[family]
 		if !found {
-			return nil, fmt.Errorf("%s has no language %q: use %s", ownTable, name, strings.Join(slices.Sorted(slices.Values(names)), ", "))
+			return nil, fmt.Errorf("%s has no language %q: use %s", ownTable, name,
+				strings.Join(slices.Sorted(slices.Values(names)), ", "))
 		}
 		row.named[off] = func(site) Policy { return Policy{} }
 		chosen := row.named[strings.ToLower(named[name])]
 		if chosen == nil {
-			return nil, fmt.Errorf("%s has no convention %q for %s: use %s", ownTable, named[name], name, strings.Join(slices.Sorted(maps.Keys(row.named)), ", "))
+			return nil, fmt.Errorf("%s has no convention %q for %s: use %s", ownTable, named[name], name,
+				strings.Join(slices.Sorted(maps.Keys(row.named)), ", "))
 		}
 		finders[family] = func(s site) Policy {
 			policy := chosen(s)
@@ -100,16 +115,17 @@ type filesKey struct{ dir, names string }
 
 // files yields the files with some names in the folders above, nearest first.
 func (s site) files(names ...string) iter.Seq[*source.File] {
-	return slices.Values(source.Remember(s.tree.Memo(), filesKey{path.Dir(s.path), strings.Join(names, " ")}, func() (files []*source.File) {
-		for dir := range modules.Ancestors(s.path) {
-			for _, name := range names {
-				if file := s.file(path.Join(dir, name)); file != nil {
-					files = append(files, file)
+	return slices.Values(source.Remember(s.tree.Memo(), filesKey{path.Dir(s.path), strings.Join(names, " ")},
+		func() (files []*source.File) {
+			for dir := range modules.Ancestors(s.path) {
+				for _, name := range names {
+					if file := s.file(path.Join(dir, name)); file != nil {
+						files = append(files, file)
+					}
 				}
 			}
-		}
-		return files
-	}))
+			return files
+		}))
 }
 
 func (s site) file(name string) *source.File {

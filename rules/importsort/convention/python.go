@@ -25,13 +25,20 @@ type pythonSorter struct {
 
 // The options that do not change the order, and those that do and are followed here.
 const (
-	layoutOptions = " atomic balanced_wrapping color_output combine_as_imports combine_star comment_prefix ensure_newline_before_comments" +
-		" filter_files float_to_top force_grid_wrap force_wrap_aliases honor_noqa ignore_whitespace include_trailing_comma indent line_ending" +
-		" line_length lines_after_imports lines_before_imports multi_line_output overwrite_in_place py_version quiet remove_redundant_aliases" +
-		" required_imports add_imports split_on_trailing_comma use_parentheses verbose wrap_length virtual_env conda_env check check_only diff" +
-		" skip skip_glob extend_skip extend_skip_glob skip_gitignore not_skip profile src_paths detect_same_package namespace_packages "
-	orderOptions = " case_sensitive classes constants variables default_section extra_standard_library force_single_line single_line_exclusions" +
-		" force_sort_within_sections force_to_top from_first lines_between_types no_lines_before no_sections order_by_type" +
+	layoutOptions = " atomic balanced_wrapping color_output combine_as_imports combine_star comment_prefix " +
+		"ensure_newline_before_comments" +
+		" filter_files float_to_top force_grid_wrap force_wrap_aliases honor_noqa ignore_whitespace " +
+		"include_trailing_comma indent line_ending" +
+		" line_length lines_after_imports lines_before_imports multi_line_output overwrite_in_place py_version quiet " +
+		"remove_redundant_aliases" +
+		" required_imports add_imports split_on_trailing_comma use_parentheses verbose wrap_length virtual_env " +
+		"conda_env check check_only diff" +
+		" skip skip_glob extend_skip extend_skip_glob skip_gitignore not_skip profile src_paths detect_same_package " +
+		"namespace_packages "
+	orderOptions = " case_sensitive classes constants variables default_section extra_standard_library " +
+		"force_single_line single_line_exclusions" +
+		" force_sort_within_sections force_to_top from_first lines_between_types no_lines_before no_sections " +
+		"order_by_type" +
 		" relative_imports_order reverse_relative section_order sections "
 )
 
@@ -71,7 +78,8 @@ func pythonPolicy(s site, sorters ...*pythonSorter) Policy {
 	return policy
 }
 
-// unconfiguredPython accepts what the sorters do by default, with or without sections, and the plain ways of sorting by hand.
+// unconfiguredPython accepts what the sorters do by default, with or without sections, and the plain ways of sorting by
+// hand.
 func unconfiguredPython(s site) Policy {
 	mixed := map[string]setting.Value{"force_sort_within_sections": setting.Of(true)}
 	future := func(i *Import) int { return rank(i.Module != "__future__") }
@@ -88,7 +96,9 @@ func unconfiguredPython(s site) Policy {
 	}
 	sections := (&pythonSorter{roots: usualRoots(s)}).sections(s)
 	var policy Policy
-	for _, grouping := range []Convention{{Group: sections.group, Unsure: sections.unsure}, {Group: relativeLast}, {Group: future}} {
+	for _, grouping := range []Convention{
+		{Group: sections.group, Unsure: sections.unsure}, {Group: relativeLast}, {Group: future},
+	} {
 		for _, order := range orders {
 			grouping.Name = "isort"
 			grouping.Compare = func(a, b *Import) int { return order(a, b) * rank(a.Module != b.Module) }
@@ -97,22 +107,28 @@ func unconfiguredPython(s site) Policy {
 	}
 	// With no sorter to overrule them, authors rely on the order of these.
 	policy.Pinned = func(statement *Import, lines string) bool {
-		return statement.Wildcard || substring.AnyIn(strings.ToLower(lines), "f401", "unused-import", "side effect", "side-effect", "must be", "monkey")
+		return statement.Wildcard || substring.AnyIn(strings.ToLower(lines), "f401", "unused-import", "side effect",
+			"side-effect", "must be", "monkey")
 	}
 	return policy
 }
 
 func (p *pythonSorter) convention(s site) Convention {
 	sections := p.sections(s)
-	c := Convention{Name: "isort", Group: sections.group, Unsure: sections.unsure, Compare: p.compare, Names: p.compareNames}
+	c := Convention{
+		Name: "isort", Group: sections.group, Unsure: sections.unsure, Compare: p.compare, Names: p.compareNames,
+	}
 	if p.isRuff {
 		c.Name = "ruff"
 	}
 	c.Gap = func(a, b *Import) int {
 		if section := sections.of(b); sections.of(a) != section {
-			return rank(!slices.ContainsFunc(p.options["no_lines_before"].Words(), func(name string) bool { return sectionName(name) == section }))
+			return rank(!slices.ContainsFunc(p.options["no_lines_before"].Words(), func(name string) bool {
+				return sectionName(name) == section
+			}))
 		}
-		return rank(a.From != b.From && !p.options["force_sort_within_sections"].Flag(false) && p.options["lines_between_types"].Flag(false))
+		return rank(a.From != b.From && !p.options["force_sort_within_sections"].Flag(false) &&
+			p.options["lines_between_types"].Flag(false))
 	}
 	return c
 }
@@ -146,7 +162,8 @@ func (p *pythonSorter) compare(a, b *Import) int {
 	}
 	// isort orders the statements of one module in a way of its own, unless each has a single name.
 	if p.isRuff || p.options["force_single_line"].Flag(false) {
-		return cmp.Or(strings.Compare(a.Alias, b.Alias), last(b.Wildcard, a.Wildcard), p.compareNames(firstName(a), firstName(b)))
+		return cmp.Or(strings.Compare(a.Alias, b.Alias), last(b.Wildcard, a.Wildcard),
+			p.compareNames(firstName(a), firstName(b)))
 	}
 	return 0
 }
@@ -162,7 +179,8 @@ func (p *pythonSorter) compareModules(a, b string, isMixed bool) int {
 	nameA, nameB := strings.TrimLeft(a, "."), strings.TrimLeft(b, ".")
 	dotsA, dotsB := len(a)-len(nameA), len(b)-len(nameB)
 	byDistance := dotsB - dotsA
-	if p.options["reverse_relative"].Flag(false) || p.options["relative_imports_order"].Text() == "closest-to-furthest" {
+	if p.options["reverse_relative"].Flag(false) ||
+		p.options["relative_imports_order"].Text() == "closest-to-furthest" {
 		byDistance = -byDistance
 	}
 	return cmp.Or(last(dotsA == 0, dotsB == 0), byDistance,
@@ -189,10 +207,12 @@ func (p *pythonSorter) compareNames(a, b ast.ImportedName) int {
 	if p.options["order_by_type"].Flag(true) {
 		byType = p.typeOf(a.Name) - p.typeOf(b.Name)
 	}
-	if !p.isRuff && (a.Alias != "" || b.Alias != "") && !p.options["combine_as_imports"].Flag(false) && !p.options["force_single_line"].Flag(false) {
+	if !p.isRuff && (a.Alias != "" || b.Alias != "") && !p.options["combine_as_imports"].Flag(false) &&
+		!p.options["force_single_line"].Flag(false) {
 		return 0
 	}
-	return cmp.Or(byType, p.compareText(a.Name, b.Name, p.options["case_sensitive"].Flag(false)), strings.Compare(a.Alias, b.Alias)*rank(p.isRuff))
+	return cmp.Or(byType, p.compareText(a.Name, b.Name, p.options["case_sensitive"].Flag(false)),
+		strings.Compare(a.Alias, b.Alias)*rank(p.isRuff))
 }
 
 // typeOf ranks constants before classes, and those before the rest.

@@ -29,7 +29,9 @@ func findRuff(s site) *pythonSorter {
 			break
 		}
 	}
-	sorter := &pythonSorter{isRuff: true, source: preCommitFile, options: map[string]setting.Value{}, roots: []string{".", "src"}}
+	sorter := &pythonSorter{
+		isRuff: true, source: preCommitFile, options: map[string]setting.Value{}, roots: []string{".", "src"},
+	}
 	hook := findHook(s, "ruff", "ruff-check")
 	sorts := selectsImportOrder(hook.options["select"]) || selectsImportOrder(hook.options["extend_select"])
 	hasOptions := false
@@ -76,7 +78,9 @@ func ruffChain(s site, file *source.File) (chain []ruffFile) {
 }
 
 func selectsImportOrder(codes setting.Value) bool {
-	return slices.ContainsFunc(codes.Words(), func(code string) bool { return isListed(" ALL I I0 I00 I001 unsorted-imports ", code) })
+	return slices.ContainsFunc(codes.Words(), func(code string) bool {
+		return isListed(" ALL I I0 I00 I001 unsorted-imports ", code)
+	})
 }
 
 func ruffSpares(s site, file ruffFile) bool {
@@ -86,13 +90,16 @@ func ruffSpares(s site, file ruffFile) bool {
 		flat := strings.NewReplacer("/", "\x00")
 		return glob.Match(pattern, name) || doublestar.MatchUnvalidated(flat.Replace(pattern), flat.Replace(name))
 	}
-	excluded := slices.Concat(file.top.At("exclude").Texts(), file.top.At("extend-exclude").Texts(), file.top.At("lint", "exclude").Texts())
-	if slices.ContainsFunc(excluded, matches) || selectsImportOrder(file.lint("ignore")) || selectsImportOrder(file.lint("extend-ignore")) {
+	excluded := slices.Concat(file.top.At("exclude").Texts(), file.top.At("extend-exclude").Texts(),
+		file.top.At("lint", "exclude").Texts())
+	if slices.ContainsFunc(excluded, matches) || selectsImportOrder(file.lint("ignore")) ||
+		selectsImportOrder(file.lint("extend-ignore")) {
 		return true
 	}
 	for _, table := range []setting.Value{file.lint("per-file-ignores"), file.lint("extend-per-file-ignores")} {
 		for _, key := range table.Keys() {
-			if pattern, negated := strings.CutPrefix(key, "!"); selectsImportOrder(table.At(key)) && matches(pattern) != negated {
+			if pattern, negated := strings.CutPrefix(key, "!"); selectsImportOrder(table.At(key)) &&
+				matches(pattern) != negated {
 				return true
 			}
 		}

@@ -38,14 +38,16 @@ func rust(s site) Policy {
 		config, source = s.read(file), file.Path
 		break
 	}
-	if !config.IsKnown() || !config.At("reorder_imports").Flag(true) || config.At("disable_all_formatting").Flag(false) ||
+	if !config.IsKnown() || !config.At("reorder_imports").Flag(true) ||
+		config.At("disable_all_formatting").Flag(false) ||
 		glob.Any(config.At("ignore").Texts(), s.below(source)) {
 		return Policy{}
 	}
 	edition, editionSource := config.At("style_edition").Or(config.At("edition")).Text(), source
 	for file := range s.files("Cargo.toml") {
 		if manifest := s.read(file); edition == "" {
-			edition, editionSource = cmp.Or(manifest.At("package", "edition").Text(), manifest.At("workspace", "package", "edition").Text()), file.Path
+			edition, editionSource = cmp.Or(manifest.At("package", "edition").Text(),
+				manifest.At("workspace", "package", "edition").Text()), file.Path
 		}
 	}
 	is2024 := edition >= "2024" || config.At("version").Text() == "Two"
@@ -122,10 +124,12 @@ func splitUseTree(text, separator string) (parts []string) {
 // rustNames2021 puts snake_case before CamelCase, and that before UPPER_CASE.
 func rustNames2021(a, b string) int {
 	starts := func(name string, is func(rune) bool) bool { return strings.IndexFunc(name, is) == 0 }
-	byInitial := last(starts(a, unicode.IsUpper) && starts(b, unicode.IsLower), starts(b, unicode.IsUpper) && starts(a, unicode.IsLower))
+	byInitial := last(starts(a, unicode.IsUpper) && starts(b, unicode.IsLower), starts(b, unicode.IsUpper) &&
+		starts(a, unicode.IsLower))
 	return cmp.Or(byInitial, last(a == strings.ToUpper(a), b == strings.ToUpper(b)), strings.Compare(a, b))
 }
 
 func rustNames2024(a, b string) int {
-	return collation(punctuationFirst("_", func(c byte) int { return int(c) }))(strings.TrimPrefix(a, "r#"), strings.TrimPrefix(b, "r#"))
+	return collation(punctuationFirst("_", func(c byte) int { return int(c) }))(strings.TrimPrefix(a, "r#"),
+		strings.TrimPrefix(b, "r#"))
 }

@@ -57,7 +57,8 @@ func compile(a secretconfig.Allowance) (entry, error) {
 	}
 	e := entry{a, compileAll(a.PathPatterns), compileAll(a.Values), compileAll(a.Lines)}
 	if len(a.Paths)+len(a.PathPatterns)+len(a.Values)+len(a.Lines)+len(a.Words) == 0 {
-		problems = append(problems, errors.New("it would allow everything; give paths, path-patterns, values, words or lines"))
+		problems = append(
+			problems, errors.New("it would allow everything; give paths, path-patterns, values, words or lines"))
 	}
 	if slices.Contains(slices.Concat(a.PathPatterns, a.Values, a.Lines, a.Words), "") {
 		problems = append(problems, errors.New("an empty pattern or word would allow everything"))
@@ -89,7 +90,8 @@ func (l List) Around(detect rule.Detector) rule.Detector {
 func (e *entry) allows(path string, text []byte, secret rule.Secret) bool {
 	value := text[secret.Start:secret.End]
 	isInValue := func(word string) bool { return bytes.Contains(bytes.ToLower(value), []byte(strings.ToLower(word))) }
-	return (len(e.Rules) == 0 || slices.Contains(e.Rules, secret.Rule) || slices.Contains(e.Rules, report.PackOf(secret.Rule))) &&
+	return (len(e.Rules) == 0 || slices.Contains(e.Rules, secret.Rule) ||
+		slices.Contains(e.Rules, report.PackOf(secret.Rule))) &&
 		(len(e.Paths) == 0 || glob.Any(e.Paths, path)) &&
 		(len(e.Words) == 0 || slices.ContainsFunc(e.Words, isInValue)) &&
 		met(e.paths, []byte(path)) && met(e.values, value) && met(e.lines, lineOf(text, secret.Span))
@@ -97,7 +99,8 @@ func (e *entry) allows(path string, text []byte, secret rule.Secret) bool {
 
 // met reports whether a condition is absent or one of its patterns matches.
 func met(patterns []*regexp.Regexp, text []byte) bool {
-	return len(patterns) == 0 || slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern.Match(text) })
+	return len(patterns) == 0 || slices.ContainsFunc(patterns,
+		func(pattern *regexp.Regexp) bool { return pattern.Match(text) })
 }
 
 func lineOf(text []byte, span source.Span) []byte {

@@ -135,7 +135,8 @@ func ToLower(c byte) byte {
 	return c
 }
 
-// StartsWord reports whether no letter or digit comes just before a position. The letter of an escape such as \n is none.
+// StartsWord reports whether no letter or digit comes just before a position. The letter of an escape such as \n is
+// none.
 func StartsWord(text []byte, at int) bool { return !Alnum.At(text, at-1) || IsSpaceEscape(text, at-2) }
 
 // IsSpaceEscape reports whether \n, \r or \t is spelled out at a position.
@@ -162,5 +163,7 @@ func (class Class) HoldsEight(text []byte, at int) bool {
 		return false
 	}
 	b := (*[8]byte)(text[at:])
-	return (classes[b[0]]|classes[b[1]]|classes[b[2]]|classes[b[3]]|classes[b[4]]|classes[b[5]]|classes[b[6]]|classes[b[7]])&^class == 0
+	seen := classes[b[0]] | classes[b[1]] | classes[b[2]] | classes[b[3]] |
+		classes[b[4]] | classes[b[5]] | classes[b[6]] | classes[b[7]]
+	return seen&^class == 0
 }

@@ -19,9 +19,11 @@ var (
 	// A value made around one of these describes a secret and is none.
 	selfNames   = []string{"pass", "pwd", "secret", "token", "key", "admin", "default", "user", "root", "guest"}
 	madeUpWords = []string{
-		"test", "dummy", "fake", "mock", "sample", "demo", "your", "foo", "invalid", "wrong", "todo", "null", "none", "hunter2", "letmein", "asdf", "xxx",
+		"test", "dummy", "fake", "mock", "sample", "demo", "your", "foo", "invalid", "wrong", "todo", "null", "none",
+		"hunter2", "letmein", "asdf", "xxx",
 	}
-	// These open the samples in OAuth's RFCs and Stripe's manual, and the fixed keys of Azure's emulators and of reCAPTCHA's tests.
+	// These open the samples in OAuth's RFCs and Stripe's manual, and the fixed keys of Azure's emulators and of
+	// reCAPTCHA's tests.
 	publishedSamples = []string{
 		"2YotnFZFEjr1", "tGzv3JOkF0XG", "7Fjfp0ZBr1Kt", "gX1fBat3bV", "mF_9.B5f-4.1", "SplxlOBeZQQY", "SlAV32hkKG",
 		"4eC39HqLyjWD", "BQokikJOvBiI", "Eby8vdM02xNO", "C2y6yDjf5/R+", "6LeIxAcTAAAA",
@@ -32,12 +34,17 @@ var (
 	}
 	// These start hashes, ciphertext, public keys and pointers into a secret store.
 	notations = []string{
-		"$1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt", "pbkdf2", "argon2", "bcrypt", "scrypt:",
-		"{sha", "{ssha", "{bcrypt}", "{md5}", "{cipher}", "sha1-", "sha1:", "sha1$", "sha256", "sha384", "sha512", "md5:", "md5$", "h1:",
-		"enc(", "enc[", "encrypted:", "$ansible_vault", "vault:", "arn:", "urn:", "env:", "file:", "classpath:", "ssm:", "data:",
-		"ssh-", "ecdsa-", "age1", "-----", "@microsoft.keyvault", "~/", "./", "../", "npm:", "workspace:", "utf-", "iso-8859", "latin-1",
+		"$1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt", "pbkdf2",
+		"argon2", "bcrypt", "scrypt:",
+		"{sha", "{ssha", "{bcrypt}", "{md5}", "{cipher}", "sha1-", "sha1:", "sha1$", "sha256", "sha384", "sha512",
+		"md5:", "md5$", "h1:",
+		"enc(", "enc[", "encrypted:", "$ansible_vault", "vault:", "arn:", "urn:", "env:", "file:", "classpath:",
+		"ssm:", "data:",
+		"ssh-", "ecdsa-", "age1", "-----", "@microsoft.keyvault", "~/", "./", "../", "npm:", "workspace:", "utf-",
+		"iso-8859", "latin-1",
 		// The base64 of SSH's and X.509's public keys.
-		"aaaab3nzac1", "aaaac3nzac1", "aaaae2vjzhnh", "miibijanbg", "miicijanbg", "migfma0gcs", "mfwwdqyjko", "mfkwewyhko", "mcowbqydk2",
+		"aaaab3nzac1", "aaaac3nzac1", "aaaae2vjzhnh", "miibijanbg", "miicijanbg", "migfma0gcs", "mfwwdqyjko",
+		"mfkwewyhko", "mcowbqydk2",
 	}
 )
 
@@ -64,7 +71,8 @@ func unleet(r rune) rune {
 func isSlot(value []byte) bool {
 	first, last := value[0], value[len(value)-1]
 	i := strings.IndexByte("<{[", first)
-	return i >= 0 && last == ">}]"[i] || ascii.Is(value, 0, "${") || ascii.Is(value, 0, "$(") || ascii.Is(value, 0, "__") && last == '_'
+	return i >= 0 && last == ">}]"[i] || ascii.Is(value, 0, "${") || ascii.Is(value, 0, "$(") ||
+		ascii.Is(value, 0, "__") && last == '_'
 }
 
 // isSealed recognises a SealedSecret's ciphertext. It opens with the length of an RSA-4096 block, and then holds one.
@@ -116,11 +124,13 @@ func IsReference(value []byte) bool {
 // looksLikeCode reports whether the value is a variable, a template, a format string or a pattern.
 func looksLikeCode(value []byte) bool {
 	first, last := value[0], value[len(value)-1]
-	if i := strings.IndexByte("(%@#", first); i >= 0 && last == ")%@#"[i] || substring.AnyIn(string(value), syntaxMarks...) {
+	if i := strings.IndexByte("(%@#", first); i >= 0 && last == ")%@#"[i] ||
+		substring.AnyIn(string(value), syntaxMarks...) {
 		return true
 	}
 	// In "password=" + name + "&", code stands between quotes too.
-	if strings.IndexByte(",);", first) >= 0 || (first == '+' || first == '.') && (last == first || bytes.IndexByte(value, '(') > 0) {
+	if strings.IndexByte(",);", first) >= 0 ||
+		(first == '+' || first == '.') && (last == first || bytes.IndexByte(value, '(') > 0) {
 		return true
 	}
 	if open := bytes.IndexByte(value, '{'); open >= 0 {
@@ -129,7 +139,8 @@ func looksLikeCode(value []byte) bool {
 			return true
 		}
 	}
-	if first == '%' && strings.IndexByte("sdvqx[", value[1]) >= 0 && len(value) < 8 || bytes.Count(value, []byte("%s")) > 1 {
+	if first == '%' && strings.IndexByte("sdvqx[", value[1]) >= 0 && len(value) < 8 ||
+		bytes.Count(value, []byte("%s")) > 1 {
 		return true
 	}
 	name := value[1:]
@@ -142,7 +153,8 @@ func isNotation(value []byte) bool {
 	if slices.ContainsFunc(notations, func(start string) bool { return ascii.IsFolded(value, 0, start) }) {
 		return true
 	}
-	if substring.AnyIn(string(value), "://", "a-z]", "A-Z]", "[a-z", "[A-Z", "0-9]", "[0-9", "(?:", `\x`, `\u`) || isQuantity(value) || isMailAddress(value) {
+	if substring.AnyIn(string(value), "://", "a-z]", "A-Z]", "[a-z", "[A-Z", "0-9]", "[0-9", "(?:", `\x`, `\u`) ||
+		isQuantity(value) || isMailAddress(value) {
 		return true
 	}
 	if ascii.IsFolded(value, 0, "0x") && (len(value) <= 18 || len(value) == 42) && ascii.Hex.Holds(value[2:]) {
@@ -150,10 +162,12 @@ func isNotation(value []byte) bool {
 	}
 	dot := bytes.LastIndexByte(value, '.')
 	switch string(value[dot+1:]) {
-	case "pem", "key", "crt", "pub", "p12", "pfx", "jks", "json", "yml", "yaml", "txt", "xml", "html", "js", "py", "go", "png", "com", "org", "net", "io":
+	case "pem", "key", "crt", "pub", "p12", "pfx", "jks", "json", "yml", "yaml", "txt", "xml", "html", "js", "py", "go",
+		"png", "com", "org", "net", "io":
 		return dot >= 0
 	}
-	isPath := value[0] == '/' && bytes.Count(value, []byte("/")) > 1 || value[0] == '~' && bytes.Contains(value, []byte("/"))
+	isPath := value[0] == '/' && bytes.Count(value, []byte("/")) > 1 ||
+		value[0] == '~' && bytes.Contains(value, []byte("/"))
 	return isPath && wordiness(value) > -16
 }
 
@@ -161,8 +175,10 @@ func isNotation(value []byte) bool {
 func isQuantity(value []byte) bool {
 	version := bytes.TrimLeft(value, "^~<>=v")
 	numbers := version[:(ascii.Digit|ascii.Dot).Skip(version, 0)]
-	isVersion := bytes.Count(numbers, []byte(".")) == 2 && ascii.Digit.At(numbers, 0) && ascii.Digit.At(numbers, len(numbers)-1) && len(value) < 32
-	isDate := ascii.Digit.Skip(value, 0) == 4 && ascii.Byte(value, 4) == '-' && ascii.Digit.Skip(value, 5) == 7 && ascii.Byte(value, 7) == '-'
+	isVersion := bytes.Count(numbers, []byte(".")) == 2 && ascii.Digit.At(numbers, 0) &&
+		ascii.Digit.At(numbers, len(numbers)-1) && len(value) < 32
+	isDate := ascii.Digit.Skip(value, 0) == 4 && ascii.Byte(value, 4) == '-' && ascii.Digit.Skip(value, 5) == 7 &&
+		ascii.Byte(value, 7) == '-'
 	isColour := value[0] == '#' && (len(value) == 7 || len(value) == 9) && ascii.Hex.Holds(value[1:])
 	// After a comparison, as in "<3.1.3.1-dev" or "^1.2|^2.0", any number of parts makes a version.
 	isRange := strings.IndexByte("^~<>", value[0]) >= 0 && ascii.Digit.At(numbers, 0) &&
@@ -174,5 +190,6 @@ func isMailAddress(value []byte) bool {
 	user, host, _ := bytes.Cut(value, []byte("@"))
 	ending := host[bytes.LastIndexByte(host, '.')+1:]
 	const inAddress = ascii.Lower | ascii.Digit | ascii.Dot | ascii.Hyphen
-	return len(ending) >= 2 && len(ending) < len(host) && ascii.Lower.Holds(ending) && inAddress.Holds(host) && (inAddress | ascii.Underscore).Holds(user)
+	return len(ending) >= 2 && len(ending) < len(host) && ascii.Lower.Holds(ending) && inAddress.Holds(host) &&
+		(inAddress | ascii.Underscore).Holds(user)
 }

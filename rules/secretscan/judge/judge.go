@@ -85,7 +85,8 @@ func gradeLetters(value []byte, seen ascii.Class) Grade {
 		return Scrambled
 	case seen&ascii.Letter == 0:
 		return Words
-	case len(value) >= 16 && hasDigits && ascii.Hex.Holds(value), len(value) >= 20 && hasDigits && ascii.Alnum.Holds(value) && bits <= -8:
+	case len(value) >= 16 && hasDigits && ascii.Hex.Holds(value), len(value) >= 20 && hasDigits &&
+		ascii.Alnum.Holds(value) && bits <= -8:
 		return Random
 	case bits <= -16 && (len(value) >= 16 || len(value) >= 12 && variety(seen) >= 3):
 		return Random
@@ -98,7 +99,8 @@ func gradeHumanMade(value []byte, seen ascii.Class, bits float64) Grade {
 	const policyLength = 13
 	lowered := strings.ToLower(string(value))
 	switch {
-	case substring.AnyIn(lowered, madeUpWords...), namesItself(lowered) && (variety(seen) < 4 || len(value) < policyLength):
+	case substring.AnyIn(lowered, madeUpWords...), namesItself(lowered) &&
+		(variety(seen) < 4 || len(value) < policyLength):
 		return Harmless
 	case bits < 0:
 		return Scrambled
@@ -120,21 +122,24 @@ func isLabel(value []byte, seen ascii.Class) bool {
 	return joints >= 2 && seen&ascii.Symbol == 0 && (seen&ascii.Upper == 0 || seen&ascii.Lower == 0)
 }
 
-// gradeLoose grades a value with spaces or characters beyond ASCII. Nearly all are prose, so only plain randomness counts.
+// gradeLoose grades a value with spaces or characters beyond ASCII. Nearly all are prose, so only plain randomness
+// counts.
 func gradeLoose(value []byte, seen ascii.Class) Grade {
 	if !mayBeLooseSecret(value, seen) {
 		return Harmless
 	}
 	visible := slices.DeleteFunc(bytes.Clone(value), func(c byte) bool { return !ascii.Visible.Has(c) })
 	opening := value[:min(len(value), len(value)/2+1)]
-	if len(visible)*8 >= len(value)*7 && wordiness(visible) <= -32 && wordiness(opening) < 0 && Value(visible) == Random {
+	if len(visible)*8 >= len(value)*7 && wordiness(visible) <= -32 && wordiness(opening) < 0 &&
+		Value(visible) == Random {
 		return Random
 	}
 	return Harmless
 }
 
 func mayBeLooseSecret(value []byte, seen ascii.Class) bool {
-	return len(value) >= 20 && seen&ascii.Digit != 0 && seen&ascii.Upper != 0 && seen&ascii.Lower != 0 && seen&ascii.LineBreak == 0
+	return len(value) >= 20 && seen&ascii.Digit != 0 && seen&ascii.Upper != 0 && seen&ascii.Lower != 0 &&
+		seen&ascii.LineBreak == 0
 }
 
 // Plain is a quick test that most values in code meet. No plain value is graded above Words.

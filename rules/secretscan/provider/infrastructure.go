@@ -5,37 +5,52 @@ var infrastructure = []Provider{
 	{Name: "AWS", Revoke: "deactivate and delete the key in IAM, and look in CloudTrail for its use", Formats: []Format{
 		{Kind: "access key", Shapes: "AKIA{upp:16}", Evidence: Identifier, Partner: "{b64:40}"},
 		{Kind: "temporary access key", Shapes: "ASIA{upp:16}", Evidence: Identifier, Partner: "{b64:40}"},
-		{Kind: "secret access key", Shapes: "{b64:40}", Evidence: Likely, Named: "aws secretaccesskey secret_access_key"},
-		{Kind: "session token", Shapes: "IQoJb3JpZ2lu{b64:200+}{pad:0-2} FwoGZXIvYXdz{b64:100+}{pad:0-2}", Evidence: Limited},
+		{
+			Kind: "secret access key", Shapes: "{b64:40}", Evidence: Likely,
+			Named: "aws secretaccesskey secret_access_key",
+		},
+		{
+			Kind: "session token", Shapes: "IQoJb3JpZ2lu{b64:200+}{pad:0-2} FwoGZXIvYXdz{b64:100+}{pad:0-2}",
+			Evidence: Limited,
+		},
 		{Kind: "Bedrock key", Shapes: "ABSK{b64:109-269}{pad:0-2}"},
 		{Kind: "short-lived Bedrock key", Shapes: "bedrock-api-key-{b64:100+}{pad:0-2}", Evidence: Limited},
 		{Kind: "AppSync key", Shapes: "da2-{low:26}", Evidence: Limited},
 		{Kind: "Marketplace token", Shapes: "amzn.mws.{uid:36}"},
 	}},
-	{Name: "Google", Revoke: "delete or restrict it under APIs & Services, Credentials in the Cloud console", Formats: []Format{
-		{Kind: "API key", Shapes: "AIza{url:35}", Evidence: Limited},
-		{Kind: "Gemini key", Shapes: "AQ.{url:50}", Evidence: Likely},
-		{Kind: "OAuth client secret", Shapes: "GOCSPX-{url:28}"},
-		{Kind: "OAuth access token", Shapes: "ya29.{dot:30+}", Evidence: Limited},
-		{Kind: "OAuth refresh token", Shapes: "1//0{url:40-200}", Evidence: Likely},
-		{Kind: "Cloud Messaging server key", Shapes: "{url:11}:APA91b{url:134}", Evidence: Limited},
-		{Kind: "Chat webhook", Shapes: "chat.googleapis.com/v1/spaces/{url:8-16}/messages?key=|{url:39}&token={url:40-50}"},
-	}},
-	{Name: "Azure", Revoke: "regenerate the key in the resource's Keys page, or delete the secret under Certificates & secrets", Formats: []Format{
-		{Kind: "storage key", Shapes: "AccountKey=|{b64:86}=="},
-		{Kind: "storage key", Shapes: "{b64:86}==", Evidence: Likely, Named: "azure storage account cosmos"},
-		{Kind: "shared access key", Shapes: "SharedAccessKey=|{b64:43}="},
-		{Kind: "Entra client secret", Shapes: "{dot:3}7Q~{dot:31-34} {dot:3}8Q~{dot:31-34}"},
-		{Kind: "service key", Shapes: "{b64:52}JQQJ{b64:28-32}{pad:0-2}"},
-		{Kind: "Functions key", Shapes: "{url:44}AzFu{url:6}{pad:0-2}"},
-		{Kind: "container registry password", Shapes: "{b64:42}+ACR{b64:6}"},
-		{Kind: "Redis key", Shapes: "{b62:33}AzCa{b62:6}="},
-	}},
+	{Name: "Google", Revoke: "delete or restrict it under APIs & Services, Credentials in the Cloud console",
+		Formats: []Format{
+			{Kind: "API key", Shapes: "AIza{url:35}", Evidence: Limited},
+			{Kind: "Gemini key", Shapes: "AQ.{url:50}", Evidence: Likely},
+			{Kind: "OAuth client secret", Shapes: "GOCSPX-{url:28}"},
+			{Kind: "OAuth access token", Shapes: "ya29.{dot:30+}", Evidence: Limited},
+			{Kind: "OAuth refresh token", Shapes: "1//0{url:40-200}", Evidence: Likely},
+			{Kind: "Cloud Messaging server key", Shapes: "{url:11}:APA91b{url:134}", Evidence: Limited},
+			{
+				Kind:   "Chat webhook",
+				Shapes: "chat.googleapis.com/v1/spaces/{url:8-16}/messages?key=|{url:39}&token={url:40-50}",
+			},
+		}},
+	{Name: "Azure",
+		Revoke: "regenerate the key in the resource's Keys page, or delete the secret under Certificates & secrets",
+		Formats: []Format{
+			{Kind: "storage key", Shapes: "AccountKey=|{b64:86}=="},
+			{Kind: "storage key", Shapes: "{b64:86}==", Evidence: Likely, Named: "azure storage account cosmos"},
+			{Kind: "shared access key", Shapes: "SharedAccessKey=|{b64:43}="},
+			{Kind: "Entra client secret", Shapes: "{dot:3}7Q~{dot:31-34} {dot:3}8Q~{dot:31-34}"},
+			{Kind: "service key", Shapes: "{b64:52}JQQJ{b64:28-32}{pad:0-2}"},
+			{Kind: "Functions key", Shapes: "{url:44}AzFu{url:6}{pad:0-2}"},
+			{Kind: "container registry password", Shapes: "{b64:42}+ACR{b64:6}"},
+			{Kind: "Redis key", Shapes: "{b62:33}AzCa{b62:6}="},
+		}},
 	{Name: "Alibaba Cloud", Revoke: "disable and delete the AccessKey in the RAM console", Formats: []Format{
 		{Kind: "access key", Shapes: "LTAI{b62:12-21}", Evidence: Identifier, Partner: "{b62:30}"},
 		{Kind: "temporary access key", Shapes: "STS.{b62:16-64}", Evidence: Identifier, Partner: "{b62:40-48}"},
 		{Kind: "session token", Shapes: "CAIS{b64:200+}{pad:0-2}", Evidence: Limited},
-		{Kind: "access key secret", Shapes: "{b62:30}", Evidence: Likely, Named: "aliyun alibaba alicloud accesskeysecret access_key_secret"},
+		{
+			Kind: "access key secret", Shapes: "{b62:30}", Evidence: Likely,
+			Named: "aliyun alibaba alicloud accesskeysecret access_key_secret",
+		},
 	}},
 	{Name: "Tencent Cloud", Revoke: "disable and delete the key under API Keys in the CAM console", Formats: []Format{
 		{Kind: "access key", Shapes: "AKID{b62:32}", Evidence: Identifier, Partner: "{b62:32}"},
@@ -101,7 +116,10 @@ var infrastructure = []Provider{
 		{Kind: "access token", Shapes: "pul-{hex:40}"},
 	}},
 	{Name: "Doppler", Formats: []Format{
-		{Kind: "token", Shapes: "dp.pt.{b62:40-44} dp.ct.{b62:40-44} dp.sa.{b62:40-44} dp.scim.{b62:40-44} dp.audit.{b62:40-44}"},
+		{
+			Kind:   "token",
+			Shapes: "dp.pt.{b62:40-44} dp.ct.{b62:40-44} dp.sa.{b62:40-44} dp.scim.{b62:40-44} dp.audit.{b62:40-44}",
+		},
 		{Kind: "service token", Shapes: "dp.st.{url:2-35}.{b62:40-44} dp.st.{b62:40-44}"},
 	}},
 	{Name: "1Password", Revoke: "revoke the token, or regenerate the secret key in your profile", Formats: []Format{
@@ -116,7 +134,11 @@ var infrastructure = []Provider{
 		{Kind: "Cloud API key", Shapes: "essu_{url:60-200}{pad:0-2}"},
 	}},
 	{Name: "Tailscale", Revoke: "revoke it under Settings, Keys in the admin console", Formats: []Format{
-		{Kind: "key", Shapes: "tskey-api-{b62:8-24}-{b62:20-64} tskey-auth-{b62:8-24}-{b62:20-64} tskey-client-{b62:8-24}-{b62:20-64}"},
+		{
+			Kind: "key",
+			Shapes: "tskey-api-{b62:8-24}-{b62:20-64} tskey-auth-{b62:8-24}-{b62:20-64} " +
+				"tskey-client-{b62:8-24}-{b62:20-64}",
+		},
 	}},
 	{Name: "Databricks", Revoke: "revoke it under Settings, Developer, Access tokens", Formats: []Format{
 		{Kind: "access token", Shapes: "dapi{hex:32}-{dig:1} dapi{hex:32}"},
@@ -142,11 +164,12 @@ var infrastructure = []Provider{
 	{Name: "Pinecone", Formats: []Format{
 		{Kind: "API key", Shapes: "pcsk_{b62:5-6}_{b62:63}"},
 	}},
-	{Name: "Grafana", Revoke: "delete it under Administration, Service accounts, or in the Cloud access policy", Formats: []Format{
-		{Kind: "service account token", Shapes: "glsa_{b62:32}_{hex:8}", Check: grafanaChecksum},
-		{Kind: "Cloud token", Shapes: "glc_{b64:40-400}{pad:0-2}", Check: holdsJSON},
-		{Kind: "older API key", Shapes: "eyJrIjoi{b64:60-400}{pad:0-2}"},
-	}},
+	{Name: "Grafana", Revoke: "delete it under Administration, Service accounts, or in the Cloud access policy",
+		Formats: []Format{
+			{Kind: "service account token", Shapes: "glsa_{b62:32}_{hex:8}", Check: grafanaChecksum},
+			{Kind: "Cloud token", Shapes: "glc_{b64:40-400}{pad:0-2}", Check: holdsJSON},
+			{Kind: "older API key", Shapes: "eyJrIjoi{b64:60-400}{pad:0-2}"},
+		}},
 	{Name: "Sentry", Revoke: "revoke it under Settings, Auth Tokens", Formats: []Format{
 		{Kind: "user token", Shapes: "sntryu_{hex:64}"},
 		{Kind: "application token", Shapes: "sntrya_{hex:64} sntryi_{hex:64}"},

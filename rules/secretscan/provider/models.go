@@ -14,9 +14,10 @@ var models = []Provider{
 		{Kind: "admin key", Shapes: "sk-ant-admin{dig:2}-{url:80-120}"},
 		{Kind: "OAuth token", Shapes: "sk-ant-oat{dig:2}-{url:80-120} sk-ant-ort{dig:2}-{url:80-120}"},
 	}},
-	{Name: "DeepSeek", Revoke: "revoke it in the console of DeepSeek, Alibaba DashScope or whichever service issued it", Formats: []Format{
-		{Kind: "API key", Shapes: "sk-{hex:32}", Evidence: Likely},
-	}},
+	{Name: "DeepSeek", Revoke: "revoke it in the console of DeepSeek, Alibaba DashScope or whichever service issued it",
+		Formats: []Format{
+			{Kind: "API key", Shapes: "sk-{hex:32}", Evidence: Likely},
+		}},
 	{Name: "Moonshot", Revoke: "revoke it in the console of Moonshot or whichever service issued it", Formats: []Format{
 		{Kind: "API key", Shapes: "sk-{b62:48}", Evidence: Likely},
 	}},

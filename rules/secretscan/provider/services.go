@@ -4,20 +4,30 @@ package provider
 var services = []Provider{
 	{Name: "Slack", Revoke: "revoke or regenerate it in the app's settings at api.slack.com/apps", Formats: []Format{
 		{Kind: "bot token", Shapes: "xoxb-{dig:8-14}-{dig:8-14}-{b62:20-40} xoxb-{dig:8-14}-{b62:20-40}"},
-		{Kind: "user token", Shapes: "xoxp-{dig:8-14}-{dig:8-14}-{dig:8-14}-{b62:10-64} xoxs-{dig:8-14}-{dig:8-14}-{dig:8-14}-{b62:10-64} " +
+		{Kind: "user token", Shapes: "xoxp-{dig:8-14}-{dig:8-14}-{dig:8-14}-{b62:10-64} " +
+			"xoxs-{dig:8-14}-{dig:8-14}-{dig:8-14}-{b62:10-64} " +
 			"xoxc-{dig:8-14}-{dig:8-14}-{dig:8-14}-{b62:10-64}"},
 		{Kind: "app token", Shapes: "xapp-{dig:1}-{upp:9-13}-{dig:10-14}-{b62:32-99}"},
-		{Kind: "rotating token", Shapes: "xoxe.xoxp-{dig:1}-{b62:140-200} xoxe.xoxb-{dig:1}-{b62:140-200} xoxe-{dig:1}-{b62:140-200}"},
+		{
+			Kind:   "rotating token",
+			Shapes: "xoxe.xoxp-{dig:1}-{b62:140-200} xoxe.xoxb-{dig:1}-{b62:140-200} xoxe-{dig:1}-{b62:140-200}",
+		},
 		{Kind: "webhook", Shapes: "hooks.slack.com/services/{upp:8-13}/{upp:8-13}/|{b62:20-32}"},
 		{Kind: "workflow webhook", Shapes: "hooks.slack.com/triggers/{upp:8-13}/{dig:10-20}/|{hex:32}"},
 		{Kind: "older workflow webhook",
 			Shapes: "hooks.slack.com/workflows/{upp:8-13}/{upp:8-13}/{dig:10-20}/|{b62:20-32}"},
 		{Kind: "session cookie", Shapes: "xoxd-{enc:60-400}"},
 	}},
-	{Name: "Discord", Revoke: "delete the webhook in the channel's integrations, or reset the bot's token in the developer portal", Formats: []Format{
-		{Kind: "webhook", Shapes: "discord.com/api/webhooks/{dig:17-20}/|{url:60-80} discordapp.com/api/webhooks/{dig:17-20}/|{url:60-80}"},
-		{Kind: "bot token", Shapes: "{b62:24-28}.{url:6}.{url:27-40}", Evidence: Likely, Named: "token discord"},
-	}},
+	{Name: "Discord",
+		Revoke: "delete the webhook in the channel's integrations, or reset the bot's token in the developer portal",
+		Formats: []Format{
+			{
+				Kind: "webhook",
+				Shapes: "discord.com/api/webhooks/{dig:17-20}/|{url:60-80} " +
+					"discordapp.com/api/webhooks/{dig:17-20}/|{url:60-80}",
+			},
+			{Kind: "bot token", Shapes: "{b62:24-28}.{url:6}.{url:27-40}", Evidence: Likely, Named: "token discord"},
+		}},
 	{Name: "Microsoft Teams", Revoke: "remove the webhook from the channel's connectors", Formats: []Format{
 		{Kind: "webhook", Shapes: "/IncomingWebhook/|{hex:32}/{uid:36}"},
 	}},
@@ -29,11 +39,13 @@ var services = []Provider{
 		{Kind: "robot webhook", Shapes: "oapi.dingtalk.com/robot/send?access_token=|{hex:64}"},
 		{Kind: "signing secret", Shapes: "SEC{hex:64}"},
 	}},
-	{Name: "Feishu", Revoke: "reset it in the bot's settings, or under Credentials in the Feishu or Lark developer console", Formats: []Format{
-		{Kind: "robot webhook", Shapes: "/open-apis/bot/v2/hook/|{uid:36}"},
-		{Kind: "app credential", Shapes: "cli_{low:16}", Evidence: Identifier, Partner: "{b62:32}"},
-		{Kind: "app secret", Shapes: "{b62:32}", Evidence: Likely, Named: "feishu lark"},
-	}},
+	{Name: "Feishu",
+		Revoke: "reset it in the bot's settings, or under Credentials in the Feishu or Lark developer console",
+		Formats: []Format{
+			{Kind: "robot webhook", Shapes: "/open-apis/bot/v2/hook/|{uid:36}"},
+			{Kind: "app credential", Shapes: "cli_{low:16}", Evidence: Identifier, Partner: "{b62:32}"},
+			{Kind: "app secret", Shapes: "{b62:32}", Evidence: Likely, Named: "feishu lark"},
+		}},
 	{Name: "WeCom", Revoke: "remove the robot from its group and add a new one", Formats: []Format{
 		{Kind: "robot webhook", Shapes: "qyapi.weixin.qq.com/cgi-bin/webhook/send?key=|{uid:36}"},
 	}},

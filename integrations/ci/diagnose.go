@@ -81,8 +81,8 @@ func repoOn(server forge.Server, address string) string {
 	if !strings.EqualFold(remote.Hostname(), root.Hostname()) {
 		return ""
 	}
-	if repo := strings.TrimSuffix(strings.Trim(strings.TrimPrefix(remote.Path, root.Path+"/"), "/"),
-		".git"); server.ValidRepo(repo) {
+	repo := strings.TrimSuffix(strings.Trim(strings.TrimPrefix(remote.Path, root.Path+"/"), "/"), ".git")
+	if server.ValidRepo(repo) {
 		return repo
 	}
 	return ""

@@ -53,8 +53,7 @@ func WriteOutputs(job Job, result Result, env connect.Env, annotations io.Writer
 }
 
 func writeFile(path string, flag int, write func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag,
-		0o644) //nolint:gosec // The runner reads it as another user.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o644) // The runner reads it as another user.
 	if err != nil {
 		return err
 	}

@@ -68,8 +68,8 @@ func (c *Conversion) addAllowlist(list allowlistEntry) {
 		}
 	}
 	for _, a := range allowances {
-		if a.Rules, a.Reason = whole.Rules, whole.Reason; len(a.PathPatterns)+len(a.Words)+len(a.Values)+len(
-			a.Lines) == 0 {
+		a.Rules, a.Reason = whole.Rules, whole.Reason
+		if len(a.PathPatterns)+len(a.Words)+len(a.Values)+len(a.Lines) == 0 {
 			continue
 		}
 		if err := allowlist.Check(a); err != nil {

@@ -40,7 +40,7 @@ func Convert(ctx context.Context, request review.Request) (*Conversion, error) {
 	if request.Policy.Enforced, err = json.Marshal(map[string]any{secretconfig.Section().Key: c.Secrets}); err != nil {
 		return nil, err
 	}
-	request.Rules = []string{"secret-scan", "custom"}
+	request.Rules = review.SecretPacks()
 	c.convertIgnored(ignored, finderFor(ctx, request))
 	return c, ctx.Err()
 }

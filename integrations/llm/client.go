@@ -156,9 +156,10 @@ func (c *Client) read(response *http.Response, content []byte, request agent.Req
 }
 
 func withoutKeepAlives(response []byte) []byte {
-	for response = bytes.TrimSpace(response); bytes.HasPrefix(response,
-		[]byte(":")); response = bytes.TrimSpace(response) {
-		_, response, _ = bytes.Cut(response, []byte("\n"))
+	response = bytes.TrimSpace(response)
+	for bytes.HasPrefix(response, []byte(":")) {
+		_, rest, _ := bytes.Cut(response, []byte("\n"))
+		response = bytes.TrimSpace(rest)
 	}
 	return response
 }

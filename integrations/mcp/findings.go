@@ -50,8 +50,8 @@ func capped(whole *report.Report) (findings, *report.Report) {
 	})
 	listed.Issues = fitting(listed.Issues, longListBytes)
 	listed.Failures, listed.Skipped = fitting(whole.Failures, shortListBytes), fitting(whole.Skipped, shortListBytes)
-	listed.Notices, listed.Suppressed = fitting(whole.Notices, shortListBytes),
-		fitting(whole.Suppressed, shortListBytes)
+	listed.Notices = fitting(whole.Notices, shortListBytes)
+	listed.Suppressed = fitting(whole.Suppressed, shortListBytes)
 	found := findings{
 		Verdict: map[int]string{
 			report.ExitClean: "pass", report.ExitBlocked: "blocked", report.ExitIncomplete: "incomplete",
@@ -63,10 +63,10 @@ func capped(whole *report.Report) (findings, *report.Report) {
 		name       string
 		shown, all int
 	}{
-		{"issues", len(listed.Issues), len(whole.Issues)}, {"failures", len(listed.Failures), len(whole.Failures)},
-		{"skipped files", len(listed.Skipped), len(whole.Skipped)}, {
-			"notices", len(listed.Notices), len(whole.Notices),
-		},
+		{"issues", len(listed.Issues), len(whole.Issues)},
+		{"failures", len(listed.Failures), len(whole.Failures)},
+		{"skipped files", len(listed.Skipped), len(whole.Skipped)},
+		{"notices", len(listed.Notices), len(whole.Notices)},
 		{"suppressions", len(listed.Suppressed), len(whole.Suppressed)},
 	} {
 		if list.shown < list.all {

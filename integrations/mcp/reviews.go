@@ -13,7 +13,7 @@ import (
 type reviewInput struct {
 	RepoPath     string   `json:"repo_path,omitempty" jsonschema:"The repository. By default, the project's folder."`
 	TargetBranch string   `json:"target_branch,omitempty" jsonschema:"The branch that the change will be merged into; HEAD reviews only uncommitted work. By default, the default branch."`
-	Rules        []string `json:"rules,omitempty" jsonschema:"Only these packs or rule ids. The packs are debug-code, import-sort, security, secret-scan and custom."`
+	Rules        []string `json:"rules,omitempty" jsonschema:"Only these packs or rule ids. The packs are debug-code, import-sort, security, secret-scan, dependencies, infra and custom."`
 	Paths        []string `json:"paths,omitempty" jsonschema:"Only these files and folders, relative to repo_path."`
 }
 

@@ -48,14 +48,14 @@ const currentName = "<text>"
 
 func newJinja(ctx context.Context, sources map[string]source) *jinja {
 	j := &jinja{ctx: ctx, sources: sources}
+	structures := exec.NewControlStructureSet(map[string]parser.ControlStructureParser{})
+	counted := exec.NewControlStructureSet(map[string]parser.ControlStructureParser{
+		"macro": j.counting("macro"), "for": j.counting("for"),
+	})
 	j.environment = &exec.Environment{
-		Context: exec.EmptyContext().Update(builtins.GlobalFunctions), Filters: builtins.Filters, Tests: builtins.Tests,
-		Methods: builtins.Methods,
-		ControlStructures: exec.NewControlStructureSet(map[string]parser.ControlStructureParser{}).Update(
-			builtins.ControlStructures).Update(
-			exec.NewControlStructureSet(map[string]parser.ControlStructureParser{
-				"macro": j.counting("macro"), "for": j.counting("for"),
-			})),
+		Context: exec.EmptyContext().Update(builtins.GlobalFunctions),
+		Filters: builtins.Filters, Tests: builtins.Tests, Methods: builtins.Methods,
+		ControlStructures: structures.Update(builtins.ControlStructures).Update(counted),
 	}
 	j.environment.Context.Set("range", boundedRange)
 	return j

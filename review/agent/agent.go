@@ -14,8 +14,8 @@ import (
 
 // New returns a Reviewer that asks a model. It can serve many reviews at once.
 func New(model Model, options Options) Reviewer {
-	options.MaxTokens, options.Timeout = cmp.Or(options.MaxTokens, DefaultMaxTokens),
-		cmp.Or(options.Timeout, DefaultTimeout)
+	options.MaxTokens = cmp.Or(options.MaxTokens, DefaultMaxTokens)
+	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	options.CacheDir = options.trustedCacheDir()
 	return &reviewer{model, options}
 }

@@ -62,8 +62,8 @@ func (c claim) cleaned(change *Change) claim {
 	for _, sentence := range []*string{&c.Lead, &c.Problem, &c.Trigger, &c.Fix, &c.Reason} {
 		*sentence = oneLine(change.Mask(*sentence))
 	}
-	if c.Path, c.Quote = change.Mask(c.Path), change.Mask(c.Quote); len(c.Replacement) > longestQuote ||
-		change.Mask(c.Replacement) != c.Replacement {
+	c.Path, c.Quote = change.Mask(c.Path), change.Mask(c.Quote)
+	if len(c.Replacement) > longestQuote || change.Mask(c.Replacement) != c.Replacement {
 		c.Replacement = ""
 	}
 	if c.Kind = strings.ToLower(c.Kind); c.Kind != "security" {

@@ -16,7 +16,6 @@ import (
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
-// boundaryRules makes one rule of the boundaries that share an id.
 // Boundary is one entry of the `boundaries` section.
 type Boundary struct {
 	ID       string          `json:"id,omitempty" jsonschema:"It reports as custom/<id>. Default: import-boundary."`
@@ -27,6 +26,7 @@ type Boundary struct {
 	Severity report.Severity `json:"severity,omitempty" jsonschema:"Default: error."`
 }
 
+// boundaryRules makes one rule of the boundaries that share an id.
 func boundaryRules(boundaries []Boundary) (rules []*rule.Rule, err error) {
 	byID := map[string][]Boundary{}
 	for i, boundary := range boundaries {
@@ -114,9 +114,9 @@ func namesOf(pass *rule.Pass, imported ast.Imported) []string {
 		if dots := len(imported.Module) - len(strings.TrimLeft(imported.Module, ".")); dots > 0 {
 			// Any folder above may be the root that the module is named from.
 			inTree := path.Join(path.Dir(from), strings.Repeat("../", dots-1), names[0])
+			leastDepth := strings.Count(imported.Module[dots:], ".") + min(1, len(imported.Module)-dots)
 			for names = nil; inTree != ""; _, inTree, _ = strings.Cut(inTree, "/") {
-				if len(names) == 0 || strings.Count(inTree, "/") >= strings.Count(imported.Module[dots:], ".")+min(1,
-					len(imported.Module)-dots) {
+				if len(names) == 0 || strings.Count(inTree, "/") >= leastDepth {
 					names = append(names, inTree)
 				}
 			}

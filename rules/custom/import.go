@@ -15,7 +15,6 @@ import (
 	"github.com/vetdiff/vetdiff/review/atomicfile"
 	"github.com/vetdiff/vetdiff/review/config"
 	"github.com/vetdiff/vetdiff/review/source/marks"
-	"github.com/vetdiff/vetdiff/review/source/textfile"
 	"github.com/vetdiff/vetdiff/rules/custom/semgrep"
 )
 
@@ -64,7 +63,6 @@ func Import(ctx context.Context, from, to string) (result Imported, err error) {
 }
 
 func try(ctx context.Context, file ruleFile) candidate {
-	file.text = textfile.Decode(file.text)
 	c := candidate{ruleFile: file}
 	c.rules, c.refusal = semgrep.Read(ctx, file.name, file.text)
 	var err error

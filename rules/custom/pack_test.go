@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/vetdiff/vetdiff/review/rule/ruletest"
@@ -13,12 +14,14 @@ import (
 
 func TestFixtures(t *testing.T) { ruletest.Run(t, custom.Pack()) }
 
-func TestAnOperatorsRulesApply(t *testing.T) {
-	dir := t.TempDir()
-	madeup.WriteFiles(t, dir, madeup.Files{
-		"a.yml": "rules:\n  - {id: ours, languages: [go], severity: ERROR, message: m, pattern: halt()}\n",
-	})
-	ruletest.RunFiles(t, custom.Pack(dir), madeup.Files{"a.go": "package a\n\nvar b = halt() // want: ours\n"})
+func TestAnOperatorsRulesApplyHoweverTheyWereSaved(t *testing.T) {
+	const plain = "rules:\n  - {id: ours, languages: [go], severity: ERROR, message: m, pattern: halt()}\n"
+	utf16 := "\xff\xfe" + strings.Join(strings.Split(plain, ""), "\x00") + "\x00"
+	for _, saved := range []string{plain, "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"), utf16} {
+		dir := t.TempDir()
+		madeup.WriteFiles(t, dir, madeup.Files{"a.yml": saved})
+		ruletest.RunFiles(t, custom.Pack(dir), madeup.Files{"a.go": "package a\n\nvar b = halt() // want: ours\n"})
+	}
 }
 
 func TestTheManualsExamplesPass(t *testing.T) {

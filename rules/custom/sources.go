@@ -13,6 +13,7 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/textfile"
 	"github.com/vetdiff/vetdiff/rules/custom/semgrep"
 )
 
@@ -62,7 +63,7 @@ func sourcesOnDisk(dir string) (sources []ruleFile, err error) {
 		}
 		name = filepath.Join(dir, name)
 		text, err := os.ReadFile(name)
-		sources = append(sources, ruleFile{name: name, text: text})
+		sources = append(sources, ruleFile{name: name, text: textfile.Decode(text)})
 		return err
 	})
 	if err != nil {

@@ -43,12 +43,11 @@ const debuggerStatement = "debugger"
 var calls = []call{
 	{kind: breakpoint, family: syntax.Python, paths: []string{
 		"breakpoint", "builtins.breakpoint", "sys.breakpointhook", "pdb.set_trace", "pdb.Pdb().set_trace",
-		"ipdb.set_trace",
-		"ipdb.sset_trace", "pudb.set_trace", "pdbp.set_trace", "pdbr.set_trace", "web_pdb.set_trace", "wdb.set_trace",
-		"remote_pdb.set_trace", "pytest.set_trace", "celery.contrib.rdb.set_trace", "IPython.core.debugger.set_trace",
-		"debugpy.breakpoint", "ptvsd.break_into_debugger", "pydevd.settrace", "pydevd_pycharm.settrace",
-		"rpdb.set_trace", "pudb.remote.set_trace", "epdb.serve", "epdb.set_trace", "madbg.set_trace",
-		"remote_pdb.RemotePdb().set_trace",
+		"ipdb.set_trace", "ipdb.sset_trace", "pudb.set_trace", "pdbp.set_trace", "pdbr.set_trace", "web_pdb.set_trace",
+		"wdb.set_trace", "remote_pdb.set_trace", "pytest.set_trace", "celery.contrib.rdb.set_trace",
+		"IPython.core.debugger.set_trace", "debugpy.breakpoint", "ptvsd.break_into_debugger", "pydevd.settrace",
+		"pydevd_pycharm.settrace", "rpdb.set_trace", "pudb.remote.set_trace", "epdb.serve", "epdb.set_trace",
+		"madbg.set_trace", "remote_pdb.RemotePdb().set_trace",
 	}},
 	{kind: breakpoint, family: syntax.Python, paths: []string{"debugpy.wait_for_client", "ptvsd.wait_for_attach"},
 		waits: true},

@@ -78,8 +78,11 @@ func units(file *source.File, code *syntax.File, policy convention.Policy) (all 
 
 func readEntry(file *source.File, code *syntax.File, statement *convention.Import, start int) (e entry) {
 	first := file.LineOf(start)
-	for comment := commentEndingOn(file, code, first-1); comment != nil; comment = commentEndingOn(file, code,
-		first-1) {
+	for {
+		comment := commentEndingOn(file, code, first-1)
+		if comment == nil {
+			break
+		}
 		first, e.commentAbove = file.LineOf(comment.Start), true
 	}
 	e.Import, e.lines = statement, source.Span{

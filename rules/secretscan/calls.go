@@ -99,8 +99,8 @@ func (s *scan) readLoginCall(name source.Span) bool {
 // readCharArray reads the string in "…".toCharArray() as an argument, which is how Java's key stores take a password.
 func (s *scan) readCharArray(at int) {
 	start := (ascii.Visible &^ ascii.Quote).SkipBack(s.text, at, longestName)
-	if ascii.Byte(s.text, start-1) == '"' && ascii.Byte(s.text,
-		ascii.Space.SkipBack(s.text, start-1, longestGap)-1) == ',' {
+	if ascii.Byte(s.text, start-1) == '"' &&
+		ascii.Byte(s.text, ascii.Space.SkipBack(s.text, start-1, longestGap)-1) == ',' {
 		s.addPassword(between(start, at), &password)
 	}
 }

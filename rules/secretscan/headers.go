@@ -39,8 +39,8 @@ func (s *scan) readBearer(at int) {
 	if ascii.Quote.At(s.text, start) && ascii.Is(s.text, start+1, " + ") && ascii.Quote.At(s.text, start+4) {
 		start += len(`" + "`)
 	}
-	span := between(start, (ascii.Base64|ascii.Base64URL|ascii.Dot|ascii.Tilde|ascii.Equals).SkipUpTo(s.text, start,
-		longestValue))
+	const tokenCharacters = ascii.Base64 | ascii.Base64URL | ascii.Dot | ascii.Tilde | ascii.Equals
+	span := between(start, tokenCharacters.SkipUpTo(s.text, start, longestValue))
 	if token := s.source(span); len(token) >= 10 {
 		s.add(span, &authorization, secretStrength(token, judge.Value(token), aSecret))
 	}

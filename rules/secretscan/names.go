@@ -36,28 +36,23 @@ func nameLexers() (lexers []lexer) {
 const (
 	// neutralWords can follow the word that matters without changing its meaning.
 	neutralWords = " value val str string text plain plaintext raw data bytes hex base b encoded enc const default " +
-		"equals " +
-		"prod production live dev staging test local old new confirm confirmation again repeat current primary " +
-		"secondary v "
+		"equals prod production live dev staging test local old new confirm confirmation again repeat current " +
+		"primary secondary v "
 	// describingWords make a name speak about a secret instead of holding one.
 	describingWords = " id ids name names url uri endpoint path file filename dir label title header field param " +
-		"parameter type kind " +
-		"length len size count hash hashed digest checksum sha md fingerprint thumbprint prefix suffix pattern regex " +
-		"regexp format " +
-		"message msg error hint placeholder prompt description policy version revision ref arn alias address addr " +
-		"algorithm " +
-		"method mode provider class selector chars charset alphabet salt nonce iv identifier etag uuid guid user " +
-		"username " +
-		"public pub cert certificate tag signature sig hmac mac commit store contract program mint account "
+		"parameter type kind length len size count hash hashed digest checksum sha md fingerprint thumbprint prefix " +
+		"suffix pattern regex regexp format message msg error hint placeholder prompt description policy version " +
+		"revision ref arn alias address addr algorithm method mode provider class selector chars charset alphabet " +
+		"salt nonce iv identifier etag uuid guid user username public pub cert certificate tag signature sig hmac " +
+		"mac commit store contract program mint account "
 	secretKeyWords = " api secret private priv access auth app application client consumer encryption encrypt " +
-		"decryption crypt crypto cipher " +
-		"signing sign master license licence account service subscription shared jwt hmac aes des session admin " +
-		"security server " +
-		"deploy webhook integration developer storage write sdk ingest preshared "
+		"decryption crypt crypto cipher signing sign master license licence account service subscription shared jwt " +
+		"hmac aes des session admin security server deploy webhook integration developer storage write sdk ingest " +
+		"preshared "
 	plainKeyWords = " public pub publishable cache primary foreign sort partition hash routing idempotency host site " +
-		"gpg pgp row map lookup " +
-		"index object translation message resource group unique dedup item node state config property meta hot short " +
-		"search ssh verify verification recaptcha websocket product project instrumentation authorized "
+		"gpg pgp row map lookup index object translation message resource group unique dedup item node state config " +
+		"property meta hot short search ssh verify verification recaptcha websocket product project instrumentation " +
+		"authorized "
 	plainTokenWords = " page next continuation pagination cursor sync csrf xsrf cancel cancellation lex design key " +
 		"verification request change sequence resume "
 	notPasswords = " bypass compass surpass trespass multipass lowpass highpass bandpass subpass renderpass " +

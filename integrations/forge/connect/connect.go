@@ -90,8 +90,8 @@ func (env Env) Server() (forge.Server, error) {
 		return env.NewServer(kind, cmp.Or(env.Get("VETDIFF_FORGE_URL"), kind.PublicURL))
 	}
 	kind := kindWhere(func(k *forge.Kind) bool { return k.PublicURL == address })
-	if named := slices.DeleteFunc(
-		kinds(), func(k *forge.Kind) bool { return env.Get(k.TokenVariable) == "" }); kind == nil && len(named) == 1 {
+	named := slices.DeleteFunc(kinds(), func(k *forge.Kind) bool { return env.Get(k.TokenVariable) == "" })
+	if kind == nil && len(named) == 1 {
 		kind = named[0]
 	}
 	if kind == nil {

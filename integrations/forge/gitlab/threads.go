@@ -101,8 +101,8 @@ func (c *client) clearDrafts(ctx context.Context, ref forge.Ref) (foreign bool, 
 			continue
 		}
 		// A 404 is the answer to a deletion that was sent again.
-		if _, err := c.api.DraftNotes.DeleteDraftNote(ref.Repo, ref.Number, draft.ID,
-			gl.WithContext(ctx)); err != nil && !forge.Denied(err) {
+		_, err := c.api.DraftNotes.DeleteDraftNote(ref.Repo, ref.Number, draft.ID, gl.WithContext(ctx))
+		if err != nil && !forge.Denied(err) {
 			return foreign, err
 		}
 	}

@@ -138,13 +138,13 @@ func (s *Site) issue(r *http.Request) (any, error) {
 			places = append(places, anchor{s.Server.RequestURL(request), fmt.Sprint("request ", request.Number)})
 		}
 	}
-	return struct {
-			Issue      store.Issue
-			History    []store.Change
-			Places     []anchor
-			ByOperator bool
-		}{issue, history, places, issue.State == store.Dismissed && issue.By == store.Operator},
-		errors.Join(historyErr, sourcesErr)
+	page := struct {
+		Issue      store.Issue
+		History    []store.Change
+		Places     []anchor
+		ByOperator bool
+	}{issue, history, places, issue.State == store.Dismissed && issue.By == store.Operator}
+	return page, errors.Join(historyErr, sourcesErr)
 }
 
 // operatorReasons are fixed, because free text would reach comments without passing the engine's mask.

@@ -132,8 +132,8 @@ func (s *Store) migrate(ctx context.Context, steps []string) error {
 		return err
 	}
 	return s.InTx(ctx, func(tx *sql.Tx, q Queries) error {
-		if err := q.exec(
-			ctx, `CREATE TABLE IF NOT EXISTS vetdiff_migrations (version BIGINT PRIMARY KEY)`); err != nil {
+		const create = `CREATE TABLE IF NOT EXISTS vetdiff_migrations (version BIGINT PRIMARY KEY)`
+		if err := q.exec(ctx, create); err != nil {
 			return err
 		}
 		var applied int
@@ -144,8 +144,8 @@ func (s *Store) migrate(ctx context.Context, steps []string) error {
 			return fmt.Errorf("it was made by a newer vetdiff (schema %d, and this one knows %d)", applied, len(steps))
 		}
 		for version := applied; version < len(steps); version++ {
-			if err := q.exec(ctx, fmt.Sprintf("%s INSERT INTO vetdiff_migrations VALUES (%d)", steps[version],
-				version+1)); err != nil {
+			step := fmt.Sprintf("%s INSERT INTO vetdiff_migrations VALUES (%d)", steps[version], version+1)
+			if err := q.exec(ctx, step); err != nil {
 				return err
 			}
 		}

@@ -101,8 +101,8 @@ func (c *Change) readCommitted(base, head string, fromRoot bool) (err error) {
 		return err
 	})
 	if !fromRoot {
-		if c.Compared.Base, err = c.repo.MergeBase(c.ctx, baseTip, c.Compared.Head); errors.Is(err,
-			git.ErrNoMergeBase) {
+		c.Compared.Base, err = c.repo.MergeBase(c.ctx, baseTip, c.Compared.Head)
+		if errors.Is(err, git.ErrNoMergeBase) {
 			err = fmt.Errorf("%s and %s have %w", base, head, err)
 		}
 	}

@@ -17,8 +17,8 @@ import (
 const MaxOperators = 2000
 
 const operators = "pattern, patterns, pattern-either, pattern-not, pattern-inside, pattern-not-inside, " +
-	"pattern-regex, pattern-not-regex, metavariable-regex, metavariable-pattern, " +
-	"metavariable-comparison, metavariable-type, focus-metavariable"
+	"pattern-regex, pattern-not-regex, metavariable-regex, metavariable-pattern, metavariable-comparison, " +
+	"metavariable-type, focus-metavariable"
 
 // formulaReader reads a rule's operators for one language.
 type formulaReader struct {

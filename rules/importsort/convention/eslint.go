@@ -29,10 +29,12 @@ func eslintSorters() []eslintSorter {
 
 // findESLint follows a rule that the nearest configuration writes out for the file. A preset's rules are not seen.
 func findESLint(s site) Policy {
-	for file := range s.files("eslint.config.js", "eslint.config.mjs", "eslint.config.cjs", "eslint.config.ts",
-		"eslint.config.mts",
+	names := []string{
+		"eslint.config.js", "eslint.config.mjs", "eslint.config.cjs", "eslint.config.ts", "eslint.config.mts",
 		".eslintrc.js", ".eslintrc.cjs", ".eslintrc.yaml", ".eslintrc.yml", ".eslintrc.json", ".eslintrc",
-		"package.json") {
+		"package.json",
+	}
+	for file := range s.files(names...) {
 		if path.Base(file.Path) == "package.json" && !bytes.Contains(file.Text, []byte("eslintConfig")) {
 			continue
 		}

@@ -28,9 +28,9 @@ func simpleImportSort(s site, options setting.Value) Policy {
 	paragraphOf = append(paragraphOf, len(patterns))
 	group := func(i *Import) int {
 		best, longest := len(patterns), -1
+		marked := i.Module + strings.Repeat("\x00", rank(i.TypeOnly))
 		for at, pattern := range patterns {
-			if match := s.regexp(pattern).FindStringIndex(i.Module +
-				strings.Repeat("\x00", rank(i.TypeOnly))); match != nil && match[1]-match[0] > longest {
+			if match := s.regexp(pattern).FindStringIndex(marked); match != nil && match[1]-match[0] > longest {
 				best, longest = at, match[1]-match[0]
 			}
 		}

@@ -10,10 +10,9 @@ import (
 )
 
 const goStandard = " archive arena bufio builtin bytes cmp compress container context crypto database debug embed " +
-	"encoding errors expvar flag fmt go hash" +
-	" html image index internal io iter log maps math mime net os path plugin reflect regexp runtime simd slices " +
-	"sort strconv strings structs sync" +
-	" syscall testing text time unicode unique unsafe uuid weak "
+	"encoding errors expvar flag fmt go hash html image index internal io iter log maps math mime net os path plugin " +
+	"reflect regexp runtime simd slices sort strconv strings structs sync syscall testing text time unicode unique " +
+	"unsafe uuid weak "
 
 func gofmt() Convention { return Convention{Name: "gofmt", Compare: byModule(strings.Compare)} }
 
@@ -111,8 +110,8 @@ func gciFit(kind, section, module string, i *Import) (fit int) {
 		return 1
 	case kind == "standard" && isListed(goStandard, root):
 		return 2
-	case kind == "blank" && i.SideEffect, kind == "dot" && i.Wildcard, kind == "alias" && i.Alias != "" &&
-		!i.SideEffect && !i.Wildcard:
+	case kind == "blank" && i.SideEffect, kind == "dot" && i.Wildcard,
+		kind == "alias" && i.Alias != "" && !i.SideEffect && !i.Wildcard:
 		return byName
 	case kind == "localmodule" && hasSegments(i.Module, module, "/"):
 		return byName + 1

@@ -3,10 +3,9 @@ package convention
 import "strings"
 
 const nodeBuiltins = " assert async_hooks buffer child_process cluster console constants crypto dgram " +
-	"diagnostics_channel dns domain events fs http http2" +
-	" https inspector module net os path perf_hooks process punycode querystring readline repl stream string_decoder " +
-	"sys timers tls trace_events" +
-	" tty url util v8 vm wasi worker_threads zlib "
+	"diagnostics_channel dns domain events fs http http2 https inspector module net os path perf_hooks process " +
+	"punycode querystring readline repl stream string_decoder sys timers tls trace_events tty url util v8 vm wasi " +
+	"worker_threads zlib "
 
 // javascript has no order of its own, because importing a module runs it.
 func javascript(s site) Policy {

@@ -26,20 +26,16 @@ type pythonSorter struct {
 // The options that do not change the order, and those that do and are followed here.
 const (
 	layoutOptions = " atomic balanced_wrapping color_output combine_as_imports combine_star comment_prefix " +
-		"ensure_newline_before_comments" +
-		" filter_files float_to_top force_grid_wrap force_wrap_aliases honor_noqa ignore_whitespace " +
-		"include_trailing_comma indent line_ending" +
-		" line_length lines_after_imports lines_before_imports multi_line_output overwrite_in_place py_version quiet " +
-		"remove_redundant_aliases" +
-		" required_imports add_imports split_on_trailing_comma use_parentheses verbose wrap_length virtual_env " +
-		"conda_env check check_only diff" +
-		" skip skip_glob extend_skip extend_skip_glob skip_gitignore not_skip profile src_paths detect_same_package " +
-		"namespace_packages "
+		"ensure_newline_before_comments filter_files float_to_top force_grid_wrap force_wrap_aliases honor_noqa " +
+		"ignore_whitespace include_trailing_comma indent line_ending line_length lines_after_imports " +
+		"lines_before_imports multi_line_output overwrite_in_place py_version quiet remove_redundant_aliases " +
+		"required_imports add_imports split_on_trailing_comma use_parentheses verbose wrap_length virtual_env " +
+		"conda_env check check_only diff skip skip_glob extend_skip extend_skip_glob skip_gitignore not_skip profile " +
+		"src_paths detect_same_package namespace_packages "
 	orderOptions = " case_sensitive classes constants variables default_section extra_standard_library " +
-		"force_single_line single_line_exclusions" +
-		" force_sort_within_sections force_to_top from_first lines_between_types no_lines_before no_sections " +
-		"order_by_type" +
-		" relative_imports_order reverse_relative section_order sections "
+		"force_single_line single_line_exclusions force_sort_within_sections force_to_top from_first " +
+		"lines_between_types no_lines_before no_sections order_by_type relative_imports_order reverse_relative " +
+		"section_order sections "
 )
 
 func python(s site) Policy {

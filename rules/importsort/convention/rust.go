@@ -124,8 +124,8 @@ func splitUseTree(text, separator string) (parts []string) {
 // rustNames2021 puts snake_case before CamelCase, and that before UPPER_CASE.
 func rustNames2021(a, b string) int {
 	starts := func(name string, is func(rune) bool) bool { return strings.IndexFunc(name, is) == 0 }
-	byInitial := last(starts(a, unicode.IsUpper) && starts(b, unicode.IsLower), starts(b, unicode.IsUpper) &&
-		starts(a, unicode.IsLower))
+	byInitial := last(starts(a, unicode.IsUpper) && starts(b, unicode.IsLower),
+		starts(b, unicode.IsUpper) && starts(a, unicode.IsLower))
 	return cmp.Or(byInitial, last(a == strings.ToUpper(a), b == strings.ToUpper(b)), strings.Compare(a, b))
 }
 

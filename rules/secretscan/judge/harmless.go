@@ -35,13 +35,10 @@ var (
 	// These start hashes, ciphertext, public keys and pointers into a secret store.
 	notations = []string{
 		"$1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt", "pbkdf2",
-		"argon2", "bcrypt", "scrypt:",
-		"{sha", "{ssha", "{bcrypt}", "{md5}", "{cipher}", "sha1-", "sha1:", "sha1$", "sha256", "sha384", "sha512",
-		"md5:", "md5$", "h1:",
-		"enc(", "enc[", "encrypted:", "$ansible_vault", "vault:", "arn:", "urn:", "env:", "file:", "classpath:",
-		"ssm:", "data:",
-		"ssh-", "ecdsa-", "age1", "-----", "@microsoft.keyvault", "~/", "./", "../", "npm:", "workspace:", "utf-",
-		"iso-8859", "latin-1",
+		"argon2", "bcrypt", "scrypt:", "{sha", "{ssha", "{bcrypt}", "{md5}", "{cipher}", "sha1-", "sha1:", "sha1$",
+		"sha256", "sha384", "sha512", "md5:", "md5$", "h1:", "enc(", "enc[", "encrypted:", "$ansible_vault", "vault:",
+		"arn:", "urn:", "env:", "file:", "classpath:", "ssm:", "data:", "ssh-", "ecdsa-", "age1", "-----",
+		"@microsoft.keyvault", "~/", "./", "../", "npm:", "workspace:", "utf-", "iso-8859", "latin-1",
 		// The base64 of SSH's and X.509's public keys.
 		"aaaab3nzac1", "aaaac3nzac1", "aaaae2vjzhnh", "miibijanbg", "miicijanbg", "migfma0gcs", "mfwwdqyjko",
 		"mfkwewyhko", "mcowbqydk2",

@@ -142,6 +142,8 @@ func (v *Variable) Value() *Node {
 type Type struct {
 	// Name is an expression for its class, without pointers, wrappers such as Optional, and type arguments.
 	Name *Node
+	// Element is the type of what it holds, if it is a list or a set of one class.
+	Element *Type
 	// Words holds every name in it, in order.
 	Words []string
 	// Options holds the calls in it, which frameworks read: Annotated[str, Query(pattern="…")].

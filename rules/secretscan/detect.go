@@ -28,6 +28,8 @@ type scan struct {
 	// hashes counts the password hashes so far.
 	hashes      int
 	hasEntities bool
+	// computes says, for the hashes that were asked about, whether the text calls them.
+	computes map[string]bool
 	// holdsCredentials marks a file that exists for them, where even a plain word is a password.
 	holdsCredentials bool
 	hasLineValues    bool

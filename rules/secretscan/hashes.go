@@ -1,6 +1,7 @@
 package secretscan
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/rules/internal/substring"
@@ -46,4 +47,28 @@ func (s *scan) readHash(prefix string, at int) {
 		evidence = weak // A script that sets a database up holds its default accounts, and nobody's own.
 	}
 	s.add(between(at, end), &storedHash, evidence)
+}
+
+// isDigest reports whether a value is hex of the very length that a hash gives which the file computes.
+// Under a password's name, it is then more likely what the password is checked against.
+func (s *scan) isDigest(value []byte) bool {
+	var hash string
+	switch len(value) {
+	case 32:
+		hash = "md5("
+	case 40:
+		hash = "sha1("
+	case 64:
+		hash = "sha256("
+	}
+	if hash == "" || !ascii.Hex.Holds(value) {
+		return false
+	}
+	if _, known := s.computes[hash]; !known {
+		if s.computes == nil {
+			s.computes = map[string]bool{}
+		}
+		s.computes[hash] = bytes.Contains(s.text, []byte(hash))
+	}
+	return s.computes[hash]
 }

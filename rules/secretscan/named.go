@@ -151,6 +151,8 @@ func (s *scan) judgeNamed(name string, words []string, promised promise, value l
 	switch {
 	case promised == aPassword && s.holdsCredentials && grade > judge.Words && len(text) <= longestPassword:
 		s.add(value.Span, &password, max(fair, passwordStrength(text, grade)))
+	case promised == aPassword && s.isDigest(text):
+		s.add(value.Span, &password, min(weak, passwordStrength(text, grade)))
 	case promised == aPassword:
 		s.add(value.Span, &password, passwordStrength(text, grade))
 	case slices.Contains(words, "public"):

@@ -54,7 +54,7 @@ const (
 		"property meta hot short search ssh verify verification recaptcha websocket product project instrumentation " +
 		"authorized "
 	plainTokenWords = " page next continuation pagination cursor sync csrf xsrf cancel cancellation lex design key " +
-		"verification request change sequence resume "
+		"verification request change sequence resume csrfmiddleware authenticity "
 	notPasswords = " bypass compass surpass trespass multipass lowpass highpass bandpass subpass renderpass " +
 		"shadowpass firstpass secondpass oldpwd "
 )

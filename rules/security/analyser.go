@@ -36,7 +36,7 @@ func (a *analyser) analysis(pass *rule.ChangePass) affected.Result {
 
 func (a *analyser) ruleFor(w weakness) *rule.Rule {
 	const neverProven = model.Trust | model.Redirect | model.Argument | model.SlowMatch | model.MassAssignment |
-		model.Prototype
+		model.Prototype | model.FixedPassword | model.ClaimedRole
 	severity := report.Warning
 	if w.kind&model.Flows&^neverProven != 0 {
 		severity = report.Error

@@ -77,7 +77,7 @@ func (p placer) stand(found affected.Finding) (_ affected.Place, isPlaced bool) 
 
 func (p placer) grade(found affected.Finding, stand *source.File) (report.Severity, report.Confidence) {
 	severity, confidence := report.Note, report.Low
-	if isRoundabout(found) {
+	if isRoundabout(found) || found.Sink.Row.Kinds == model.SlowMatch && isFarTravelled(found) {
 		found.Certainty--
 	}
 	switch {
@@ -93,10 +93,14 @@ func (p placer) grade(found affected.Finding, stand *source.File) (report.Severi
 		start = found.Source.Function.Module.Path
 	}
 	isInput := found.Label.IsInput()
+	// A loader that builds objects is a flaw wherever it ships, since whoever writes the file then runs code.
+	isUnsafeLoader := found.Sink.Row.Suspicion == model.Forbidden && found.Sink.Row.Kinds == model.Deserialisation &&
+		source.RoleOf(sink) == source.Product
+	mayBeOwnData := (!isInput || found.Label == model.Archive) && found.Sink.Row.Effect == model.Sink && !isUnsafeLoader
 	switch {
 	case source.RoleOf(sink) == source.Test || source.RoleOf(start) == source.Test,
 		stand.Path == sink && stand.RoleAt(found.Sink.Node.Span.Start) == source.Test,
-		!isInput && found.Sink.Row.Effect == model.Sink && isOneOff(sink),
+		mayBeOwnData && isOneOff(sink),
 		!isInput && isCopiedLibrary(found.Sink.Function.Module):
 		severity = report.Note
 	case source.RoleOf(stand.Path) != source.Product:
@@ -118,11 +122,24 @@ func isRoundabout(found affected.Finding) bool {
 	return len(helpers) >= fewestHelpers && len(files) >= fewestFiles
 }
 
-// isCopiedLibrary reports whether a file among a site's assets opens with the banner of someone else's release.
+// isFarTravelled reports whether input passes through many files. A slow pattern needs a long text, and limits on
+// length are not followed, so one of those files has likely set one.
+func isFarTravelled(found affected.Finding) bool {
+	const mostFiles = 3
+	files := map[*ir.Module]bool{}
+	for _, stop := range found.Stops() {
+		files[stop.Function.Module] = true
+	}
+	return len(files) > mostFiles
+}
+
+// isCopiedLibrary reports whether a file among a site's assets opens as someone else's release does:
+// with its banner, or with the helpers that a bundler puts first.
 func isCopiedLibrary(module *ir.Module) bool {
 	const bannerBytes = 500
 	return model.ContainsAny("/"+module.Path, "/static/", "/public/", "/assets/", "/wwwroot/", "/webapp/") &&
-		model.ContainsAny(module.Source[:min(bannerBytes, len(module.Source))], "/*!", "@license")
+		model.ContainsAny(module.Source[:min(bannerBytes, len(module.Source))], "/*!", "@license",
+			"var __defProp =", "webpackBootstrap", "webpackUniversalModuleDefinition")
 }
 
 // isOneOff reports whether a file is a migration or a build script, whose values no stranger supplies.

@@ -150,6 +150,22 @@ func flows() []weakness {
 				example(`for (const key of path.split(".")) node = node[key] ??= {}`),
 		},
 		{
+			kind: model.FixedPassword, name: "constant-password", cwe: 798, others: "S105 B105",
+			subject: "a comparison with a password that stands in the code",
+			help:    "keep a hash of the password outside the code, and verify against that",
+			summary: "A caller's password or key is compared with a constant",
+			why: "Whoever reads the code can sign in, and the password cannot be changed without a release." +
+				example(`if request.form["password"] == "letmein":`),
+		},
+		{
+			kind: model.ClaimedRole, name: "claimed-role", cwe: 284,
+			subject: "a test of whether the caller is an administrator",
+			help:    "take the role from the session or from a signed token",
+			summary: "A plain cookie or the browser's name decides who is an administrator",
+			why: "The caller can send any cookie and any User-Agent. Signed and encrypted cookies are left alone." +
+				example(`if request.cookies.get("role") == "admin":`),
+		},
+		{
 			kind: model.Trust, name: "trust-boundary", cwe: 501,
 			subject: "the session, which other code trusts",
 			help:    "validate the value before storing it",

@@ -28,7 +28,9 @@ func (a *analyser) missingGuard() *rule.Rule {
 			Summary: "A route loses its guard, or lacks the one that its siblings have",
 			Explanation: "Anyone can call it. A guard is a decorator, an annotation, middleware or a filter whose " +
 				"name speaks of signing in, roles or permissions. One that moves to the router, the class or the " +
-				"handler's body still counts. Routes for signing in and those marked as public are left alone." +
+				"handler's body still counts. Routes for signing in and those marked as public are left alone. " +
+				"A guarded route is also reported, with CWE 639, if it changes a record by its id and never looks at " +
+				"who is asking, while its siblings look such records up by their owner." +
 				example("router.post('/orders', requireAdmin, orders.add)\n"+
 					"router.delete('/orders/:id', orders.remove)") +
 				"\n\nRemedy: " + guardHelp + ".",
@@ -41,7 +43,9 @@ func (a *analyser) missingGuard() *rule.Rule {
 			}
 			for _, changed := range pass.Files {
 				if check.concerns(changed) {
-					check.compare(changed)
+					now, before := routesOf(check.head, changed.Path), routesOf(check.base, changed.OldPath)
+					check.compareGuards(changed, now, before)
+					check.compareOwners(changed, now, before)
 				}
 			}
 			return nil
@@ -65,8 +69,7 @@ func (c guardCheck) concerns(changed rule.Changed) (applies bool) {
 	return applies
 }
 
-func (c guardCheck) compare(changed rule.Changed) {
-	now, before := routesOf(c.head, changed.Path), routesOf(c.base, changed.OldPath)
+func (c guardCheck) compareGuards(changed rule.Changed, now, before []access.Route) {
 	lost := slices.DeleteFunc(access.Lost(before, now), func(lapse access.Lapse) bool {
 		return isUsedMoreElsewhere(c.pass, changed, lapse.Guard)
 	})
@@ -87,6 +90,26 @@ func (c guardCheck) compare(changed rule.Changed) {
 		if route.IsUnguarded() {
 			c.pass.ReportOld(describeLapse(c.pass.Base.File(changed.OldPath), lacksGuard, access.Lapse{Route: route}))
 		}
+	}
+}
+
+func (c guardCheck) compareOwners(changed rule.Changed, now, before []access.Route) {
+	// The change may have taken out the only look-up that showed a model to have owners.
+	owned := slices.Concat(access.Owned(now), access.Owned(before))
+	for _, trespass := range access.Trespasses(now, owned) {
+		c.pass.Report(describeTrespass(c.pass.Head.File(changed.Path), trespass))
+	}
+	for _, trespass := range access.Trespasses(before, owned) {
+		c.pass.ReportOld(describeTrespass(c.pass.Base.File(changed.OldPath), trespass))
+	}
+}
+
+func describeTrespass(file *source.File, trespass access.Trespass) rule.Finding {
+	return rule.Finding{
+		File: file, Span: trespass.Lookup, Key: trespass.Name + " " + trespass.Model, Confidence: report.Medium, CWE: 639,
+		Message: fmt.Sprintf("anyone who is signed in can change any %s here, though it has an owner",
+			quoted(trespass.Model)),
+		Help: "look it up among the records of the user who is signed in",
 	}
 }
 

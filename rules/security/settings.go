@@ -68,8 +68,8 @@ func settings() []weakness {
 			subject: "protection against forged requests is off",
 			help:    "leave it on, and send the token with each form or request",
 			summary: "CSRF protection is switched off",
-			why: "Another site can make a visitor's browser send the request with their cookies. An exempt view that " +
-				"visibly changes no data is a note." +
+			why: "Another site can make a visitor's browser send the request with their cookies. It is a note " +
+				"where no browser signs in, and on an exempt view that changes no data for a signed-in user." +
 				example(`http.csrf().disable()`),
 		},
 		{
@@ -108,19 +108,21 @@ func settings() []weakness {
 		},
 		{
 			kind: model.Timing, name: "timing-attack", cwe: 208, others: "detect-possible-timing-attacks",
-			subject: "this comparison of a signature stops at the first difference",
+			subject: "a comparison with a key that stops at the first difference",
+			unsafe:  "this comparison of a signature stops at the first difference",
 			help:    "compare in constant time: hmac.compare_digest, crypto.timingSafeEqual, hmac.Equal or hash_equals",
-			summary: "A signature is compared in variable time",
-			why: "The time of the answer tells how much of a guess was right, so a signature can be found piece by " +
+			summary: "A signature or a key is compared in variable time",
+			why: "The time of the answer tells how much of a guess was right, so the value can be found piece by " +
 				"piece." +
 				example(`given == hmac.new(key, body, "sha256").hexdigest()`),
 		},
 		{
 			kind: model.LoggedSecret, name: "logged-credential", cwe: 532,
-			subject: "a credential is written to the log",
+			subject: "a credential is written to a log or an error reply",
 			help:    "leave it out, or log only whether it is set",
-			summary: "A password, key or token is logged",
-			why: "Logs are kept long and read by many who may not know the credential." +
+			summary: "A password, key or token is logged, or sent in an error reply",
+			why: "Logs are kept long and read by many who may not know the credential. Error replies end up in " +
+				"logs too." +
 				example(`log.info("sign-in with %s", request.POST["password"])`),
 		},
 		{

@@ -11,6 +11,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/words"
 	"github.com/vetdiff/vetdiff/rules/security/model"
 )
 
@@ -57,18 +58,22 @@ func unescapedTemplate() *rule.Rule {
 		AllowedBy: allowedBy("no-v-html", "no-at-html-tags"),
 		Paths:     func(file string) bool { return slices.ContainsFunc(forms, isFor(file)) },
 		Triggers: []string{"safe", "raw", "autoescape", "{{{", "<%-", "<%==", "{!!", " !{", "utext", "v-html", "@html",
-			"<script"},
+			"<script", "{{ "},
 		Doc: rule.Doc{
 			Summary: "A template writes a value without escaping",
 			Explanation: "If a user can influence the value, they can add a script to the page. A value whose name " +
-				"says that it is markup " +
-				"is a note. In Jinja and Django templates, a plain value counts too if it stands unquoted in a " +
-				"script." + example("<p>Hello, {{ username|safe }}</p>") +
+				"says that it is markup or an address is a note. In Jinja and Django templates, a plain value counts " +
+				"too if it stands unquoted in a script. In Jinja, so does free text such as a name or a title, if the " +
+				"program has autoescape off." + example("<p>Hello, {{ username|safe }}</p>") +
 				"\n\nRemedy: let the template escape it, or clean it with an HTML sanitiser first.",
 		},
 		Check: func(pass *rule.Pass) error {
 			if isFor(pass.File.Path)(forms[0]) && isPlainText(pass.File.Text) {
 				return nil
+			}
+			highest := report.Warning
+			if isFor(pass.File.Path)(forms[0]) && isPlainText(emphasis().ReplaceAll(pass.File.Text, nil)) {
+				highest = report.Note
 			}
 			for _, form := range forms {
 				if !isFor(pass.File.Path)(form) {
@@ -78,7 +83,7 @@ func unescapedTemplate() *rule.Rule {
 					if severity := unescapedSeverity(pass.File,
 						string(pass.File.Text[match[2]:match[3]])); severity != 0 {
 						pass.Report(rule.Finding{
-							Span: source.Span{Start: match[0], End: match[1]}, Severity: severity,
+							Span: source.Span{Start: match[0], End: match[1]}, Severity: min(severity, highest),
 							Confidence: report.Medium,
 							Message:    "this is written into the page without escaping",
 							Help:       "let the template escape it, or clean it with an HTML sanitiser first",
@@ -88,6 +93,7 @@ func unescapedTemplate() *rule.Rule {
 			}
 			if isFor(pass.File.Path)(forms[0]) {
 				checkScriptValues(pass)
+				checkWithoutAutoescape(pass)
 			}
 			return nil
 		},
@@ -102,12 +108,31 @@ func unescapedSeverity(file *source.File, expression string) report.Severity {
 			"form.", "_(", "__(", "trans(", "trans_choice(", "lang(", "links(", "(e("),
 		strings.HasPrefix(expression, "e("), isCycled(file, expression):
 		return 0
+	case readsRequest(file.Path, expression):
+		return 0 // the rule xss follows it
 	case source.RoleOf(file.Path) != source.Product, model.ContainsAny(expression, "html", "svg", "icon", "markup",
-		"render", "help_text", "field", "widget", "template", "("), expression == "content":
+		"render", "help_text", "field", "widget", "template", "("), expression == "content",
+		words.Has(expression, "snippet", "diff", "highlight", "highlighted", "markdown", "url"):
 		return report.Note
 	}
 	return report.Warning
 }
+
+// readsRequest reports whether a lower-case expression in a Blade or ERB template reads the request itself.
+func readsRequest(template, expression string) bool {
+	switch strings.ToLower(path.Ext(template)) {
+	case ".php":
+		return !strings.Contains(expression, "user(") && model.ContainsAny(expression,
+			"$_get", "$_post", "$_request", "$_cookie", "request(", "$request->", "request::")
+	case ".erb":
+		return source.HasWord(expression, "params[")
+	}
+	return false
+}
+
+// emphasis matches the few tags that chat services accept. A template with no others is more likely a message
+// than a page.
+var emphasis = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</(b|i|u|code)>`) })
 
 // isPlainText reports whether a template has no markup and is part of none, like that of a subject line.
 func isPlainText(text []byte) bool {

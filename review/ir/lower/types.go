@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
@@ -16,6 +17,27 @@ func isWrapper(name string) bool {
 		return true
 	}
 	return false
+}
+
+func isList(name string) bool {
+	switch name {
+	case "List", "list", "IList", "Set", "Collection", "ICollection", "IEnumerable", "Array", "Vec":
+		return true
+	}
+	return false
+}
+
+// elementOf reads the one plain name that follows a list's, as in List<Parcel>. It goes by the text, because some
+// grammars leave a type's arguments out.
+func (b *builder) elementOf(list *ast.Node) *ir.Type {
+	rest, end := b.module.Source[list.End:], 1
+	for end < len(rest) && source.IsNamePart(rest[end]) {
+		end++
+	}
+	if end == 1 || end >= len(rest) || !slices.Contains([]string{"<>", "[]"}, rest[:1]+rest[end:end+1]) {
+		return nil
+	}
+	return &ir.Type{Name: b.name(list, rest[1:end]), Words: []string{rest[1:end]}}
 }
 
 // typeOf reads a written type. It returns nil if there is none, or if it is left to the compiler.
@@ -53,6 +75,9 @@ func (b *builder) typeOf(written *ast.Node) *ir.Type {
 	}
 	if len(names) > 0 && names[0] != nil {
 		t.Name = b.lower(names[0])
+	}
+	if len(names) > 0 && names[0] != nil && isList(names[0].Name()) {
+		t.Element = b.elementOf(names[0])
 	}
 	t.Words = slices.Clip(t.Words)
 	return t

@@ -15,7 +15,7 @@ func asHandler(function *ir.Function) (route Route, isRoute bool) {
 	for _, decorator := range function.Decorators {
 		name := decorator.LastName()
 		if !isVerb(name) && !slices.Contains([]string{"route", "Route", "RequestMapping", "api_view"}, name) {
-			route.add(decorator)
+			route.addOwn(decorator)
 			continue
 		}
 		router := decorator.Receiver()

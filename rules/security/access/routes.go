@@ -24,6 +24,8 @@ type Route struct {
 	// marks holds its own and those of its router or class. handler is nil if another file defines it.
 	marks
 	handler *ir.Function
+	// hasOthers says that it has a decorator or middleware of its own that is no guard.
+	hasOthers bool
 }
 
 // Signs lists lower-case text of which any file with routes holds one.
@@ -152,6 +154,17 @@ func isClient(name string) bool {
 	return words.Has(name, "axios", "http", "client", "request", "requests", "session")
 }
 
+// addOwn adds the decorators or the middleware that stand on the route itself.
+func (r *Route) addOwn(nodes ...*ir.Node) {
+	for _, node := range nodes {
+		var alone marks
+		alone.add(node)
+		// Django's require_POST and its like only pick a method.
+		r.hasOthers = r.hasOthers || len(alone.guards) == 0 && !words.Has(node.LastName(), "post", "http", "csrf")
+	}
+	r.add(nodes...)
+}
+
 func registered(owner *ir.Function, call, chain *ir.Node, covering marks) Route {
 	route := Route{
 		Name: strings.ToUpper(call.LastName()) + " " + call.Argument(0).Text, marks: covering,
@@ -167,7 +180,7 @@ func registered(owner *ir.Function, call, chain *ir.Node, covering marks) Route 
 	case !last.Is(ir.Call):
 		arguments = arguments[:len(arguments)-1]
 	}
-	route.add(arguments...)
+	route.addOwn(arguments...)
 	for ; chain != call; chain = chain.Receiver() {
 		route.add(configuring(chain)...)
 	}

@@ -136,7 +136,11 @@ func fromCaller(reach Reach) Finding {
 	case onlyWithConstants:
 		return Finding{}
 	case isPublic && flow.Harmless&model.Examined == 0:
-		return Finding{reach.Sink, suspicionOf(reach.Sink, true), model.Caller, flow.Source, flow.Last}
+		certainty := suspicionOf(reach.Sink, true)
+		if reach.Sink.Row.Kinds == model.Path && model.JoinsBelowRoot(function, flow.Source.Parameter) {
+			certainty = max(certainty, Likely.lessIf(reach.Sink.IsDoubted || !model.HidesPath(flow.Source.Parameter)))
+		}
+		return Finding{reach.Sink, certainty, model.Caller, flow.Source, flow.Last}
 	case reach.Sink.Function.Top() == function.Top() || function.Constructor:
 		return Finding{Sink: reach.Sink, Certainty: suspicionOf(reach.Sink,
 			false).lessIf(flow.Harmless&model.Examined != 0)}

@@ -27,10 +27,14 @@ func (n inspector) site(node *ir.Node, given *value.Arguments) *model.Site {
 		if n.reports || given.Any((*value.Value).HoldsInput) {
 			v = n.names.forceNamed(v)
 		}
-		return model.Fact{
+		fact := model.Fact{
 			Present: true, Constant: v.IsConstant(), Collection: v.Parts != nil && v.Text == model.Hole,
 			Input: v.CarriesInput(), Text: v.Text, Name: v.Name,
 		}
+		if len(v.Flows) > 0 {
+			fact.Key = v.Flows[0].Key
+		}
+		return fact
 	}
 	return site
 }
@@ -91,10 +95,14 @@ func (n inspector) stored(node *ir.Node, place string, key, v *value.Value) *val
 	return v
 }
 
-// compared tests for equality.
+// compared tests for equality. In the event, a constant comes second.
 func (n inspector) compared(node *ir.Node, one, other *value.Value) *value.Value {
-	if n.reports && !one.IsConstant() && !other.IsConstant() {
-		n.event(model.Compared, node, &value.Arguments{Positional: []*value.Value{one, other}})
+	sides := []*value.Value{one, other}
+	if one.IsConstant() {
+		slices.Reverse(sides)
+	}
+	if n.reports && !sides[1].IsConstant() || sides[1].IsConstant() && sides[0].HasInput() {
+		n.event(model.Compared, node, &value.Arguments{Positional: sides})
 	}
 	return value.Equal(one, other)
 }
@@ -122,6 +130,13 @@ func (n inspector) matchedAgainst(node *ir.Node, pattern, text *value.Value, isA
 	}
 	if len(text.Without(model.Deferred).Flows) > 0 {
 		n.event(model.Matched, node, given)
+	}
+}
+
+// filled tests the making of a record from a collection that is spread over its fields.
+func (n inspector) filled(c *call, class *ir.Class) {
+	if c.Spread != nil && model.IsRecordClass(class) {
+		n.event(model.Filled, c.node, &c.Arguments)
 	}
 }
 

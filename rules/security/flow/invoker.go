@@ -15,6 +15,7 @@ type invoker struct{ *frame }
 // project calls a function or a class of the project. It returns nil if there is no body to read.
 func (n invoker) project(c *call) *value.Value {
 	if classes := c.callee.Classes(); len(classes) > 0 && !c.callee.Entity.Instance {
+		n.inspector().filled(c, classes[0])
 		return n.construct(c, classes)
 	}
 	// A function that is picked from a large table counts as a method with as many implementations.

@@ -145,6 +145,8 @@ func (o operator) onCollection(row *model.Row, given *value.Arguments) *value.Va
 		return value.List()
 	case row.Effect == model.Appended:
 		return holder.WithAll(value.List(others...))
+	case row.Effect == model.Keys:
+		return value.Harmless.WithRest(value.MadeOf(keysOf(holder)))
 	case row.Effect == model.Map:
 		return o.mapped(holder, given.At(1))
 	case row.Effect == model.Get && len(others) > 0 &&
@@ -171,6 +173,15 @@ func (o operator) onCollection(row *model.Row, given *value.Arguments) *value.Va
 	}
 	o.update(row, changed)
 	return value.Harmless
+}
+
+// keysOf returns the origin of a map's keys. Those that the code spells out are its own, whatever they hold.
+func keysOf(holder *value.Value) value.Origin {
+	origin := holder.Origin
+	if rest := holder.Contents().Rest; rest != nil {
+		origin = origin.Plus(rest.Whole())
+	}
+	return origin.Selected("<key>")
 }
 
 func (o operator) get(holder *value.Value, keys []*value.Value) *value.Value {

@@ -22,6 +22,11 @@ func (t typer) typed(v *value.Value, declared *ir.Type) *value.Value {
 		model.IsFunctionType(declared):
 		return v
 	}
+	if declared.Element != nil && v.HasInput() && v.Parts == nil {
+		if element := t.typed(v.Element(), declared.Element); element.Entity != nil || !element.HasInput() {
+			return value.Harmless.WithRest(element)
+		}
+	}
 	class := t.eval(declared.Name)
 	typed := t.selector().classify(v.Named(strings.TrimPrefix(class.Name, "~")+"()"), declared.Name)
 	if strings.HasPrefix(typed.Name, "@") || v.Link != nil && v.Link.Kind == value.ByCall && !v.HasInput() &&

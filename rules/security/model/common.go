@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/source/words"
 	"github.com/vetdiff/vetdiff/rules/security/backtrack"
@@ -8,19 +10,12 @@ import (
 
 // commonRows hold for every language. They go by what a name says, and by the shape of a text.
 func commonRows() []Row {
-	return append([]Row{
+	return slices.Concat([]Row{
 		sink(SQL, "built", Unread).when(consumes(), text("built", isPlainlySQL).spelled(statementShape)).
 			doubt(input("built")),
 		sink(Command, "0", Unread).when(runs(), text("0", looksLikeCommand).spelled(commandShape)).doubt(input("0")),
 		sink(XSS, "0+", Unread).when(consumes(), text("built", LooksLikeMarkup)).suspects(Trusting).doubt(always()),
 		setting(Timing, Compared).when(comparesSignatures()),
-		setting(LoggedSecret,
-			"{~log,~logger,~logging,logging,console,log,slog,log/slog,Log,~$logger,~_logger}.{debug,info,warn}",
-			"{~log,~logger,~logging,logging,console,log,slog,log/slog,Log,~$logger,~_logger}.{warning,error,log}",
-			"{~log,~logger,log,slog,log/slog,~_logger}.{Print,Printf,Println,Debug,Debugf}",
-			"{~log,~logger,log,slog,log/slog,~_logger}.{Info,Infof,Warn,Warnf,Error,Errorf}",
-			"*.{LogDebug,LogInformation,LogWarning,LogError}",
-		).when(givenCredential()),
 		sanitiser(Flows,
 			"*.{length,size,count,len,Len,indexOf,lastIndexOf,index,rfind,hashCode,compareTo,hexdigest,digest}",
 			"*.{isEmpty,exists,toFixed,getTime,isoformat,strftime,toISOString,intValue,longValue}",
@@ -41,15 +36,21 @@ func commonRows() []Row {
 			"*.{findOne,findAll,findById,findByPk,findUnique,findFirst,findMany,getById}",
 			"*.{save,create,query,Query,QueryRow,First,Find}"),
 		operation(Store, "0+ receiver", "*.{save,create,insert,insertOne,update,upsert,Create,Save,persist}"),
-	}, sharedOperations()...)
+	}, credentialRows(), sharedOperations())
 }
 
 // backtrackingRows hold for the languages whose regular expressions backtrack: all but Go and Rust.
 func backtrackingRows() []Row {
 	return []Row{
-		setting(Backtracking, Compiled).when(grows(backtrack.Exponential).spelled(repetitionShape)),
+		setting(Backtracking, Compiled).when(grows(backtrack.Exponential).spelled(repetitionShape)).
+			doubt(validatesForm()),
 		sink(SlowMatch, "1", Matched).when(grows(backtrack.Polynomial)).doubt(always()),
 	}
+}
+
+// validatesForm holds if a file hands patterns to Angular's forms, where they meet only what the user types.
+func validatesForm() Condition {
+	return all(inFile("formcontrol", "formbuilder"), inFile("validators"))
 }
 
 // consumes holds unless a call's name says that it only records, compares or rearranges its text.
@@ -127,4 +128,16 @@ func sharedOperations() []Row {
 		operation(Get, "receiver 0+", "*.{get,getOrDefault,getlist,getAll,Get,at,fetch,dig}"),
 		operation(Map, "receiver 0", "*.{map,Select}").when(not(present("1"))),
 	}
+}
+
+// doubtingGuardedClients lowers the forged requests in a file that tells internal addresses from others. Such a test
+// mostly stands in the client's dialer or in a resolver, which the address does not visibly pass.
+func doubtingGuardedClients(rows []Row) []Row {
+	refusesInternal := inFile("isloopback", "is_loopback", "isprivateip", "issitelocaladdress", "loopback?")
+	for i, row := range rows {
+		if row.Effect == Sink && row.Kinds == SSRF {
+			rows[i] = row.doubt(refusesInternal)
+		}
+	}
+	return rows
 }

@@ -1,14 +1,17 @@
 package model
 
 func csharpSources() []Row {
+	isRemoteCall := where(func(s *Site) bool { return takes(s.Function, "ServerCallContext") })
 	isBound := all(undecorated(), not(isSupplied()))
 	return []Row{
 		textSource("#annotated.{FromQuery,FromBody,FromRoute,FromForm,FromHeader}"),
+		textSource("#typed.{IFormFile,IFormFileCollection}").when(isPublic()),
 		textSource("#handler.{HttpGet,HttpPost,HttpPut,HttpPatch,HttpDelete,Route}").when(isBound).doubt(not(isText())),
 		textSource("#method.*").
 			when(extends("Controller", "Hub").spelled(controllerShape, "hub"), isPublic(), isText(), isBound),
 		textSource("#callback.{MapGet,MapPost,MapPut,MapPatch,MapDelete}").when(isBound, isText()),
 		textSource("#method.{OnGet,OnPost,OnGetAsync,OnPostAsync}").when(isBound, isText()),
+		textSource("#parameter.request").when(isRemoteCall.spelled("servercallcontext")),
 		sourceOf(Tool, "#handler.{McpServerTool,KernelFunction}").when(isText()),
 		rename(TheRequest, "Request", "{HttpRequest,HttpRequestBase}()",
 			"{HttpContext,HttpContext(),HttpContext.Current}.Request").
@@ -17,7 +20,6 @@ func csharpSources() []Row {
 		rename("@http", "{HttpClient,WebClient}()", "*.CreateClient()"),
 		rename("@signature", "{HMACSHA1,HMACSHA256,HMACSHA512}().ComputeHash()"),
 		textSource("@request.{Query,QueryString,Form,Params,Cookies,Headers,Body,RouteValues}"),
-		textSource("IFormFile().FileName"),
 		entryName("ZipArchiveEntry().FullName", "{ZipArchive,ZipFile.OpenRead,ZipFile.Open}().Entries"),
 	}
 }

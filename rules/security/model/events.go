@@ -36,6 +36,8 @@ const (
 	Compiled = "#compiled()"
 	// Environment is the reading of an environment variable.
 	Environment = "#environment()"
+	// Filled has the arguments from which one of the project's classes of records makes an object.
+	Filled = "#filled()"
 	// Unread has the arguments of a call of which nothing else is known.
 	Unread = "#unread()"
 )

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source/words"
 )
 
 // isRemoteCall holds for the message that a generated gRPC or Connect server passes to a method.
@@ -20,8 +21,17 @@ func goSources() []Row {
 	servesRequests := either(uses("gin", "echo", "chi", "mux"), where(func(s *Site) bool {
 		return takes(s.Function, "ResponseWriter") || takes(s.Function, "Request") && !s.Function.Result.Has("Response")
 	}))
+	isFromQueue := where(func(s *Site) bool {
+		return words.Has(s.Parameter.Type.Name.At(0).LastName(), "nats", "kafka", "pubsub", "amqp")
+	})
 	return []Row{
 		textSource("#parameter.*").when(at(1), isRemoteCall()),
+		// gqlgen names the types of its resolvers so.
+		textSource("#parameter.*").when(not(at(0)), isPublic(),
+			inClass("queryResolver", "mutationResolver").spelled("queryresolver", "mutationresolver")),
+		sourceOf(Message, "#typed.{SQSEvent,SNSEvent,ConsumerMessage}"),
+		sourceOf(Message, "#typed.{Msg,Message,Delivery}").
+			when(isFromQueue.spelled("nats", "kafka", "pubsub", "amqp")),
 		sourceOf(Tool, "#typed.CallToolRequest"),
 		textSource("#typed.{APIGatewayProxyRequest,APIGatewayV2HTTPRequest}"),
 		rename(TheRequest, "net/http.Request()", "@context.Request", "@context.Request()"),

@@ -30,6 +30,10 @@ func javaParameters() []Row {
 		textSource("#method.*").when(at(0), extends("ImplBase"), before("responseObserver").
 			spelled("responseobserver")),
 		sourceOf(Message, "#handler.{KafkaListener,RabbitListener,JmsListener,SqsListener}").when(at(0)),
+		sourceOf(Message, "#typed.{ConsumerRecord,SQSEvent,SNSEvent}"),
+		textSource("#typed.{APIGatewayProxyRequestEvent,APIGatewayV2HTTPEvent,TextWebSocketFrame}"),
+		textSource("#method.handleTextMessage").when(at(1)),
+		rename(TheRequest, "#callback.{handler,requestHandler}").when(at(0), uses("vertx").spelled("vertx")),
 		sourceOf(Tool, "#handler.{Tool,McpTool}"),
 	}
 }

@@ -71,10 +71,11 @@ func javaSettings() []Row {
 		setting(JWT, "JWT.decode").when(not(inFile("verify"))),
 		setting(Cookie, "*.{setSecure,setHttpOnly}", "ResponseCookie*.{secure,httpOnly}").
 			when(off("0"), inFunction("cookie")),
-		setting(CSRF, "*.csrf().disable").when(hasSessions.spelled("csrf")).called(csrfOff),
+		setting(CSRF, "*.csrf().disable").when(hasSessions.spelled("csrf")).doubt(servesOnlyPrograms()).
+			called(csrfOff),
 		setting(CSRF, "*.csrf").when(hasSessions, where(func(s *Site) bool {
 			return Mentions(s.Node.Argument(0), "disable")
-		})).called(csrfOff),
+		})).doubt(servesOnlyPrograms()).called(csrfOff),
 		setting(CORS, "CrossOrigin").when(on("allowCredentials"), where(func(s *Site) bool {
 			return holdsStar(s.Node)
 		})),

@@ -1,6 +1,10 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/vetdiff/vetdiff/review/source/words"
+)
 
 func scriptSinks() []Row {
 	return slices.Concat(scriptQueries(), scriptPrograms(), scriptPages(), backtrackingRows(), prototypeRows())
@@ -27,7 +31,20 @@ func scriptQueries() []Row {
 		sink(XPath, "0", "xpath.{select,select1,evaluate}", "document.evaluate"),
 		sink(MassAssignment, "1", "*.{findByIdAndUpdate,findOneAndUpdate}").when(named("1", "@request.body")).
 			doubt(always()),
+		sink(MassAssignment, "0", "*.{create,insertOne,update}").when(named("0", "@request.body"), writesAccount()).
+			doubt(always()),
+		sink(MassAssignment, "data", "*.{create,update}").when(named("data", "@request.body"), writesAccount()).
+			doubt(always()),
+		sink(MassAssignment, "1", "Object.assign").when(named("1", "@request.body"), writesAccount()).doubt(always()),
 	}
+}
+
+// writesAccount holds if a call's receiver or first argument is named as the records are that hold roles.
+func writesAccount() Condition {
+	return where(func(s *Site) bool {
+		names := s.Node.Receiver().LastName() + " " + s.Node.Argument(0).LastName()
+		return words.Has(names, "user", "users", "account", "accounts", "member", "members")
+	})
 }
 
 func scriptPrograms() []Row {

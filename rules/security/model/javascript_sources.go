@@ -24,6 +24,7 @@ func scriptParameters() []Row {
 	onWindow := where(func(s *Site) bool {
 		return s.Function.Call.Receiver() == nil || s.Function.Call.Receiver().LastName() == "window"
 	})
+	isInService := where(func(s *Site) bool { return s.Function.Call == nil })
 	isResolver := where(func(s *Site) bool { return len(s.Function.Keys) > 0 && s.Function.Keys[0] != "handler" })
 	return []Row{
 		part(Flows, bound).when(isParsed),
@@ -31,6 +32,7 @@ func scriptParameters() []Row {
 		rename(TheContext, routes).when(called("ctx", "context", "c").spelled("ctx", "context", "c"), isRouted().
 			spelled(routeShape)),
 		rename(TheContext, "#parameter.ctx").when(at(0)),
+		textSource("#parameter.{req,request}").when(uses("@connectrpc").spelled("connectrpc"), at(0), isInService),
 		rename(TheRequest, "#parameter.req", "#annotated.{Req,Request}"),
 		rename(TheRequest, nextVerbs).when(at(0).spelled("export")),
 		rename(TheRequest, routes).when(at(0), isRouted().spelled(routeShape), not(isErrorHandler)),
@@ -55,6 +57,7 @@ func scriptParameters() []Row {
 			return slices.Contains(s.Function.Module.Imports, "ai")
 		}).spelled("ai")),
 		sourceOf(Message, "#member.eachMessage", "#callback.consume").when(at(0)),
+		sourceOf(Message, "#callback.{Worker,process}").when(at(0), uses("bull").spelled("bull", "bullmq")),
 		objectSource("#typed.{APIGatewayProxyEvent,APIGatewayProxyEventV2,APIGatewayEvent}"),
 		sourceOf(Message, "#method.handler").when(at(0), called("event").spelled("event"), isPublic()),
 		entryName("#callback.on").when(at(0), givenFirst("entry")),
@@ -95,7 +98,8 @@ func scriptSources() []Row {
 		textSource("{next/navigation,react-router,react-router-dom}.{useSearchParams,useParams}()"),
 		textSource("@route.{queryParams,queryParamMap,params,paramMap,fragment}"),
 		textSource("~self.$route.{query,params,hash}", "vue-router.useRoute().{query,params,hash}"),
-		entryName("*.entryName"),
+		entryName("*.entryName", "*.loadAsync().files"),
+		sourceOf(Reply, "*.messages.create()").when(uses("@anthropic-ai").spelled("anthropic")),
 		sourceOf(Reply, "*.{completions,responses}.create()", "ai.{generateText,generateObject}()"),
 	}
 }

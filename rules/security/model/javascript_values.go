@@ -40,6 +40,7 @@ func scriptValues() []Row {
 		plain(Forwarder, "{,react.,React.}useMemo"),
 		plain(Exit, "process.exit", "@context.throw", "next/navigation.notFound"),
 		operation(Format, "0 1+", "util.format"),
+		operation(Keys, "0", "Object.keys"),
 		operation(Compile, "0", "RegExp"),
 		operation(Replace, "receiver 0 1", "*.split").when(named("0", Pattern)),
 		operation(Schema, "receiver 0", "zod*.{parse,parseAsync}"),

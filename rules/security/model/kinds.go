@@ -23,6 +23,8 @@ const (
 	SlowMatch
 	MassAssignment
 	Prototype
+	FixedPassword
+	ClaimedRole
 	// Custom is the one weakness of a model that a team's rule makes for itself.
 	Custom
 
@@ -74,7 +76,7 @@ const (
 	// StoredDangers holds the kinds for which input is followed through a database.
 	StoredDangers = SQL | Command | Code | Template | Deserialisation | XSS
 	// Syntax holds the kinds that a value cannot attack once it has only letters, digits and escapes.
-	Syntax = Flows &^ (Trust | SlowMatch)
+	Syntax = Flows &^ (Trust | SlowMatch | FixedPassword | ClaimedRole)
 )
 
 // Label says who controls a flow. Labels rise with the trouble that is taken to follow them.

@@ -170,6 +170,8 @@ func protectsNothing() Condition {
 		names := []string{s.Function.Name}
 		if s.Function.Parent == nil {
 			names[0] = path.Base(s.Function.Module.Path) // a script's name says what it is for
+		} else if onlyDecides(s.Function) {
+			names[0] = ""
 		}
 		for node := range around.Walk() {
 			if names = append(names, node.LastName()); node.Is(ir.Text) && !strings.Contains(node.Text, " ") {
@@ -178,6 +180,13 @@ func protectsNothing() Condition {
 		}
 		return !speaksOfCredentials(words.Split(strings.Join(names, " ")))
 	})
+}
+
+// onlyDecides reports whether a function answers yes or no and compares nothing, as a limiter of attempts does.
+// Whatever its name, it then neither makes a credential nor verifies one.
+func onlyDecides(function *ir.Function) bool {
+	return function.Result.Has("bool", "boolean", "Boolean") &&
+		!ContainsAny(function.Vocabulary(), "==", "equal", "compare", "match")
 }
 
 func speaksOfCredentials(split []string) bool {
@@ -207,36 +216,6 @@ func isOrdinaryState() Condition {
 			"authenticated")
 		return s.Test != nil || key.Constant && !speaksOfRights
 	})
-}
-
-// signsIn holds if the statement's names say that its cookie signs the user in.
-func signsIn() Condition {
-	return all(inStatement("session", "token", "jwt", "auth"), not(inStatement("csrf", "xsrf")))
-}
-
-// givenCredential holds if an argument is, or is built from, a value whose name says that it is a credential.
-func givenCredential() Condition {
-	var isNamed func(node *ir.Node) bool
-	isNamed = func(node *ir.Node) bool {
-		switch {
-		case node.Is(ir.Load) && node.Variable.Value().Is(ir.Text), node.Is(ir.Name):
-			return false // a constant is the name of a setting, or a message
-		case node.Is(ir.Load, ir.Member, ir.Index):
-			return IsCredential(node.LastName()) && node.LastName() != strings.ToUpper(node.LastName())
-		case node.Is(ir.Call) && slices.Contains([]string{"get", "getParameter", "FormValue"}, node.LastName()):
-			return IsCredential(node.Argument(0).Constant())
-		case node.Is(ir.Call) && len(node.Operands) == 1:
-			return strings.HasPrefix(strings.ToLower(node.LastName()), "get") && IsCredential(node.LastName())
-		case node.Is(ir.Call):
-			return words.Has(node.LastName(), "format", "sprintf") && slices.ContainsFunc(node.Arguments(), isNamed)
-		case node.Is(ir.Concat, ir.Collection, ir.Pair), node.Is(ir.Binary) &&
-			(node.Text == "+" || node.Text == ir.Format):
-			return slices.ContainsFunc(node.Operands, isNamed)
-		}
-		return false
-	}
-	return where(func(s *Site) bool { return slices.ContainsFunc(s.Node.Arguments(), isNamed) }).
-		spelled(credentialShape)
 }
 
 // comparesSignatures holds if one side of a comparison is a computed signature, and neither is a constant.

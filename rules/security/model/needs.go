@@ -59,6 +59,9 @@ func deriveNeeds(family syntax.Language, rows []Row) (needs []need) {
 			}
 		}
 	}
+	if slices.ContainsFunc(rows, func(row Row) bool { return row.Effect == Sink && row.Kinds == Path }) {
+		needs = append(needs, need{groups: [][]string{{rootShape}}})
+	}
 	return needs
 }
 

@@ -74,6 +74,8 @@ func phpValues() []Row {
 		sanitiser(Flows,
 			"{intval,floatval,boolval,abs,count,strlen,absint,number_format,date,time,round,ceil,floor}",
 			"{md5,sha1,hash,password_hash,crc32,bin2hex,isset,empty,view,route}", "@request.{integer,boolean,float}"),
+		// These name a model's table, key and class.
+		sanitiser(Flows, "*.{getTable,getTablePrefix,getKeyName,getMorphClass}"),
 		sanitiser(Flows, "filter_var").when(isNumberFilter),
 		sanitiser(Syntax, "{urlencode,rawurlencode,http_build_query}"),
 		sanitiser(XSS, "{htmlspecialchars,htmlentities,e,esc_html,esc_attr,esc_url,json_encode,wp_kses,wp_kses_post}"),

@@ -36,7 +36,8 @@ func pythonQueries() []Row {
 		sink(XPath, "0", "*.xpath", "lxml.etree.{XPath,ETXPath}"),
 		sink(XPath, "0", "*.{find,findall,findtext,iterfind}").when(has("0", "[@")),
 		sink(XPath, "1", "elementpath.{select,iter_select}"),
-		sink(MassAssignment, "spread", "*.objects*.{create,update}").doubt(always()),
+		sink(MassAssignment, "spread", "*.objects*.{create,update}", Filled).doubt(always()),
+		sink(MassAssignment, "1", "setattr").doubt(always()),
 	}
 }
 

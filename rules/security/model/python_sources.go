@@ -87,7 +87,8 @@ func pythonSources() []Row {
 	return []Row{
 		rename(TheRequest,
 			"{flask,quart,bottle,cherrypy,flask.globals}.request",
-			"{fastapi,starlette,aiohttp,django,rest_framework,sanic,falcon}*.{Request,HttpRequest,WebSocket}()"),
+			"{fastapi,starlette,aiohttp,django,rest_framework,sanic,falcon}*.{Request,HttpRequest,WebSocket}()",
+			"azure.functions.HttpRequest()"),
 		rename(TheRequest, "~request", "~req", "~self.request", "~info.context").when(usesPythonWeb()),
 		textSource(
 			"@request.{args,form,values,cookies,headers}",
@@ -115,6 +116,9 @@ func pythonSources() []Row {
 			"*.{completions,responses}.{create,parse}()", "litellm.{completion,acompletion}()",
 			"ollama.{chat,generate}()",
 			"*.generate_content()"),
+		entryName("tarfile.open()").when(not(has("1 mode", "w", "a", "x"))),
+		sourceOf(Message, "{kafka,aiokafka}.{KafkaConsumer,AIOKafkaConsumer}()", "boto3*.receive_message()"),
+		sourceOf(Reply, "*.{ChatOpenAI,ChatAnthropic,ChatOllama,ChatGoogleGenerativeAI}().{invoke,ainvoke}()"),
 		sourceOf(Reply, "*.messages.create()").when(uses("anthropic").spelled("anthropic")),
 		rename("@session", "flask.session", "{@request,~request}.session"),
 		rename(FilePath,

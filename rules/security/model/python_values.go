@@ -72,8 +72,6 @@ func pythonSettings() []Row {
 		return s.Test != nil && !Mentions(s.Test, "__main__") || ContainsAny(names, "dev", "test", "local", "debug")
 	})
 	isAtTop := where(func(s *Site) bool { return s.Function.Parent == nil })
-	changesData := inFunction("save", "create", "delete", "update", "commit")
-	knowsUser := either(inFunction("session", "current_user", "user"), decorated("login_required"))
 	anyOrigin := where(func(s *Site) bool { return holdsStar(s.Node) })
 	return []Row{
 		setting(WeakHash,
@@ -90,6 +88,7 @@ func pythonSettings() []Row {
 			"random.{random,randint,randrange,randbytes,getrandbits,choice,choices,sample,uniform,normalvariate,gauss}",
 			"random.Random().{random,randint,randrange,randbytes,getrandbits,choice,choices,sample}",
 		).doubt(protectsNothing()),
+		setting(WeakRandom, "uuid.uuid1").when(not(protectsNothing())),
 		setting(Certificate,
 			"{requests,httpx,@http,~*session*,~*client*}*.verify=", "aiohttp*.{ssl,verify_ssl}=",
 			"@http.*.{ssl,verify_ssl}=", "*.check_hostname=",
@@ -103,8 +102,8 @@ func pythonSettings() []Row {
 			when(isWritten(0), isPhrase("0")).doubt(isForDevelopment),
 		setting(ConstantKey, "SECRET_KEY=").when(isAtTop, isWritten(0), isPhrase("0"), inFile("installed_apps")).
 			doubt(either(isForDevelopment, inFile("local_settings"))),
-		setting(Cookie, "*.set_cookie").when(off("secure")),
-		setting(Cookie, "*.set_cookie").when(not(present("secure"))).
+		setting(Cookie, "*.set_cookie").when(off("secure"), not(clearsCookie())).doubt(not(signsIn())),
+		setting(Cookie, "*.set_cookie").when(not(present("secure")), not(clearsCookie())).
 			doubt(either(present("httponly"), not(has("0 key", "auth", "session")))),
 		setting(Cookie, "{*.,}{SESSION_COOKIE_SECURE,SESSION_COOKIE_HTTPONLY,CSRF_COOKIE_SECURE}=", "*.httponly=").
 			when(off("0")).doubt(isForDevelopment),
@@ -117,7 +116,7 @@ func pythonSettings() []Row {
 		).when(on("0").spelled("true"), either(usesPythonWeb(), inStatement("app"))).doubt(isForDevelopment),
 		setting(CSRF, "{*.,}{WTF_CSRF_ENABLED,WTF_CSRF_CHECK_DEFAULT}=", "*.xsrf_cookies=").
 			when(off("0")).doubt(isForDevelopment),
-		setting(CSRF, "django*.csrf_exempt", "{~csrf,*CSRFProtect()}.exempt").doubt(not(all(changesData, knowsUser))),
+		setting(CSRF, "django*.csrf_exempt", "{~csrf,*CSRFProtect()}.exempt").doubt(not(actsForVisitor())),
 		setting(CORS, "flask_cors.{CORS,cross_origin}").
 			when(on("supports_credentials"), either(not(present("origins resources")), anyOrigin)),
 		setting(CORS, "*.add_middleware").when(on("allow_credentials"), where(func(s *Site) bool {

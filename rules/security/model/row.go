@@ -72,6 +72,7 @@ const (
 	Shift                                   // list, [position]; it removes the first item by default
 	Get                                     // collection, keys..., [default]
 	Map                                     // list, function
+	Keys                                    // map
 )
 
 // Suspicion says what a sink makes of a value that is not known to be input, nor to be harmless.

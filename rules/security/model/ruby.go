@@ -23,6 +23,9 @@ func rubySinks() []Row {
 	return append([]Row{
 		sink(Command, "0", runners...).when(not(isList)),
 		sink(Command, "0", "`").when(always().spelled(backtickShape)),
+		// Kernel's open runs a name that starts with a bar.
+		sink(Command, "0", "open", "Kernel.open").when(text("0", func(name string) bool { return name == Hole })).
+			suspects(Trusting).doubt(always()),
 		sink(Command, "argv", runners...).when(isList, not(present("spread"))).suspects(Trusting),
 		sink(Argument, "operands", runners...).when(isList),
 		sink(Code, "0", "{eval,instance_eval}", "*.{instance_eval,class_eval}"),

@@ -6,6 +6,7 @@ func rustSources() []Row {
 		textSource("#typed.{Query,Path,Json,Form,RawQuery,HeaderMap,Multipart}").
 			when(isExtracted, not(all(typed("Path"), uses("std.path")))),
 		textSource("#handler.{get,post,put,patch,delete}").when(isExtracted, isText()),
+		textSource("#typed.Request").when(uses("tonic").spelled("tonic")),
 		rename(TheRequest, "HttpRequest()").when(isExtracted),
 		rename("@command", "Command.new()", "@command.{arg,args,current_dir,env}()"),
 		rename(FilePath, "{Path.new,PathBuf.from,PathBuf}()", "@path.join()"),

@@ -28,6 +28,8 @@ type Fact struct {
 	Text string
 	// Name is the value's path.
 	Name string
+	// Key names its first piece of input, with the members that were taken from it: "@request.cookies.theme".
+	Key string
 }
 
 // Condition is a question about a site. It asks about resolved names and values, never about source text,

@@ -28,7 +28,7 @@ func (m *Model) For(family syntax.Language) *Table {
 		family = syntax.Java // it uses Java's libraries
 	}
 	return source.Remember(&m.tables, family, func() *Table {
-		rows := slices.Concat(rowsOf(family), commonRows())
+		rows := slices.Concat(doubtingGuardedClients(rowsOf(family)), commonRows())
 		if m.Bare {
 			rows = slices.DeleteFunc(rows, func(row Row) bool {
 				return slices.Contains([]Effect{

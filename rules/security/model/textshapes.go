@@ -28,6 +28,8 @@ const (
 	remoteCallShape = "<remote call>"
 	// publishedShape is a credential's name with a prefix that makes a bundler give it to the browser.
 	publishedShape = "<published>"
+	// rootShape is the name of a folder that is meant to confine, at the start of a path.
+	rootShape = "<root>"
 	// requestShape, controllerShape and signatureShape are names that end in those words.
 	requestShape    = "<request>"
 	controllerShape = "<controller>"
@@ -103,6 +105,8 @@ func wordShape(text string, start, end int) string {
 		return signatureShape
 	case strings.HasSuffix(word, "Controller"), word == "ControllerBase":
 		return controllerShape
+	case startsPathAsRoot(text, start, end):
+		return rootShape
 	}
 	if end == len(text) || text[end] > ' ' || start == 0 || len(word) > len("savepoint") {
 		return ""

@@ -69,6 +69,13 @@ func HasValidator(class *ir.Class, field string) bool {
 	return false
 }
 
+// IsRecordClass reports whether a class extends the base that an ORM gives to what it stores.
+func IsRecordClass(class *ir.Class) bool {
+	return slices.ContainsFunc(class.Bases, func(base *ir.Node) bool {
+		return slices.Contains([]string{"Model", "Base", "Document"}, base.LastName())
+	})
+}
+
 // MayBeText reports whether a parameter can hold a string, going by its type.
 func MayBeText(parameter *ir.Parameter) bool {
 	t := parameter.Type

@@ -197,12 +197,19 @@ func Replace(text, old, replacement *Value) *Value {
 // removedWith tells what a text is harmless for once something in it is replaced.
 func removedWith(old, replacement *Value) model.Kinds {
 	target := strings.TrimPrefix(strings.TrimPrefix(old.Text, "(?i)"), "(")
+	// Without slashes and backslashes, a text is one name in a folder.
+	dropsSeparators := strings.HasPrefix(target, "[") && strings.Contains(target, "/") &&
+		strings.Contains(target, `\\`) && replacement.IsConstant() && !strings.ContainsAny(replacement.Text, `/\$`)
 	switch {
 	case old.Constant != AText:
 	case strings.HasPrefix(target, "[^") || strings.HasPrefix(target, `\W`) || strings.HasPrefix(target, `\D`):
 		return model.Syntax
 	case target == "'" && replacement.Text != "'":
 		return model.SQL | model.XPath
+	case dropsSeparators && strings.Contains(target, "<"):
+		return model.Path | model.XSS | model.NeedsText
+	case dropsSeparators:
+		return model.Path
 	case target == "<", strings.HasPrefix(target, "[") && strings.Contains(target, "<"):
 		return model.XSS | model.NeedsText
 	case old.Name == model.Pattern && strings.HasPrefix(strings.ReplaceAll(target, `\`, ""), "^/+"):

@@ -22,10 +22,20 @@ type unescaped struct {
 	// extensions are those of its files; the pattern's first group is the value.
 	extensions string
 	pattern    func() *regexp.Regexp
+	// isInput says that the pattern matches only a part of the request, whose name then says nothing.
+	isInput bool
 }
 
 func unescapedIn(extensions, pattern string) unescaped {
-	return unescaped{extensions, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return unescaped{extensions: extensions, pattern: compiled}
+}
+
+// inputIn is for the languages that escape nothing unless asked, where only the request itself is worth reporting.
+func inputIn(extensions, pattern string) unescaped {
+	form := unescapedIn(extensions, pattern)
+	form.isInput = true
+	return form
 }
 
 func unescapedForms() []unescaped {
@@ -42,6 +52,12 @@ func unescapedForms() []unescaped {
 		unescapedIn(".vue", `\bv-html="([^"\n]*)"`),
 		unescapedIn(".svelte", `\{@html\s([^}\n]*)\}`),
 		unescapedIn(".cshtml", `@Html\.Raw\(([^)\n]*)\)`),
+		inputIn(".tpl", `\{(\$smarty\.(?:get|post|request|cookies)\.\w+)\}`),
+		inputIn(".tpl", `\{(\$smarty\.server\.(?:PHP_SELF|REQUEST_URI|QUERY_STRING|PATH_INFO|HTTP_\w+))\}`),
+		inputIn(".jsp .jspf", `<%=\s*(request\.get(?:Parameter|Header|QueryString)\([^()\n]*\))\s*%>`),
+		// In the attribute of a tag library's element, such as c:out, a value is not written yet.
+		inputIn(".jsp .jspf", `(?m)(?:^|>)[^<>\n"']*\$\{((?:param|header)\.\w+)\}`),
+		inputIn(".ftl", `\$\{(RequestParameters\.\w+)!?\}`),
 	}
 }
 
@@ -58,45 +74,52 @@ func unescapedTemplate() *rule.Rule {
 		AllowedBy: allowedBy("no-v-html", "no-at-html-tags"),
 		Paths:     func(file string) bool { return slices.ContainsFunc(forms, isFor(file)) },
 		Triggers: []string{"safe", "raw", "autoescape", "{{{", "<%-", "<%==", "{!!", " !{", "utext", "v-html", "@html",
-			"<script", "{{ "},
+			"<script", "{{ ", "{$smarty.", "request.get", "${param.", "${header.", "requestparameters."},
 		Doc: rule.Doc{
 			Summary: "A template writes a value without escaping",
 			Explanation: "If a user can influence the value, they can add a script to the page. A value whose name " +
 				"says that it is markup or an address is a note. In Jinja and Django templates, a plain value counts " +
 				"too if it stands unquoted in a script. In Jinja, so does free text such as a name or a title, if the " +
-				"program has autoescape off." + example("<p>Hello, {{ username|safe }}</p>") +
+				"program has autoescape off. In Smarty, JSP and FreeMarker, a part of the request counts." +
+				example("<p>Hello, {{ username|safe }}</p>") +
 				"\n\nRemedy: let the template escape it, or clean it with an HTML sanitiser first.",
 		},
 		Check: func(pass *rule.Pass) error {
-			if isFor(pass.File.Path)(forms[0]) && isPlainText(pass.File.Text) {
+			isJinja, highest := isFor(pass.File.Path)(forms[0]), report.Warning
+			switch {
+			case isJinja && isPlainText(pass.File.Text):
 				return nil
-			}
-			highest := report.Warning
-			if isFor(pass.File.Path)(forms[0]) && isPlainText(emphasis().ReplaceAll(pass.File.Text, nil)) {
+			case isJinja && isPlainText(emphasis().ReplaceAll(pass.File.Text, nil)):
 				highest = report.Note
 			}
 			for _, form := range forms {
-				if !isFor(pass.File.Path)(form) {
-					continue
-				}
-				for _, match := range form.pattern().FindAllSubmatchIndex(pass.File.Text, -1) {
-					if severity := unescapedSeverity(pass.File,
-						string(pass.File.Text[match[2]:match[3]])); severity != 0 {
-						pass.Report(rule.Finding{
-							Span: source.Span{Start: match[0], End: match[1]}, Severity: min(severity, highest),
-							Confidence: report.Medium,
-							Message:    "this is written into the page without escaping",
-							Help:       "let the template escape it, or clean it with an HTML sanitiser first",
-						})
-					}
+				if isFor(pass.File.Path)(form) {
+					form.check(pass, highest)
 				}
 			}
-			if isFor(pass.File.Path)(forms[0]) {
+			if isJinja {
 				checkScriptValues(pass)
 				checkWithoutAutoescape(pass)
 			}
 			return nil
 		},
+	}
+}
+
+func (u unescaped) check(pass *rule.Pass, highest report.Severity) {
+	for _, match := range u.pattern().FindAllSubmatchIndex(pass.File.Text, -1) {
+		span, severity := source.Span{Start: match[2], End: match[3]}, report.Warning
+		if !u.isInput || source.RoleOf(pass.File.Path) != source.Product {
+			span = source.Span{Start: match[0], End: match[1]}
+			severity = unescapedSeverity(pass.File, string(pass.File.Text[match[2]:match[3]]))
+		}
+		if severity != 0 {
+			pass.Report(rule.Finding{
+				Span: span, Severity: min(severity, highest), Confidence: report.Medium,
+				Message: "this is written into the page without escaping",
+				Help:    "let the template escape it, or clean it with an HTML sanitiser first",
+			})
+		}
 	}
 }
 

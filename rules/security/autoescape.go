@@ -16,7 +16,9 @@ import (
 
 var (
 	// unfiltered matches a variable that a template writes with no filter.
-	unfiltered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{-?\s*([A-Za-z_][\w.]*)\s*-?\}\}`) })
+	unfiltered = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\{\{-?\s*([A-Za-z_][\w.]*)\s*-?\}\}`)
+	})
 	// escapedByHand matches Jinja's short name for the filter, which only a template without autoescape needs.
 	escapedByHand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\|\s*e\s*\}\}`) })
 	// autoescapeChoice matches the setting outside a comment. Its group is the start of the value.
@@ -78,11 +80,11 @@ func isRenderedUnescaped(tree source.Tree, template string) bool {
 		return false
 	}
 	owner, name := template[:at], template[at+len("templates/"):]
-	isOwnCode := func(file string) bool {
-		return strings.HasPrefix(file, owner) && path.Ext(file) == ".py" && source.RoleOf(file) == source.Product
-	}
+	ownCode := slices.DeleteFunc(slices.Clone(tree.Paths()), func(file string) bool {
+		return !strings.HasPrefix(file, owner) || path.Ext(file) != ".py" || source.RoleOf(file) != source.Product
+	})
 	choices := source.Remember(tree.Memo(), autoescapeKey(owner), func() []string {
-		return autoescapeChoices(tree, tree.Mentioning("autoescape", isOwnCode))
+		return autoescapeChoices(tree, tree.Mentioning("autoescape", ownCode))
 	})
 	if len(choices) > 0 {
 		return !slices.ContainsFunc(choices, func(choice string) bool { return choice != "False" && choice != "None" })
@@ -92,7 +94,7 @@ func isRenderedUnescaped(tree source.Tree, template string) bool {
 		tree.Borrow(code, func(file *source.File) { is = strings.Contains(file.String(), name) })
 		return is
 	}
-	return hasJinjaExtension(template) && slices.ContainsFunc(tree.Mentioning("render_template", isOwnCode), isRendered)
+	return hasJinjaExtension(template) && slices.ContainsFunc(tree.Mentioning("render_template", ownCode), isRendered)
 }
 
 type autoescapeKey string

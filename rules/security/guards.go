@@ -106,7 +106,8 @@ func (c guardCheck) compareOwners(changed rule.Changed, now, before []access.Rou
 
 func describeTrespass(file *source.File, trespass access.Trespass) rule.Finding {
 	return rule.Finding{
-		File: file, Span: trespass.Lookup, Key: trespass.Name + " " + trespass.Model, Confidence: report.Medium, CWE: 639,
+		File: file, Span: trespass.Lookup, Key: trespass.Name + " " + trespass.Model,
+		Confidence: report.Medium, CWE: 639,
 		Message: fmt.Sprintf("anyone who is signed in can change any %s here, though it has an owner",
 			quoted(trespass.Model)),
 		Help: "look it up among the records of the user who is signed in",

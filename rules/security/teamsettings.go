@@ -15,7 +15,7 @@ func taintSection() rule.Section {
 
 // TaintSettings is the `taint` section. Names are dotted and start with their module; * stands for any text.
 type TaintSettings struct {
-	Sources    []string         `json:"sources,omitempty" jsonschema:"Functions and attributes whose value an attacker controls, such as shop.queue.next_message."`
+	Sources    []string         `json:"sources,omitempty" jsonschema:"Functions and attributes that give input."`
 	Sinks      []TaintSink      `json:"sinks,omitempty" jsonschema:"Functions that such a value must not reach."`
 	Sanitisers []TaintSanitiser `json:"sanitisers,omitempty" jsonschema:"Functions whose result is harmless."`
 }

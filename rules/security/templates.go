@@ -79,8 +79,8 @@ func unescapedTemplate() *rule.Rule {
 			Summary: "A template writes a value without escaping",
 			Explanation: "If a user can influence the value, they can add a script to the page. A value whose name " +
 				"says that it is markup or an address is a note. In Jinja and Django templates, a plain value counts " +
-				"too if it stands unquoted in a script. In Jinja, so does free text such as a name or a title, if the " +
-				"program has autoescape off. In Smarty, JSP and FreeMarker, a part of the request counts." +
+				"too if it stands unquoted in a script. In Jinja, so does free text such as a name or a title, if " +
+				"the program has autoescape off. In Smarty, JSP and FreeMarker, a part of the request counts." +
 				example("<p>Hello, {{ username|safe }}</p>") +
 				"\n\nRemedy: let the template escape it, or clean it with an HTML sanitiser first.",
 		},

@@ -200,7 +200,7 @@ func (d *directive) dismisses(r *rule.Rule, isSecret bool) bool {
 	case d.audience == marked:
 		return slices.Contains(r.AllowedBy, d.marker)
 	case d.audience == linted && (len(d.names) == 0 || d.names[0] == "all" || d.marker == "nosonar"):
-		// Whoever switches a linter off for a whole file or region has not judged the flaws that are written there later.
+		// Whoever switches a linter off for a whole file or region has not judged the flaws written there later.
 		isBlanket := d.last > d.first+1
 		return len(r.AllowedBy) > 0 && !isSecret && (!isBlanket || report.PackOf(r.ID) != "security")
 	}

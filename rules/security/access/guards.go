@@ -30,8 +30,8 @@ func isGuard(name string) bool {
 	}
 	demands := words.Has(name, "require", "requires", "required", "ensure", "check", "verify", "is", "has", "only",
 		"must", "needs", "allowed", "passes", "middleware")
-	return demands && words.Has(name, "login", "logged", "signed", "permission", "permissions", "role", "roles", "admin",
-		"staff", "superuser", "access", "token", "privilege", "passes") ||
+	return demands && words.Has(name, "login", "logged", "signed", "permission", "permissions", "role", "roles",
+		"admin", "staff", "superuser", "access", "token", "privilege", "passes") ||
 		words.Has(name, "current") && words.Has(name, "user", "superuser", "admin") ||
 		slices.Contains([]string{"roles", "permissions", "can", "admin"}, strings.ToLower(name))
 }

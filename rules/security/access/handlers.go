@@ -94,8 +94,9 @@ func (m *marks) addHooks(module *ir.Module) {
 	if !strings.Contains(module.Source, "before_") {
 		return
 	}
+	isHook := func(decorator *ir.Node) bool { return words.Has(decorator.LastName(), "before") }
 	for _, function := range module.Functions {
-		if slices.ContainsFunc(function.Decorators, func(d *ir.Node) bool { return words.Has(d.LastName(), "before") }) {
+		if slices.ContainsFunc(function.Decorators, isHook) {
 			m.add(function.Decorators...)
 			m.guards = slices.Concat(m.guards, guardsInBody(function))
 		}

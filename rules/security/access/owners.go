@@ -112,8 +112,9 @@ func namesOwner(call *ir.Node) bool {
 func isSignedInUser(value *ir.Node) bool {
 	for node := range value.Walk() {
 		name := node.LastName()
-		if words.Has(name, "current") && words.Has(name, "user") || node.Is(ir.Member, ir.Index) &&
-			words.Has(name, "user") && slices.Contains([]string{"request", "req", "g", "session"}, node.At(0).LastName()) {
+		isOfRequest := node.Is(ir.Member, ir.Index) &&
+			slices.Contains([]string{"request", "req", "g", "session"}, node.At(0).LastName())
+		if words.Has(name, "user") && (isOfRequest || words.Has(name, "current")) {
 			return true
 		}
 	}

@@ -70,7 +70,8 @@ func consumes() Condition {
 // runs holds if a call's name says that it runs its text.
 func runs() Condition {
 	return where(func(s *Site) bool {
-		return words.Has(s.Node.LastName(), "run", "exec", "execute", "shell", "sh", "system", "spawn", "cmd", "command")
+		return words.Has(s.Node.LastName(),
+			"run", "exec", "execute", "shell", "sh", "system", "spawn", "cmd", "command")
 	})
 }
 

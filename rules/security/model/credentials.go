@@ -17,7 +17,8 @@ func credentialRows() []Row {
 	)
 	return []Row{
 		setting(LoggedSecret,
-			loggers+".{debug,info,warn,warning,error,log}", "*.{getLogger,get_logger}().{debug,info,warn,warning,error}",
+			loggers+".{debug,info,warn,warning,error,log}",
+			"*.{getLogger,get_logger}().{debug,info,warn,warning,error}",
 			"{~log,~logger,log,slog,log/slog,~_logger}.{Print,Printf,Println,Debug,Debugf}",
 			"{~log,~logger,log,slog,log/slog,~_logger}.{Info,Infof,Warn,Warnf,Error,Errorf}",
 			"*.{LogDebug,LogInformation,LogWarning,LogError}",
@@ -28,8 +29,10 @@ func credentialRows() []Row {
 			"@nestjs/common."+statuses+"Exception", "*.sendError", "ResponseStatusException",
 			"{BadRequest,Unauthorized,Problem}", "net/http.Error",
 		).when(givenCredential()),
-		setting(LoggedSecret, "@response.{send,json}", "{flask,quart}.jsonify", "{django,starlette,fastapi}*.JsonResponse").
-			when(givenCredential(), tellsOfFailure()),
+		setting(LoggedSecret,
+			"@response.{send,json}", "{flask,quart}.jsonify", "django*.JsonResponse",
+			"{starlette,fastapi}*.JSONResponse",
+		).when(givenCredential(), tellsOfFailure()),
 		sink(FixedPassword, "0", Compared).when(isPhrase("1"), comparesCredential()).suspects(Trusting).doubt(always()),
 		sink(Timing, "0 1", Compared).when(comparesWithOwnKey()).suspects(Trusting).doubt(always()),
 		sink(ClaimedRole, "0", Compared).when(testsClaimedRole()).suspects(Trusting).doubt(always()),

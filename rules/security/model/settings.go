@@ -50,11 +50,6 @@ func onlyReturnsTrue(function *ir.Function) bool {
 	return body.Constant() == "true"
 }
 
-// decorated holds if the function has a decorator of one of some names.
-func decorated(names ...string) Condition {
-	return where(func(s *Site) bool { return decorator(s.Function.Decorators, names...) != nil })
-}
-
 // allowsAnyOrigin holds if the function around the site lists "*" as an origin.
 func allowsAnyOrigin() Condition {
 	return where(func(s *Site) bool {

@@ -128,7 +128,7 @@ func newPrePushCommand() *cobra.Command {
 	}
 	flags := addReviewFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		pushes, err := hook.Pushed(cmd.InOrStdin())
+		pushes, err := hook.Pushed(cmd.Context(), git.Repo{Dir: flags.repo}, cmd.InOrStdin())
 		if err != nil {
 			return err
 		}

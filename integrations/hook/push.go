@@ -1,20 +1,39 @@
 package hook
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/git"
 )
 
-// Pushed reads git's pre-push input, and returns what is to be reviewed for each pushed ref.
-func Pushed(input io.Reader) (pushes []review.Push, err error) {
+// Pushed reads git's pre-push input, and returns what is to be reviewed for each ref that publishes something.
+func Pushed(ctx context.Context, repo git.Repo, input io.Reader) ([]review.Push, error) {
+	pushes, err := parsePushes(input)
+	if err != nil || len(pushes) < 2 {
+		return pushes, err
+	}
+	var ids []string
+	for _, push := range pushes {
+		ids = append(ids, push.Local)
+	}
+	tips, err := survey(ctx, repo.AsStored(), ids, "--remotes")
+	return slices.DeleteFunc(pushes, func(push review.Push) bool {
+		return !tips[push.Local].isTag && !tips[push.Local].bringsCommits
+	}), err
+}
+
+// parsePushes leaves out deletions, and lists an object that is pushed to several refs once.
+func parsePushes(input io.Reader) (pushes []review.Push, err error) {
 	lines, err := io.ReadAll(input)
 	if err != nil {
 		return nil, err
 	}
+	listed := map[string]bool{}
 	for line := range strings.Lines(string(lines)) {
 		fields := strings.Fields(line)
 		if len(fields) == 0 {
@@ -28,9 +47,8 @@ func Pushed(input io.Reader) (pushes []review.Push, err error) {
 		}
 		push := review.Push{Local: fields[1], Remote: fields[3]}
 		isDeletion := strings.Trim(push.Local, "0") == ""
-		isSame := func(other review.Push) bool { return other.Local == push.Local }
-		if !isDeletion && !slices.ContainsFunc(pushes, isSame) {
-			pushes = append(pushes, push)
+		if !isDeletion && !listed[push.Local] {
+			pushes, listed[push.Local] = append(pushes, push), true
 		}
 	}
 	return pushes, nil

@@ -32,43 +32,74 @@ func checkIsServer(ctx context.Context, repo git.Repo) error {
 	return err
 }
 
+// tagsPerReview keeps a command line within what Windows allows.
+const tagsPerReview = 200
+
 // Received reads git's pre-receive input, and returns for each pushed ref the commits that the server does not have
 // yet. Each has its own tip's ignore file, so that a dismissal can be pushed along with what it dismisses.
 func Received(ctx context.Context, repo git.Repo, input io.Reader) (pushes []review.Commits, _ error) {
+	ids, err := parseReceived(input)
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	tips, err := survey(ctx, repo, ids, "--all")
+	if err != nil {
+		return nil, err
+	}
+	var earlier, onlyMessages []string
+	for _, id := range ids {
+		var push review.Commits
+		if tips[id].bringsCommits {
+			if push, err = newCommits(ctx, repo, id, earlier); err != nil {
+				return nil, err
+			}
+		}
+		if push.Heads != nil {
+			pushes, earlier = append(pushes, push), append(earlier, push.Settings)
+		} else if tips[id].isTag {
+			onlyMessages = append(onlyMessages, id)
+		}
+	}
+	for tags := range slices.Chunk(onlyMessages, tagsPerReview) {
+		pushes = append(pushes, review.Commits{Heads: tags, Known: tags})
+	}
+	return pushes, nil
+}
+
+// parseReceived returns each object that the refs are to name once.
+func parseReceived(input io.Reader) (ids []string, _ error) {
 	lines, err := io.ReadAll(input)
 	if err != nil {
 		return nil, err
 	}
-	var tips []string
+	listed := map[string]bool{}
 	for line := range strings.Lines(string(lines)) {
 		switch fields := strings.Fields(line); {
 		case len(fields) == 0:
 		case len(fields) != 3 || !isObjectID(fields[0]) || !isObjectID(fields[1]):
 			return nil, fmt.Errorf("expected git's pre-receive input, `OLD-ID NEW-ID REF`, not %q", line)
-		case git.IsCommitID(fields[1]) && !slices.Contains(tips, fields[1]):
-			tips = append(tips, fields[1])
+		case git.IsCommitID(fields[1]) && !listed[fields[1]]:
+			ids, listed[fields[1]] = append(ids, fields[1]), true
 		}
 	}
-	var earlier []string
-	for _, tip := range tips {
-		// The walk lists the new commits, and after a dash those at which the known history begins.
-		walk, err := repo.Output(ctx,
-			slices.Concat([]string{"rev-list", "--boundary", "--topo-order", tip, "--not", "--all"}, earlier)...)
-		if err != nil {
-			return nil, err
-		}
-		if ids := strings.Fields(walk); len(ids) > 0 {
-			push := review.Commits{Heads: []string{tip}, Settings: ids[0]}
-			for _, id := range ids {
-				if known, isBoundary := strings.CutPrefix(id, "-"); isBoundary {
-					push.Known = append(push.Known, known)
-				}
-			}
-			pushes, earlier = append(pushes, push), append(earlier, ids[0])
-		} else if kind, _ := repo.Output(ctx, "cat-file", "-t", tip); kind == "tag" {
-			// Only its message is new.
-			pushes = append(pushes, review.Commits{Heads: []string{tip}, Known: []string{tip}})
+	return ids, nil
+}
+
+// newCommits returns what a tip adds to the server's refs and to the push's earlier tips. It has no Heads if
+// that is nothing.
+func newCommits(ctx context.Context, repo git.Repo, id string, earlier []string) (review.Commits, error) {
+	// The walk lists the new commits, and after a dash those at which the known history begins.
+	walk, err := repo.Output(ctx,
+		slices.Concat([]string{"rev-list", "--boundary", "--topo-order", id, "--not", "--all"}, earlier)...)
+	commits := strings.Fields(walk)
+	if len(commits) == 0 {
+		return review.Commits{}, err
+	}
+	push := review.Commits{Heads: []string{id}, Settings: commits[0]}
+	for _, commit := range commits {
+		if known, isBoundary := strings.CutPrefix(commit, "-"); isBoundary {
+			push.Known = append(push.Known, known)
 		}
 	}
-	return pushes, nil
+	return push, nil
 }

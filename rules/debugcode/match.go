@@ -145,25 +145,31 @@ func eachLeftover(pass *rule.Pass, of kind, visit func(*analysis, leftover)) err
 }
 
 func analyse(file *source.File, code *syntax.File) *analysis {
+	found := &analysis{file: file, code: code, removable: map[*ast.Node]bool{}}
+	found.collect(code)
+	return found
+}
+
+// collect adds the leftovers of the file's code, or of a body that was parsed apart from it.
+func (a *analysis) collect(part *syntax.File) {
 	rows := map[string]*call{}
 	for i, row := range calls {
-		if row.family == file.Language.Family() {
+		if row.family == a.file.Language.Family() {
 			for _, path := range row.paths {
 				rows[path] = &calls[i]
 			}
 		}
 	}
 	prefixes := []string{""}
-	for _, imported := range code.Imports() {
+	for _, imported := range a.code.Imports() {
 		if imported.Wildcard {
 			prefixes = append(prefixes, imported.Module+".")
 		}
 	}
-	found := &analysis{file: file, code: code, removable: map[*ast.Node]bool{}}
-	for node := range code.All(ast.Call, ast.Debugger) {
+	for node := range part.All(ast.Call, ast.Debugger) {
 		name := syntax.Name{Path: debuggerStatement}
 		if node.Is(ast.Call) {
-			name = code.Resolve(node.Child(ast.AsCallee))
+			name = part.Resolve(node.Child(ast.AsCallee))
 		}
 		var row *call
 		for i := 0; i < len(prefixes) && row == nil && !name.Shadowed; i++ {
@@ -176,13 +182,12 @@ func analyse(file *source.File, code *syntax.File) *analysis {
 		}
 		if row != nil && (row.when == nil || row.when(node)) &&
 			(row.argument == "" || row.argument == node.Argument(0).Text()) {
-			found.leftovers = append(found.leftovers, leftover{row, node})
+			a.leftovers = append(a.leftovers, leftover{row, node})
 			if statement := wholeStatement(node); statement != nil {
-				found.removable[statement] = true
+				a.removable[statement] = true
 			}
 		}
 	}
-	return found
 }
 
 // wholeStatement returns the statement that is nothing but the call, or nil.

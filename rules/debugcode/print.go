@@ -1,6 +1,8 @@
 package debugcode
 
 import (
+	"slices"
+
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
@@ -49,6 +51,9 @@ func checkPrints(pass *rule.Pass) error {
 		return nil
 	}
 	habits := habitsOf(pass, lines)
+	if !mayCall(pass.File, printing) || areAllPrintsMeant(pass, habits) {
+		return nil
+	}
 	return eachLeftover(pass, printing, func(file *analysis, found leftover) {
 		looks, isLeft := judgePrint(file, found, habits)
 		if !isLeft {
@@ -67,6 +72,21 @@ func checkPrints(pass *rule.Pass) error {
 			finding.Fix.Safe = false
 		}
 		pass.Report(finding)
+	})
+}
+
+// areAllPrintsMeant spares most files that print their whole parse.
+func areAllPrintsMeant(pass *rule.Pass, habits habits) bool {
+	if pass.File.IsParsed() || pass.File.Language.IsDocument() {
+		return false
+	}
+	file := printsInOutline(pass.Context, pass.File)
+	return file != nil && !slices.ContainsFunc(file.leftovers, func(found leftover) bool {
+		if found.kind != printing {
+			return false
+		}
+		_, isLeft := judgePrint(file, found, habits)
+		return isLeft
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/vetdiff/vetdiff/integrations/forge/forgetest"
 	"github.com/vetdiff/vetdiff/integrations/webhook/webhooktest"
@@ -65,10 +66,15 @@ func (i *instance) metric(prefix string) float64 { return webhooktest.Metric(i.u
 
 func (i *instance) residentMB() int { return int(i.metric("process_resident_memory_bytes")) >> 20 }
 
+// awaitIdle is more patient than await, because a large repository's first scan is among the work.
 func (i *instance) awaitIdle() {
-	i.await("an empty queue", func() bool {
-		return i.metric("vetdiff_requests_owed")+i.metric("vetdiff_scans_owed")+i.metric("vetdiff_alerts_owed") == 0
-	})
+	deadline := time.Now().Add(15 * time.Minute)
+	for i.metric("vetdiff_requests_owed")+i.metric("vetdiff_scans_owed")+i.metric("vetdiff_alerts_owed") > 0 {
+		if i.must(i.ctx.Err()); time.Now().After(deadline) {
+			i.Fatalf("gave up waiting for an empty queue")
+		}
+		time.Sleep(25 * time.Millisecond)
+	}
 }
 
 // importCommits makes that many commits on top of a repository's main branch, each with its own text for one file.

@@ -42,7 +42,10 @@ func timeWebhook(p project) error {
 				time.Sleep(2 * time.Millisecond)
 			}
 			waits = append(waits, time.Since(pushed))
-			service.awaitIdle()
+			if service.awaitIdle(); serial == 0 {
+				fmt.Printf("Idle after %s, with the first scan of the default branch, in %d MB.\n",
+					brief(time.Since(pushed)), service.residentMB())
+			}
 		}
 		fmt.Printf("Push to comment: %s with the first clone; then %s at the median and %s at worst.\n\n",
 			brief(waits[0]), brief(percentile(waits[1:], 50)), brief(percentile(waits[1:], 100)))

@@ -15,5 +15,6 @@ func collectLate() {
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		ballast = make([]byte, ballastBytes)
 		debug.SetGCPercent(usual)
+		askForHugePages()
 	}, struct{}{})
 }

@@ -58,13 +58,24 @@ func (m *Module) Uses(modules ...string) bool {
 func (m *Module) Calls(name string) []*Node {
 	return source.Remember(&m.calls, name, func() (calls []*Node) {
 		for _, function := range m.Functions {
-			// Only a body that spells the name is worth parsing.
-			if function.Parent == nil || strings.Contains(m.Text(function.BodySpan), name) {
+			// Only a body that may have such a call is worth parsing.
+			if function.makeCode == nil || mayCall(m.Text(function.BodySpan), name) {
 				calls = append(calls, function.callsOf(name)...)
 			}
 		}
 		return calls
 	})
+}
+
+// mayCall reports whether some code has a name with a sign after it that can open the arguments of a call.
+func mayCall(code, name string) bool {
+	for at := range source.Words(code, name) {
+		if rest := strings.TrimLeft(code[at+len(name):], " \t\n"); rest != "" &&
+			strings.Contains("(<{?!:\"'", rest[:1]) {
+			return true
+		}
+	}
+	return false
 }
 
 // Reach returns the only file or folder whose code can use one of the module's names, or "" if any code can.

@@ -189,18 +189,42 @@ func (p *Program) candidates(class *ir.Class, name string) []string {
 		return p.declaring(p.mentioningAfter(language, name, ")"), name, ")")
 	}
 	files := p.Mentioning(language, name)
-	heirs, named := []string{class.Name}, map[string]bool{}
-	for at := 0; at < len(heirs); at++ {
-		for _, file := range p.extending(language, heirs[at]) {
+	named := map[string]bool{}
+	for _, heir := range p.Heirs(class) {
+		for _, file := range p.extending(language, heir) {
 			named[file] = true
-			for _, other := range p.classesOf(file) {
-				if namesBase(other, heirs[at]) && other.Name != "" && !slices.Contains(heirs, other.Name) {
-					heirs = append(heirs, other.Name)
-				}
-			}
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !named[file] })
+}
+
+// HeirDeclares reports whether one of a class's heirs has a method of a name.
+func (p *Program) HeirDeclares(class *ir.Class, name string) bool {
+	return slices.ContainsFunc(p.candidates(class, name), func(file string) bool {
+		return slices.ContainsFunc(p.classesOf(file), func(other *ir.Class) bool {
+			return other.Methods[name] != nil && p.extends(other, class)
+		})
+	})
+}
+
+type heirsKey mentionKey
+
+// Heirs returns the name of a class, and those of all that name it or one of them as a base.
+func (p *Program) Heirs(class *ir.Class) []string {
+	language := class.Module.Language
+	return source.Remember(p.memo, heirsKey{language, class.Name}, func() []string {
+		heirs := []string{class.Name}
+		for at := 0; at < len(heirs); at++ {
+			for _, file := range p.extending(language, heirs[at]) {
+				for _, other := range p.classesOf(file) {
+					if namesBase(other, heirs[at]) && other.Name != "" && !slices.Contains(heirs, other.Name) {
+						heirs = append(heirs, other.Name)
+					}
+				}
+			}
+		}
+		return heirs
+	})
 }
 
 type extendingKey mentionKey

@@ -40,7 +40,8 @@ func nearestFirst(files []string, near string) []string {
 
 // isCodeFor reports whether a file is the project's own code, and can be called from a language.
 func isCodeFor(language syntax.Language, file string) bool {
-	return Related(syntax.Detect(file, nil).Family(), language) && !isIn(file, "/node_modules/") && !isIn(file, "/vendor/")
+	return Related(syntax.Detect(file, nil).Family(), language) && !isIn(file, "/node_modules/") &&
+		!isIn(file, "/vendor/")
 }
 
 func isIn(file, folder string) bool {

@@ -59,7 +59,9 @@ func (l php) defining(name string) []string {
 					const longestStart = 100
 					before := text[max(0, at-longestStart):at]
 					words := strings.Fields(strings.TrimRight(before[strings.LastIndexByte(before, '\n')+1:], "&"))
-					words = slices.DeleteFunc(words, func(word string) bool { return word == "abstract" || word == "final" })
+					words = slices.DeleteFunc(words, func(word string) bool {
+						return word == "abstract" || word == "final"
+					})
 					defines = defines || len(words) == 1 && slices.Contains(keywords, words[0])
 				}
 			})

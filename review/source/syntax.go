@@ -39,6 +39,24 @@ func (f *File) Outline(ctx context.Context) (*syntax.File, error) {
 	return f.parseOnce(ctx, outlineKey{}, syntax.ParseOutline)
 }
 
+type bodyKey struct{ body *ast.Node }
+
+// SyntaxAt returns a model that holds all of the code around an offset, and perhaps no other function's body.
+func (f *File) SyntaxAt(ctx context.Context, offset int) (*syntax.File, error) {
+	outline, err := f.Outline(ctx)
+	if err != nil || !outline.Omits(outline.NodeAt(offset)) {
+		return outline, err
+	}
+	body := outline.NodeAt(offset)
+	code, err := f.parseOnce(ctx, bodyKey{body}, func(ctx context.Context, _ syntax.Language, _ []byte) (*syntax.File, error) {
+		return outline.ParseOmitted(ctx, body)
+	})
+	if err != nil || code.HasErrors {
+		return f.Syntax(ctx) // how far an error reaches shows only in the whole file
+	}
+	return code, nil
+}
+
 // IsParsed reports whether the file holds its whole model, which takes far more memory than its text.
 func (f *File) IsParsed() bool {
 	_, isParsed := f.Memo.cells.Load(syntaxKey{})

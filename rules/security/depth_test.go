@@ -7,12 +7,12 @@ import (
 	"testing"
 
 	"github.com/vetdiff/vetdiff/review"
+	"github.com/vetdiff/vetdiff/review/program"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/rule/ruletest"
 	"github.com/vetdiff/vetdiff/review/rule/ruletest/madeup"
 	"github.com/vetdiff/vetdiff/rules/security"
-	"github.com/vetdiff/vetdiff/rules/security/flow"
 )
 
 // chain is a project in which each file's function calls the next file's.
@@ -148,17 +148,17 @@ func TestTooManyImplementationsGiveANotice(t *testing.T) {
 		})
 		return len(result.Issues), fmt.Sprint(result.Notices)
 	}
-	if issues, notices := scanWith(flow.MaxOverrides); issues != flow.MaxOverrides ||
+	if issues, notices := scanWith(program.MaxOverrides); issues != program.MaxOverrides ||
 		strings.Contains(notices, "load") {
 		t.Errorf("at the limit: got %d issues and the notices %s, want an issue in each class", issues, notices)
 	}
-	if _, notices := scanWith(flow.MaxOverrides + 1); !strings.Contains(notices, "implementations: Store.load") {
+	if _, notices := scanWith(program.MaxOverrides + 1); !strings.Contains(notices, "implementations: Store.load") {
 		t.Errorf("past the limit: got the notices %s, want one that names Store.load", notices)
 	}
 }
 
 func TestACallOfOneAmongManyFunctionsIsNamedInANotice(t *testing.T) {
-	for count, isFollowed := range map[int]bool{flow.MaxOverrides: true, flow.MaxOverrides + 1: false} {
+	for count, isFollowed := range map[int]bool{program.MaxOverrides: true, program.MaxOverrides + 1: false} {
 		var table strings.Builder
 		for i := range count {
 			fmt.Fprintf(&table, "action%d: text => require('fs').unlinkSync(text),\n", i)

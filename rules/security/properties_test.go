@@ -183,15 +183,12 @@ func TestAReviewIsTheDifferenceOfTwoScans(t *testing.T) {
 	const changesPerProject = 6
 	statement := regexp.MustCompile(`^\s+[^\s@\[].*\b(wanted|text|target|sticker)\b.*[^{:\s]\n`)
 	opensBlock := regexp.MustCompile(`^\s+(def|if|else|fun|fn|override|abstract|public|private|protected)\b`)
-	// These are the changes that docs/limits.md says a review can miss.
-	knownGap := regexp.MustCompile(`:\s+(perform|action\.accept)\(`)
 	eachProject(t, "*-calls", func(t *testing.T, head madeup.Files) {
 		var bases []madeup.Files
 		for _, name := range slices.Sorted(maps.Keys(head)) {
 			lines := slices.Collect(strings.Lines(head[name]))
 			for i, line := range lines {
-				if statement.MatchString(line) && !opensBlock.MatchString(line) &&
-					!knownGap.MatchString(name+":"+line) {
+				if statement.MatchString(line) && !opensBlock.MatchString(line) {
 					// The line stays as a blank one, so that both sides number their lines alike.
 					base := maps.Clone(head)
 					base[name] = strings.Join(lines[:i], "") + "\n" + strings.Join(lines[i+1:], "")
@@ -202,12 +199,46 @@ func TestAReviewIsTheDifferenceOfTwoScans(t *testing.T) {
 		seeded().Shuffle(len(bases), func(i, j int) { bases[i], bases[j] = bases[j], bases[i] })
 		found := 0
 		for _, base := range bases[:min(len(bases), changesPerProject)] {
-			found += len(checkReviewAgainstScans(t, base, head))
+			added := checkReviewAgainstScans(t, base, head)
+			found += len(added)
+			// With a costly edit beside it, the review scans the language in place of going up to the callers.
+			base, head := maps.Clone(base), maps.Clone(head)
+			maps.Copy(base, deepChains(head, "before"))
+			maps.Copy(head, deepChains(head, "after"))
+			checkSame(t, flowsOf(ruletest.Review(t, security.Pack(), base, head)), added)
 		}
 		if found == 0 {
 			t.Error("no change added a flow")
 		}
 	})
+}
+
+// deepChains returns a file for each of a project's languages, with a comment in the first of a long chain of calls.
+func deepChains(project madeup.Files, comment string) madeup.Files {
+	const length = 400
+	layouts := map[string]struct{ start, function, end string }{
+		".py":   {"", "def link%d(a):\n    #%s\n    return link%d(a)\n", ""},
+		".js":   {"", "export function link%d(a) { /*%s*/ return link%d(a) }\n", ""},
+		".ts":   {"", "export function link%d(a) { /*%s*/ return link%d(a) }\n", ""},
+		".go":   {"package chain\n", "func Link%d(a string) string { /*%s*/ return Link%d(a) }\n", ""},
+		".java": {"class Chain {\n", "static String link%d(String a) { /*%s*/ return link%d(a); }\n", "}"},
+		".cs":   {"class Chain {\n", "static string Link%d(string a) { /*%s*/ return Link%d(a); }\n", "}"},
+		".kt":   {"", "fun link%d(a: String): String { /*%s*/ return link%d(a) }\n", ""},
+		".php":  {"<?php\n", "function link%d($a) { /*%s*/ return link%d($a); }\n", ""},
+		".rb":   {"", "def link%d(a)\n  #%s\n  link%d(a)\nend\n", ""},
+		".rs":   {"", "pub fn link%d(a: String) -> String { /*%s*/ link%d(a) }\n", ""},
+	}
+	chains := madeup.Files{}
+	for name := range project {
+		if layout, found := layouts[path.Ext(name)]; found {
+			text := layout.start + fmt.Sprintf(layout.function, 0, comment, 1)
+			for i := 1; i < length; i++ {
+				text += fmt.Sprintf(layout.function, i, "", i+1)
+			}
+			chains["chain/Chain"+path.Ext(name)] = text + layout.end
+		}
+	}
+	return chains
 }
 
 // checkReviewAgainstScans returns the flows that a scan of the head has and a scan of the base lacks.

@@ -14,6 +14,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
@@ -67,7 +68,7 @@ func New(ctx context.Context, by *rule.Rule, seen rule.Finding) *Finding {
 	// Fingerprints name no symbol in a document.
 	if !by.TopLevel && home.Language != "" && !home.Language.IsDocument() {
 		// A file that cannot be parsed has failed its rules already, or has none that parse.
-		if parsed, err := home.Syntax(ctx); err == nil {
+		if parsed, err := syntaxAt(ctx, by, home.File, seen.Start); err == nil {
 			f.Symbol = strings.Clone(parsed.SymbolAt(seen.Start))
 			if function := parsed.NodeAt(seen.Start).Enclosing(ast.Function); function != nil {
 				scope = source.Span(function.Span)
@@ -92,6 +93,14 @@ func New(ctx context.Context, by *rule.Rule, seen rule.Finding) *Finding {
 		f.Trace = append(f.Trace, report.Step{Location: at, Message: step.Message, Excerpt: excerpt})
 	}
 	return f
+}
+
+// syntaxAt returns the model of the code around an offset. A rule for one file has mostly parsed all of it already.
+func syntaxAt(ctx context.Context, by *rule.Rule, file *source.File, offset int) (*syntax.File, error) {
+	if by.CheckChange == nil {
+		return file.Syntax(ctx)
+	}
+	return file.SyntaxAt(ctx, offset)
 }
 
 // OfStored runs a rule that judges a file as a whole, and returns nil if it finds nothing.

@@ -25,8 +25,8 @@ func GoPackage(tree source.Tree, from, importPath string) string {
 	if dir := within(own); dir != "" || own == nil || own.Path == "go.mod" && FirstFile(tree, "go.work") == "" {
 		return dir
 	}
-	for _, project := range projects(tree, "go.mod") {
-		if dir := within(tree.File(path.Join(project, "go.mod"))); dir != "" {
+	for _, goMod := range projectFiles(tree, "go.mod") {
+		if dir := within(tree.File(goMod)); dir != "" {
 			return dir
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
-type packagesKey struct{}
+type packageKey string
 
 // settingsIn returns nil for a file that is missing or unreadable: its imports then stay unresolved.
 func settingsIn(file *source.File) *data.Node {
@@ -76,19 +76,29 @@ func aliased(tree source.Tree, config *source.File, specifier string) string {
 	return script(tree, path.Join(root, specifier))
 }
 
-func inWorkspace(tree source.Tree, specifier string) string {
-	packages := source.Remember(tree.Memo(), packagesKey{}, func() map[string]*source.File {
-		byName := map[string]*source.File{}
-		for _, dir := range projects(tree, "package.json") {
-			manifest := tree.File(path.Join(dir, "package.json"))
-			if name := settingsIn(manifest).Text("name"); name != "" && byName[name] == nil {
-				byName[name] = manifest
-			}
+// packageNamed returns the manifest of one of the tree's own packages, or nil. Only those that spell the name are read.
+func packageNamed(tree source.Tree, name string) *source.File {
+	words := strings.FieldsFunc(name, func(r rune) bool { return r < 0x80 && !source.IsNamePart(byte(r)) })
+	manifests := projectFiles(tree, "package.json")
+	for _, word := range words {
+		manifests = tree.Mentioning(word, manifests)
+	}
+	for _, manifest := range manifests {
+		if file := tree.File(manifest); settingsIn(file).Text("name") == name {
+			return file
 		}
-		return byName
-	})
+	}
+	return nil
+}
+
+func inWorkspace(tree source.Tree, specifier string) string {
+	if strings.HasPrefix(specifier, "node:") {
+		return ""
+	}
 	for name := specifier; name != "." && name != "/"; name = path.Dir(name) {
-		manifest := packages[name]
+		manifest := source.Remember(tree.Memo(), packageKey(name), func() *source.File {
+			return packageNamed(tree, name)
+		})
 		if manifest == nil {
 			continue
 		}

@@ -77,24 +77,25 @@ func Nearest(tree source.Tree, from string, names ...string) *source.File {
 
 type projectsKey struct{ markers string }
 
-// projects lists the folders that hold one of some marker files, such as "pom.xml".
-func projects(tree source.Tree, markers ...string) []string {
-	return source.Remember(tree.Memo(), projectsKey{strings.Join(markers, " ")}, func() (dirs []string) {
-		level := []string{"."}
-		for range projectDepth + 1 {
-			var below []string
-			for _, dir := range level {
-				for _, e := range tree.List(dir) {
-					if e.IsDir && e.Name[0] != '.' &&
-						!slices.Contains([]string{"node_modules", "vendor", "src", "testdata"}, e.Name) {
-						below = append(below, path.Join(dir, e.Name))
-					} else if slices.Contains(markers, e.Name) && !slices.Contains(dirs, dir) {
-						dirs = append(dirs, dir)
-					}
-				}
-			}
-			level = below
+// projectFiles lists the files that have one of some names that mark a project, such as "go.mod". The highest come
+// first.
+func projectFiles(tree source.Tree, markers ...string) []string {
+	return source.Remember(tree.Memo(), projectsKey{strings.Join(markers, " ")}, func() (files []string) {
+		holdsNoProject := func(folder string) bool {
+			return strings.HasPrefix(folder, ".") ||
+				slices.Contains([]string{"node_modules", "vendor", "src", "testdata"}, folder)
 		}
-		return dirs
+		for _, file := range tree.Paths() {
+			if !slices.Contains(markers, path.Base(file)) {
+				continue
+			}
+			folders := strings.Split(file, "/")
+			if folders = folders[:len(folders)-1]; len(folders) <= projectDepth &&
+				!slices.ContainsFunc(folders, holdsNoProject) {
+				files = append(files, file)
+			}
+		}
+		slices.SortStableFunc(files, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+		return files
 	})
 }

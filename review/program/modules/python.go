@@ -35,7 +35,8 @@ func Python(tree source.Tree, from, module string) string {
 			return found
 		}
 	}
-	for _, dir := range projects(tree, "pyproject.toml", "setup.py", "setup.cfg") {
+	for _, marker := range projectFiles(tree, "pyproject.toml", "setup.py", "setup.cfg") {
+		dir := path.Dir(marker)
 		for _, root := range []string{dir, path.Join(dir, "src")} {
 			if found := below(root); path.Ext(found) == ".py" {
 				return found

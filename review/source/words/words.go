@@ -2,6 +2,7 @@
 package words
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,28 +11,45 @@ import (
 
 // Split returns the lower-case words of a name or a text. A word ends at anything but a letter, and
 // where the case changes: "parseHTTPHeader_v2" gives parse, http, header and v.
-func Split(name string) (words []string) {
-	start, previous := 0, ' '
-	for at, r := range name {
-		inWord := unicode.IsLetter(previous)
-		startsWord := unicode.IsUpper(r) && (unicode.IsLower(previous) || startsLowerCase(name[at+utf8.RuneLen(r):]))
-		if inWord && (startsWord || !unicode.IsLetter(r)) {
-			words, inWord = append(words, strings.ToLower(name[start:at])), false
-		}
-		if !inWord {
-			start = at
-		}
-		previous = r
-	}
-	if unicode.IsLetter(previous) {
-		words = append(words, strings.ToLower(name[start:]))
+func Split(name string) []string {
+	const usualCount = 4
+	words := make([]string, 0, usualCount)
+	for word := range asWritten(name) {
+		words = append(words, strings.ToLower(word))
 	}
 	return words
 }
 
 // Has reports whether one of a name's words is among some lower-case ones.
 func Has(name string, wanted ...string) bool {
-	return slices.ContainsFunc(Split(name), func(word string) bool { return slices.Contains(wanted, word) })
+	for word := range asWritten(name) {
+		if slices.ContainsFunc(wanted, func(each string) bool { return len(each) == len(word) && strings.EqualFold(each, word) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func asWritten(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start, previous := 0, ' '
+		for at, r := range name {
+			inWord := unicode.IsLetter(previous)
+			startsWord := unicode.IsUpper(r) && (unicode.IsLower(previous) || startsLowerCase(name[at+utf8.RuneLen(r):]))
+			if inWord && (startsWord || !unicode.IsLetter(r)) {
+				if inWord = false; !yield(name[start:at]) {
+					return
+				}
+			}
+			if !inWord {
+				start = at
+			}
+			previous = r
+		}
+		if unicode.IsLetter(previous) {
+			yield(name[start:])
+		}
+	}
 }
 
 func startsLowerCase(text string) bool {

@@ -15,7 +15,9 @@ import (
 // Grammar is PHP's. Constructs such as echo and include are calls, and "." is an operator.
 var Grammar = &g.Grammar{
 	Language: sitter.LanguagePHP, Rows: rows, Imports: imports, Punctuation: "( ) [ ] { } , ; \" '", AssignmentDeclares: true,
-	Bodies: g.Bodies{Find: bodies.Braced, Empty: "{}", Before: "<?php function f()", Keeps: []string{"global "}},
+	// The uses in a namespace with braces are indented, so all of such a namespace counts as the head.
+	ImportLines: []string{"use ", "namespace"},
+	Bodies:      g.Bodies{Find: bodies.Braced, Empty: "{}", Before: "<?php function f()", Keeps: []string{"global "}},
 }
 
 func rows() []g.Row {

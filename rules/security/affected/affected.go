@@ -52,19 +52,16 @@ type search struct {
 	// oldPaths holds the path at the base of each file of the change.
 	oldPaths map[string]string
 	// spreads reports whether the callers of a function must be analysed too.
-	spreads func(*worker, unit) bool
-	// spreadsFromTriggers says that the whole project is scanned, so that every source is somewhere among the files.
-	spreadsFromTriggers bool
-	memo                source.Memo
+	spreads func(*worker, versions) bool
+	// isScanning says that all code is searched, or all in some languages, so that every source is among the files.
+	isScanning bool
+	memo       source.Memo
 
 	mu         sync.Mutex
 	visited    map[*ir.Function]bool
 	spreadFrom map[*ir.Function]bool
 	asked      map[name]bool
-	// unsettled holds, for a language, the first changed code whose effects were too costly to find.
-	unsettled map[syntax.Language]Place
-	done      []analysed
-	deleted   []*ir.Function
+	done       []analysed
 }
 
 // name is a function or a definition whose users are wanted.
@@ -82,8 +79,6 @@ type job struct {
 	path  string
 	words []string
 	cause Place
-	// wantsSources asks for the functions that may read input, whether or not they have changed.
-	wantsSources bool
 }
 
 // analysed is a unit with the findings of its head.
@@ -97,7 +92,7 @@ func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Res
 	s := &search{
 		pass: pass, model: known, head: newSide(ctx, pass.Head, known, pass.Fail), oldPaths: map[string]string{},
 		visited: map[*ir.Function]bool{}, spreadFrom: map[*ir.Function]bool{},
-		unsettled: map[syntax.Language]Place{}, asked: map[name]bool{},
+		asked: map[name]bool{},
 	}
 	var jobs []job
 	for _, file := range pass.Files {
@@ -109,26 +104,34 @@ func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Res
 	case pass.Base != nil:
 		// A file that cannot be parsed at the base only makes its findings new.
 		s.base, s.spreads = newSide(ctx, pass.Base, known, func(string, error) {}), s.grew
+		s.spendOnLargeChanges()
 	case len(jobs) > 0 && s.isPartial():
 		s.spreads = s.leadsToScannedSink
 	default:
-		s.spreads, s.spreadsFromTriggers = returnsInput, true
+		s.spreads, s.isScanning = returnsInput, true
 	}
 	s.walk(ctx, jobs)
-	s.walk(ctx, s.fromSources())
+	if rest := s.scanJobs(); rest != nil {
+		s.spreads, s.isScanning = returnsInput, true
+		clear(s.asked)
+		clear(s.spreadFrom)
+		s.walk(ctx, rest)
+	}
 	if methods := s.head.unfollowed(); methods != nil {
 		pass.Notice(fmt.Sprintf("security: input was not followed into methods with more than %d implementations: %s",
-			flow.MaxOverrides, strings.Join(methods, ", ")))
+			program.MaxOverrides, strings.Join(methods, ", ")))
 	}
 	return s.result()
 }
 
 // walk works through some jobs, and through those for the callers that they lead to.
-// It leaves out the callers in the languages that will be searched from their sources.
+// It leaves out the callers in the languages that will be scanned.
 func (s *search) walk(ctx context.Context, jobs []job) {
 	for len(jobs) > 0 && ctx.Err() == nil {
 		wanted := s.round(jobs)
-		maps.DeleteFunc(wanted, func(used name, _ Place) bool { return s.unsettled[used.language].Path != "" })
+		maps.DeleteFunc(wanted, func(used name, _ Place) bool {
+			return !s.isScanning && s.allowance(used.language).isSpent.Load()
+		})
 		jobs = s.users(wanted)
 	}
 }
@@ -145,8 +148,14 @@ func (s *search) isPartial() bool {
 func (s *search) round(jobs []job) map[name]Place {
 	wanted := map[name]Place{}
 	inParallel(s, jobs, func(w *worker, each job) {
+		if s.awaitsScan(each.path) {
+			return
+		}
 		units, definitions := s.unitsOf(w, each)
 		for _, u := range units {
+			if s.awaitsScan(each.path) {
+				return
+			}
 			if s.visit(w, u); s.claimSpreading(u) && !isTest(u.head.Module.Path) {
 				definitions = append(definitions, s.spreading(w, u)...)
 			}
@@ -192,7 +201,7 @@ func (s *search) claimSpreading(u unit) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	isFirst := !s.spreadFrom[u.head]
-	s.spreadFrom[u.head] = !isFirst || u.mayHaveChanged || s.base == nil
+	s.spreadFrom[u.head] = !isFirst || u.mayHaveChanged || s.base == nil || s.isScanning
 	return isFirst
 }
 

@@ -7,23 +7,19 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/source"
-	"github.com/vetdiff/vetdiff/rules/security/flow"
-	"github.com/vetdiff/vetdiff/rules/security/model"
 )
 
 // compare adds the functions of a changed file that may behave differently from the base's.
 func (f *file) compare() {
-	before := f.before()
+	before := f.before(f.head.Path)
 	if before == nil || f.model.For(f.head.Language).ContextDiffers(f.head, before) {
 		f.addTriggered()
 	}
 	var changedCode []string
-	for _, function := range f.head.Functions {
-		old := f.counterpart(function)
-		if now := codeOf(function); old == nil || now != codeOf(old) {
-			if changedCode = append(changedCode, now, codeOf(old)); !isTest(f.head.Path) || f.isTriggered(function) {
-				f.add(function, true)
-			}
+	for _, function := range f.edited(f.head) {
+		changedCode = append(changedCode, codeOf(function), codeOf(f.counterpart(function)))
+		if !isTest(f.head.Path) || holdsAny(function, f.triggers) {
+			f.add(function, true)
 		}
 	}
 	if before == nil || isTest(f.head.Path) {
@@ -33,15 +29,16 @@ func (f *file) compare() {
 	// How a function's own file calls it bears on what is made of its parameters.
 	for _, function := range f.head.Functions {
 		isCalled := func(code string) bool { return source.HasWord(code, function.Name) }
-		if f.isTriggered(function) && slices.ContainsFunc(changedCode, isCalled) {
+		if holdsAny(function, f.triggers) && slices.ContainsFunc(changedCode, isCalled) {
 			f.add(function, false)
 		}
 	}
 }
 
-func (f *file) isTriggered(function *ir.Function) bool {
-	at, _ := slices.BinarySearch(f.triggers, function.Span.Start)
-	return at < len(f.triggers) && f.triggers[at] < function.Span.End
+// holdsAny reports whether one of some offsets, which are in order, lies in a function.
+func holdsAny(function *ir.Function, offsets []int) bool {
+	at, _ := slices.BinarySearch(offsets, function.Span.Start)
+	return at < len(offsets) && offsets[at] < function.Span.End
 }
 
 // codeOf returns a function's text, with what its class says of it. That of the top level leaves the functions out.
@@ -86,12 +83,11 @@ func (f *file) changedNames(before *ir.Module) (words []string) {
 			words = append(words, v.Name)
 		}
 	}
-	kept := slices.Collect(maps.Values(f.pairs(before)))
+	successors := paired(before.Functions, f.head.Functions)
 	for _, function := range before.Functions {
-		if slices.Contains(kept, function) {
+		if successors[function] != nil {
 			continue
 		}
-		f.noteDeleted(function)
 		// Calls of a deleted override now go to a base class's method.
 		if words = append(words, function.Name); function.Class != nil && len(function.Class.Bases) > 0 &&
 			!function.Private {
@@ -110,62 +106,4 @@ func (f *file) definitionGrew(now, old *ir.Variable) bool {
 	is, _, _ := f.worker.head().Definition(now)
 	was, _, _ := f.worker.base().Definition(old)
 	return is.Weaken(was)
-}
-
-// spreading returns the names of a unit whose users must be analysed too.
-func (s *search) spreading(w *worker, u unit) (spreads []spread) {
-	candidates := []unit{u}
-	// A wrapper around a whole module has no name, but the functions that it exports do.
-	if u.head.Name == "" && u.head.Parent != nil {
-		old := map[string]*ir.Function{}
-		if u.base != nil {
-			old = byKey(u.base.Code().Inner)
-		}
-		for key, inner := range byKey(u.head.Code().Inner) {
-			if inner.Name != "" && (inner.Public || inner.Class != nil) && codeOf(inner) != codeOf(old[key]) {
-				candidates = append(candidates, unit{inner, old[key], u.cause, true})
-			}
-		}
-	}
-	for _, each := range candidates {
-		function := each.head
-		word := function.Name
-		if function.Constructor {
-			word = function.Class.Name
-		}
-		names := namesOf(function.Module, word, function.Private)
-		if len(names) > 0 && function.Class != nil && !function.Constructor && !model.IsParticular(word) {
-			names[0].beside = ownersOf(function.Class)
-		}
-		for _, field := range s.newStores(w, each) {
-			spreads = append(spreads, spread{name{word: field, language: function.Module.Language}, u.cause})
-		}
-		if function.Parent != nil && len(names) > 0 && s.spreads(w, each) {
-			for _, used := range names {
-				spreads = append(spreads, spread{used, u.cause})
-			}
-		}
-	}
-	return spreads
-}
-
-// newStores lists the fields of records to which a changed function now writes request input.
-func (s *search) newStores(w *worker, u unit) (fields []string) {
-	if s.base == nil || !u.mayHaveChanged {
-		return nil
-	}
-	now, _ := w.head().Entry(u.head)
-	var old []flow.StoredField
-	if len(now.Stores) > 0 && u.base != nil {
-		before, _ := w.base().Entry(u.base)
-		old = before.Stores
-	}
-	for _, stored := range now.Stores {
-		if !slices.ContainsFunc(old, func(o flow.StoredField) bool {
-			return o.Name == stored.Name && o.Flow.Harmless&^stored.Flow.Harmless == 0
-		}) {
-			fields = append(fields, stored.Name)
-		}
-	}
-	return fields
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/program"
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
@@ -90,16 +91,21 @@ func namesOf(module *ir.Module, word string, isPrivate bool) []name {
 	})
 }
 
-// ownersOf lists the names by which code can come to an instance of a class: its own, its bases', and its file's.
+// ownersOf lists the names by which code can come to a module, or to an instance of a class in it if one is given.
 // Every project has many methods called get or save, and only a file with one of these can be seen to call this one.
-func ownersOf(class *ir.Class) string {
-	stem, _, _ := strings.Cut(path.Base(class.Module.Path), ".")
-	if class.Module.Language == syntax.Go {
+func ownersOf(linked *program.Program, module *ir.Module, class *ir.Class) string {
+	if module.Language == syntax.Go {
 		return "" // a caller may name only an interface, which the type does not
 	}
-	owners := []string{class.Name, stem}
-	for _, base := range class.Bases {
-		owners = append(owners, base.LastName())
+	stem, _, _ := strings.Cut(path.Base(module.Path), ".")
+	if class == nil {
+		return strings.ToLower(stem)
+	}
+	owners := append([]string{stem}, linked.Heirs(class)...)
+	for ancestor := range linked.Lineage(class) {
+		for _, base := range ancestor.Bases {
+			owners = append(owners, base.LastName())
+		}
 	}
 	return strings.ToLower(strings.Join(owners, " "))
 }

@@ -5,16 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/security/flow"
 )
-
-// noteDeleted remembers a function that only the base has. Its findings may have moved elsewhere.
-func (s *search) noteDeleted(function *ir.Function) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.deleted = append(s.deleted, function)
-}
 
 // result analyses the base as far as the head's findings demand: first the same functions, and the
 // other affected ones only if a finding has no match there.
@@ -24,37 +21,81 @@ func (s *search) result() Result {
 			b.head.Span.End-a.head.Span.End)
 	})
 	result := Result{HeadProgram: s.head.program}
-	var first, others []*ir.Function
+	var withFindings, others []*ir.Function
 	for _, each := range s.done {
 		for _, found := range each.findings {
 			result.Head = append(result.Head, Finding{found, each.cause})
 		}
-		if each.base != nil && len(each.findings) > 0 {
-			first = append(first, each.base)
-		} else if each.base != nil {
-			others = append(others, each.base)
+		if len(each.findings) > 0 {
+			withFindings = append(withFindings, each.head)
+		} else {
+			others = append(others, each.head)
 		}
 	}
 	if s.base == nil {
 		return result
 	}
+	first := s.counterparts(withFindings)
 	result.BaseProgram, result.Old = s.base.program, s.analyseBase(first)
-	if !isCovered(result.Head, result.Old) {
-		result.Old = append(result.Old, s.analyseBase(slices.Concat(others, s.deleted, s.ofDeletedFiles()))...)
+	if fresh := uncovered(result.Head, result.Old); len(fresh) > 0 {
+		isFlow := slices.ContainsFunc(fresh, func(found Finding) bool { return found.Label.IsInput() })
+		result.Old = append(result.Old, s.analyseBase(s.otherOrigins(others, first, isFlow))...)
+		if s.isScanning {
+			s.findCauses(result.Head, fresh)
+		}
 	}
 	return result
 }
 
-func (s *search) ofDeletedFiles() (functions []*ir.Function) {
-	for _, file := range s.pass.Files {
-		if file.Path != "" {
-			continue
-		}
-		if module := s.base.program.Module(file.OldPath); module != nil {
-			functions = append(functions, module.Functions...)
-		}
+// otherOrigins returns the functions of the base, beside those already analysed, from which a finding may have moved.
+// Only a flow of input can have been found in a function without a trigger, or in a file that has not changed.
+func (s *search) otherOrigins(withoutFindings, analysed []*ir.Function, isFlow bool) (origins []*ir.Function) {
+	origins = slices.Concat(iter.Map(s.pass.Files,
+		func(file *rule.Changed) []*ir.Function { return s.lost(*file, isFlow) })...)
+	if isFlow {
+		origins = append(origins, s.counterparts(withoutFindings)...)
 	}
-	return functions
+	isListed := map[*ir.Function]bool{}
+	for _, function := range analysed {
+		isListed[function] = true
+	}
+	return slices.DeleteFunc(origins, func(function *ir.Function) bool {
+		wasListed := isListed[function]
+		isListed[function] = true
+		return wasListed
+	})
+}
+
+// counterparts returns what those of some functions that are not new were at the base.
+func (s *search) counterparts(functions []*ir.Function) []*ir.Function {
+	old := iter.Map(functions, func(function **ir.Function) *ir.Function { return s.counterpart(*function) })
+	return slices.DeleteFunc(old, func(function *ir.Function) bool { return function == nil })
+}
+
+// lost returns the functions of a file at the base that the change edits or deletes: all, or those with a trigger.
+func (s *search) lost(changed rule.Changed, wantsAll bool) []*ir.Function {
+	var triggers []int
+	if changed.OldPath == "" {
+		return nil
+	}
+	isOwn := false
+	s.pass.Base.Borrow(changed.OldPath, func(file *source.File) {
+		if isOwn = s.isOwn(file); isOwn {
+			triggers = s.model.TriggersOf(file).All
+		}
+	})
+	if !isOwn || !wantsAll && len(triggers) == 0 || s.base.program.Module(changed.OldPath) == nil {
+		return nil
+	}
+	before := s.base.program.Module(changed.OldPath)
+	var successors map[*ir.Function]*ir.Function
+	if now := s.head.program.Module(changed.Path); now != nil {
+		successors = paired(before.Functions, now.Functions)
+	}
+	return slices.DeleteFunc(slices.Clone(before.Functions), func(function *ir.Function) bool {
+		isKept := successors[function] != nil && codeOf(function) == codeOf(successors[function])
+		return isKept || !wantsAll && !holdsAny(function, triggers)
+	})
 }
 
 func (s *search) analyseBase(functions []*ir.Function) (old []Finding) {
@@ -70,7 +111,6 @@ func (s *search) analyseBase(functions []*ir.Function) (old []Finding) {
 		for _, each := range found[function] {
 			old = append(old, Finding{Finding: each})
 		}
-		delete(found, function)
 	}
 	return old
 }
@@ -86,13 +126,14 @@ func (f Finding) Identity() string {
 	return strings.Join(identity, "\x00")
 }
 
-func isCovered(head, old []Finding) bool {
+// uncovered returns the findings of the head that none of the base stands for.
+func uncovered(head, old []Finding) []Finding {
 	counts := map[string]int{}
 	for _, found := range old {
 		counts[found.Identity()]++
 	}
-	return !slices.ContainsFunc(head, func(found Finding) bool {
+	return slices.DeleteFunc(slices.Clone(head), func(found Finding) bool {
 		counts[found.Identity()]--
-		return counts[found.Identity()] < 0
+		return counts[found.Identity()] >= 0
 	})
 }

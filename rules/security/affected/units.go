@@ -5,8 +5,9 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
+
+	"github.com/sourcegraph/conc"
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/source"
@@ -14,10 +15,10 @@ import (
 	"github.com/vetdiff/vetdiff/rules/security/model"
 )
 
-// unit is one of a module's Functions, with the same function at the base if that has it.
+// unit is one of a module's Functions at the head.
 type unit struct {
-	head, base *ir.Function
-	cause      Place
+	head  *ir.Function
+	cause Place
 	// mayHaveChanged says that its code has, or something that it uses.
 	mayHaveChanged bool
 }
@@ -30,45 +31,25 @@ type spread struct {
 
 // unitsOf returns the functions to analyse in a file, and the definitions in it whose users must be.
 func (s *search) unitsOf(w *worker, j job) (units []unit, definitions []spread) {
-	isOwn, triggers := false, []int(nil)
-	if s.model.Matches != nil && j.words == nil {
-		// Each of a team's rules makes a search of its own, so it reads no file that it has no use for.
-		if triggers = s.model.MatchedSources(s.pass.Head, j.path); triggers == nil && s.spreadsFromTriggers {
-			return nil, nil
-		}
-	}
-	s.pass.Head.Borrow(j.path, func(file *source.File) {
-		isOwn = file.Language != "" && !s.pass.IsSpared(file) && !holdsBundle(file) &&
-			(j.words == nil || slices.ContainsFunc(j.words, file.HasWord))
-		if isOwn && j.words == nil && s.model.Matches == nil {
-			var sources []int
-			if triggers, sources = s.model.For(file.Language.Family()).Triggers(file.String()); j.wantsSources {
-				triggers = sources
-			} else if model.RunsTests(j.path, file.String()) {
-				// Tests make up requests of their own, so only their settings and suspicious calls are looked at.
-				triggers = slices.DeleteFunc(triggers, func(at int) bool {
-					_, isSource := slices.BinarySearch(sources, at)
-					return isSource
-				})
-			}
-		}
-	})
+	triggers, isOwn := s.triggersOf(j)
 	// Without a trigger, a function can find something only through what it calls. A scan comes to it by that name.
-	if !isOwn || j.words == nil && len(triggers) == 0 && (s.spreadsFromTriggers || j.wantsSources || isTest(j.path)) {
+	onlyTriggered := j.words == nil && (s.isScanning || isTest(j.path))
+	if !isOwn || onlyTriggered && len(triggers) == 0 {
 		return nil, nil
+	}
+	isCompared := j.words == nil && !s.isScanning && s.base != nil && s.oldPaths[j.path] != ""
+	var other conc.WaitGroup
+	if isCompared {
+		other.Go(func() { s.before(j.path) })
 	}
 	f := file{search: s, worker: w, head: s.head.program.Module(j.path), triggers: triggers, cause: j.cause}
-	if f.head == nil {
-		return nil, nil
-	}
-	switch {
+	switch other.Wait(); {
+	case f.head == nil:
 	case j.words != nil:
 		f.use(j.words)
-	case j.wantsSources:
-		f.addTriggered()
-	case s.base != nil && s.oldPaths[j.path] != "":
+	case isCompared:
 		f.compare()
-	case s.spreadsFromTriggers || isTest(j.path):
+	case onlyTriggered:
 		f.addTriggered()
 	default:
 		for _, function := range f.head.Functions {
@@ -76,6 +57,36 @@ func (s *search) unitsOf(w *worker, j job) (units []unit, definitions []spread) 
 		}
 	}
 	return f.units, f.definitions
+}
+
+// triggersOf returns the offsets at which a finding may start in a job's file, and whether the job concerns that file.
+func (s *search) triggersOf(j job) (triggers []int, isOwn bool) {
+	if s.model.Matches != nil && j.words == nil {
+		// Each of a team's rules makes a search of its own, so it reads no file that it has no use for.
+		if triggers = s.model.MatchedSources(s.pass.Head, j.path); triggers == nil && s.isScanning {
+			return nil, false
+		}
+	}
+	s.pass.Head.Borrow(j.path, func(file *source.File) {
+		isOwn = s.isOwn(file) && (j.words == nil || slices.ContainsFunc(j.words, file.HasWord))
+		if !isOwn || j.words != nil || s.model.Matches != nil {
+			return
+		}
+		found := s.model.TriggersOf(file)
+		if triggers = found.All; model.RunsTests(j.path, file.String()) {
+			// Tests make up requests of their own, so only their settings and suspicious calls are looked at.
+			triggers = slices.DeleteFunc(slices.Clone(triggers), func(at int) bool {
+				_, isSource := slices.BinarySearch(found.Sources, at)
+				return isSource
+			})
+		}
+	})
+	return triggers, isOwn
+}
+
+// isOwn reports whether a file is code that the team wrote.
+func (s *search) isOwn(file *source.File) bool {
+	return file.Language != "" && !s.pass.IsSpared(file) && !holdsBundle(file)
 }
 
 // holdsBundle reports whether a file is a page with a minified library in it, as a build or a notebook writes.
@@ -104,26 +115,12 @@ type file struct {
 	definitions []spread
 }
 
-// before returns the file as the base has it, or nil.
-func (f *file) before() *ir.Module {
-	oldPath, isChanged := f.oldPaths[f.head.Path]
-	if !isChanged {
-		oldPath = f.head.Path
-	}
-	if f.base == nil {
-		return nil
-	}
-	return f.base.program.Module(oldPath)
-}
-
 func (f *file) causeAt(span source.Span) Place {
-	if f.cause.Path != "" {
+	// What a scan comes to need not have changed.
+	if f.cause.Path != "" || f.isScanning {
 		return f.cause
 	}
-	if end := strings.IndexByte(f.head.Text(span), '\n'); end >= 0 {
-		span.End = span.Start + end
-	}
-	return Place{f.head.Path, span}
+	return firstLine(f.head, span)
 }
 
 func (f *file) add(function *ir.Function, mayHaveChanged bool) {
@@ -131,43 +128,7 @@ func (f *file) add(function *ir.Function, mayHaveChanged bool) {
 		f.units[at].mayHaveChanged = f.units[at].mayHaveChanged || mayHaveChanged
 		return
 	}
-	f.units = append(f.units, unit{function, f.counterpart(function), f.causeAt(function.Span), mayHaveChanged})
-}
-
-// counterpart returns the function of the base that has the same name in the same class, or nil.
-func (f *file) counterpart(function *ir.Function) *ir.Function {
-	if before := f.before(); before != nil {
-		return f.pairs(before)[function]
-	}
-	return nil
-}
-
-type pairsKey struct{ head, base *ir.Module }
-
-func (f *file) pairs(before *ir.Module) map[*ir.Function]*ir.Function {
-	return source.Remember(&f.memo, pairsKey{f.head, before}, func() map[*ir.Function]*ir.Function {
-		old, pairs := byKey(before.Functions), map[*ir.Function]*ir.Function{}
-		for key, function := range byKey(f.head.Functions) {
-			pairs[function] = old[key]
-		}
-		return pairs
-	})
-}
-
-// byKey names functions by what stays when they are edited or moved within their file.
-func byKey(functions []*ir.Function) map[string]*ir.Function {
-	keyed, counts := map[string]*ir.Function{}, map[string]int{}
-	for _, function := range functions {
-		key := function.Name + " " + function.Call.LastName() + " " + function.Call.Argument(0).Constant()
-		if function.Class != nil {
-			key = function.Class.Name + "." + key
-		} else if function.Parent == nil {
-			key = ""
-		}
-		counts[key]++
-		keyed[key+" "+strconv.Itoa(counts[key])] = function
-	}
-	return keyed
+	f.units = append(f.units, unit{function, f.causeAt(function.Span), mayHaveChanged})
 }
 
 // holding returns the function of a module's Functions that holds an offset.
@@ -278,7 +239,7 @@ func (f *file) spreadFrom(v *ir.Variable) {
 	owner := slices.IndexFunc(f.head.Classes, func(class *ir.Class) bool { return class.Fields[v.Name] == v })
 	for _, used := range namesOf(f.head, v.Name, false) {
 		if owner >= 0 {
-			used.beside = ownersOf(f.head.Classes[owner])
+			used.beside = ownersOf(f.search.head.program, f.head, f.head.Classes[owner])
 		}
 		f.definitions = append(f.definitions, spread{used, f.causeAt(v.Span)})
 	}

@@ -56,14 +56,23 @@ func (w *worker) head() *flow.Solver { return w.search.head.solver(w.core) }
 func (w *worker) base() *flow.Solver { return w.search.base.solver(w.core) }
 
 // inParallel works through items on all cores. A panic in one reaches the caller.
+//
+// Items that stand together tend to need the same summaries, so each core has a stretch of its own, and helps with the
+// others only once that is done.
 func inParallel[T any](s *search, items []T, work func(*worker, T)) {
-	var next atomic.Int64
+	cores := min(len(s.head.solvers), len(items))
+	taken := make([]atomic.Int64, cores)
 	var workers conc.WaitGroup
-	for core := range min(len(s.head.solvers), len(items)) {
+	for core := range cores {
 		workers.Go(func() {
 			w := &worker{s, core}
-			for i := int(next.Add(1)) - 1; i < len(items) && s.head.ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				work(w, items[i])
+			for turn := range cores {
+				owner := (core + turn) % cores
+				stretch := items[owner*len(items)/cores : (owner+1)*len(items)/cores]
+				for i := int(taken[owner].Add(1)); i <= len(stretch) &&
+					s.head.ctx.Err() == nil; i = int(taken[owner].Add(1)) {
+					work(w, stretch[i-1])
+				}
 			}
 		})
 	}

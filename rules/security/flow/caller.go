@@ -176,7 +176,7 @@ func (k caller) answer(c *call) *value.Value {
 			result.Text, result.Origin = "", value.Origin{}
 		}
 	}
-	if len(c.rows) == 0 && model.ExaminesByName(c.method) {
+	if len(c.rows) == 0 && len(c.Origin().Flows) > 0 && model.ExaminesByName(c.method) {
 		if examined := value.ChecksOn(value.MadeOf(c.Origin()), model.Examined); examined != nil {
 			k.state.Assume(examined)
 			result = result.Copy()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/program"
 	"github.com/vetdiff/vetdiff/rules/security/flow/value"
 	"github.com/vetdiff/vetdiff/rules/security/model"
 )
@@ -19,7 +20,7 @@ func (n invoker) project(c *call) *value.Value {
 		return n.construct(c, classes)
 	}
 	// A function that is picked from a large table counts as a method with as many implementations.
-	if len(c.callee.Functions()) > MaxOverrides && c.callee.Functions()[0].Function.Class == nil {
+	if len(c.callee.Functions()) > program.MaxOverrides && c.callee.Functions()[0].Function.Class == nil {
 		if c.carriesInput() {
 			n.Unfollowed["a table of functions in "+n.function.Module.Path] = true
 		}

@@ -53,6 +53,7 @@ func (l library) propagated(c *call) *value.Value {
 	if result := l.forwarded(c); result != nil {
 		return result
 	}
+	l.noteCalledArgument(c)
 	var element *value.Value
 	if own.HasInput() || own.Has(model.Caller) || receiver.Parts != nil && receiver.Name == "" {
 		element = receiver.Element()
@@ -132,7 +133,6 @@ func (l library) opaque(c *call, all value.Origin) *value.Value {
 	if len(c.rows) == 0 {
 		l.inspector().wrapped(c)
 	}
-	l.noteCalledArgument(c)
 	kinds := model.SanitisesByName(c.method)
 	if c.callee.Link != nil && l.resumed != c.node && kinds == 0 {
 		return l.caller().deferred(c)
@@ -155,9 +155,10 @@ func (l library) opaque(c *call, all value.Origin) *value.Value {
 // calledArgument stands for the sinks in a function that a caller may pass.
 var calledArgument = &model.Row{Effect: model.Sink, Kinds: model.Flows}
 
-// noteCalledArgument counts it among a function's effects that it calls one of its arguments with another.
+// noteCalledArgument counts it among a function's effects that it passes an argument to code of its caller's choice:
+// a function that it is given, or a method of its own object that only a subclass can have.
 func (l library) noteCalledArgument(c *call) {
-	if c.Receiver != nil || !c.callee.Has(model.Any) {
+	if !c.Origin().Has(model.Any) || !l.isCallersChoice(c) {
 		return
 	}
 	for _, flow := range c.Origin().Flows {
@@ -165,6 +166,18 @@ func (l library) noteCalledArgument(c *call) {
 			l.summary.addReach(Reach{flow, &Sink{Row: calledArgument, Function: l.function, Node: c.node}})
 		}
 	}
+}
+
+func (l library) isCallersChoice(c *call) bool {
+	object, class := c.node.Receiver(), l.function.Receiver()
+	switch {
+	case c.Receiver == nil && c.callee.Has(model.Any):
+		return true
+	case object.Is(ir.Load) && object.Variable.Type != nil:
+		return c.Receiver.Has(model.Any) && model.IsFunctionType(object.Variable.Type)
+	}
+	isOnSelf := object.Is(ir.Self) || c.node.At(0).Is(ir.Name) && l.function.Module.ImplicitSelf
+	return isOnSelf && class != nil && l.program.HeirDeclares(class, c.method)
 }
 
 // forwarded runs the function that a thread, a pool or a task queue is given. It returns nil for any other call.

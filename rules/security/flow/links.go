@@ -152,7 +152,7 @@ func (r *resolver) readsInput(path string) bool {
 	return path != "" && source.Remember(r.program.Tree.Memo(), readsInputKey{r.model, path}, func() (reads bool) {
 		r.program.Tree.Borrow(path, func(file *source.File) {
 			if file != nil && file.Language != "" {
-				reads = r.model.For(file.Language.Family()).ReadsAmbientInput(file.String())
+				reads = r.model.TriggersOf(file).ReadsAmbientInput
 			}
 		})
 		return reads

@@ -36,7 +36,7 @@ const stepsPerSummary = 400
 
 // Solver computes and keeps summaries. It is not safe for concurrent use, but several may share a program.
 type Solver struct {
-	// Unfollowed names the methods that had more than MaxOverrides implementations.
+	// Unfollowed names the methods that had more than program.MaxOverrides implementations.
 	Unfollowed map[string]bool
 
 	program *program.Program
@@ -156,9 +156,6 @@ func (s *Solver) step(count int) bool {
 	}
 	return s.err == nil
 }
-
-// MaxOverrides is how many implementations of a method a call is followed into.
-const MaxOverrides = program.MaxOverrides
 
 // overrides returns the implementations of a method. A call that may run very many counts as one of a library.
 func (s *Solver) overrides(class *ir.Class, method string) []*ir.Function {

@@ -74,20 +74,10 @@ func (r *resolver) storedBy(path, name string) *value.Value {
 	return nil
 }
 
-type spellsSourceKey struct {
-	model *model.Model
-	path  string
-}
-
-// spellsSource reports whether a file may read input. Many fields lead to the same file, so the answer is kept.
-func (r *resolver) spellsSource(path string) bool {
-	return source.Remember(r.program.Tree.Memo(), spellsSourceKey{r.model, path}, func() (spells bool) {
-		r.program.Tree.Borrow(path, func(file *source.File) {
-			_, sources := r.model.For(file.Language.Family()).Triggers(file.String())
-			spells = len(sources) > 0
-		})
-		return spells
-	})
+// spellsSource reports whether a file may read input.
+func (r *resolver) spellsSource(path string) (spells bool) {
+	r.program.Tree.Borrow(path, func(file *source.File) { spells = len(r.model.TriggersOf(file).Sources) > 0 })
+	return spells
 }
 
 // writers returns the solver that looks for stores. It follows no stored input itself, so the search cannot circle.

@@ -48,31 +48,33 @@ func (t *triggers) idOf(word string) int {
 
 func nextHash(hash uint16, c byte) uint16 { return hash*293 + uint16(c|0x20) }
 
-// ReadsAmbientInput reports whether a text may read input that no parameter brings: a global request, or the like.
-func (t *Table) ReadsAmbientInput(text string) bool {
-	known := t.triggers()
-	places := known.find(text)
-	for i, each := range known.needs {
-		if each.isAmbient && known.marked(i, text, places) != nil {
-			return true
-		}
-	}
-	return false
+// Triggers holds the places in a file at which a finding may start.
+type Triggers struct {
+	// All holds their offsets in order, and Sources those among them that may be a source. Do not change either.
+	All, Sources []int
+	// ReadsAmbientInput says that the file may read input that no parameter brings: a global request, or the like.
+	ReadsAmbientInput bool
 }
 
-// Triggers returns the offsets at which a finding may start, and those among them that may be a source.
-func (t *Table) Triggers(text string) (all, sources []int) {
-	known := t.triggers()
-	places := known.find(text)
-	for i, each := range known.needs {
-		offsets := known.marked(i, text, places)
-		if all = append(all, offsets...); each.isSource {
-			sources = append(sources, offsets...)
+type triggersKey struct{ model *Model }
+
+// TriggersOf searches a source file, once.
+func (m *Model) TriggersOf(file *source.File) Triggers {
+	return source.Remember(&file.Memo, triggersKey{m}, func() (found Triggers) {
+		known := m.For(file.Language.Family()).triggers()
+		places := known.find(file.String())
+		for i, each := range known.needs {
+			offsets := known.marked(i, file.String(), places)
+			if found.All = append(found.All, offsets...); each.isSource {
+				found.Sources = append(found.Sources, offsets...)
+			}
+			found.ReadsAmbientInput = found.ReadsAmbientInput || each.isAmbient && offsets != nil
 		}
-	}
-	slices.Sort(all)
-	slices.Sort(sources)
-	return slices.Compact(all), slices.Compact(sources)
+		slices.Sort(found.All)
+		slices.Sort(found.Sources)
+		found.All, found.Sources = slices.Compact(found.All), slices.Compact(found.Sources)
+		return found
+	})
 }
 
 // marked returns the places at which a text meets one need. A need that has no words gives every line.

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/vetdiff/vetdiff/review/source"
@@ -48,6 +49,21 @@ func TestAFolderIsVendoredOnlyOnEvidence(t *testing.T) {
 	} {
 		if got := (Origins{}).Of(path, nil, list); got != want {
 			t.Errorf("%s: got %q, want %q", path, got, want)
+		}
+	}
+}
+
+func TestALibrarysBuildAmongAssetsIsVendored(t *testing.T) {
+	code := strings.Repeat("draw(a, b);\n", 5000)
+	for _, c := range []struct{ path, text, want string }{
+		{"web/js/plot.js", "/*!\n * Plot v2.9.4\n */\n" + code, Vendored},
+		{"static/plot.js", "// plot 7.8.2 Copyright 2023\n" + code, Vendored},
+		{"src/plot.js", "/*! Plot v2.9.4 */\n" + code, ""},
+		{"web/js/plot.js", "/*! Plot v2.9.4 */\ndraw();\n", ""},
+		{"web/js/app.js", "/* Copyright 2023, under the Apache License 2.0 */\nversion = '1.2.3';\n" + code, ""},
+	} {
+		if got := (Origins{}).Of(c.path, []byte(c.text), func(string) []source.Entry { return nil }); got != c.want {
+			t.Errorf("%s, which starts with %.30q, is %q, want %q", c.path, c.text, got, c.want)
 		}
 	}
 }

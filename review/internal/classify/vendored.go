@@ -3,8 +3,10 @@ package classify
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vetdiff/vetdiff/review/source"
 )
@@ -35,7 +37,29 @@ func isVendored(filePath string, text []byte, list Lister) bool {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(folders, isAssetFolder) && isReleasedScript(filePath, text)
+}
+
+func isAssetFolder(name string) bool { return slices.Contains(assetFolders, strings.ToLower(name)) }
+
+var versionNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+\.\d+\.\d+`) })
+
+// isReleasedScript reports whether a file is a large script whose opening comment has a version and a claim of rights,
+// as a library's build does. A team's own sources seldom have all three.
+func isReleasedScript(filePath string, text []byte) bool {
+	const smallest = 50 << 10
+	if len(text) < smallest || !strings.EqualFold(path.Ext(filePath), ".js") {
+		return false
+	}
+	banner := ""
+	switch opening := strings.ToLower(strings.TrimSpace(string(text[:headerBytes]))); {
+	case strings.HasPrefix(opening, "/*"):
+		banner, _, _ = strings.Cut(opening, "*/")
+	case strings.HasPrefix(opening, "//"):
+		banner, _, _ = strings.Cut(opening, "\n")
+	}
+	isInBanner := func(sign string) bool { return strings.Contains(banner, sign) }
+	return slices.ContainsFunc([]string{"/*!", "copyright", "(c)", "licen"}, isInBanner) && versionNumber().MatchString(banner)
 }
 
 // holdsCopies looks for evidence that the folder at an index holds other people's libraries.
@@ -44,9 +68,8 @@ func holdsCopies(folders []string, index int, text []byte, list Lister) bool {
 	if holds(list, folder, appFiles...) {
 		return false
 	}
-	isAsset := func(name string) bool { return slices.Contains(assetFolders, strings.ToLower(name)) }
 	inLibrary := index+1 < len(folders)
-	if index == 0 || slices.ContainsFunc(folders[:index], isAsset) || inLibrary && holds(list, parent, manifests...) {
+	if index == 0 || slices.ContainsFunc(folders[:index], isAssetFolder) || inLibrary && holds(list, parent, manifests...) {
 		return true
 	}
 	for end := index + 1; end <= len(folders); end++ {

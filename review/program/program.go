@@ -6,6 +6,7 @@ package program
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/ir/lower"
@@ -18,19 +19,24 @@ type Program struct {
 	Tree source.Tree
 	ctx  context.Context
 	memo *source.Memo
+	// size counts the bytes of the files that have been lowered.
+	size *atomic.Int64
 	// unreadable is told of each file that a name leads to and that cannot be parsed.
 	unreadable func(path string, err error)
 }
 
 // New links a tree. A file that cannot be parsed counts as a library, and is reported to unreadable.
 func New(ctx context.Context, tree source.Tree, unreadable func(path string, err error)) *Program {
-	return &Program{Tree: tree, ctx: ctx, memo: &source.Memo{}, unreadable: unreadable}
+	return &Program{Tree: tree, ctx: ctx, memo: &source.Memo{}, size: &atomic.Int64{}, unreadable: unreadable}
 }
 
 // Resumed returns the program, with all that it has read, for work that goes on after its own context has ended.
 func (p *Program) Resumed(ctx context.Context, unreadable func(path string, err error)) *Program {
-	return &Program{Tree: p.Tree, ctx: ctx, memo: p.memo, unreadable: unreadable}
+	return &Program{Tree: p.Tree, ctx: ctx, memo: p.memo, size: p.size, unreadable: unreadable}
 }
+
+// Size returns the bytes of source that the program holds. It takes some twenty times as much memory.
+func (p *Program) Size() int64 { return p.size.Load() }
 
 type (
 	moduleKey  string
@@ -56,6 +62,7 @@ func (p *Program) Module(path string) *ir.Module {
 				module, err := lower.File(p.ctx, file)
 				return lowered{module, err}
 			})
+			p.size.Add(int64(len(file.Text)))
 			if module = result.module; result.err != nil {
 				p.unreadable(path, result.err)
 			}

@@ -63,6 +63,12 @@ func (f *File) IsParsed() bool {
 	return isParsed
 }
 
+// IsOutlined reports whether the file holds its outline, and so perhaps what has been made of that.
+func (f *File) IsOutlined() bool {
+	_, isOutlined := f.Memo.cells.Load(outlineKey{})
+	return isOutlined
+}
+
 // Head returns the model of only as much of the file as holds its top-level imports, which is much cheaper.
 func (f *File) Head(ctx context.Context) (*syntax.File, error) {
 	if !f.Language.HasHead() {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -31,6 +32,7 @@ type File struct {
 	scopes    func() scopes
 	calls     func() map[string][]*ast.Node
 	mentions  sync.Map
+	children  sync.Map
 }
 
 // Parse builds the model of a text. It fails if the context ends, or if the text is too large
@@ -149,14 +151,36 @@ func (f *File) readWildcards() (modules []string) {
 // NodeAt returns the innermost node that holds an offset.
 func (f *File) NodeAt(offset int) *ast.Node {
 	node := f.Root
-	for child := node.First; child != nil; {
-		if child.Start <= offset && offset < child.End {
-			node, child = child, child.First
-		} else {
-			child = child.Next
-		}
+	for child := f.childAt(node, offset); child != nil; child = f.childAt(node, offset) {
+		node = child
 	}
 	return node
+}
+
+// childAt returns the first child that holds an offset, or nil. It indexes the children of a node that has many.
+func (f *File) childAt(parent *ast.Node, offset int) *ast.Node {
+	const fewestIndexed = 64
+	child := parent.First
+	for seen := 0; child != nil && seen < fewestIndexed; child, seen = child.Next, seen+1 {
+		if child.Start <= offset && offset < child.End {
+			return child
+		}
+	}
+	if child == nil {
+		return nil
+	}
+	indexed, isKnown := f.children.Load(parent)
+	if !isKnown {
+		indexed, _ = f.children.LoadOrStore(parent, slices.SortedStableFunc(parent.Children(), func(a, b *ast.Node) int {
+			return a.Start - b.Start
+		}))
+	}
+	inOrder := indexed.([]*ast.Node)
+	after := sort.Search(len(inOrder), func(i int) bool { return inOrder[i].Start > offset })
+	if after == 0 || offset >= inOrder[after-1].End {
+		return nil
+	}
+	return inOrder[after-1]
 }
 
 // SymbolAt names the classes and functions around an offset, as in "Cart.total". At the top level it is empty.

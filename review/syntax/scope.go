@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
@@ -59,7 +60,11 @@ type scopedName struct {
 }
 
 // scopes holds the bindings of a tree. For a body that was parsed by itself, outer holds those of its outline.
-type scopes struct{ own, outer map[scopedName]*Binding }
+type scopes struct {
+	own, outer map[scopedName]*Binding
+	// binding leads from an else-if that binds no name to a scope around it, which spares the walk up a long chain.
+	binding map[*ast.Node]*ast.Node
+}
 
 func (s scopes) find(scope *ast.Node, name string) *Binding {
 	if binding := s.outer[scopedName{scope, name}]; binding != nil {
@@ -84,6 +89,9 @@ func (f *File) Declared(scope *ast.Node, name string) *Binding {
 func (f *File) lookup(all scopes, from *ast.Node, name string) *Binding {
 	inFunction := false
 	for scope := f.scopeOf(from); scope != nil; scope = f.scopeOf(scope) {
+		if nearest := all.binding[scope]; nearest != nil {
+			scope = nearest
+		}
 		if scope.Kind == ast.Class && inFunction && !f.grammar.MembersInScope {
 			continue
 		}
@@ -127,12 +135,16 @@ func (f *File) bindNames() scopes {
 			}
 		}
 	}
-	var writes []*ast.Node
+	var writes, branches []*ast.Node
 	for node := range f.Root.Walk() {
 		switch node.Kind {
 		case ast.Function, ast.Class:
 			if name := node.Child(ast.AsName); name != nil && node.Child(ast.AsReceiver) == nil && !node.Parent.Is(ast.Map) {
 				b.bind(f.scopeOf(node), name.Text(), node, nil).Writes++
+			}
+		case ast.If:
+			if node.Parent.Is(ast.If) && !f.grammar.AssignmentDeclares {
+				branches = append(branches, node)
 			}
 		case ast.Global:
 			b.bindGlobals(node)
@@ -150,10 +162,28 @@ func (f *File) bindNames() scopes {
 			}
 		}
 	}
+	b.all.binding = b.bindingScopes(branches)
 	for _, write := range writes {
 		b.countWrite(write)
 	}
 	return b.all
+}
+
+// bindingScopes links each else-if that binds no name to the nearest scope around it that may. They are in order.
+func (b binder) bindingScopes(branches []*ast.Node) map[*ast.Node]*ast.Node {
+	if len(branches) == 0 {
+		return nil
+	}
+	binds, nearest := map[*ast.Node]bool{}, map[*ast.Node]*ast.Node{}
+	for key := range b.all.own {
+		binds[key.scope] = true
+	}
+	for _, branch := range branches {
+		if !binds[branch] {
+			nearest[branch] = cmp.Or(nearest[branch.Parent], branch.Parent)
+		}
+	}
+	return nearest
 }
 
 func (b binder) bind(scope *ast.Node, name string, definition, target *ast.Node) *Binding {

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/security/affected"
@@ -14,7 +13,7 @@ import (
 // ofKind returns the findings of one rule, each once and at its surest.
 func ofKind(all []affected.Finding, kind model.Kinds) (kept []affected.Finding) {
 	type way struct {
-		sink, source     *ir.Function
+		sink, source     string
 		sinkAt, sourceAt source.Span
 	}
 	at := map[way]int{}
@@ -22,9 +21,9 @@ func ofKind(all []affected.Finding, kind model.Kinds) (kept []affected.Finding) 
 		if found.Sink.Row.Kinds&kind == 0 {
 			continue
 		}
-		key := way{sink: found.Sink.Function, sinkAt: found.Sink.Node.Span}
+		key := way{sink: pathOf(found), sinkAt: found.Sink.Node.Span}
 		if found.Label.IsInput() {
-			key.source, key.sourceAt = found.Source.Function, found.Source.Span
+			key.source, key.sourceAt = found.Source.Function.Module.Path, found.Source.Span
 		}
 		if i, seen := at[key]; !seen {
 			at[key], kept = len(kept), append(kept, found)
@@ -41,7 +40,7 @@ func ofKind(all []affected.Finding, kind model.Kinds) (kept []affected.Finding) 
 		if found.Source == nil {
 			return way{sinkAt: found.Sink.Node.Span}
 		}
-		return way{sink: found.Sink.Function, source: found.Source.Function, sourceAt: found.Source.Span}
+		return way{pathOf(found), found.Source.Function.Module.Path, found.Sink.Function.Span, found.Source.Span}
 	}
 	for _, found := range kept {
 		isUsed[useOf(found)] = isUsed[useOf(found)] || !found.Sink.IsDoubted

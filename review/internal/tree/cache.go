@@ -8,10 +8,11 @@ import (
 	"github.com/vetdiff/vetdiff/review/internal/document"
 )
 
-// idleBytes bounds the memory of the documents that nobody holds. A parse is some twenty times its text.
+// idleBytes bounds the memory of the documents that nobody holds. A parse is some twenty times its text, and an outline eight.
 const (
-	idleBytes    = 40 << 20
-	parsedFactor = 20
+	idleBytes      = 40 << 20
+	parsedFactor   = 20
+	outlinedFactor = 8
 )
 
 // key names a file's content. Content that has no blob id belongs to one tree.
@@ -42,6 +43,8 @@ func (s *slot) cost() int {
 		return overhead
 	} else if s.document.IsParsed() {
 		return overhead + parsedFactor*len(s.document.Text)
+	} else if s.document.IsOutlined() {
+		return overhead + outlinedFactor*len(s.document.Text)
 	}
 	return overhead + 2*len(s.document.Text)
 }

@@ -44,10 +44,9 @@ func (t *Tree) index(paths []string) {
 		index.byBlob = index.store.load()
 	}
 	unread := slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
-		filter, isKnown := t.filters[path]
+		_, isKnown := t.filters[path]
 		if !isKnown {
-			filter, isKnown = index.byBlob[t.side.BlobID(path)]
-			t.filters[path] = filter
+			t.filters[path], isKnown = index.byBlob[t.side.BlobID(path)]
 		}
 		return isKnown
 	})

@@ -15,7 +15,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/program"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
@@ -58,8 +57,8 @@ type search struct {
 	memo       source.Memo
 
 	mu         sync.Mutex
-	visited    map[*ir.Function]bool
-	spreadFrom map[*ir.Function]bool
+	visited    map[Place]bool
+	spreadFrom map[Place]bool
 	asked      map[name]bool
 	done       []analysed
 }
@@ -91,7 +90,7 @@ type analysed struct {
 func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Result {
 	s := &search{
 		pass: pass, model: known, head: newSide(ctx, pass.Head, known, pass.Fail), oldPaths: map[string]string{},
-		visited: map[*ir.Function]bool{}, spreadFrom: map[*ir.Function]bool{},
+		visited: map[Place]bool{}, spreadFrom: map[Place]bool{},
 		asked: map[name]bool{},
 	}
 	var jobs []job
@@ -128,7 +127,14 @@ func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Res
 // It leaves out the callers in the languages that will be scanned.
 func (s *search) walk(ctx context.Context, jobs []job) {
 	for len(jobs) > 0 && ctx.Err() == nil {
-		wanted := s.round(jobs)
+		const filesBetweenLooks = 500
+		wanted := map[name]Place{}
+		for some := range slices.Chunk(jobs, filesBetweenLooks) {
+			// A review still needs its functions afterwards, to compare them with the base.
+			if s.round(some, wanted); s.base == nil {
+				s.head.forgetIfLarge()
+			}
+		}
 		maps.DeleteFunc(wanted, func(used name, _ Place) bool {
 			return !s.isScanning && s.allowance(used.language).isSpent.Load()
 		})
@@ -144,9 +150,8 @@ func (s *search) isPartial() bool {
 	})
 }
 
-// round works through some files on all cores, and returns the names whose users are now wanted, each with its cause.
-func (s *search) round(jobs []job) map[name]Place {
-	wanted := map[name]Place{}
+// round works through some files on all cores, and adds the names whose users are now wanted, each with its cause.
+func (s *search) round(jobs []job, wanted map[name]Place) {
 	inParallel(s, jobs, func(w *worker, each job) {
 		if s.awaitsScan(each.path) {
 			return
@@ -168,7 +173,6 @@ func (s *search) round(jobs []job) map[name]Place {
 			}
 		}
 	})
-	return wanted
 }
 
 func (p Place) compare(other Place) int {
@@ -180,8 +184,8 @@ func isTest(path string) bool { return source.RoleOf(path) == source.Test }
 // visit analyses a unit's head, unless that has been done.
 func (s *search) visit(w *worker, u unit) {
 	s.mu.Lock()
-	isDone := s.visited[u.head]
-	s.visited[u.head] = true
+	isDone := s.visited[u.place()]
+	s.visited[u.place()] = true
 	s.mu.Unlock()
 	if isDone {
 		return
@@ -192,7 +196,9 @@ func (s *search) visit(w *worker, u unit) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.done = append(s.done, analysed{u, summary.Findings})
+	if s.base != nil || len(summary.Findings) > 0 {
+		s.done = append(s.done, analysed{u, summary.Findings})
+	}
 }
 
 // claimSpreading reports whether it is the first time that a unit's callers are in question.
@@ -200,8 +206,8 @@ func (s *search) visit(w *worker, u unit) {
 func (s *search) claimSpreading(u unit) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	isFirst := !s.spreadFrom[u.head]
-	s.spreadFrom[u.head] = !isFirst || u.mayHaveChanged || s.base == nil || s.isScanning
+	isFirst := !s.spreadFrom[u.place()]
+	s.spreadFrom[u.place()] = !isFirst || u.mayHaveChanged || s.base == nil || s.isScanning
 	return isFirst
 }
 

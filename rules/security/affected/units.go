@@ -23,6 +23,14 @@ type unit struct {
 	mayHaveChanged bool
 }
 
+// place tells a unit from all others. The top level has no span, since a function may fill the whole file.
+func (u unit) place() Place {
+	if u.head.Parent == nil {
+		return Place{Path: u.head.Module.Path}
+	}
+	return Place{u.head.Module.Path, u.head.Span}
+}
+
 // spread is a name whose users must be analysed.
 type spread struct {
 	name

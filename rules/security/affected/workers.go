@@ -22,11 +22,27 @@ type side struct {
 	program *program.Program
 	model   *model.Model
 	solvers []*flow.Solver
+
+	unreadable func(string, error)
+	// unfollowedBefore holds what the solvers that were let go did not follow.
+	unfollowedBefore []string
 }
 
 func newSide(ctx context.Context, tree source.Tree, known *model.Model, unreadable func(string, error)) *side {
-	solvers := make([]*flow.Solver, runtime.GOMAXPROCS(0))
-	return &side{ctx: ctx, program: program.New(ctx, tree, unreadable), model: known, solvers: solvers}
+	return &side{
+		ctx: ctx, program: program.New(ctx, tree, unreadable), model: known, unreadable: unreadable,
+		solvers: make([]*flow.Solver, runtime.GOMAXPROCS(0)),
+	}
+}
+
+// forgetIfLarge lets go of all lowered code and all summaries once they take a few hundred megabytes.
+// What is needed again is worked out again, and comes out the same.
+func (s *side) forgetIfLarge() {
+	const mostSource = 6 << 20
+	if s.program.Size() > mostSource {
+		s.unfollowedBefore, s.program = s.unfollowed(), program.New(s.ctx, s.program.Tree, s.unreadable)
+		clear(s.solvers)
+	}
 }
 
 func (s *side) solver(core int) *flow.Solver {
@@ -37,13 +53,14 @@ func (s *side) solver(core int) *flow.Solver {
 }
 
 func (s *side) unfollowed() []string {
-	all := map[string]bool{}
+	all := slices.Clone(s.unfollowedBefore)
 	for _, solver := range s.solvers {
 		if solver != nil {
-			maps.Copy(all, solver.Unfollowed)
+			all = slices.AppendSeq(all, maps.Keys(solver.Unfollowed))
 		}
 	}
-	return slices.Sorted(maps.Keys(all))
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 // worker is one core's share of a search.

@@ -8,6 +8,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/source/words"
+	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
 // Route is an address that a file serves.
@@ -53,6 +54,9 @@ func within(function *ir.Function, outer marks) (routes []Route) {
 	if route, isRoute := asHandler(function); isRoute {
 		return []Route{route}
 	}
+	if function.IsTop() && function.Name != "" && !mayRegister(function) {
+		return nil
+	}
 	routers := map[string]marks{}
 	of := func(router *ir.Node) marks {
 		covering, isKnown := routers[router.LastName()]
@@ -85,6 +89,20 @@ func within(function *ir.Function, outer marks) (routes []Route) {
 		}
 	}
 	return routes
+}
+
+// mayRegister spares the parse of a body in which no call starts with an address: a string that holds a slash.
+func mayRegister(function *ir.Function) bool {
+	code := function.Module.Text(function.BodySpan)
+	for after := range strings.SplitSeq(code, "(") {
+		after = strings.TrimLeft(after, " \t\nrf@$")
+		if after != "" && strings.Contains("\"'`", after[:1]) {
+			if text, _, _ := strings.Cut(after[1:], after[:1]); strings.Contains(text, "/") {
+				return true
+			}
+		}
+	}
+	return strings.Contains(code, "Route") || function.Module.Language == syntax.Ruby // its calls need no brackets
 }
 
 func definitionOf(node *ir.Node) *ir.Node {

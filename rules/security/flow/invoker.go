@@ -149,7 +149,7 @@ func (n invoker) apply(target value.Closure, site *ir.Node, given *value.Argumen
 	if function == n.function {
 		detailed = mostDetailed
 	}
-	shaped := shapeOf(target, given, reports, detailed)
+	shaped := shapeOf(target, given, reports, n.reports, detailed)
 	summary := n.summarise(function, shaped)
 	slots := &substitution{actuals: shaped.actuals,
 		call: value.Step{Function: n.function, Span: function.Span, Action: value.IsStored}}

@@ -70,13 +70,18 @@ type shaper struct {
 	hasParts bool
 	// isFirst says that no call before this one in the row had a detailed shape.
 	isFirst bool
+	// isCoarse leaves out the parts of values, and the names that the model has not given.
+	isCoarse bool
 }
 
 // shapeOf returns the shape of a call of a closure, made where some calls in a row have had detailed shapes.
-func shapeOf(closure value.Closure, given *value.Arguments, reports bool, detailed int) *shape {
-	s := shaper{isFirst: detailed == 0}
+//
+// A call that is given no input, and that is not an entry's own, gets a coarse shape. It can only pass on a caller's
+// value or return input of its own, and a large library would else have thousands of shapes for each function.
+func shapeOf(closure value.Closure, given *value.Arguments, reports, isEntrysOwn bool, detailed int) *shape {
+	s := shaper{isFirst: detailed == 0, isCoarse: !isEntrysOwn && !givesInput(closure, given)}
 	depth, made := 0, &shape{reports: reports}
-	if detailed >= mostDetailed {
+	if detailed >= mostDetailed || s.isCoarse {
 		depth = deepestPart - 1
 	}
 	s.key.WriteString(strconv.FormatBool(reports))
@@ -89,12 +94,17 @@ func shapeOf(closure value.Closure, given *value.Arguments, reports bool, detail
 		made.arguments.Keywords = s.fields(given.Keywords, depth)
 	}
 	closure = s.closure(closure, depth)
-	if s.hasParts || detailed >= mostDetailed && closure.Self != nil && closure.Self.HoldsInput() {
+	if s.hasParts || !s.isCoarse && detailed >= mostDetailed && closure.Self != nil && closure.Self.HoldsInput() {
 		made.detailed = min(detailed+1, mostDetailed)
 	}
 	s.key.WriteString(strconv.Itoa(made.detailed))
 	made.self, made.captured, made.key, made.actuals = closure.Self, closure.Captured, s.key.String(), s.actuals
 	return made
+}
+
+func givesInput(closure value.Closure, given *value.Arguments) bool {
+	return given != nil && given.Any((*value.Value).CarriesInput) || closure.Self != nil && closure.Self.CarriesInput() ||
+		slices.ContainsFunc(closure.Captured, func(b value.Binding) bool { return b.Value.CarriesInput() })
 }
 
 func (s *shaper) fields(fields []value.Field, depth int) (shaped []value.Field) {
@@ -132,7 +142,7 @@ func (s *shaper) value(v *value.Value, depth int, isWord bool) *value.Value {
 		v.Constant == value.AText && (isWord && len(v.Text) <= longestWord || v.Name == model.Pattern):
 		shaped.Constant, shaped.Text, shaped.Soft = v.Constant, v.Text, v.Soft || v.Constant == value.AText
 	}
-	if isGeneral(v) {
+	if isGeneral(v) && (!s.isCoarse || v.Name[0] == '@') {
 		shaped.Name, shaped.Link = v.Name, withoutArguments(v.Link)
 	}
 	s.key.WriteString(shaped.Text + "\x01" + shaped.Name + "\x01" + strconv.FormatBool(shaped.Soft))
@@ -142,8 +152,8 @@ func (s *shaper) value(v *value.Value, depth int, isWord bool) *value.Value {
 	origin := v.Origin
 	if v.Parts != nil {
 		var merged value.Origin
-		if v.Entity != nil && v.HasInput() {
-			merged = v.Whole() // every field is input already
+		if s.isCoarse || v.Entity != nil && v.HasInput() {
+			merged = v.Whole() // no field is input, or every field is
 		} else {
 			shaped.Parts, merged = s.parts(v.Parts, depth+1, v.Entity != nil)
 			merged = merged.Changed(func(flow *value.Flow) { flow.Guessed = flow.Guessed || v.Entity != nil })

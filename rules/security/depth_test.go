@@ -3,6 +3,7 @@ package security_test
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -169,5 +170,15 @@ func TestACallOfOneAmongManyFunctionsIsNamedInANotice(t *testing.T) {
 		if hasNotice == isFollowed || isFollowed && len(result.Issues) != count {
 			t.Errorf("with %d functions: got %d issues and the notices %v", count, len(result.Issues), result.Notices)
 		}
+	}
+}
+
+func TestInputThatIsWrittenManyMembersDeepIsNotLost(t *testing.T) {
+	code := "import os\nfrom flask import request\n\ndef view(job):\n" +
+		"    job.a.b.c.d.e.f = request.args['a']\n    os.system(job.a.b.c.d.e.f)\n    os.system('ls ' + job.g)\n"
+	got := flowsOf(ruletest.Scan(t, security.Pack(), madeup.Files{"a.py": code}))
+	if !slices.Contains(got, "a.py:6: security/command-injection error") ||
+		slices.Contains(got, "a.py:7: security/command-injection error") {
+		t.Errorf("got %q, want an error for line 6 alone", got)
 	}
 }

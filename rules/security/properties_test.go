@@ -213,6 +213,26 @@ func TestAReviewIsTheDifferenceOfTwoScans(t *testing.T) {
 	})
 }
 
+func TestANameThatOldCodeAlreadyUsesMayGetItsMeaningLater(t *testing.T) {
+	const route = "import {run} from './tools'\napp.get('/', (req, res) => run(req.query.a))\n"
+	const tool = "function run(text) { child_process.exec(text) }\n"
+	const start = "import child_process from 'child_process'\nexport const version = 1\n"
+	const view = "from flask import request\n\ndef view():\n    run(request.args['a'])\n"
+	python := "import os\n\ndef run(text):\n    os.system(text)\n"
+	for name, change := range map[string][2]madeup.Files{
+		"export":   {{"web/a.js": route, "web/tools.js": start + tool}, {"web/tools.js": start + "export " + tool}},
+		"function": {{"web/a.js": route, "web/tools.js": start}, {"web/tools.js": start + "export " + tool}},
+		"file":     {{"web/a.js": route}, {"web/tools.js": start + "export " + tool}},
+		"wildcard": {{"a.py": "\n" + view, "tools.py": python}, {"a.py": "from tools import *\n" + view}},
+	} {
+		base, head := change[0], maps.Clone(change[0])
+		maps.Copy(head, change[1])
+		if added := checkReviewAgainstScans(t, base, head); len(added) != 1 {
+			t.Errorf("a new %s added %q, want one flow", name, added)
+		}
+	}
+}
+
 // deepChains returns a file for each of a project's languages, with a comment in the first of a long chain of calls.
 func deepChains(project madeup.Files, comment string) madeup.Files {
 	const length = 400

@@ -26,6 +26,12 @@ func (f *file) compare() {
 		return
 	}
 	f.addUsers(f.changedNames(before), true)
+	// In a language that runs with undefined names, a wildcard import can give any of them a meaning.
+	if !f.head.ImplicitSelf && !slices.Equal(f.head.Wildcards, before.Wildcards) {
+		for _, function := range f.head.Functions {
+			f.add(function, true)
+		}
+	}
 	// How a function's own file calls it bears on what is made of its parameters.
 	for _, function := range f.head.Functions {
 		isCalled := func(code string) bool { return source.HasWord(code, function.Name) }
@@ -74,7 +80,7 @@ func (f *file) changedNames(before *ir.Module) (words []string) {
 		if definitionText(v) == definitionText(old[key]) {
 			continue
 		}
-		if words = append(words, v.Name); old[key] != nil && f.definitionGrew(v, old[key]) {
+		if words = append(words, v.Name); f.concernsOthers(v, old[key], before) {
 			f.spreadFrom(v)
 		}
 	}
@@ -99,7 +105,16 @@ func (f *file) changedNames(before *ir.Module) (words []string) {
 	return slices.DeleteFunc(words, func(word string) bool { return word == "" })
 }
 
-func (f *file) definitionGrew(now, old *ir.Variable) bool {
+// concernsOthers reports whether a definition has become more dangerous, or exports what others already asked for.
+func (f *file) concernsOthers(now, old *ir.Variable, before *ir.Module) bool {
+	if old == nil {
+		if f.head.Exports[now.Name] != now || before.Names[now.Name] == nil {
+			return false
+		}
+		others := slices.DeleteFunc(slices.Clone(f.search.head.program.Mentioning(f.head.Language, now.Name)),
+			func(user string) bool { return user == f.head.Path })
+		return f.usedAtBase(others, now.Name, f.head, nil)
+	}
 	if now.Value().Is(ir.Import) && f.head.Exports[now.Name] != now {
 		return false
 	}

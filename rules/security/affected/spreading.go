@@ -107,21 +107,22 @@ func (s *search) grew(w *worker, u versions) bool {
 }
 
 // wasCalled reports whether the base may already call a function that it lacks, as after a commit that forgot it.
-// Such a caller is in the function's folder, or names its file or a class that has it.
 func (s *search) wasCalled(function *ir.Function) bool {
 	module := function.Module
-	for _, user := range s.head.program.Users(module.Language, function.Name,
-		module.Reach(function.Name, function.Private)) {
-		calls := false
+	users := s.head.program.Users(module.Language, function.Name, module.Reach(function.Name, function.Private))
+	return s.usedAtBase(users, function.Name, module, function.Class)
+}
+
+// usedAtBase reports whether one of some files had a name of a module at the base.
+// It counts only if it is in the module's folder, or names the module or a class that has the name.
+func (s *search) usedAtBase(users []string, word string, module *ir.Module, class *ir.Class) bool {
+	return slices.ContainsFunc(users, func(user string) (uses bool) {
 		if oldPath := s.oldPathOf(user); oldPath != "" {
-			s.pass.Base.Borrow(oldPath, func(file *source.File) { calls = file.HasWord(function.Name) })
+			s.pass.Base.Borrow(oldPath, func(file *source.File) { uses = file.HasWord(word) })
 		}
-		if calls && (path.Dir(user) == path.Dir(module.Path) ||
-			s.spellsOneOf(user, strings.Fields(ownersOf(s.head.program, module, function.Class)))) {
-			return true
-		}
-	}
-	return false
+		return uses && (path.Dir(user) == path.Dir(module.Path) ||
+			s.spellsOneOf(user, strings.Fields(ownersOf(s.head.program, module, class))))
+	})
 }
 
 // isHandler reports whether a framework passes input to all of a function's parameters, and gets none back.

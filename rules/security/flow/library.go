@@ -34,9 +34,9 @@ func (l library) result(c *call) *value.Value {
 		case model.Validator:
 			result = value.Verdict(value.ChecksOn(value.JoinAll(c.Selected(row.Arguments)), row.Kinds), nil)
 		case model.Store:
-			l.noteStores(c.Keywords, 0)
+			l.noteStores(c.Keywords)
 			for _, written := range c.Selected(row.Arguments) {
-				l.noteStores(written.Contents().Fields, 0)
+				l.noteStores(written.Contents().Fields)
 			}
 		}
 	}

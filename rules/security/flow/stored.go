@@ -20,12 +20,9 @@ func storedField(scope *ir.Function, name string) *value.Value {
 }
 
 // noteStores records the fields that a call writes input to.
-func (f *frame) noteStores(written []value.Field, depth int) {
-	const deepest = 2
+func (f *frame) noteStores(written []value.Field) {
 	for _, field := range written {
-		if depth < deepest {
-			f.noteStores(field.Value.Contents().Fields, depth+1)
-		}
+		f.noteStores(field.Value.Contents().Fields)
 		for _, flow := range field.Value.Flows {
 			if flow.Label.IsInput() && !flow.Opaque {
 				f.summary.addStore(StoredField{field.Key, flow})

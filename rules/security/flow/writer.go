@@ -12,7 +12,8 @@ import (
 // writer stores values in variables and in their parts.
 type writer struct{ *frame }
 
-// longestPlace is how many members deep a value is written back to its variable.
+// longestPlace is how many members deep a value is written back to its variable. Input that is written deeper counts
+// for all that lies at that depth.
 const longestPlace = 4
 
 // assign runs an assignment, and tests it against the model.
@@ -74,9 +75,23 @@ func isPlace(node *ir.Node) bool {
 	return false
 }
 
+// startOf returns the longest start of a chain of members that is a place, or nil.
+func startOf(chain *ir.Node) *ir.Node {
+	for chain.Is(ir.Member, ir.Index) && !isPlace(chain) {
+		chain = chain.At(0)
+	}
+	if !chain.Is(ir.Member, ir.Index) {
+		return nil
+	}
+	return chain
+}
+
 func (w writer) storeIn(place *ir.Node, object, key, v *value.Value) {
 	switch {
 	case !isPlace(place):
+		if start := startOf(place); start != nil && v.HoldsInput() {
+			w.store(start, withFlows(w.eval(start), v.Whole()))
+		}
 	case key.IsConstant():
 		w.store(place.At(0), object.WithField(key.Text, v))
 	case place.Is(ir.Index) && place.At(1) == nil:

@@ -3,7 +3,7 @@
 // A scan starts from the functions that spell a source, a setting or a suspicious sink. A review starts from the
 // functions that changed. Either then spreads to callers, which it finds by name: in a scan to those of a function that
 // returns input, and in a review to those of a function whose summary has become more dangerous. No other function can
-// have a finding that the base lacks, so the size of the rest of the project costs nothing.
+// have a finding that the base lacks. A review that would spread too far scans the language instead.
 package affected
 
 import (
@@ -26,7 +26,7 @@ import (
 // Finding is a finding of the solver, with the changed code that led to it.
 type Finding struct {
 	flow.Finding
-	// Cause is the head of the changed function or definition on whose account the finding's entry was analysed.
+	// Cause is the first line of the changed function or definition that is behind the finding, if that is known.
 	Cause Place
 }
 
@@ -63,16 +63,6 @@ type search struct {
 	done       []analysed
 }
 
-// name is a function or a definition whose users are wanted.
-type name struct {
-	word     string
-	language syntax.Language
-	// within, if set, is the only file or folder that can use it.
-	within string
-	// beside, if set, holds words of which a user must spell one too, parted by spaces.
-	beside string
-}
-
 // job is the work on one file: its own first functions, or else those that use some names.
 type job struct {
 	path  string
@@ -90,8 +80,7 @@ type analysed struct {
 func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Result {
 	s := &search{
 		pass: pass, model: known, head: newSide(ctx, pass.Head, known, pass.Fail), oldPaths: map[string]string{},
-		visited: map[Place]bool{}, spreadFrom: map[Place]bool{},
-		asked: map[name]bool{},
+		visited: map[Place]bool{}, spreadFrom: map[Place]bool{}, asked: map[name]bool{},
 	}
 	var jobs []job
 	for _, file := range pass.Files {
@@ -209,39 +198,4 @@ func (s *search) claimSpreading(u unit) bool {
 	isFirst := !s.spreadFrom[u.place()]
 	s.spreadFrom[u.place()] = !isFirst || u.mayHaveChanged || s.base == nil || s.isScanning
 	return isFirst
-}
-
-// users returns a job for each file that may use one of some names.
-func (s *search) users(wanted map[name]Place) []job {
-	jobs := map[string]*job{}
-	for _, used := range slices.SortedFunc(maps.Keys(wanted), func(a, b name) int {
-		return strings.Compare(a.word+"\x00"+a.within+a.beside, b.word+"\x00"+b.within+b.beside)
-	}) {
-		s.asked[used] = true
-		for _, path := range s.head.program.Users(used.language, used.word, used.within) {
-			if !s.spellsOneOf(path, strings.Fields(used.beside)) {
-				continue
-			}
-			if jobs[path] == nil {
-				jobs[path] = &job{path: path, cause: wanted[used]}
-			}
-			jobs[path].words = append(jobs[path].words, used.word)
-		}
-	}
-	var inOrder []job
-	for _, path := range slices.Sorted(maps.Keys(jobs)) {
-		inOrder = append(inOrder, *jobs[path])
-	}
-	return inOrder
-}
-
-// spellsOneOf reports whether a file holds one of some words, in any letter case. Without any, it is true.
-func (s *search) spellsOneOf(path string, words []string) (spells bool) {
-	if len(words) == 0 {
-		return true
-	}
-	s.pass.Head.Borrow(path, func(file *source.File) {
-		spells = file != nil && model.ContainsAny(strings.ToLower(file.String()), words...)
-	})
-	return spells
 }

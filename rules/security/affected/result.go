@@ -74,11 +74,10 @@ func (s *search) counterparts(functions []*ir.Function) []*ir.Function {
 
 // lost returns the functions of a file at the base that the change edits or deletes: all, or those with a trigger.
 func (s *search) lost(changed rule.Changed, wantsAll bool) []*ir.Function {
-	var triggers []int
 	if changed.OldPath == "" {
 		return nil
 	}
-	isOwn := false
+	isOwn, triggers := false, []int(nil)
 	s.pass.Base.Borrow(changed.OldPath, func(file *source.File) {
 		if isOwn = s.isOwn(file); isOwn {
 			triggers = s.model.TriggersOf(file).All

@@ -31,12 +31,6 @@ func (u unit) place() Place {
 	return Place{u.head.Module.Path, u.head.Span}
 }
 
-// spread is a name whose users must be analysed.
-type spread struct {
-	name
-	cause Place
-}
-
 // unitsOf returns the functions to analyse in a file, and the definitions in it whose users must be.
 func (s *search) unitsOf(w *worker, j job) (units []unit, definitions []spread) {
 	triggers, isOwn := s.triggersOf(j)

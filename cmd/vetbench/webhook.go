@@ -38,7 +38,10 @@ func timeWebhook(p project) error {
 			fake.SetHead(ref, head)
 			pushed := time.Now()
 			fake.Pushed(webhookSecret, ref, head).Send(service.url)
-			for len(fake.View(ref).Threads) <= serial && time.Since(pushed) < time.Minute {
+			for len(fake.View(ref).Threads) <= serial {
+				if time.Since(pushed) > 10*time.Minute {
+					s.Fatalf("push %d to %s got no comment", serial+1, p.name)
+				}
 				time.Sleep(2 * time.Millisecond)
 			}
 			waits = append(waits, time.Since(pushed))

@@ -67,8 +67,12 @@ func timeFix(b *bench) error {
 	if err != nil {
 		return err
 	}
+	// vetdiff moves Python's imports only for a project that names its sorter. The peers move doubtful ones too.
+	if err := errors.Join(p.write(".vetdiff.yml", "import-sort:\n  python: ruff\n"), p.commit("settings")); err != nil {
+		return err
+	}
 	contenders := []contender{
-		p.ours("fix", "--rules", "import-sort", "."),
+		p.ours("fix", "--unsafe", "--rules", "import-sort", "."),
 		peer("isort", "--quiet", "."),
 		peer("ruff", "check", "--isolated", "--no-cache", "--select", "I", "--fix"),
 	}

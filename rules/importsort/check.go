@@ -10,6 +10,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/importsort/convention"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 func check(pass *rule.Pass, finder convention.Finder) error {
@@ -65,10 +66,15 @@ func check(pass *rule.Pass, finder convention.Finder) error {
 func findDisorders(pass *rule.Pass, file *source.File, policy convention.Policy) (disorders []disorder, isSound bool,
 	err error) {
 	var code *syntax.File
-	if policy.Nested && hasNestedImports(file) {
-		code, err = file.Syntax(pass.Context)
-	} else {
+	switch {
+	case !policy.Nested || !hasNestedImports(file):
 		code, err = file.Head(pass.Context)
+	// An outline keeps the functions that import, but not those with only a sorter's switch or an import in no
+	// usual form.
+	case substring.AnyIn(file.String(), "isort:", "spotless:", "formatter:", "import(", "import\t", "import\\"):
+		code, err = file.Syntax(pass.Context)
+	default:
+		code, err = file.Outline(pass.Context)
 	}
 	if err != nil {
 		return nil, false, err

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -15,16 +16,14 @@ func (c fileCheck) applicable(file *source.File) [][]*rule.Rule {
 	origin := sync.OnceValue(func() string { return c.OriginOf(c.side, file) })
 	spared := ""
 	for i, pack := range c.Settings.Rules.Packs {
-		for _, each := range slices.Concat(pack.Rules, pack.ChangeRules) {
+		byPack[i] = slices.DeleteFunc(slices.Concat(pack.Rules, pack.ChangeRules), func(each *rule.Rule) bool {
 			if c.Only != nil && !c.Only[each] {
-				continue
+				return true
 			}
-			if applies, reason := c.applies(each, file, origin); applies {
-				byPack[i] = append(byPack[i], each)
-			} else if reason != "" {
-				spared = reason
-			}
-		}
+			applies, reason := c.applies(each, file, origin)
+			spared = cmp.Or(reason, spared)
+			return !applies
+		})
 	}
 	if spared != "" {
 		c.passOver(spared)

@@ -42,11 +42,30 @@ func (t *Textless) Unwrap() error { return t.error }
 
 // Read returns a file's masked text. It treats one past the limit as Saved does.
 func Read(masker *mask.Masker, path string, open change.Opener, large func(io.Reader) error) (*Document, error) {
-	saved, err := Saved(open, large)
+	saved, err := Saved(unlessBinary(path, open), large)
 	if err != nil {
 		return nil, err
 	}
 	return FromSaved(masker, path, saved)
+}
+
+// unlessBinary reads no further in a long file whose start is no text, such as a picture. Source code is judged whole.
+func unlessBinary(path string, open change.Opener) change.Opener {
+	return func(consume change.Consumer) error {
+		return open(func(size int64, content io.Reader) error {
+			if size <= rule.MaxBinary || size > MaxBytes {
+				return consume(size, content)
+			}
+			start := make([]byte, rule.MaxBinary)
+			if _, err := io.ReadFull(content, start); err != nil {
+				return err
+			}
+			if text := textfile.Decode(start); syntax.Detect(path, text) == "" && classify.IsBinary(text, false) {
+				return &Textless{ErrBinary, size, start}
+			}
+			return consume(size, io.MultiReader(bytes.NewReader(start), content))
+		})
+	}
 }
 
 // FromSaved is New for content as it was saved, which may turn out to be binary.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
@@ -83,30 +84,40 @@ func withinPackage(policy Policy) Policy {
 	return policy
 }
 
+type javaBuildKey struct{}
+
 func java(s site) Policy {
 	for file := range s.files("pom.xml", "build.gradle", "build.gradle.kts") {
-		build := string(file.Text)
-		isFormatted := substring.AnyIn(build, "googleJavaFormat", "palantirJavaFormat", "fmt-maven-plugin") &&
-			!substring.AnyIn(build, "aosp", "AOSP")
-		paragraphs, isWrittenOut := spotlessOrder(s, build)
-		switch {
-		case isWrittenOut && !isFormatted && !substring.AnyIn(build, "wildcardsLast", "semanticSort"):
-			return following(file.Path, byPrefix("Spotless", paragraphs...))
-		case substring.AnyIn(build, "importOrder", "impsort", "checkstyle") &&
-			(!isFormatted || substring.AnyIn(build, "importOrder")):
-			return withinPackage(anyJava())
-		case isFormatted && substring.AnyIn(build, "<excludes>", "targetExclude"):
-			policy := guess(googleJava())
-			policy.Conventions[0].Gap, policy.Source = nil, file.Path
-			return policy
-		case isFormatted:
-			return following(file.Path, googleJava())
+		if found := source.Remember(&file.Memo, javaBuildKey{}, func() *Policy { return javaBuild(s, file) }); found != nil {
+			return *found
 		}
 	}
 	if layout, _ := s.editorConfig("ij_java_imports_layout"); layout.Exists() {
 		return withinPackage(anyJava())
 	}
 	return anyJava()
+}
+
+// javaBuild returns the policy that a Maven or Gradle build sets, or nil.
+func javaBuild(s site, file *source.File) *Policy {
+	build := file.String()
+	isFormatted := substring.AnyIn(build, "googleJavaFormat", "palantirJavaFormat", "fmt-maven-plugin") &&
+		!substring.AnyIn(build, "aosp", "AOSP")
+	paragraphs, isWrittenOut := spotlessOrder(s, build)
+	switch {
+	case isWrittenOut && !isFormatted && !substring.AnyIn(build, "wildcardsLast", "semanticSort"):
+		return new(following(file.Path, byPrefix("Spotless", paragraphs...)))
+	case substring.AnyIn(build, "importOrder", "impsort", "checkstyle") &&
+		(!isFormatted || substring.AnyIn(build, "importOrder")):
+		return new(withinPackage(anyJava()))
+	case isFormatted && substring.AnyIn(build, "<excludes>", "targetExclude"):
+		policy := guess(googleJava())
+		policy.Conventions[0].Gap, policy.Source = nil, file.Path
+		return &policy
+	case isFormatted:
+		return new(following(file.Path, googleJava()))
+	}
+	return nil
 }
 
 // spotlessOrder reads importOrder from a Maven or Gradle build, if it is written out there.

@@ -116,14 +116,17 @@ func lineStarts(text string) (offsets []int) {
 func (t *triggers) find(text string) [][]int {
 	places := make([][]int, len(t.ids))
 	note := func(word string, at int) {
+		if word == "" {
+			return
+		}
 		if id, known := t.ids[word]; known {
 			places[id] = append(places[id], at)
 		}
 	}
 	for at := 0; at < len(text); {
 		if !source.IsNamePart(text[at]) {
-			if shape := punctuationShape(text, at); shape != "" {
-				note(shape, at)
+			if text[at] > ' ' {
+				note(punctuationShape(text, at), at)
 			}
 			at++
 			continue
@@ -135,9 +138,7 @@ func (t *triggers) find(text string) [][]int {
 		if t.sieve[hash>>6]&(1<<(hash&63)) != 0 {
 			note(strings.ToLower(text[start:at]), start)
 		}
-		if shape := wordShape(text, start, at); shape != "" {
-			note(shape, start)
-		}
+		note(wordShape(text, start, at), start)
 	}
 	return places
 }

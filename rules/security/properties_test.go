@@ -14,10 +14,14 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/vetdiff/vetdiff/review/program"
 	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/rule/ruletest"
 	"github.com/vetdiff/vetdiff/review/rule/ruletest/madeup"
 	"github.com/vetdiff/vetdiff/rules/security"
+	"github.com/vetdiff/vetdiff/rules/security/flow"
+	"github.com/vetdiff/vetdiff/rules/security/model"
 )
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
@@ -295,4 +299,33 @@ func checkSame(t *testing.T, got, want []string) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
+}
+
+// A review cuts the search for a function's effects short wherever its allowance ends.
+func TestTheSolverCanBeStoppedAtAnyStep(t *testing.T) {
+	stopEverywhere := func(pass *rule.ChangePass) error {
+		linked, known, random := program.New(pass.Context, pass.Head, pass.Fail), &model.Model{}, seeded()
+		for _, file := range pass.Files {
+			if linked.Module(file.Path) == nil {
+				continue
+			}
+			for _, function := range linked.Module(file.Path).Functions {
+				want, steps, _ := flow.NewSolver(pass.Context, linked, known).Effects(function, flow.MaxSteps)
+				for range 20 {
+					solver := flow.NewSolver(pass.Context, linked, known)
+					// The first 400 steps are the charge for the summary itself.
+					_, _, _ = solver.Effects(function, steps-1-random.IntN(max(1, steps-400)))
+					if got, _, _ := solver.Effects(function, flow.MaxSteps); !maps.Equal(got, want) {
+						return fmt.Errorf("after a stop, %s in %s has the effects %v, want %v", function.Name,
+							file.Path, got, want)
+					}
+				}
+			}
+		}
+		return nil
+	}
+	probe := &rule.Rule{ID: "probe/stops", Severity: report.Note, CheckChange: stopEverywhere}
+	eachProject(t, "*", func(t *testing.T, files madeup.Files) {
+		ruletest.Scan(t, rule.Pack{Name: "probe", Open: rule.Fixed(probe)}, files)
+	})
 }

@@ -93,7 +93,7 @@ func (s selector) part(node *ir.Node) *value.Value {
 	case ir.Key:
 		return value.MadeOf(whole.Selected("<key>"))
 	case ir.Result:
-		return oneOfResults(whole, s.eval(node.At(1)).Number, s.eval(node.At(2)).Number)
+		return oneOfResults(whole, s.literal(node.At(1)).Number, s.literal(node.At(2)).Number)
 	}
 	return s.element(whole)
 }

@@ -103,7 +103,8 @@ func shapeOf(closure value.Closure, given *value.Arguments, reports, isEntrysOwn
 }
 
 func givesInput(closure value.Closure, given *value.Arguments) bool {
-	return given != nil && given.Any((*value.Value).CarriesInput) || closure.Self != nil && closure.Self.CarriesInput() ||
+	return given != nil && given.Any((*value.Value).CarriesInput) ||
+		closure.Self != nil && closure.Self.CarriesInput() ||
 		slices.ContainsFunc(closure.Captured, func(b value.Binding) bool { return b.Value.CarriesInput() })
 }
 

@@ -82,6 +82,10 @@ type record struct {
 
 const restsOnNothing = math.MaxInt
 
+// discard forgets a summary that was cut short. It is no starting point, since what was not evaluated counted as
+// harmless.
+func (r *record) discard() { r.summary, r.stale = &Summary{}, true }
+
 // summarise returns a function's summary for some arguments.
 func (s *Solver) summarise(function *ir.Function, given *shape) *Summary {
 	key := summaryKey{function, given.key}
@@ -136,9 +140,14 @@ func (s *Solver) solve(r *record, given *shape) {
 		r.restsOn = restsOnNothing
 	}
 	for _, member := range s.tentative[cycleStart:] {
-		member.restsOn, member.stale = r.restsOn, s.err != nil
+		if member.restsOn = r.restsOn; s.err != nil {
+			member.discard()
+		}
 	}
-	if r.depth, r.stale = -1, s.err != nil; r.restsOn == restsOnNothing {
+	if s.err != nil {
+		r.discard()
+	}
+	if r.depth = -1; r.restsOn == restsOnNothing {
 		s.tentative = s.tentative[:cycleStart]
 	} else {
 		s.tentative = append(s.tentative, r)
@@ -149,7 +158,7 @@ func (s *Solver) solve(r *record, given *shape) {
 func (s *Solver) step(count int) bool {
 	const betweenLooks = 4096
 	if s.steps += count; s.steps >= s.nextLook && s.err == nil {
-		s.nextLook = s.steps + betweenLooks
+		s.nextLook = min(s.steps+betweenLooks, s.limit+1)
 		if s.err = s.ctx.Err(); s.steps > s.limit {
 			s.err = fmt.Errorf("following data through this file takes more than %d steps", s.limit)
 		}

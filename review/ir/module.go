@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
@@ -80,15 +82,30 @@ func mayCall(code, name string) bool {
 
 // Reach returns the only file or folder whose code can use one of the module's names, or "" if any code can.
 func (m *Module) Reach(name string, isPrivate bool) string {
-	switch {
-	case isPrivate:
+	isShared := func(class *Class) bool { return class.SharesPrivate && class.Methods[name] != nil }
+	switch first, _ := utf8.DecodeRuneInString(name); {
+	case isPrivate && !slices.ContainsFunc(m.Classes, isShared):
 		return m.Path
-	case m.Language == syntax.Go && name != "" && name[0] > 'Z':
+	case m.Language == syntax.Go && name != "" && !unicode.IsUpper(first):
 		return path.Dir(m.Path)
-	case m.Language == syntax.JavaScript && m.Names[name] != nil && len(m.Exports) > 0 && !m.exports(name):
+	case m.Language == syntax.JavaScript && m.Names[name] != nil && len(m.Exports) > 0 && !m.exports(name) &&
+		!m.hasMember(name):
 		return m.Path
 	}
 	return ""
+}
+
+// hasMember reports whether a name of the top level is also that of a method or a property, which needs no export.
+func (m *Module) hasMember(name string) bool {
+	for _, v := range m.Names {
+		if v.Members[name] != nil {
+			return true
+		}
+	}
+	return slices.ContainsFunc(m.Functions, func(f *Function) bool {
+		value := m.Names[name].Value()
+		return f.Name == name && (value == nil || value.Function != f)
+	})
 }
 
 func (m *Module) exports(name string) bool {
@@ -188,6 +205,8 @@ type Class struct {
 	Interface, Enumeration bool
 	// Partial says that it only adds methods to a class of its name, which may be defined elsewhere.
 	Partial bool
+	// SharesPrivate says that other files can call its private methods, as with a PHP trait or a partial class in C#.
+	SharesPrivate bool
 }
 
 // Constructor is the name under which Class.Methods holds the constructors.

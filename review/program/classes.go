@@ -294,7 +294,7 @@ type onlyMethodKey mentionKey
 // OnlyMethod returns the method of a name if the tree has just one, and else nil.
 func (p *Program) OnlyMethod(language syntax.Language, name string) *ir.Function {
 	return source.Remember(p.memo, onlyMethodKey{language, name}, func() *ir.Function {
-		files := p.declaring(p.Mentioning(language, name), name, "def", "function", "async", "public", ")", "fun", " ")
+		files := p.declaring(p.Mentioning(language, name), name, "def", "function", "async", "public", ")", "fun", "\n")
 		const mostFiles = 3
 		var methods []*ir.Function
 		for _, file := range files[:min(len(files), mostFiles)] {

@@ -3,18 +3,19 @@ package program
 import (
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
 // csharp finds a class by its file's name, since a namespace says nothing certain of folders.
 type csharp struct{ standalone }
 
 func (l csharp) free(from *ir.Module, name string) Symbol {
-	if !isCapitalised(name) {
+	if !ast.IsCapitalised(name) {
 		return Symbol{}
 	}
 	files := l.filesNamed(name, from.Path, syntax.CSharp)
 	// An interface often shares the file of its one implementation.
-	if name[0] == 'I' && isCapitalised(name[1:]) {
+	if name[0] == 'I' && ast.IsCapitalised(name[1:]) {
 		files = append(files, l.filesNamed(name[1:], from.Path, syntax.CSharp)...)
 	}
 	return l.firstDefined(files, name)

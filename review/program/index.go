@@ -98,13 +98,15 @@ func (p *Program) Users(language syntax.Language, name, within string) []string 
 }
 
 // declaring lists the files among some that hold one of some keywords before a name. It parses none of them.
+// The keyword "\n" stands for the start of an indented line.
 func (p *Program) declaring(files []string, name string, keywords ...string) []string {
 	return slices.DeleteFunc(slices.Clone(files), func(path string) bool {
 		return !source.Remember(p.memo, declaresKey{path, name, strings.Join(keywords, "|")}, func() (found bool) {
 			p.Tree.Borrow(path, func(file *source.File) {
 				for at := range source.Words(file.String(), name) {
-					before, isSpaced := strings.CutSuffix(file.String()[:at], " ")
-					found = found || isSpaced && slices.ContainsFunc(keywords, func(keyword string) bool {
+					before := strings.TrimRight(file.String()[:at], " \t")
+					isApart := len(before) < at || strings.HasSuffix(before, ")")
+					found = found || isApart && slices.ContainsFunc(keywords, func(keyword string) bool {
 						return strings.HasSuffix(before, keyword)
 					})
 				}
@@ -127,5 +129,3 @@ func (p *Program) siblings(folder, extension string) (files []string) {
 }
 
 func lastName(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
-
-func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }

@@ -8,6 +8,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/program/modules"
 	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
 // jvm links Java and Kotlin, which call each other.
@@ -16,7 +17,7 @@ type jvm struct{ standalone }
 // splitClass cuts "a.b.C.D.e" into the package "a.b" and the names C, D and e.
 func splitClass(dotted string) (pack string, names []string) {
 	names = strings.Split(dotted, ".")
-	at := slices.IndexFunc(names, isCapitalised)
+	at := slices.IndexFunc(names, ast.IsCapitalised)
 	if at < 0 {
 		at = len(names) - 1 // a Kotlin function
 	}

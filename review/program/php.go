@@ -60,7 +60,7 @@ func (l php) defining(name string) []string {
 					before := text[max(0, at-longestStart):at]
 					words := strings.Fields(strings.TrimRight(before[strings.LastIndexByte(before, '\n')+1:], "&"))
 					words = slices.DeleteFunc(words, func(word string) bool {
-						return word == "abstract" || word == "final"
+						return slices.Contains([]string{"<?php", "abstract", "final", "readonly"}, word)
 					})
 					defines = defines || len(words) == 1 && slices.Contains(keywords, words[0])
 				}

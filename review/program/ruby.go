@@ -8,6 +8,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/program/modules"
 	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
 // ruby finds a constant as Rails' autoloader does: Shop::OrderMailer is in some shop/order_mailer.rb.
@@ -15,7 +16,7 @@ type ruby struct{ standalone }
 
 // fileStem spells a constant as its file is named: s3_http_client for S3HTTPClient.
 func fileStem(constant string) string {
-	isUpper := func(at int) bool { return isCapitalised(constant[at:]) }
+	isUpper := func(at int) bool { return ast.IsCapitalised(constant[at:]) }
 	var stem strings.Builder
 	for at := range len(constant) {
 		endsCapitals := at+1 < len(constant) && constant[at+1] >= 'a'
@@ -37,7 +38,7 @@ func (l ruby) free(from *ir.Module, name string) Symbol {
 	if found := l.firstDefined(l.declaring(required, name, "def", "class", "module"), name); found.Exists() {
 		return found
 	}
-	if !isCapitalised(name) {
+	if !ast.IsCapitalised(name) {
 		return Symbol{}
 	}
 	if found := l.constant(l.filesNamed(fileStem(name), from.Path, syntax.Ruby), name); found.Exists() {
@@ -48,7 +49,7 @@ func (l ruby) free(from *ir.Module, name string) Symbol {
 }
 
 func (l ruby) member(folder, name string) Symbol {
-	if !isCapitalised(name) {
+	if !ast.IsCapitalised(name) {
 		return Symbol{}
 	}
 	for _, file := range l.filesNamed(fileStem(name), "", syntax.Ruby) {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
-	"github.com/vetdiff/vetdiff/review/syntax/internal/grammar"
 	"github.com/vetdiff/vetdiff/review/syntax/javascript"
 )
 
@@ -43,9 +42,9 @@ func (f *File) resolve(node *ast.Node, steps int) Name {
 	case node.Is(ast.Identifier, ast.Word):
 		return f.resolveIdentifier(node, steps)
 	case node.Is(ast.Member) && node.Child(ast.AsObject) == nil:
-		return Name{Path: grammar.Dotted(node.Child(ast.AsName).Text())}
+		return Name{Path: ast.Dotted(node.Child(ast.AsName).Text())}
 	case node.Is(ast.Member):
-		return f.resolve(node.Child(ast.AsObject), steps-1).with("." + grammar.Dotted(node.Child(ast.AsName).Text()))
+		return f.resolve(node.Child(ast.AsObject), steps-1).with("." + ast.Dotted(node.Child(ast.AsName).Text()))
 	case node.Is(ast.Index):
 		if key, constant := node.Child(ast.AsKey).StringValue(); constant && f.Language.Family() == JavaScript {
 			return f.resolve(node.Child(ast.AsObject), steps-1).with("." + key)
@@ -75,7 +74,7 @@ func (f *File) resolveIdentifier(identifier *ast.Node, steps int) Name {
 	isMacro := f.Language == Rust && strings.HasSuffix(text, "!")
 	switch {
 	case binding == nil, isMacro && binding.Import == "":
-		return Name{Path: grammar.Dotted(text)}
+		return Name{Path: ast.Dotted(text)}
 	case isMacro:
 		return Name{Path: binding.Import + "!", Imported: true}
 	case binding.Import != "":

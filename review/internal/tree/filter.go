@@ -23,13 +23,21 @@ func hashWord[T string | []byte](word T) uint64 {
 
 func hashPair(first, second uint64) uint64 { return (bits.RotateLeft64(first, 29) ^ second) * spreader }
 
-// hashPhrase returns what a filter holds for a word or a pair. It leaves out signs at the ends of a name, as in "$a".
-func hashPhrase(phrase string) uint64 {
-	isSign := func(r rune) bool { return r < 0x80 && !source.IsNamePart(byte(r)) }
-	if first, second, isPair := strings.Cut(phrase, " "); isPair {
-		return hashPair(hashWord(first), hashWord(strings.TrimRightFunc(second, isSign)))
+// hashPhrase returns what a filter holds for a word or a pair. A name with signs in it, such as "$a" or "a$b", is known
+// by its first word. One that is all signs has no hash.
+func hashPhrase(phrase string) (_ uint64, hasHash bool) {
+	first, name, isPair := strings.Cut(phrase, " ")
+	if !isPair {
+		name = phrase
 	}
-	return hashWord(strings.TrimFunc(phrase, isSign))
+	words := strings.FieldsFunc(name, func(r rune) bool { return r < 0x80 && !source.IsNamePart(byte(r)) })
+	switch {
+	case len(words) == 0:
+		return 0, false
+	case isPair:
+		return hashPair(hashWord(first), hashWord(words[0])), true
+	}
+	return hashWord(words[0]), true
 }
 
 // place returns the element of the filter that a hash belongs to, and its four bits there.

@@ -21,7 +21,11 @@ type nameIndex struct {
 
 // Mentioning implements source.Tree.
 func (t *Tree) Mentioning(phrase string, among []string) (found []string) {
-	index, hash := &t.reader.names, hashPhrase(phrase)
+	hash, hasHash := hashPhrase(phrase)
+	if !hasHash && phrase != "" {
+		return slices.Clone(among)
+	}
+	index := &t.reader.names
 	index.mu.Lock()
 	defer index.mu.Unlock()
 	for i, path := range among {

@@ -112,7 +112,7 @@ func (b *builder) bind(at, target *ast.Node, value *ir.Node) *ir.Node {
 	keep, whole := b.temporary(at, value)
 	steps := []*ir.Node{keep}
 	for name := range target.Variables() {
-		if !isCapitalised(name.Text()) {
+		if !ast.IsCapitalised(name.Text()) {
 			variable := cmp.Or(b.lookup(name, name.Text()), b.own(name.Text(), name))
 			steps = append(steps, b.assign(at, b.load(name, variable), whole()))
 		}

@@ -17,6 +17,7 @@ func (b *builder) classValue(node *ast.Node) *ir.Node {
 	}
 	class.Interface = strings.HasPrefix(node.Type(), "interface") || node.Type() == "trait_item"
 	class.Enumeration = strings.HasPrefix(node.Type(), "enum") || node.HasModifier("enum")
+	class.SharesPrivate = node.Type() == "trait_declaration" || node.HasModifier("partial")
 	class.Decorators = b.decorators(node)
 	for written := range node.All(ast.AsType) {
 		if base := b.lower(syntax.TypeName(written)); base != nil {
@@ -90,6 +91,8 @@ func (b *builder) classMember(class *ir.Class, member *ast.Node) (steps []*ir.No
 	case member == nil, b.member != nil && b.member(b, class, member):
 	case member.Is(ast.Function):
 		addMethod(class, b.newFunction(member, class))
+	case member.Is(ast.Call) && member.Argument(0).Is(ast.Function) && member.Argument(0).Child(ast.AsName) != nil:
+		addMethod(class, b.newFunction(member.Argument(0), class)) // Ruby's `private def run`
 	case member.Is(ast.Declaration):
 		for definition := range member.All(ast.NoRole) {
 			steps = append(steps, b.classMember(class, definition)...)

@@ -36,9 +36,9 @@ func (b *builder) plain(node *ast.Node) *ir.Node {
 		return b.name(node, node.Text())
 	case ast.Member:
 		if node.Child(ast.AsObject) == nil {
-			return b.labelled(ir.Name, node, dotted(node.Name()))
+			return b.labelled(ir.Name, node, ast.Dotted(node.Name()))
 		}
-		return b.labelled(ir.Member, node, dotted(node.Name()), b.lower(node.Child(ast.AsObject)))
+		return b.labelled(ir.Member, node, ast.Dotted(node.Name()), b.lower(node.Child(ast.AsObject)))
 	case ast.Index:
 		return b.node(ir.Index, node, b.value(node.Child(ast.AsObject)), b.lower(node.Child(ast.AsKey)))
 	case ast.Call, ast.New:

@@ -43,7 +43,9 @@ func (b *builder) newFunction(node *ast.Node, class *ir.Class) *ir.Function {
 	if b.body.Inner = append(b.body.Inner, f); f.IsTop() {
 		b.module.Functions = append(b.module.Functions, f)
 	}
-	inner := &builder{file: b.file, function: f, outer: b, named: map[string]*ir.Variable{}}
+	inner := &builder{
+		file: b.file, function: f, outer: b, named: map[string]*ir.Variable{}, definesFields: f.Constructor,
+	}
 	b.builders[node] = inner
 	defer delete(b.builders, node)
 	if inner.isInWrapper = b.isInWrapper; f.IsTop() {
@@ -54,6 +56,7 @@ func (b *builder) newFunction(node *ast.Node, class *ir.Class) *ir.Function {
 	}
 	if b.signature != nil {
 		b.signature(inner, f, node)
+		inner.definesFields = f.Constructor
 	}
 	for position, parameter := range f.Parameters {
 		parameter.Position = position
@@ -88,7 +91,7 @@ func isInBlock(node *ast.Node) bool {
 	for block != nil && !block.Parent.Is(ast.Module, ast.If, ast.Loop, ast.Try, ast.Catch, ast.Arm, ast.With) {
 		block = block.Enclosing(ast.Block)
 	}
-	return block != nil
+	return block != nil || node.Enclosing(ast.Switch, ast.Loop) != nil
 }
 
 // lowerOmitted parses and lowers a body that the outline left out.

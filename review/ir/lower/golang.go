@@ -104,7 +104,7 @@ func goSignature(b *builder, f *ir.Function, node *ast.Node) {
 	if receiver := node.Child(ast.AsReceiver); receiver != nil {
 		b.selfName = receiver.Name()
 	}
-	f.Public = f.IsTop() && isCapitalised(f.Name)
+	f.Public = f.IsTop() && ast.IsCapitalised(f.Name)
 	// In `a, b string` only the last name has the type.
 	for i, parameter := range slices.Backward(f.Parameters) {
 		if parameter.Type == nil && i+1 < len(f.Parameters) {

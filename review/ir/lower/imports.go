@@ -10,7 +10,7 @@ import (
 // imports defines the names that a statement binds. It leaves nothing to run.
 func (b *builder) imports(statement *ast.Node) *ir.Node {
 	for _, imported := range b.code.ImportsOf(statement) {
-		b.module.Imports = append(b.module.Imports, dotted(imported.Module))
+		b.module.Imports = append(b.module.Imports, ast.Dotted(imported.Module))
 		for _, bind := range imported.Binds {
 			v := b.lookup(statement, bind.Local)
 			// Of `try: import a as x / except: import b as x`, the first counts.

@@ -162,16 +162,6 @@ func (f *file) pair(at *ast.Node, key string, value *ir.Node) *ir.Node {
 // nothing stands for a statement that does nothing.
 func (f *file) nothing(at *ast.Node) *ir.Node { return f.node(ir.Sequence, at) }
 
-// dotted spells a qualified name with dots, whatever the language's separator.
-func dotted(name string) string {
-	if !strings.ContainsAny(name, `:\`) {
-		return name
-	}
-	return strings.TrimPrefix(strings.ReplaceAll(strings.ReplaceAll(name, "::", "."), `\`, "."), ".")
-}
-
-func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
-
 // parts returns a node's children without its keywords and punctuation.
 func parts(node *ast.Node) (children []*ast.Node) {
 	for child := range node.Children() {

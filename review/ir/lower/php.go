@@ -19,7 +19,7 @@ func php() *dialect {
 func phpSpecial(b *builder, node *ast.Node) *ir.Node {
 	switch {
 	case node.Type() == "namespace_definition":
-		b.module.Package = dotted(node.ChildOfType("namespace_name").Text())
+		b.module.Package = ast.Dotted(node.ChildOfType("namespace_name").Text())
 		return b.value(node.ChildOfType("compound_statement"))
 	case node.Kind == ast.Member && strings.HasPrefix(node.Name(), "$"):
 		object := b.value(node.Child(ast.AsObject))

@@ -63,7 +63,7 @@ func rustMacro(b *builder, node *ast.Node) *ir.Node {
 			}
 		}
 	}
-	callee := b.labelled(ir.Name, node, dotted(node.Child(ast.AsCallee).Text()))
+	callee := b.labelled(ir.Name, node, ast.Dotted(node.Child(ast.AsCallee).Text()))
 	return b.node(ir.Call, node, append([]*ir.Node{callee}, arguments...)...)
 }
 
@@ -106,7 +106,7 @@ func rustSignature(b *builder, f *ir.Function, node *ast.Node) {
 	}
 	for _, item := range attributes {
 		attribute := item.ChildOfType("attribute")
-		callee := b.labelled(ir.Name, attribute, dotted(part(attribute, 0).Text()))
+		callee := b.labelled(ir.Name, attribute, ast.Dotted(part(attribute, 0).Text()))
 		arguments := b.each(parts(attribute.ChildOfType("token_tree")))
 		f.Decorators = append(f.Decorators, b.node(ir.Call, attribute, append([]*ir.Node{callee}, arguments...)...))
 	}

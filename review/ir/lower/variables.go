@@ -25,6 +25,9 @@ type builder struct {
 	// isInWrapper says that it is the top level, or within a function that may wrap a whole module.
 	// What such code defines counts as the module's.
 	isInWrapper bool
+	// definesFields says that it is a constructor by its own declaration. A function that later turns out to have a
+	// prototype does not count: its body may be lowered when others are already reading its class.
+	definesFields bool
 	// class is the class whose body is being lowered, if any.
 	class *ir.Class
 	// breakOp is what a break statement means here.
@@ -130,7 +133,7 @@ func (b *builder) name(at *ast.Node, name string) *ir.Node {
 	if v := b.lookup(at, name); v != nil {
 		return b.load(at, v)
 	}
-	return b.labelled(ir.Name, at, dotted(name))
+	return b.labelled(ir.Name, at, ast.Dotted(name))
 }
 
 func (b *builder) isSelf(name string) bool {
@@ -158,9 +161,9 @@ func (b *builder) assign(at *ast.Node, place, value *ir.Node) *ir.Node {
 		} else if !v.Global {
 			v.Writes++
 		}
-	case place.Is(ir.Member) && place.At(0).Is(ir.Self) && b.function.Constructor:
+	case place.Is(ir.Member) && place.At(0).Is(ir.Self) && b.definesFields:
 		b.defineField(b.function.Class, place.Text, at, value)
-	case place.Is(ir.Name) && b.function.Constructor && b.function.Class.Fields[place.Text] != nil:
+	case place.Is(ir.Name) && b.definesFields && b.function.Class.Fields[place.Text] != nil:
 		b.defineField(b.function.Class, place.Text, at, value)
 	}
 	return b.node(ir.Assign, at, place, value)

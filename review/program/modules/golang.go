@@ -62,16 +62,20 @@ func GoFilesDeclaring(tree source.Tree, dir, receiver, name string) []string {
 	})[declaration{receiver, name}]
 }
 
-// declarations reads the top-level lines of formatted Go.
+// declarations reads the lines that start with a keyword. Only func may be indented: the others then declare locals.
 func declarations(text string) map[declaration]bool {
 	found, inGroup := map[declaration]bool{}, false
 	for line := range strings.Lines(text) {
-		keyword, rest, _ := strings.Cut(line, " ")
-		receiver := ""
+		if code := strings.TrimLeft(line, " \t"); !inGroup && strings.HasPrefix(code, "func") {
+			line = code
+		}
+		end := max(0, strings.IndexAny(line, " \t("))
+		keyword, rest, receiver := line[:end], strings.TrimLeft(line[end:], " \t"), ""
 		switch {
-		case inGroup:
+		case inGroup && keyword != "func":
 			rest, inGroup = line, line[0] != ')'
 		case keyword == "func" && strings.HasPrefix(rest, "("):
+			inGroup = false
 			receiver, rest, _ = strings.Cut(rest, ")")
 			receiver, _, _ = strings.Cut(receiver, "[")
 			receiver = receiver[strings.LastIndexAny(receiver, "( *")+1:]
@@ -81,7 +85,7 @@ func declarations(text string) map[declaration]bool {
 			continue
 		}
 		rest = strings.TrimLeft(rest, " \t")
-		name := rest[:max(0, strings.IndexAny(rest, " ([,\n"))]
+		name := rest[:max(0, strings.IndexAny(rest, " \t([,\n"))]
 		found[declaration{strings.Clone(receiver), strings.Clone(name)}] = true
 	}
 	return found

@@ -17,7 +17,9 @@ var Grammar = &g.Grammar{
 	Language: sitter.LanguagePHP, Rows: rows, Imports: imports, Punctuation: "( ) [ ] { } , ; \" '", AssignmentDeclares: true,
 	// The uses in a namespace with braces are indented, so all of such a namespace counts as the head.
 	ImportLines: []string{"use ", "namespace"},
-	Bodies:      g.Bodies{Find: bodies.Braced, Empty: "{}", Before: "<?php function f()", Keeps: []string{"global "}},
+	Bodies: g.Bodies{
+		Find: bodies.Braced, Empty: "{}", Before: "<?php function f()", Keeps: []string{"global", "Global", "GLOBAL"},
+	},
 }
 
 func rows() []g.Row {

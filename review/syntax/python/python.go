@@ -18,7 +18,7 @@ var Grammar = &g.Grammar{
 	ImportLines: []string{"import ", "from "}, HeadLines: []string{"if ", "elif ", "else:", "try:", "except", "finally:"},
 	JoinsComments: true, AssignmentDeclares: true, Loaders: []string{"__import__", "importlib.import_module"},
 	Bodies: g.Bodies{
-		Find: bodies.Indented, Empty: "()", Before: "def f():\n", After: "\n", Keeps: []string{"import ", "import_", "global "},
+		Find: bodies.Indented, Empty: "()", Before: "def f():\n", After: "\n", Keeps: []string{"import", "global"},
 	},
 }
 

@@ -17,7 +17,7 @@ import (
 var Grammar = &g.Grammar{
 	Language: sitter.Language, Rows: rows, Imports: imports, Modifiers: "async unsafe", Punctuation: "( ) [ ] { } ; \"",
 	ImportLines: []string{"use ", "pub use ", "pub(crate) use ", "pub(super) use "},
-	Bodies:      g.Bodies{Find: bodies.Braced, Empty: "{}", Before: "fn f()", Keeps: []string{"use ", "impl"}},
+	Bodies:      g.Bodies{Find: bodies.Braced, Empty: "{}", Before: "fn f()", Keeps: []string{"use", "impl"}},
 }
 
 func rows() []g.Row {

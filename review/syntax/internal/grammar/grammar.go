@@ -78,17 +78,9 @@ func Splice(types, roles string) Row { return Row{types: types, roles: roles, sh
 // Drop removes nodes with all that they hold.
 func Drop(types string) Row { return Row{types: types, shape: dropped} }
 
-// Dotted spells a qualified name with dots, whatever the language's separator.
-func Dotted(name string) string {
-	if !strings.ContainsAny(name, `:\`) {
-		return name
-	}
-	return strings.TrimPrefix(strings.ReplaceAll(strings.ReplaceAll(name, "::", "."), `\`, "."), ".")
-}
-
 // BindLast binds an alias, or else the path's last name, to a path.
 func BindLast(alias, path string) ast.Bind {
-	path = Dotted(path)
+	path = ast.Dotted(path)
 	if alias == "" {
 		alias = path[strings.LastIndexByte(path, '.')+1:]
 	}

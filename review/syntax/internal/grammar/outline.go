@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/review/syntax/internal/bodies"
@@ -17,7 +19,7 @@ type Bodies struct {
 	Empty string
 	// Before and After make a whole file of a body.
 	Before, After string
-	// Keeps holds the words by which a body can add to what its file defines or imports. Such a body stays in.
+	// Keeps holds the keywords by which a body can add to what its file defines or imports. Such a body stays in.
 	Keeps []string
 }
 
@@ -41,8 +43,9 @@ func (g *Grammar) Outline(ctx context.Context, text string) (Tree, error) {
 		if !outline.HasErrors && len(outline.Omitted) == len(guesses) {
 			return outline, nil
 		} else if len(outline.Omitted) == len(guesses) {
-			break
+			break // no guess is to blame for the error, so another attempt would end the same
 		}
+		// The next attempt leaves in the guesses that turned out to be no bodies.
 		for _, guess := range guesses {
 			refused[guess.Start] = true
 		}
@@ -56,12 +59,23 @@ func (g *Grammar) Outline(ctx context.Context, text string) (Tree, error) {
 func (b Bodies) omissible(text string, refused map[int]bool) (spans []ast.Span) {
 	for span := range b.Find(text, func(start int) bool { return refused[start] }) {
 		body := text[span.Start:span.End]
-		isInBody := func(word string) bool { return strings.Contains(body, word) }
+		isInBody := func(word string) bool { return holdsKeyword(body, word) }
 		if len(body) >= shortestOmitted && len(body) <= longestOmitted && !slices.ContainsFunc(b.Keeps, isInBody) {
 			spans = append(spans, span)
 		}
 	}
 	return spans
+}
+
+// holdsKeyword reports whether some code has a word with no letter after it: "import(", but not "important".
+func holdsKeyword(code, word string) bool {
+	for {
+		_, rest, isFound := strings.Cut(code, word)
+		if next, _ := utf8.DecodeRuneInString(rest); !isFound || !unicode.IsLetter(next) {
+			return isFound
+		}
+		code = rest
+	}
 }
 
 // without returns a text with Empty in place of each of some bodies.
@@ -89,12 +103,21 @@ func confirmed(root *ast.Node, guesses []ast.Span) map[*ast.Node]bool {
 		at, isGuessed := slices.BinarySearchFunc(guesses, node.Start, func(guess ast.Span, start int) int {
 			return cmp.Compare(guess.Start, start)
 		})
-		// A comment at the end of an indented block may count as part of it.
-		if isGuessed && node.End >= guesses[at].End {
+		// An indented block may end later than its guess. That is harmless if only a comment follows.
+		if isGuessed && node.End >= guesses[at].End && !hasCodeFrom(node, guesses[at].End) {
 			node.End, node.First, found[node] = guesses[at].End, nil, true
 		}
 	}
 	return found
+}
+
+func hasCodeFrom(block *ast.Node, offset int) bool {
+	for statement := range block.Children() {
+		if statement.Start >= offset {
+			return true
+		}
+	}
+	return false
 }
 
 // ParseOmitted builds the tree of a body that an outline left out. Its root has the body's function as its parent.

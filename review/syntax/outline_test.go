@@ -112,3 +112,14 @@ func FuzzOutline(f *testing.F) {
 		}
 	})
 }
+
+// A body is parsed without a deadline, so the limit on memory must end a runaway parse of a short text soon.
+func TestASmallTextGetsASmallLimitOfMemory(t *testing.T) {
+	calls := func(count int) string { return strings.Repeat("    B.run(a)\n", count) }
+	text := "    a.let {\n" + calls(2) + "   \x81B.run(a)\nfun f2\x80\xff\xff\xffInt): B {\n" + calls(6) +
+		"    a.let {\n        g(it)\n" + calls(1) + "}\nfun f3(a:-Int): B {\n" + calls(12) + "}\n"
+	_, err := syntax.Parse(t.Context(), syntax.Kotlin, []byte(text))
+	if err == nil || !strings.Contains(err.Error(), "limit of 128 MB") {
+		t.Errorf("got %v, want the limit of 128 MB", err)
+	}
+}

@@ -50,7 +50,18 @@ static const char *read_text(void *payload, uint32_t offset, TSPoint point, uint
   return text->bytes + offset;
 }
 
-static bool should_stop(TSParseState *state) { return stopped(state->payload) || arena_size() > MAX_MEMORY; }
+// Ambiguous text can take a thousand times its size, and recovering from a few syntax errors far more. The limit grows
+// with the text, so that such a parse of a small file ends soon.
+size_t memory_limit(uint32_t length) {
+  const uint64_t least = 128 << 20, per_byte = 2048, most = 1 << 30;
+  uint64_t limit = least + per_byte * length;
+  return limit < most ? limit : most;
+}
+
+static bool should_stop(TSParseState *state) {
+  const Text *text = state->payload;
+  return stopped(text) || arena_size() > memory_limit(text->length);
+}
 
 // While a node is open, its `after` holds its parent's index, so the walk needs no stack.
 static Outcome flatten(TSTreeCursor *cursor, const uint8_t *actions, uint32_t action_count,

@@ -1,8 +1,9 @@
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
-// Ambiguous text can take a thousand times its size, so a parse is stopped at this many bytes.
-enum { MAX_MEMORY = 1 << 30 };
+// memory_limit returns the bytes at which the parse of a text of some length is stopped.
+size_t memory_limit(uint32_t length);
 
 // What the walk does with a grammar symbol.
 enum { KEEP, SKIP, LEAF };

@@ -82,7 +82,8 @@ func Parse(ctx context.Context, language unsafe.Pointer, actions []Action, text 
 	case C.TOO_DEEP:
 		return fmt.Errorf("the code is nested more than %d levels deep", MaxDepth)
 	case C.NO_MEMORY:
-		return fmt.Errorf("parsing takes more than the limit of %d MB of memory", C.MAX_MEMORY>>20)
+		limit := C.memory_limit(C.uint32_t(len(text)))
+		return fmt.Errorf("parsing takes more than the limit of %d MB of memory; is there a syntax error?", limit>>20)
 	}
 	use(unsafe.Slice((*Node)(unsafe.Pointer(tree.nodes)), tree.count), bool(tree.has_errors))
 	return nil

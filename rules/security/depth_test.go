@@ -182,3 +182,27 @@ func TestInputThatIsWrittenManyMembersDeepIsNotLost(t *testing.T) {
 		t.Errorf("got %q, want an error for line 6 alone", got)
 	}
 }
+
+func TestAnObjectWithALockIsNeverInputAsAWhole(t *testing.T) {
+	const code = `package a
+
+import ("net/http"; "os"; "sync")
+
+type Session struct {
+	mu         sync.Mutex
+	log, given string
+}
+
+func (s *Session) close() { os.Remove(s.log) }
+func (s *Session) open()  { os.Open(s.given) }
+
+func serve(r *http.Request) {
+	found := any(r.FormValue("id")).(*Session)
+	found.close()
+	made := &Session{given: r.FormValue("a")}
+	made.open()
+}
+`
+	got := flowsOf(ruletest.Scan(t, security.Pack(), madeup.Files{"a.go": code}))
+	checkSame(t, got, []string{"a.go:11: security/path-traversal error"})
+}

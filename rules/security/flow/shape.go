@@ -88,7 +88,7 @@ func shapeOf(closure value.Closure, given *value.Arguments, reports, isEntrysOwn
 	if given != nil {
 		made.arguments = &value.Arguments{}
 		s.key.WriteByte('(')
-		for _, argument := range given.Positional {
+		for _, argument := range withRestJoined(closure.Function, given.Positional) {
 			made.arguments.Positional = append(made.arguments.Positional, s.value(argument, depth, false))
 		}
 		made.arguments.Keywords = s.fields(given.Keywords, depth)
@@ -100,6 +100,27 @@ func shapeOf(closure value.Closure, given *value.Arguments, reports, isEntrysOwn
 	s.key.WriteString(strconv.Itoa(made.detailed))
 	made.self, made.captured, made.key, made.actuals = closure.Self, closure.Captured, s.key.String(), s.actuals
 	return made
+}
+
+// withRestJoined makes one value of the arguments that a function gathers in a list, as a logger does. Their number and
+// order would else give it a shape for each call. Those after one word may be a command's, and stay apart.
+func withRestJoined(function *ir.Function, arguments []*value.Value) []*value.Value {
+	at := slices.IndexFunc(function.Parameters, func(p *ir.Parameter) bool { return p.Rest })
+	if at < 0 || len(arguments) <= at+1 || slices.ContainsFunc(arguments[:at+1], mayBeProgram) {
+		return arguments
+	}
+	var all value.Origin
+	for _, argument := range arguments[at:] {
+		if len(argument.Functions()) > 0 || argument.CarriesInput() && !argument.HoldsInput() {
+			return arguments // a function or the request is more than its origin
+		}
+		all = all.Plus(argument.Whole())
+	}
+	return append(slices.Clip(arguments[:at]), value.MadeOf(all))
+}
+
+func mayBeProgram(v *value.Value) bool {
+	return v.Constant == value.AText && len(v.Text) <= longestWord && !strings.Contains(v.Text, " ")
 }
 
 func givesInput(closure value.Closure, given *value.Arguments) bool {
@@ -153,7 +174,7 @@ func (s *shaper) value(v *value.Value, depth int, isWord bool) *value.Value {
 	origin := v.Origin
 	if v.Parts != nil {
 		var merged value.Origin
-		if s.isCoarse || v.Entity != nil && v.HasInput() {
+		if s.isCoarse || v.Entity != nil && v.HasInput() && !isSharedState(v) {
 			merged = v.Whole() // no field is input, or every field is
 		} else {
 			shaped.Parts, merged = s.parts(v.Parts, depth+1, v.Entity != nil)
@@ -163,6 +184,9 @@ func (s *shaper) value(v *value.Value, depth int, isWord bool) *value.Value {
 			behind := v.Copy()
 			behind.Origin, s.actuals[slot-1] = origin, behind
 		}
+	}
+	if isSharedState(v) {
+		origin = withoutInput(origin)
 	}
 	shaped.Origin, shaped.Entity = s.origin(origin, slot), s.entity(v.Entity, depth+1)
 	s.key.WriteByte(';')
@@ -265,4 +289,17 @@ func (s *shaper) entity(e *value.Entity, depth int) *value.Entity {
 		shaped.Functions = append(shaped.Functions, s.closure(closure, depth))
 	}
 	return &shaped
+}
+
+// isSharedState reports whether a value is an object with a lock, such as a server or a session. Its fields may hold
+// input, but it is never input as a whole. That would spread to all that it refers to, which is most of the program.
+func isSharedState(v *value.Value) bool { return slices.ContainsFunc(v.Classes(), model.HasLock) }
+
+func withoutInput(origin value.Origin) value.Origin {
+	for _, flow := range origin.Flows {
+		if flow.Label.IsInput() {
+			origin = origin.Forgetting(flow.Label)
+		}
+	}
+	return origin
 }

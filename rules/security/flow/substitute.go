@@ -57,23 +57,31 @@ func (s *substitution) flows(inner value.Flow) (flows []value.Flow) {
 }
 
 func (s *substitution) origin(inner value.Origin) value.Origin {
-	origin := value.Origin{Unknown: inner.Unknown}
+	sum := value.Sum{Origin: value.Origin{Unknown: inner.Unknown}}
 	for _, flow := range inner.Flows {
-		origin = origin.Plus(value.Origin{Flows: s.flows(flow)})
+		sum.Add(value.Origin{Flows: s.flows(flow)})
 	}
-	return origin
+	return sum.Origin
 }
 
 func (s *substitution) checks(inner []value.Check) (checks []value.Check) {
+	// Each call would else multiply them by the flows in its argument. A check that is left out only proves less.
+	add := func(more ...value.Check) {
+		for _, check := range more {
+			if len(checks) < value.MostChecks && !slices.Contains(checks, check) {
+				checks = append(checks, check)
+			}
+		}
+	}
 	for _, check := range inner {
 		slot, parts, isSlot := parseSlotKey(check.Key)
 		if !isSlot {
-			checks = append(checks, check)
+			add(check)
 			continue
 		}
 		for _, flow := range s.behind(slot) {
 			flow.Key += parts
-			checks = append(checks, flow.Checks(check.Kinds)...)
+			add(flow.Checks(check.Kinds)...)
 		}
 	}
 	return checks
@@ -109,7 +117,7 @@ func (s *substitution) value(inner *value.Value) *value.Value {
 		v.Parts = inner.Parts.Each(s.value)
 	}
 	if inner.Slot < 1 || int(inner.Slot) > len(s.actuals) {
-		return v
+		return v.Bounded()
 	}
 	// The callee hands back the argument itself, so all that its shape left out still holds.
 	actual := s.actuals[inner.Slot-1].Copy()

@@ -114,3 +114,14 @@ func HarmlessFields(schema *ir.Node) (names []string) {
 	}
 	return names
 }
+
+// HasLock reports whether a class holds or embeds a mutex.
+func HasLock(class *ir.Class) bool {
+	locks := []string{"Mutex", "RWMutex", "RwLock"}
+	for _, field := range class.Fields {
+		if field.Type.Has(locks...) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(class.Bases, func(base *ir.Node) bool { return slices.Contains(locks, base.LastName()) })
+}

@@ -76,34 +76,35 @@ func (o Origin) Has(label model.Label) bool {
 
 // Plus returns the origin of something that is made of both.
 func (o Origin) Plus(other Origin) Origin {
-	sum := gatherer{Origin: o}
-	sum.add(other)
+	sum := Sum{Origin: o}
+	sum.Add(other)
 	return sum.Origin
 }
 
-// gatherer adds origins up. It copies the flows that it started from only when one must change, and then only once.
-type gatherer struct {
+// Sum adds origins up. It copies the flows that it started from only when one must change, and then only once.
+type Sum struct {
 	Origin
 	ownsFlows bool
 }
 
-func (g *gatherer) add(other Origin) {
-	g.Unknown |= other.Unknown
+// Add makes another origin a part of the sum.
+func (s *Sum) Add(other Origin) {
+	s.Unknown |= other.Unknown
 	switch {
-	case len(g.Flows) == 0:
-		g.Flows = other.Flows
-	case len(g.Flows) != len(other.Flows) || &g.Flows[0] != &other.Flows[0]:
+	case len(s.Flows) == 0:
+		s.Flows = other.Flows
+	case len(s.Flows) != len(other.Flows) || &s.Flows[0] != &other.Flows[0]:
 		for i := range other.Flows {
-			g.addFlow(&other.Flows[i])
+			s.addFlow(&other.Flows[i])
 		}
 	}
 }
 
 // placeOf returns the position of the flow that stands for another, or -1.
-func (g *gatherer) placeOf(added *Flow) int {
+func (s *Sum) placeOf(added *Flow) int {
 	sameSort := -1
-	for i := range g.Flows {
-		switch old := &g.Flows[i]; {
+	for i := range s.Flows {
+		switch old := &s.Flows[i]; {
 		case old.Label != added.Label || old.Slot != added.Slot:
 		case old.Key == added.Key, added.Label == model.Deferred && old.Harmless == added.Harmless:
 			return i
@@ -112,26 +113,26 @@ func (g *gatherer) placeOf(added *Flow) int {
 		}
 	}
 	// With no room left, a flow of the same sort stands for this one too.
-	if len(g.Flows) >= mostFlows || len(g.Flows) >= mostFlows/2 && !added.Label.IsInput() {
+	if len(s.Flows) >= mostFlows || len(s.Flows) >= mostFlows/2 && !added.Label.IsInput() {
 		return sameSort
 	}
 	return -1
 }
 
-func (g *gatherer) addFlow(added *Flow) {
-	at := g.placeOf(added)
+func (s *Sum) addFlow(added *Flow) {
+	at := s.placeOf(added)
 	if at < 0 {
-		g.own()
-		g.Flows = append(g.Flows, *added)
+		s.own()
+		s.Flows = append(s.Flows, *added)
 		return
 	}
-	old, merged := &g.Flows[at], *added
+	old, merged := &s.Flows[at], *added
 	isWorse := old.Harmless&^added.Harmless != 0 || added.Restored&^old.Restored != 0 || old.Opaque && !added.Opaque
 	switch {
 	case added.Label == model.Deferred && !old.Link.covers(added.Link):
 		joins := old.Link.joins + added.Link.joins + 1
 		if joins > mostJoins {
-			g.Unknown |= model.Flows &^ added.Harmless
+			s.Unknown |= model.Flows &^ added.Harmless
 			return
 		}
 		merged.Key, merged.Link = "", &Link{Kind: BySeveral, Several: [2]*Link{old.Link, added.Link}, joins: joins}
@@ -142,13 +143,13 @@ func (g *gatherer) addFlow(added *Flow) {
 	}
 	merged.Harmless, merged.Restored = added.Harmless&old.Harmless, added.Restored|old.Restored
 	merged.Opaque = added.Opaque && (old.Opaque || old.Harmless&model.Flows != merged.Harmless&model.Flows)
-	g.own()
-	g.Flows[at] = merged
+	s.own()
+	s.Flows[at] = merged
 }
 
-func (g *gatherer) own() {
-	if !g.ownsFlows {
-		g.Flows, g.ownsFlows = append(make([]Flow, 0, len(g.Flows)+1), g.Flows...), true
+func (s *Sum) own() {
+	if !s.ownsFlows {
+		s.Flows, s.ownsFlows = append(make([]Flow, 0, len(s.Flows)+1), s.Flows...), true
 	}
 }
 

@@ -44,10 +44,10 @@ func NewParts(items []*Value, fields []Field, rest *Value) *Parts {
 		rest = Join(rest, fields[len(fields)-1].Value)
 	}
 	p := &Parts{Items: items, Fields: fields, Rest: rest}
-	var sum gatherer
+	var sum Sum
 	for part := range p.All {
-		sum.add(part.Origin)
-		sum.add(part.Contents().origin)
+		sum.Add(part.Origin)
+		sum.Add(part.Contents().origin)
 		p.carriesInput, p.size = p.carriesInput || part.CarriesInput(), p.size+part.size()
 	}
 	p.origin = sum.Origin
@@ -62,7 +62,7 @@ func (v *Value) size() int {
 	size := 1 + v.Contents().size
 	for _, closure := range v.Functions() {
 		if closure.Self != nil {
-			size += closure.Self.Contents().size
+			size += closure.Self.size() - 1
 		}
 		for _, binding := range closure.Captured {
 			size += binding.Value.size()
@@ -87,7 +87,11 @@ func (v *Value) flattened() *Value {
 			flat.Origin = flat.Plus(binding.Value.Whole())
 		}
 		if closure.Captured = nil; closure.Self != nil {
-			closure.Self = closure.Self.flattened()
+			self := MadeOf(closure.Self.Whole())
+			if e := closure.Self.Entity; e != nil {
+				self.Entity = &Entity{Classes: e.Classes, Instance: e.Instance, Exact: e.Exact, Members: e.Members}
+			}
+			closure.Self = self
 		}
 		entity.Functions = append(entity.Functions, closure)
 	}

@@ -15,8 +15,8 @@ type State struct {
 	slots []*Value
 }
 
-// mostChecks is how many checks are kept for input that is read later. The variables keep what all of them proved.
-const mostChecks = 64
+// MostChecks is how many checks are kept for input that is read later. The variables keep what all of them proved.
+const MostChecks = 64
 
 // Get returns a variable's value, or nil if it has none yet.
 func (s *State) Get(slot int) *Value {
@@ -74,7 +74,7 @@ func (s *State) Assume(checks []Check) {
 			s.slots[i] = v.Checked(checks)
 		}
 	}
-	s.Checked = slices.Clip(s.Checked[max(0, len(s.Checked)-mostChecks):])
+	s.Checked = slices.Clip(s.Checked[max(0, len(s.Checked)-MostChecks):])
 	for _, c := range checks {
 		if !slices.Contains(s.Checked, c) {
 			s.Checked = append(s.Checked, c)

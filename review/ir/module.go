@@ -88,8 +88,8 @@ func (m *Module) Reach(name string, isPrivate bool) string {
 		return m.Path
 	case m.Language == syntax.Go && name != "" && !unicode.IsUpper(first):
 		return path.Dir(m.Path)
-	case m.Language == syntax.JavaScript && m.Names[name] != nil && len(m.Exports) > 0 && !m.exports(name) &&
-		!m.hasMember(name):
+	case m.Language == syntax.JavaScript && m.Names[name] != nil && len(m.Exports)+len(m.Imports) > 0 &&
+		!m.exports(name) && !m.hasMember(name):
 		return m.Path
 	}
 	return ""

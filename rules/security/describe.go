@@ -37,6 +37,7 @@ func newPlacer(pass *rule.ChangePass, tree source.Tree, isBase bool) placer {
 			p.changed[file.Path] = true
 		}
 	}
+	delete(p.changed, "") // the side lacks an added or a deleted file
 	return p
 }
 
@@ -68,7 +69,8 @@ func (p placer) stand(found affected.Finding) (_ affected.Place, isPlaced bool) 
 			return affected.Place{Path: at, Span: stop.Span}, true
 		}
 	}
-	if p.isBase {
+	// With no cause to stand on, the change has deleted a file that checked the input.
+	if p.isBase || found.Cause.Path == "" && found.Label.IsInput() {
 		return sink, true
 	}
 	// The input does not pass through the changed code, so that code has stopped checking it.

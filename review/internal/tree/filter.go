@@ -8,7 +8,7 @@ import (
 )
 
 // nameFilter is a Bloom filter of a file's words, and of each pair of them in a row. A word is a name or a closing
-// bracket. The filter takes an eighth of the file's size at most, and holds no text.
+// bracket. The filter takes about an eighth of a large file's size, and holds no text.
 type nameFilter []uint64
 
 const spreader = 0x9E3779B97F4A7C15
@@ -60,7 +60,7 @@ func (f nameFilter) mayHold(hash uint64) bool {
 }
 
 func newNameFilter(text []byte) nameFilter {
-	filter := make(nameFilter, 1<<bits.Len(uint(len(text)/128+4)))
+	filter := make(nameFilter, 1<<bits.Len(uint(min(len(text)/32, len(text)/128+32))))
 	previous := uint64(0)
 	for at := 0; at < len(text); {
 		start := at

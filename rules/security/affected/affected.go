@@ -92,13 +92,16 @@ func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Res
 	case pass.Base != nil:
 		// A file that cannot be parsed at the base only makes its findings new.
 		s.base, s.spreads = newSide(ctx, pass.Base, known, func(string, error) {}), s.grew
-		s.spendOnLargeChanges()
+		s.spendOnMany(slices.Collect(maps.Keys(s.oldPaths)))
 	case len(jobs) > 0 && s.isPartial():
 		s.spreads = s.leadsToScannedSink
 	default:
 		s.spreads, s.isScanning = returnsInput, true
 	}
 	s.walk(ctx, jobs)
+	if s.base != nil {
+		s.walk(ctx, s.users(s.ofDeletedFiles()))
+	}
 	if rest := s.scanJobs(); rest != nil {
 		s.spreads, s.isScanning = returnsInput, true
 		clear(s.asked)
@@ -124,9 +127,6 @@ func (s *search) walk(ctx context.Context, jobs []job) {
 				s.head.forgetIfLarge()
 			}
 		}
-		maps.DeleteFunc(wanted, func(used name, _ Place) bool {
-			return !s.isScanning && s.allowance(used.language).isSpent.Load()
-		})
 		jobs = s.users(wanted)
 	}
 }

@@ -29,12 +29,12 @@ func (s *search) allowance(language syntax.Language) *allowance {
 	return source.Remember(&s.memo, allowanceKey(language), func() *allowance { return &allowance{} })
 }
 
-// spendOnLargeChanges gives up the first way at once in the languages of which a change touches much.
-func (s *search) spendOnLargeChanges() {
+// spendOnMany gives up the first way at once in a language if it would have to read much of its files anyway.
+func (s *search) spendOnMany(paths []string) {
 	const fewestFiles, leastShare = 30, 8
 	counts := map[syntax.Language]int{}
-	for _, file := range s.pass.Files {
-		if language := syntax.Detect(file.Path, nil).Family(); language != "" && !isTest(file.Path) {
+	for _, path := range paths {
+		if language := syntax.Detect(path, nil).Family(); language != "" && !isTest(path) && !s.isScanning {
 			counts[language]++
 		}
 	}

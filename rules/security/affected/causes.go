@@ -10,8 +10,8 @@ import (
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
-// findCauses gives a cause to each new finding that a review has come to by a scan, and whose way avoids the changed
-// files. That is the first edited function that is named on its way, or else the first in its language.
+// findCauses gives a cause to each new finding that has none, as after a scan or a deletion, and whose way avoids the
+// changed files. That is the first edited function that is named on its way, or else the first in its language.
 func (s *search) findCauses(all, fresh []Finding) {
 	isFresh := map[string]bool{}
 	for _, found := range fresh {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
 // compare adds the functions of a changed file that may behave differently from the base's.
@@ -26,6 +27,8 @@ func (f *file) compare() {
 		return
 	}
 	f.addUsers(f.changedNames(before), true)
+	f.definitions = append(f.definitions, f.relinked(f.head, before,
+		f.causeAt(source.Span{End: len(f.head.Source)}))...)
 	// In a language that runs with undefined names, a wildcard import can give any of them a meaning.
 	if !f.head.ImplicitSelf && !slices.Equal(f.head.Wildcards, before.Wildcards) {
 		for _, function := range f.head.Functions {
@@ -89,18 +92,9 @@ func (f *file) changedNames(before *ir.Module) (words []string) {
 			words = append(words, v.Name)
 		}
 	}
-	successors := paired(before.Functions, f.head.Functions)
-	for _, function := range before.Functions {
-		if successors[function] != nil {
-			continue
-		}
-		// Calls of a deleted override now go to a base class's method.
-		if words = append(words, function.Name); function.Class != nil && len(function.Class.Bases) > 0 &&
-			!function.Private {
-			for _, used := range namesOf(f.head, function.Name, false) {
-				f.definitions = append(f.definitions, spread{used, f.causeAt(source.Span{End: len(f.head.Source)})})
-			}
-		}
+	for _, function := range slices.Concat(unpaired(before.Functions, f.head.Functions),
+		redefinitions(f.head.Functions, before)) {
+		words = append(words, function.Name)
 	}
 	return slices.DeleteFunc(words, func(word string) bool { return word == "" })
 }
@@ -116,7 +110,7 @@ func (f *file) concernsOthers(now, old *ir.Variable, before *ir.Module) bool {
 		return f.usedAtBase(others, now.Name, f.head, nil)
 	}
 	if now.Value().Is(ir.Import) && f.head.Exports[now.Name] != now {
-		return false
+		return f.head.Language == syntax.Python // there, each import is an export too
 	}
 	is, _, _ := f.worker.head().Definition(now)
 	was, _, _ := f.worker.base().Definition(old)

@@ -80,10 +80,7 @@ func namesOf(module *ir.Module, word string, isPrivate bool) []name {
 		if v == nil || word != export && v.Value().LastName() != word && !v.Value().Is(ir.Closure) {
 			continue
 		}
-		stem, _, _ := strings.Cut(path.Base(module.Path), ".")
-		if stem == "index" {
-			stem = path.Base(path.Dir(module.Path))
-		}
+		stem := stemOf(module)
 		names = append(names, name{word: stem[strings.LastIndexByte(stem, '-')+1:], language: module.Language})
 	}
 	return slices.DeleteFunc(names, func(n name) bool {
@@ -91,13 +88,22 @@ func namesOf(module *ir.Module, word string, isPrivate bool) []name {
 	})
 }
 
+// stemOf returns the name by which other files import a module.
+func stemOf(module *ir.Module) string {
+	stem, _, _ := strings.Cut(path.Base(module.Path), ".")
+	if stem == "index" || stem == "__init__" {
+		return path.Base(path.Dir(module.Path))
+	}
+	return stem
+}
+
 // ownersOf lists the names by which code can come to a module, or to an instance of a class in it if one is given.
-// Every project has many methods called get or save, and only a file with one of these can be seen to call this one.
+// Every project has many methods called get or save, and a file without one of these seldom calls this one.
 func ownersOf(linked *program.Program, module *ir.Module, class *ir.Class) string {
 	if module.Language == syntax.Go {
 		return "" // a caller may name only an interface, which the type does not
 	}
-	stem, _, _ := strings.Cut(path.Base(module.Path), ".")
+	stem := stemOf(module)
 	if class == nil {
 		return strings.ToLower(stem)
 	}

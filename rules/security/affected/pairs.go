@@ -13,7 +13,17 @@ func (s *search) before(path string) *ir.Module {
 	if s.base == nil {
 		return nil
 	}
+	// Code that was a test or someone else's was not analysed as it is now, so it counts as new.
+	if oldPath := s.oldPaths[path]; oldPath != "" && (isTest(oldPath) && !isTest(path) || !s.wasOwn(oldPath)) {
+		return nil
+	}
 	return s.base.program.Module(s.oldPathOf(path))
+}
+
+// wasOwn is isOwn for a file of the base.
+func (s *search) wasOwn(oldPath string) (isOwn bool) {
+	s.pass.Base.Borrow(oldPath, func(file *source.File) { isOwn = s.isOwn(file) })
+	return isOwn
 }
 
 // oldPathOf returns where a file of the head was at the base, or "" if it is new.
@@ -53,16 +63,21 @@ func paired(head, base []*ir.Function) map[*ir.Function]*ir.Function {
 func byKey(functions []*ir.Function) map[string]*ir.Function {
 	keyed, counts := map[string]*ir.Function{}, map[string]int{}
 	for _, function := range functions {
-		key := function.Name + " " + function.Call.LastName() + " " + function.Call.Argument(0).Constant()
-		if function.Class != nil {
-			key = function.Class.Name + "." + key
-		} else if function.Parent == nil {
-			key = ""
-		}
+		key := keyOf(function)
 		counts[key]++
 		keyed[key+" "+strconv.Itoa(counts[key])] = function
 	}
 	return keyed
+}
+
+func keyOf(function *ir.Function) string {
+	key := function.Name + " " + function.Call.LastName() + " " + function.Call.Argument(0).Constant()
+	if function.Class != nil {
+		return function.Class.Name + "." + key
+	} else if function.Parent == nil {
+		return ""
+	}
+	return key
 }
 
 // edited returns a module's functions whose code the base does not have.

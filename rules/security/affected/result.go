@@ -40,9 +40,7 @@ func (s *search) result() Result {
 	if fresh := uncovered(result.Head, result.Old); len(fresh) > 0 {
 		isFlow := slices.ContainsFunc(fresh, func(found Finding) bool { return found.Label.IsInput() })
 		result.Old = append(result.Old, s.analyseBase(s.otherOrigins(others, first, isFlow))...)
-		if s.isScanning {
-			s.findCauses(result.Head, fresh)
-		}
+		s.findCauses(result.Head, fresh)
 	}
 	return result
 }
@@ -74,16 +72,12 @@ func (s *search) counterparts(functions []*ir.Function) []*ir.Function {
 
 // lost returns the functions of a file at the base that the change edits or deletes: all, or those with a trigger.
 func (s *search) lost(changed rule.Changed, wantsAll bool) []*ir.Function {
-	if changed.OldPath == "" {
+	if changed.OldPath == "" || !s.wasOwn(changed.OldPath) {
 		return nil
 	}
-	isOwn, triggers := false, []int(nil)
-	s.pass.Base.Borrow(changed.OldPath, func(file *source.File) {
-		if isOwn = s.isOwn(file); isOwn {
-			triggers = s.model.TriggersOf(file).All
-		}
-	})
-	if !isOwn || !wantsAll && len(triggers) == 0 || s.base.program.Module(changed.OldPath) == nil {
+	var triggers []int
+	s.pass.Base.Borrow(changed.OldPath, func(file *source.File) { triggers = s.model.TriggersOf(file).All })
+	if !wantsAll && len(triggers) == 0 || s.base.program.Module(changed.OldPath) == nil {
 		return nil
 	}
 	before := s.base.program.Module(changed.OldPath)

@@ -26,31 +26,47 @@ func (s *search) spreading(w *worker, u unit) (spreads []spread) {
 		for _, field := range s.newStores(w, each) {
 			spreads = append(spreads, spread{name{word: field, language: function.Module.Language}, u.cause})
 		}
-		word := function.Name
-		if function.Constructor {
-			word = function.Class.Name
-		}
-		names := namesOf(function.Module, word, function.Private)
-		if function.Parent == nil || len(names) == 0 || !s.spreads(w, each) {
+		if function.Parent == nil || len(namesOf(function.Module, wordOf(function), false)) == 0 ||
+			!s.spreads(w, each) {
 			continue
 		}
-		if function.Class != nil && !function.Constructor && !model.IsParticular(word) && names[0].within == "" {
-			names[0].beside = ownersOf(s.head.program, function.Module, function.Class)
-		}
-		for _, used := range names {
+		for _, used := range s.namesOfFunction(function) {
 			spreads = append(spreads, spread{used, u.cause})
 		}
 	}
 	return spreads
 }
 
-// callable returns a unit's function. A wrapper around a whole module has no name, so its exports are added.
+func wordOf(function *ir.Function) string {
+	if function.Constructor {
+		return function.Class.Name
+	}
+	return function.Name
+}
+
+// namesOfFunction returns the names by which other code calls a function.
+func (s *search) namesOfFunction(function *ir.Function) []name {
+	names := namesOf(function.Module, wordOf(function), function.Private)
+	switch {
+	case len(names) == 0 || function.Class == nil || names[0].within != "":
+	case function.Constructor && !function.Module.ImplicitSelf:
+		for _, heir := range s.head.program.Heirs(function.Class)[1:] {
+			names = append(names, name{word: heir, language: function.Module.Language})
+		}
+	case s.isScanning && !function.Constructor && !model.IsParticular(function.Name):
+		names[0].beside = ownersOf(s.head.program, function.Module, function.Class)
+	}
+	return names
+}
+
+// callable returns a unit's function, and the edited ones in it that other code can call: the exports of a wrapper
+// around a whole module, and the methods of the objects that it makes.
 func (s *search) callable(u unit) []versions {
 	all := []versions{{unit: u}}
 	if !s.isScanning {
 		all[0].base = s.counterpart(u.head)
 	}
-	if u.head.Name != "" || u.head.Parent == nil {
+	if u.head.Parent == nil || u.head.Name != "" && all[0].base == nil {
 		return all
 	}
 	var old map[*ir.Function]*ir.Function
@@ -58,11 +74,21 @@ func (s *search) callable(u unit) []versions {
 		old = paired(u.head.Code().Inner, all[0].base.Code().Inner)
 	}
 	for _, inner := range u.head.Code().Inner {
-		if inner.Name != "" && (inner.Public || inner.Class != nil) && codeOf(inner) != codeOf(old[inner]) {
+		if inner.Name != "" && codeOf(inner) != codeOf(old[inner]) &&
+			(inner.Public || inner.Class != nil || old[inner] != nil && isEntryOfLiteral(inner)) {
 			all = append(all, versions{unit{inner, u.cause, true}, old[inner]})
 		}
 	}
 	return all
+}
+
+func isEntryOfLiteral(function *ir.Function) bool {
+	for node := range function.Parent.Code().Body.Walk() {
+		if node.Is(ir.Pair) && node.At(1).Is(ir.Closure) && node.At(1).Function == function {
+			return true
+		}
+	}
+	return false
 }
 
 // newStores lists the fields of records to which a changed function now writes request input.

@@ -2,10 +2,10 @@ package affected
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/sourcegraph/conc"
 
@@ -44,7 +44,11 @@ func (s *search) unitsOf(w *worker, j job) (units []unit, definitions []spread) 
 	if isCompared {
 		other.Go(func() { s.before(j.path) })
 	}
-	f := file{search: s, worker: w, head: s.head.program.Module(j.path), triggers: triggers, cause: j.cause}
+	f := file{
+		search: s, worker: w, head: s.head.program.Module(j.path), triggers: triggers, cause: j.cause,
+		positions: map[*ir.Function]int{},
+	}
+	f.layout = sync.OnceValue(func() *layout { return layoutOf(f.head) })
 	switch other.Wait(); {
 	case f.head == nil:
 	case j.words != nil:
@@ -112,53 +116,42 @@ type file struct {
 	head     *ir.Module
 	triggers []int
 	cause    Place
+	layout   func() *layout
 
-	units       []unit
+	units []unit
+	// positions holds the place of each function among the units.
+	positions   map[*ir.Function]int
 	definitions []spread
 }
 
 func (f *file) causeAt(span source.Span) Place {
-	// What a scan comes to need not have changed.
-	if f.cause.Path != "" || f.isScanning {
+	// What a scan or a deleted file leads to need not have changed.
+	if _, isChanged := f.oldPaths[f.head.Path]; f.cause.Path != "" || f.isScanning || !isChanged {
 		return f.cause
 	}
 	return firstLine(f.head, span)
 }
 
 func (f *file) add(function *ir.Function, mayHaveChanged bool) {
-	if at := slices.IndexFunc(f.units, func(u unit) bool { return u.head == function }); at >= 0 {
+	if at, isAdded := f.positions[function]; isAdded {
 		f.units[at].mayHaveChanged = f.units[at].mayHaveChanged || mayHaveChanged
 		return
 	}
+	f.positions[function] = len(f.units)
 	f.units = append(f.units, unit{function, f.causeAt(function.Span), mayHaveChanged})
-}
-
-// holding returns the function of a module's Functions that holds an offset.
-func holding(module *ir.Module, inOrder []*ir.Function, offset int) *ir.Function {
-	at := sort.Search(len(inOrder), func(i int) bool { return inOrder[i].Span.Start > offset }) - 1
-	if at >= 0 && offset < inOrder[at].Span.End {
-		return inOrder[at]
-	}
-	return module.Main
-}
-
-func inTextOrder(module *ir.Module) []*ir.Function {
-	return slices.SortedFunc(slices.Values(module.Functions[1:]), func(a, b *ir.Function) int {
-		return cmp.Compare(a.Span.Start, b.Span.Start)
-	})
 }
 
 // addAt adds the functions that hold some offsets, and returns the definitions that hold one.
 func (f *file) addAt(offsets []int, mayHaveChanged bool) (definitions []*ir.Variable) {
-	inOrder, all := inTextOrder(f.head), definitionsOf(f.head)
+	isListed := map[*ir.Variable]bool{}
 	for _, offset := range offsets {
-		function := holding(f.head, inOrder, offset)
+		function := f.layout().functionAt(offset)
 		if f.add(function, mayHaveChanged); function != f.head.Main && !function.Constructor {
 			continue
 		}
-		for _, v := range all {
-			if holdsOffset(v, offset) && !slices.Contains(definitions, v) {
-				definitions = append(definitions, v)
+		for _, v := range f.layout().definitionsAt(offset) {
+			if !isListed[v] {
+				isListed[v], definitions = true, append(definitions, v)
 			}
 		}
 	}
@@ -181,8 +174,8 @@ func (f *file) addTriggered() {
 // addHandlers adds the functions that a trigger may announce: those after it in the call or the literal that holds
 // both.
 func (f *file) addHandlers() {
-	statements, inOrder := f.head.Main.Code().Body.Operands, inTextOrder(f.head)
-	for _, function := range inOrder {
+	statements := f.head.Main.Code().Body.Operands
+	for _, function := range f.layout().functions {
 		if function.Call == nil && function.Keys == nil {
 			continue
 		}
@@ -196,7 +189,7 @@ func (f *file) addHandlers() {
 		first, _ := slices.BinarySearch(f.triggers, start)
 		last, _ := slices.BinarySearch(f.triggers, function.Span.Start)
 		if slices.ContainsFunc(f.triggers[first:max(first, last)], func(offset int) bool {
-			return holding(f.head, inOrder, offset) == f.head.Main
+			return f.layout().functionAt(offset) == f.head.Main
 		}) {
 			f.add(function, false)
 		}
@@ -212,7 +205,8 @@ func (f *file) holdsInput(v *ir.Variable) bool {
 func (f *file) use(words []string) {
 	for _, v := range f.addUsers(words, true) {
 		isAlias := v.Value().Is(ir.Load, ir.Member) || f.head.Exports[v.Name] == v
-		if !slices.Contains(words, v.Name) && (isAlias || !v.Value().Is(ir.Import) && f.holdsInput(v)) {
+		if !slices.Contains(words, v.Name) && (isAlias ||
+			!v.Value().Is(ir.Import) && (!f.isScanning || f.holdsInput(v))) {
 			f.spreadFrom(v)
 		}
 	}
@@ -220,14 +214,15 @@ func (f *file) use(words []string) {
 
 // addUsers adds the functions that use some names, directly or through the file's definitions, which it returns.
 func (f *file) addUsers(words []string, mayHaveChanged bool) (definitions []*ir.Variable) {
-	words = slices.Clone(words)
-	for at := 0; at < len(words); at++ {
-		for _, v := range f.addAt(slices.Collect(source.Words(f.head.Source, words[at])), mayHaveChanged) {
-			if !slices.Contains(definitions, v) {
-				definitions = append(definitions, v)
-			}
-			if !slices.Contains(words, v.Name) {
-				words = append(words, v.Name)
+	isAsked, isListed := map[string]bool{}, map[*ir.Variable]bool{}
+	for words = slices.Clone(words); len(words) > 0; words = words[1:] {
+		if isAsked[words[0]] {
+			continue
+		}
+		isAsked[words[0]] = true
+		for _, v := range f.addAt(slices.Collect(source.Words(f.head.Source, words[0])), mayHaveChanged) {
+			if !isListed[v] {
+				isListed[v], definitions, words = true, append(definitions, v), append(words, v.Name)
 			}
 		}
 	}
@@ -242,6 +237,8 @@ func (f *file) spreadFrom(v *ir.Variable) {
 	for _, used := range namesOf(f.head, v.Name, false) {
 		if owner >= 0 {
 			used.beside = ownersOf(f.search.head.program, f.head, f.head.Classes[owner])
+		} else if v.Value().Is(ir.Import) && f.head.Exports[v.Name] != v {
+			used.beside = ownersOf(f.search.head.program, f.head, nil)
 		}
 		f.definitions = append(f.definitions, spread{used, f.causeAt(v.Span)})
 	}

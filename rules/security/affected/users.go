@@ -33,6 +33,9 @@ func (s *search) users(wanted map[name]Place) []job {
 		return strings.Compare(a.word+"\x00"+a.within+a.beside, b.word+"\x00"+b.within+b.beside)
 	}) {
 		s.asked[used] = true
+		if !s.isScanning && s.allowance(used.language).isSpent.Load() {
+			continue
+		}
 		for _, path := range s.head.program.Users(used.language, used.word, used.within) {
 			if !s.spellsOneOf(path, strings.Fields(used.beside)) {
 				continue
@@ -47,6 +50,7 @@ func (s *search) users(wanted map[name]Place) []job {
 	for _, path := range slices.Sorted(maps.Keys(jobs)) {
 		inOrder = append(inOrder, *jobs[path])
 	}
+	s.spendOnMany(slices.Collect(maps.Keys(jobs)))
 	return inOrder
 }
 

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/syntax/ast"
 	"github.com/vetdiff/vetdiff/rules/security/flow/value"
 	"github.com/vetdiff/vetdiff/rules/security/model"
 )
@@ -133,7 +135,7 @@ func (e Effects) addValue(place string, v *value.Value, depth int) {
 	if isRequest(v) {
 		e[place+" is "+v.Name] = model.Flows
 	}
-	if v.Link != nil && v.Link.Kind == value.ByName {
+	if v.Link != nil && (v.Link.Kind == value.ByName || v.Link.Kind == value.ByCall && mayConstruct(v.Link)) {
 		e[place+" is "+v.Name] = model.Flows
 	}
 	if v.Parts == nil || depth == deepest {
@@ -146,4 +148,11 @@ func (e Effects) addValue(place string, v *value.Value, depth int) {
 		e.addValue(place+"."+field.Key, field.Value, depth+1)
 	}
 	e.addValue(place+".*", v.Parts.Rest, depth+1)
+}
+
+// mayConstruct reports whether a call that was put off looks like the making of an object.
+func mayConstruct(call *value.Link) bool {
+	name := call.Node.LastName()
+	return call.Node.Is(ir.New) || name == "new" ||
+		model.CallsClasses(call.Scope.Module.Language) && ast.IsCapitalised(name)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/source/words"
+	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
 // IsHarmlessType reports whether values of a type cannot carry an attack: numbers, dates, and lists of those.
@@ -124,4 +125,9 @@ func HasLock(class *ir.Class) bool {
 		}
 	}
 	return slices.ContainsFunc(class.Bases, func(base *ir.Node) bool { return slices.Contains(locks, base.LastName()) })
+}
+
+// CallsClasses reports whether a language makes an object by calling its class like a function.
+func CallsClasses(language syntax.Language) bool {
+	return language == syntax.Python || language == syntax.Kotlin
 }

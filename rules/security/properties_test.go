@@ -239,7 +239,7 @@ func TestANameThatOldCodeAlreadyUsesMayGetItsMeaningLater(t *testing.T) {
 
 // deepChains returns a file for each of a project's languages, with a comment in the first of a long chain of calls.
 func deepChains(project madeup.Files, comment string) madeup.Files {
-	const length = 400
+	const length = 600
 	layouts := map[string]struct{ start, function, end string }{
 		".py":   {"", "def link%d(a):\n    #%s\n    return link%d(a)\n", ""},
 		".js":   {"", "export function link%d(a) { /*%s*/ return link%d(a) }\n", ""},

@@ -14,7 +14,7 @@ import (
 // with any input, and goes up to the callers of those that now do worse. That is quick for most changes, but a function
 // at the heart of a program leads to all of it. The other scans all the code in that language. A search takes the first
 // way until it has spent an allowance, which grows with what the second would cost.
-const leastAllowance, allowancePerFile = 60_000, 100
+const leastAllowance, allowancePerFile = 200_000, 100
 
 // allowance counts the steps that went into the effects of one language's functions.
 type allowance struct {

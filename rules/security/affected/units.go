@@ -33,23 +33,25 @@ func (u unit) place() Place {
 
 // unitsOf returns the functions to analyse in a file, and the definitions in it whose users must be.
 func (s *search) unitsOf(w *worker, j job) (units []unit, definitions []spread) {
+	isCompared := j.words == nil && !s.isScanning && s.base != nil && s.oldPaths[j.path] != ""
+	// A test is parsed only if it has a trigger. Any other file's old version can be parsed meanwhile.
+	var other conc.WaitGroup
+	defer other.Wait()
+	if isCompared && !isTest(j.path) {
+		other.Go(func() { s.before(j.path) })
+	}
 	triggers, isOwn := s.triggersOf(j)
 	// Without a trigger, a function can find something only through what it calls. A scan comes to it by that name.
 	onlyTriggered := j.words == nil && (s.isScanning || isTest(j.path))
 	if !isOwn || onlyTriggered && len(triggers) == 0 {
 		return nil, nil
 	}
-	isCompared := j.words == nil && !s.isScanning && s.base != nil && s.oldPaths[j.path] != ""
-	var other conc.WaitGroup
-	if isCompared {
-		other.Go(func() { s.before(j.path) })
-	}
 	f := file{
 		search: s, worker: w, head: s.head.program.Module(j.path), triggers: triggers, cause: j.cause,
 		positions: map[*ir.Function]int{},
 	}
 	f.layout = sync.OnceValue(func() *layout { return layoutOf(f.head) })
-	switch other.Wait(); {
+	switch {
 	case f.head == nil:
 	case j.words != nil:
 		f.use(j.words)

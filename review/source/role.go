@@ -21,7 +21,7 @@ const (
 
 var roleOfWord = map[string]Role{
 	"spec": Test, "specs": Test, "e2e": Test, "fixture": Test, "fixtures": Test,
-	"mock": Test, "mocks": Test, "snapshots": Test, "cypress": Test,
+	"mock": Test, "mocks": Test, "snapshots": Test, "cypress": Test, "playwright": Test,
 	"bench": Test, "benches": Test, "benchmarks": Test, "fuzz": Test,
 	"example": Example, "examples": Example, "sample": Example, "samples": Example,
 	"demo": Example, "demos": Example, "playground": Example, "tutorial": Example, "stories": Example,

@@ -68,7 +68,8 @@ func TestCallersAreFoundHoweverAFunctionIsDeclared(t *testing.T) {
 				base[path] = strings.ReplaceAll(text, "SUBJECT", `"a"`)
 				head[path] = strings.ReplaceAll(text, "SUBJECT", parameter)
 			}
-			if flows := checkReviewAgainstScans(t, base, head); len(flows) != 1 || !strings.Contains(flows[0], "error") {
+			if flows := checkReviewAgainstScans(t, base, head); len(flows) != 1 ||
+				!strings.Contains(flows[0], "error") {
 				t.Errorf("got %q, want one error", flows)
 			}
 		})

@@ -113,7 +113,7 @@ func (u unescaped) check(pass *rule.Pass, highest report.Severity) {
 			span = source.Span{Start: match[0], End: match[1]}
 			severity = unescapedSeverity(pass.File, string(pass.File.Text[match[2]:match[3]]))
 		}
-		if severity != 0 {
+		if severity != 0 && !isInSubject(pass.File, span.Start) {
 			pass.Report(rule.Finding{
 				Span: span, Severity: min(severity, highest), Confidence: report.Medium,
 				Message: "this is written into the page without escaping",
@@ -124,6 +124,9 @@ func (u unescaped) check(pass *rule.Pass, highest report.Severity) {
 }
 
 func unescapedSeverity(file *source.File, expression string) report.Severity {
+	if isCleanedInScript(file, strings.TrimSpace(expression)) {
+		return 0
+	}
 	expression = strings.ToLower(strings.TrimSpace(expression))
 	switch {
 	case strings.HasPrefix(expression, `"`), strings.HasPrefix(expression, "'"), expression == "body",
@@ -139,6 +142,19 @@ func unescapedSeverity(file *source.File, expression string) report.Severity {
 		return report.Note
 	}
 	return report.Warning
+}
+
+// isCleanedInScript reports whether a component defines a variable, on one line, as the result of a sanitiser.
+func isCleanedInScript(file *source.File, name string) bool {
+	_, after, isDefined := strings.Cut(file.String(), "const "+name+" = ")
+	definition, _, _ := strings.Cut(after, "\n")
+	return isDefined && model.ContainsAny(strings.ToLower(definition), "sanitiz", "sanitis", "purify")
+}
+
+// isInSubject reports whether an offset is on the first line of an email's template, and that line has no markup.
+func isInSubject(file *source.File, offset int) bool {
+	return file.LineOf(offset) == 1 && strings.Contains(strings.ToLower(file.Path), "mail") &&
+		!strings.Contains(file.Source(file.Line(1)), "<")
 }
 
 // readsRequest reports whether a lower-case expression in a Blade or ERB template reads the request itself.

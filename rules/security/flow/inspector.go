@@ -154,7 +154,8 @@ func (n inspector) inspect(node *ir.Node, rows []*model.Row, given *value.Argume
 			continue
 		}
 		sink := Sink{Row: row, Function: n.function, Node: node}
-		sink.IsDoubted = row.Doubt.IsSet() && row.Doubt.Holds(n.site(node, given))
+		sink.IsDoubted = row.Doubt.IsSet() && row.Doubt.Holds(n.site(node, given)) ||
+			row.Kinds == model.SSRF && model.GuardsRequests(n.function)
 		if row.Effect == model.Setting {
 			n.summary.addFinding(Finding{Sink: &sink, Certainty: Likely.lessIf(sink.IsDoubted)})
 			continue

@@ -233,3 +233,10 @@ func comparesSignatures() Condition {
 			isNamed(sides[0]) && isNamed(sides[len(sides)-1])
 	}).spelled(computers...).spelled(append(computers, signatureShape)...)
 }
+
+// GuardsRequests reports whether a function's class says by its name that it keeps requests from forbidden hosts.
+// Such a class does that in the client that it sets up, where no flow shows it.
+func GuardsRequests(function *ir.Function) bool {
+	class := function.Receiver()
+	return class != nil && words.Has(class.Name, "safe", "ssrf")
+}

@@ -52,7 +52,7 @@ func rubySinks() []Row {
 		sink(XSS, "receiver", "*.html_safe"),
 		sink(XXE, "0", "Nokogiri.XML").when(within("noent")).suspects(Forbidden),
 		sink(Trust, "0 key", "@session.*=").doubt(isOrdinaryState()),
-		sink(MassAssignment, "receiver", "*.{permit!,to_unsafe_h}").doubt(always()),
+		sink(MassAssignment, "receiver", "*.{permit!,to_unsafe_h}").when(not(inStatement("slice"))).doubt(always()),
 	}, backtrackingRows()...)
 }
 

@@ -2,9 +2,12 @@ package model
 
 func rustSources() []Row {
 	isExtracted := uses("axum", "actix", "rocket", "poem").spelled("axum", "actix_web", "rocket", "poem")
+	isStandard := where(func(s *Site) bool {
+		return s.Parameter.Type != nil && s.Parameter.Type.Name.At(0).At(0).LastName() == "std"
+	})
 	return []Row{
 		textSource("#typed.{Query,Path,Json,Form,RawQuery,HeaderMap,Multipart}").
-			when(isExtracted, not(all(typed("Path"), uses("std.path")))),
+			when(isExtracted, not(all(typed("Path"), either(isStandard, uses("std.path"))))),
 		textSource("#handler.{get,post,put,patch,delete}").when(isExtracted, isText()),
 		textSource("#typed.Request").when(uses("tonic").spelled("tonic")),
 		rename(TheRequest, "HttpRequest()").when(isExtracted),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source/words"
 	"github.com/vetdiff/vetdiff/rules/security/flow/value"
 	"github.com/vetdiff/vetdiff/rules/security/model"
 )
@@ -102,25 +103,18 @@ func shapeOf(closure value.Closure, given *value.Arguments, reports, isEntrysOwn
 	return made
 }
 
-// withRestJoined makes one value of the arguments that a function gathers in a list, as a logger does. Their number and
-// order would else give it a shape for each call. Those after one word may be a command's, and stay apart.
+// withRestJoined makes one value of the arguments that follow a format, as a logger's do. Their number and order would
+// else give it a shape for each call.
 func withRestJoined(function *ir.Function, arguments []*value.Value) []*value.Value {
 	at := slices.IndexFunc(function.Parameters, func(p *ir.Parameter) bool { return p.Rest })
-	if at < 0 || len(arguments) <= at+1 || slices.ContainsFunc(arguments[:at+1], mayBeProgram) {
+	if at < 1 || len(arguments) <= at+1 || !words.Has(function.Parameters[at-1].Name, "format", "fmt", "msg", "message") {
 		return arguments
 	}
 	var all value.Origin
 	for _, argument := range arguments[at:] {
-		if len(argument.Functions()) > 0 || argument.CarriesInput() && !argument.HoldsInput() {
-			return arguments // a function or the request is more than its origin
-		}
 		all = all.Plus(argument.Whole())
 	}
 	return append(slices.Clip(arguments[:at]), value.MadeOf(all))
-}
-
-func mayBeProgram(v *value.Value) bool {
-	return v.Constant == value.AText && len(v.Text) <= longestWord && !strings.Contains(v.Text, " ")
 }
 
 func givesInput(closure value.Closure, given *value.Arguments) bool {

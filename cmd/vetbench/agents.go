@@ -91,10 +91,10 @@ func timePlugin(p project) error {
 		if err := p.git("add", "added"); err != nil {
 			return err
 		}
-		without, with := p.ours("review", "--staged", "--rules", "secret-scan"),
-			p.ours("review", "--staged", "--rules", "secret-scan,"+name)
-		without.name, with.name, without.env, with.env = "vetdiff, secret-scan",
-			"vetdiff, secret-scan and the plugin", env, env
+		without := p.ours("review", "--staged", "--rules", "secret-scan")
+		without.name, without.env = "vetdiff, secret-scan", env
+		with := p.ours("review", "--staged", "--rules", "secret-scan,"+name)
+		with.name, with.env = "vetdiff, secret-scan and the plugin", env
 		if err := p.compare(fmt.Sprintf("Plugin: %d staged files in %s", files, p.name), p.Dir, without, with, bare,
 			alone); err != nil {
 			return err

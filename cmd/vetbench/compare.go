@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	// A command gets no further run once it has taken this long in all, and has had its fewest.
+	// A command is not run again once its runs add up to timePerCommand and it has had fewestRuns,
+	// or once they add up to slowRun.
 	timePerCommand = 6 * time.Second
 	fewestRuns     = 3
 	slowRun        = 20 * time.Second

@@ -44,8 +44,8 @@ func run() error {
 	flag.StringVar(&r.npmScope, "npm-scope", "", "the npm `scope` that you own in the registry that you publish to")
 	flag.Parse()
 	r.npmScope = strings.ToLower(strings.TrimPrefix(r.npmScope, "@"))
-	if r.version = strings.TrimPrefix(flag.Arg(0),
-		"v"); !regexp.MustCompile(`^\d+\.\d+\.\d+(-[\w.-]+)?$`).MatchString(r.version) {
+	r.version = strings.TrimPrefix(flag.Arg(0), "v")
+	if !regexp.MustCompile(`^\d+\.\d+\.\d+(-[\w.-]+)?$`).MatchString(r.version) {
 		return errors.New("usage: vetrelease [-out DIR] [-npm-scope SCOPE] VERSION [OS/ARCH...], with a version such " +
 			"as 1.2.3 or 1.2.3-rc.1")
 	}

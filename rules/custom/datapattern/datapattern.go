@@ -76,7 +76,7 @@ func Compile(text string, format Format) (_ *Pattern, err error) {
 	}
 	if isEllipsis(p.root) && !p.isValue || !p.isValue && format == HCL &&
 		!slices.ContainsFunc(p.root.Children, func(n *data.Node) bool { return !isEllipsis(n) }) {
-		return nil, errors.New(`a pattern of nothing but "..." matches everywhere`)
+		return nil, pattern.ErrOnlyEllipses
 	}
 	return p, nil
 }
@@ -111,10 +111,6 @@ func spell(text string) string {
 func isEllipsis(n *data.Node) bool {
 	return strings.HasPrefix(n.Key, dots) || n.Key == "" && (strings.HasPrefix(n.Value, dots) || n.Value == "..." ||
 		len(n.Entries()) == 1 && strings.HasPrefix(n.Children[0].Key, dots))
-}
-
-func isVariable(text string) bool {
-	return len(text) > 1 && text[0] == '$' && pattern.NameLength(text[1:]) == len(text)-1
 }
 
 type continuation = func(*pattern.Binding) bool
@@ -185,16 +181,13 @@ func (m matcher) inOrder(have []*data.Node) (found []pattern.Match) {
 }
 
 func bind(name, text string, span source.Span, b *pattern.Binding, then continuation) bool {
-	if name == "$_" {
-		return then(b)
-	}
-	merged, agree := b.Merged((*pattern.Binding)(nil).With(name, text, ast.Span(span)))
-	return agree && then(merged)
+	bound, agrees := b.Bind(name, text, ast.Span(span))
+	return agrees && then(bound)
 }
 
 func (m matcher) entry(want, have *data.Node, b *pattern.Binding, then continuation) bool {
 	rest := func(b *pattern.Binding) bool { return m.value(want, have, b, then) }
-	if isVariable(want.Key) {
+	if pattern.IsMetavariable(want.Key) {
 		start := have.KeyStart + max(0, strings.Index(m.file.Source(have.Entry()), have.Key))
 		return bind(want.Key, have.Key, source.Span{Start: start, End: start + len(have.Key)}, b, rest)
 	}
@@ -217,9 +210,9 @@ func (m matcher) value(want, have *data.Node, b *pattern.Binding, then continuat
 	case want.Value == "..." || strings.HasPrefix(want.Value, dots),
 		m.format == YAML && len(want.Entries()) == 1 && isEllipsis(want.Children[0]):
 		return then(b)
-	case isVariable(want.Value) && have.Is(data.Scalar):
+	case pattern.IsMetavariable(want.Value) && have.Is(data.Scalar):
 		return bind(want.Value, have.Value, have.Span, b, then)
-	case isVariable(want.Value):
+	case pattern.IsMetavariable(want.Value):
 		return bind(want.Value, m.file.Source(have.Span), have.Span, b, then)
 	case want.Kind != have.Kind:
 		return false

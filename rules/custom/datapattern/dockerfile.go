@@ -46,7 +46,7 @@ func CompileInstructions(text string) (*Instructions, error) {
 		}
 	}
 	if !slices.ContainsFunc(p.steps, func(s step) bool { return s.arguments != nil }) {
-		return nil, errors.New(`a pattern of nothing but "..." matches everywhere`)
+		return nil, pattern.ErrOnlyEllipses
 	}
 	return p, nil
 }
@@ -59,7 +59,7 @@ func compileStep(written *data.Node) step {
 		case strings.HasPrefix(word, "$..."):
 			s.variables = append(s.variables, word)
 			return `\s*(.*?)`
-		case isVariable(word):
+		case pattern.IsMetavariable(word):
 			s.variables = append(s.variables, word)
 			return `([^\s:@=]+)`
 		case strings.HasPrefix(word, "...") && piece[0] == ' ' && piece[len(piece)-1] == ' ':
@@ -119,9 +119,8 @@ func (s step) match(instruction *data.Node, b *pattern.Binding) (_ *pattern.Bind
 	}
 	for i, name := range s.variables {
 		start, end := groups[2*i+2], groups[2*i+3]
-		span := source.Span{Start: instruction.Span.Start + start, End: instruction.Span.Start + end}
-		keep := func(bound *pattern.Binding) bool { b = bound; return true }
-		if !bind(name, instruction.Value[start:end], span, b, keep) {
+		span := ast.Span{Start: instruction.Span.Start + start, End: instruction.Span.Start + end}
+		if b, matches = b.Bind(name, instruction.Value[start:end], span); !matches {
 			return nil, false
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/data/hclfile"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/custom/generic"
+	"github.com/vetdiff/vetdiff/rules/custom/pattern"
 )
 
 // variableMark is how a metavariable's "$" is spelled for HCL's parser.
@@ -52,7 +53,7 @@ func (p *Pattern) parseHCL(text string) (err error) {
 		case !node.Is(data.Unknown):
 		case written == "...":
 			node.Value = dots
-		case isVariable(written):
+		case pattern.IsMetavariable(written):
 			node.Value = written
 		default:
 			if p.expressions[node], err = generic.Compile(written, generic.DefaultSpan); err != nil {

@@ -3,7 +3,6 @@
 package generic
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -27,6 +26,8 @@ type part struct {
 	isEllipsis bool
 	span       int
 }
+
+func (p part) isBareEllipsis() bool { return p.isEllipsis && p.name == "" }
 
 type token struct {
 	ast.Span
@@ -98,16 +99,16 @@ func Compile(text string, span int) (*Pattern, error) {
 				p.Words = append(p.Words, next.text)
 			}
 		}
-		if last := len(p.parts) - 1; last >= 0 && next.isEllipsis && p.parts[last] == (part{isEllipsis: true,
-			span: p.parts[last].span}) && next.name == "" {
+		// Ellipses in a row are one that reaches further.
+		if last := len(p.parts) - 1; last >= 0 && next.isBareEllipsis() && p.parts[last].isBareEllipsis() {
 			p.parts[last].span += span
 		} else {
 			p.parts = append(p.parts, next)
 		}
 		text = text[length:]
 	}
-	if !slices.ContainsFunc(p.parts, func(each part) bool { return !each.isEllipsis || each.name != "" }) {
-		return nil, errors.New(`a pattern of nothing but "..." matches everywhere`)
+	if !slices.ContainsFunc(p.parts, func(each part) bool { return !each.isBareEllipsis() }) {
+		return nil, pattern.ErrOnlyEllipses
 	}
 	return p, nil
 }
@@ -170,12 +171,9 @@ func (t *Target) match(parts []part, at int, b *pattern.Binding, budget *pattern
 }
 
 func (t *Target) bind(name string, from, to int, b *pattern.Binding) (*pattern.Binding, bool) {
-	if name == "" || name == "$_" {
-		return b, true
-	}
 	var span ast.Span
 	if to > from {
 		span = ast.Span{Start: t.tokens[from].Start, End: t.tokens[to-1].End}
 	}
-	return b.Merged((*pattern.Binding)(nil).With(name, t.text[span.Start:span.End], span))
+	return b.Bind(name, t.text[span.Start:span.End], span)
 }

@@ -25,6 +25,17 @@ func (b *Binding) With(name, text string, span ast.Span) *Binding {
 	return &Binding{Name: name, Text: text, Span: span, next: b}
 }
 
+// Bind returns the list with a metavariable bound to a text, unless it is bound to another. "$_" binds nothing.
+func (b *Binding) Bind(name, text string, span ast.Span) (_ *Binding, agrees bool) {
+	if name == "" || name == "$_" {
+		return b, true
+	}
+	if old := b.Lookup(name); old != nil {
+		return b, sameCode(old.Text, text)
+	}
+	return b.With(name, text, span), true
+}
+
 // Lookup returns a metavariable's binding, or nil.
 func (b *Binding) Lookup(name string) *Binding {
 	for b != nil && b.Name != name {
@@ -70,13 +81,8 @@ func (b *Binding) equal(other *Binding) bool {
 }
 
 func bind(name, text string, span ast.Span, b *Binding, then continuation) bool {
-	if name == "" || name == "$_" {
-		return then(b)
-	}
-	if old := b.Lookup(name); old != nil {
-		return sameCode(old.Text, text) && then(b)
-	}
-	return then(b.With(name, text, span))
+	bound, agrees := b.Bind(name, text, span)
+	return agrees && then(bound)
 }
 
 // bindNode also keeps which variable an identifier means.

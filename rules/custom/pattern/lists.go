@@ -103,9 +103,9 @@ func statementsOf(parent *ast.Node) []*ast.Node {
 	return statements
 }
 
-// statements matches statements in a row. After an ellipsis they may stand in nested blocks too:
-// nodes is then flat, with each statement followed by those within it. With isOpen, and after an ellipsis, more may
-// follow.
+// statements matches statements in a row. After an ellipsis they may stand in nested blocks too, so the list is
+// flattened: isFlat says that each statement is followed by those within it. isOpen allows further statements after
+// the last part, as an unnamed ellipsis before it does.
 func (m *matcher) statements(
 	parts []*part, nodes []*ast.Node, isFlat, isOpen bool, b *Binding, then continuation,
 ) bool {

@@ -178,13 +178,12 @@ func (m *matcher) same(p *part, n *ast.Node, b *Binding, then continuation) bool
 	return m.roles(p, n, ast.RoleCount-1, b, then)
 }
 
-// rolesInOrder puts the roles that fail early, and bind what others need, at the end, where matching starts.
+// rolesInOrder is matched from its end, where the roles stand that fail early or bind what the others need.
 var rolesInOrder = [ast.RoleCount]ast.Role{
 	ast.NoRole, ast.AsFinally, ast.AsElse, ast.AsBody, ast.AsThen, ast.AsElement, ast.AsArgument, ast.AsUpdate,
-	ast.AsValue, ast.AsRight,
-	ast.AsLeft, ast.AsCondition, ast.AsInit, ast.AsLabel, ast.AsParameter, ast.AsReceiver, ast.AsType, ast.AsTarget,
-	ast.AsKey, ast.AsObject,
-	ast.AsDecorator, ast.AsModifier, ast.AsName, ast.AsCallee, ast.AsOperator,
+	ast.AsValue, ast.AsRight, ast.AsLeft, ast.AsCondition, ast.AsInit, ast.AsLabel, ast.AsParameter, ast.AsReceiver,
+	ast.AsType, ast.AsTarget, ast.AsKey, ast.AsObject, ast.AsDecorator, ast.AsModifier, ast.AsName, ast.AsCallee,
+	ast.AsOperator,
 }
 
 // roles matches the children in the roles up to an index of rolesInOrder.
@@ -258,12 +257,13 @@ func (m *matcher) children(p *part, role ast.Role, children []*ast.Node, b *Bind
 			return modifier.Text() == "var" || modifier.Text() == "let"
 		})
 		return m.subset(parts, children, b, then)
-	case role == ast.AsDecorator, role == ast.AsType && p.Is(ast.Class), role == ast.NoRole &&
-		p.Is(ast.Declaration, ast.Try, ast.Switch),
+	case role == ast.AsDecorator, role == ast.AsType && p.Is(ast.Class),
+		role == ast.NoRole && p.Is(ast.Declaration, ast.Try, ast.Switch),
 		role == ast.NoRole && p.Is(ast.Block) && p.Parent.Is(ast.Class) && m.code.Language != syntax.Python &&
 			m.code.Language != syntax.Ruby,
-		role == ast.AsElement && p.Is(ast.Map) &&
-			m.code.Language.Family() == syntax.JavaScript, role == ast.AsArgument && p.Is(ast.Element):
+		role == ast.AsElement && p.Is(ast.Map) && m.code.Language.Family() == syntax.JavaScript,
+		role == ast.AsArgument && p.Is(ast.Element):
+		// In these lists the order does not count, and the code may have more than the pattern.
 		return m.subset(parts, children, b, then)
 	case len(children) == 0 && (role == ast.AsBody && p.Is(ast.Function) ||
 		role == ast.AsThen && parts[0].Is(ast.Block)):

@@ -93,8 +93,8 @@ func (m *matcher) hasType(n *ast.Node, want string) bool {
 		return written != nil
 	}
 	for _, name := range m.fullNames(syntax.TypeName(written)) {
-		if name == want && written.Is(ast.Identifier, ast.Member) ||
-			strings.HasPrefix(written.Text(), name[strings.LastIndexByte(name, '.')+1:]+"<") && name == want {
+		if name == want && (written.Is(ast.Identifier, ast.Member) ||
+			strings.HasPrefix(written.Text(), name[strings.LastIndexByte(name, '.')+1:]+"<")) {
 			return true
 		}
 	}

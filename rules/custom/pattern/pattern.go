@@ -17,6 +17,9 @@ import (
 // MaxLength is the size of the longest pattern.
 const MaxLength = 10_000
 
+// ErrOnlyEllipses refuses a pattern, in any language, that asks for nothing.
+var ErrOnlyEllipses = errors.New(`a pattern of nothing but "..." matches everywhere`)
+
 // Pattern is a compiled pattern. It is safe for concurrent use.
 type Pattern struct {
 	// Words are names that a file must contain for the pattern to match in it.
@@ -73,7 +76,7 @@ type frame struct {
 
 func decorators(first *ast.Node) []*ast.Node { return slices.Collect(first.All(ast.AsDecorator)) }
 
-// picking returns a pick for the children in a role of the first node of a kind.
+// picking returns a pick that finds the first node of a kind, and takes its children in a role.
 func picking(kind ast.Kind, role ast.Role) func(*ast.Node) []*ast.Node {
 	return func(first *ast.Node) []*ast.Node {
 		for node := range first.Walk() {
@@ -189,7 +192,7 @@ func (c *compiler) pattern(roots []*ast.Node) (*Pattern, error) {
 		p.roots[0] = first.byRole[ast.AsValue][0]
 	}
 	if !slices.ContainsFunc(p.roots, func(root *part) bool { return root.form != anything }) {
-		c.err = errors.New(`a pattern of nothing but "..." matches everywhere`)
+		c.err = ErrOnlyEllipses
 	}
 	slices.Sort(c.words)
 	p.Words = slices.Compact(c.words)
@@ -258,16 +261,14 @@ func (c *compiler) special(p *part) bool {
 		p.form = anything
 		return true
 	}
-	if name := strings.TrimSpace(p.Text()); p.Is(ast.Text) && len(name) > 1 && name[0] == '$' &&
-		NameLength(name[1:]) == len(name)-1 {
+	if name := strings.TrimSpace(p.Text()); p.Is(ast.Text) && IsMetavariable(name) {
 		p.form, p.name = metavariable, name
 		return true
 	}
 	if c.code.Language == syntax.PHP {
 		// The grammar takes a metavariable in a string for one of PHP's variables.
 		name := strings.Trim(p.Text(), `"`)
-		if isName := len(name) > 1 && name[0] == '$' && NameLength(name[1:]) == len(name)-1; isName &&
-			p.Is(ast.String) {
+		if isName := IsMetavariable(name); isName && p.Is(ast.String) {
 			return c.stringPattern(p, name)
 		} else if isName && p.Parent.Is(ast.String) {
 			p.form, p.name = metavariable, name
@@ -325,8 +326,7 @@ func interpolates(literal *ast.Node) bool {
 func (c *compiler) stringPattern(p *part, text string) bool {
 	switch {
 	case text == "...":
-	case strings.HasPrefix(text, "$") && len(text) > 1 &&
-		NameLength(text[1:]) == len(text)-1, strings.HasPrefix(text, "$...") && NameLength(text[4:]) > 0:
+	case IsMetavariable(text), strings.HasPrefix(text, "$...") && NameLength(text[4:]) > 0:
 		p.name = text
 	case strings.HasPrefix(text, "=~/") && strings.LastIndexByte(text, '/') > 2:
 		end := strings.LastIndexByte(text, '/')

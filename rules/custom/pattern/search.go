@@ -110,8 +110,7 @@ func (t *Target) candidates(p *part) []*ast.Node {
 	switch {
 	case p.form == metavariable || p.form == within:
 		return t.ofKinds(ast.Identifier, ast.Member, ast.Index, ast.Call, ast.New, ast.String, ast.Number, ast.Boolean,
-			ast.Null,
-			ast.Binary, ast.Unary, ast.Cast, ast.Conditional, ast.List, ast.Map, ast.Assign)
+			ast.Null, ast.Binary, ast.Unary, ast.Cast, ast.Conditional, ast.List, ast.Map, ast.Assign)
 	case p.dotted != nil:
 		return t.ofKinds(ast.Identifier, ast.Member)
 	case p.Is(ast.Assign, ast.Define):

@@ -162,6 +162,11 @@ func NameLength(text string) int {
 	return length
 }
 
+// IsMetavariable reports whether the whole text is one metavariable, such as $X.
+func IsMetavariable(text string) bool {
+	return len(text) > 1 && text[0] == '$' && NameLength(text[1:]) == len(text)-1
+}
+
 // isSpread reports whether three dots are the language's own: ...rest, args... or String... names.
 func (s *speller) isSpread(after string) bool {
 	before := s.out.String()

@@ -43,17 +43,18 @@ func withDefaults(f secretconfig.Format) secretconfig.Format {
 
 // Detectors finds the formats.
 func Detectors(settings rule.Settings) ([]rule.Detector, error) {
-	if len(rule.SettingsOf[secretconfig.Settings](settings).Formats) == 0 {
+	own := rule.SettingsOf[secretconfig.Settings](settings)
+	if len(own.Formats) == 0 {
 		return nil, nil
 	}
 	var set formatSet
-	for _, f := range rule.SettingsOf[secretconfig.Settings](settings).Formats {
+	for _, f := range own.Formats {
 		if err := set.add(withDefaults(f)); err != nil {
 			return nil, fmt.Errorf("secrets.formats, %q: %w", f.ID, err)
 		}
 	}
 	set.matcher = keyword.New(set.keywords)
-	allowed, err := allowlist.New(rule.SettingsOf[secretconfig.Settings](settings).Allow)
+	allowed, err := allowlist.New(own.Allow)
 	return []rule.Detector{allowed.Around(set.detect)}, err
 }
 
@@ -133,6 +134,7 @@ func (f *format) find(text []byte) (secrets []rule.Secret) {
 	return secrets
 }
 
+// secretIn returns the group that the format names, or else the first that is not empty, or else the whole match.
 func (f *format) secretIn(groups []int) source.Span {
 	chosen := f.Group
 	for group := 1; chosen == 0 && 2*group < len(groups); group++ {

@@ -102,7 +102,7 @@ func (set *Set) follow(r *Rule, pass *rule.ChangePass) {
 				pass.Fail(path, found.err)
 			}
 			for row, match := range found.matches {
-				// The solver tells the rows at one place apart no further.
+				// The solver reports one row for all those with one effect at one place, so each gets all their matches.
 				var ways []pattern.Match
 				for _, other := range found.rows[source.Span(match.Span)] {
 					if other.Effect == row.Effect && found.matches[other].Span == match.Span {

@@ -112,7 +112,7 @@ func (r *Rule) Find(ctx context.Context, file *source.File) (findings []rule.Fin
 	return findings, s.Err
 }
 
-// finding words a match. If that is in another file, the caller gives it its place.
+// finding turns a match into a finding. If the match is in another file, the caller must set the place.
 func (r *Rule) finding(file *source.File, match pattern.Match, isInFile bool) rule.Finding {
 	finding := rule.Finding{
 		Message: filled(r.message, match.Bindings, quote), Help: "this is a rule of the team's, defined at " + r.Origin,

@@ -23,9 +23,9 @@ type taint struct {
 type role struct {
 	*formula
 	row model.Row
-	// isExact keeps the role from the expressions within a match.
+	// isExact gives the role to the match alone, and not to the expressions within it.
 	isExact bool
-	// yields keeps a sanitiser from a match that is also a source or a sink.
+	// yields is "not_conflicting": the sanitiser does not apply to a match that is also a source or a sink.
 	yields bool
 	// unifies keeps every way to bind a match, since any of them may agree with the flow's other end.
 	unifies bool

@@ -72,6 +72,9 @@ func run() (err error) {
 		"the `address` or folder of each repository in a table of fixes")
 	flag.Usage = usage
 	flag.Parse()
+	if err := b.checkCounts(); err != nil {
+		return err
+	}
 	chosen, err := choose(flag.Args())
 	if err != nil {
 		return err
@@ -95,6 +98,14 @@ func run() (err error) {
 		if err := errors.Join(s.run(&b), os.RemoveAll(b.dir)); err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
+	}
+	return nil
+}
+
+// checkCounts refuses counts that would leave nothing to time, or no time to take the median of.
+func (b *bench) checkCounts() error {
+	if b.runs < 1 || b.scale < 1 {
+		return fmt.Errorf("-runs is %d and -scale is %d; each must be at least 1", b.runs, b.scale)
 	}
 	return nil
 }

@@ -33,6 +33,8 @@ type scan struct {
 	// holdsCredentials marks a file that exists for them, where even a plain word is a password.
 	holdsCredentials bool
 	hasLineValues    bool
+	// promises holds what each name promises. A log repeats a few names on every line.
+	promises map[string]promise
 }
 
 // strength is how sure the evidence is. With the file's role, it sets the severity.

@@ -14,11 +14,23 @@ func (s *scan) notePlain(name source.Span, value literal) {
 	if !s.isData(value) {
 		return
 	}
-	promised := promiseOf(wordsOf(s.source(name)))
+	promised := s.promiseOfName(name)
 	isMode := promised == aToken && listed(credentialModes, string(s.source(value.Span)))
 	if promised > perhaps && !isMode && !s.isPartOfIdentifier(name) && !s.spansCode(value) {
 		s.plain = append(s.plain, value.Span)
 	}
+}
+
+func (s *scan) promiseOfName(name source.Span) promise {
+	promised, isKnown := s.promises[string(s.source(name))]
+	if !isKnown {
+		if s.promises == nil {
+			s.promises = map[string]promise{}
+		}
+		promised = promiseOf(wordsOf(s.source(name)))
+		s.promises[string(s.source(name))] = promised
+	}
+	return promised
 }
 
 // credentialModes say how credentials are handled, as in `secrets: inherit` and `id-token: write`.

@@ -69,7 +69,7 @@ func timeTeamHook(p project) error {
 		p.edit(files), p.git("add", "-u")); err != nil {
 		return err
 	}
-	without := p.ours("review", "--staged", "--rules", "secret-scan,debug-code,import-sort,security")
+	without := p.ours("review", "--staged", "--rules", "secret-scan,debug-code,import-sort,security,infra,dependencies")
 	without.name = "vetdiff, built-in packs"
 	with := p.ours("review", "--staged")
 	with.name = fmt.Sprintf("vetdiff, and %d team rules", rules)

@@ -15,30 +15,41 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-// markedEncodings are the encodings that announce themselves, by their first bytes.
-var markedEncodings = []struct {
-	mark     string
-	encoding encoding.Encoding
-}{
-	{"\xef\xbb\xbf", encoding.Nop},
-	{"\xff\xfe\x00\x00", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)},
-	{"\x00\x00\xfe\xff", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)},
-	{"\xff\xfe", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
-	{"\xfe\xff", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
+// wideEncoding writes each ASCII character as a unit of several bytes, of which all but one are zero.
+type wideEncoding struct {
+	encoding.Encoding
+	// mark is the byte-order mark, which is one unit long.
+	mark string
+	// low is where a unit has its least significant byte.
+	low int
 }
 
-// Split cuts the byte-order mark off. Without one, the encoding leaves bytes as they are, unless they are UTF-16.
+// wideEncodings has UTF-32 first, because its little-endian mark begins with that of UTF-16.
+var wideEncodings = []wideEncoding{
+	{utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), "\xff\xfe\x00\x00", 0},
+	{utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), "\x00\x00\xfe\xff", 3},
+	{unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "\xff\xfe", 0},
+	{unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "\xfe\xff", 1},
+}
+
+const utf8Mark = "\xef\xbb\xbf"
+
+// Split cuts the byte-order mark off. The encoding leaves bytes as they are, unless they are UTF-16 or UTF-32.
 func Split(saved []byte) (mark, body []byte, enc encoding.Encoding) {
-	for _, marked := range markedEncodings {
-		if bytes.HasPrefix(saved, []byte(marked.mark)) {
-			return saved[:len(marked.mark)], saved[len(marked.mark):], marked.encoding
+	if bytes.HasPrefix(saved, []byte(utf8Mark)) {
+		return saved[:len(utf8Mark)], saved[len(utf8Mark):], encoding.Nop
+	}
+	for _, wide := range wideEncodings {
+		if bytes.HasPrefix(saved, []byte(wide.mark)) {
+			return saved[:len(wide.mark)], saved[len(wide.mark):], wide.Encoding
 		}
 	}
-	switch {
-	case opensWithWideASCII(saved, 0):
-		return nil, saved, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case opensWithWideASCII(saved, 1):
-		return nil, saved, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	if opening := saved[:min(len(saved), openingBytes)]; bytes.IndexByte(opening, 0) >= 0 {
+		for _, wide := range wideEncodings {
+			if wide.isMostlyASCII(opening) {
+				return nil, saved, wide.Encoding
+			}
+		}
 	}
 	return nil, saved, encoding.Nop
 }
@@ -46,22 +57,23 @@ func Split(saved []byte) (mark, body []byte, enc encoding.Encoding) {
 // openingBytes is how much of a file tells its encoding.
 const openingBytes = 512
 
-// opensWithWideASCII reports whether most of the opening pairs of bytes hold a printable character at an index
-// and a zero beside it, and none a control character. No text in another encoding looks like that.
-func opensWithWideASCII(saved []byte, index int) bool {
-	const fewestPairs = 4
-	opening, printable := saved[:min(len(saved), openingBytes)&^1], 0
-	if len(opening) < 2*fewestPairs || bytes.IndexByte(opening, 0) < 0 {
-		return false
-	}
-	for pair := range slices.Chunk(opening, 2) {
-		if c := pair[index]; pair[1-index] == 0 && c < ' ' && (c < '\t' || c > '\r') {
-			return false
-		} else if pair[1-index] == 0 && c < utf8.RuneSelf {
-			printable++
+// isMostlyASCII reports whether most units hold a printable character, and none a control character.
+// No text in another encoding looks like that.
+func (w wideEncoding) isMostlyASCII(opening []byte) bool {
+	const fewestUnits = 4
+	width, printable := len(w.mark), 0
+	units := len(opening) / width
+	for unit := range slices.Chunk(opening[:units*width], width) {
+		c := unit[w.low]
+		if len(bytes.Trim(unit[:w.low], "\x00"))+len(bytes.Trim(unit[w.low+1:], "\x00")) > 0 || c >= utf8.RuneSelf {
+			continue
 		}
+		if c < ' ' && (c < '\t' || c > '\r') {
+			return false
+		}
+		printable++
 	}
-	return printable > len(opening)/4
+	return units >= fewestUnits && printable > units/2
 }
 
 // Decode returns the text without its mark and with "\n" for "\r\n". It may share memory with saved.

@@ -32,9 +32,6 @@ func checkIsServer(ctx context.Context, repo git.Repo) error {
 	return err
 }
 
-// tagsPerReview keeps a command line within what Windows allows.
-const tagsPerReview = 200
-
 // Received reads git's pre-receive input, and returns for each pushed ref the commits that the server does not have
 // yet. Each has its own tip's ignore file, so that a dismissal can be pushed along with what it dismisses.
 func Received(ctx context.Context, repo git.Repo, input io.Reader) (pushes []review.Commits, _ error) {
@@ -60,8 +57,8 @@ func Received(ctx context.Context, repo git.Repo, input io.Reader) (pushes []rev
 			onlyMessages = append(onlyMessages, id)
 		}
 	}
-	for tags := range slices.Chunk(onlyMessages, tagsPerReview) {
-		pushes = append(pushes, review.Commits{Heads: tags, Known: tags})
+	if len(onlyMessages) > 0 {
+		pushes = append(pushes, review.Commits{Heads: onlyMessages, Known: onlyMessages})
 	}
 	return pushes, nil
 }
@@ -89,8 +86,9 @@ func parseReceived(input io.Reader) (ids []string, _ error) {
 // that is nothing.
 func newCommits(ctx context.Context, repo git.Repo, id string, earlier []string) (review.Commits, error) {
 	// The walk lists the new commits, and after a dash those at which the known history begins.
-	walk, err := repo.Output(ctx,
-		slices.Concat([]string{"rev-list", "--boundary", "--topo-order", id, "--not", "--all"}, earlier)...)
+	revisions := strings.Join(slices.Concat([]string{id}, earlier), "\n^") + "\n"
+	walk, err := repo.Pipe(ctx, strings.NewReader(revisions),
+		"rev-list", "--boundary", "--topo-order", "--stdin", "--not", "--all")
 	commits := strings.Fields(walk)
 	if len(commits) == 0 {
 		return review.Commits{}, err

@@ -44,14 +44,35 @@ func History(ctx context.Context, repo git.Repo) (*Change, error) {
 	})
 }
 
-func (c *Change) log(revisions ...string) ([]Commit, error) {
-	args := slices.Concat(logFlags, rawFlags, []string{"-c", "--reverse", "--date-order", "--format=%H%x00%B"},
-		revisions, []string{"--"})
-	listing, err := c.repo.Output(c.ctx, args...)
+// log takes revisions and options as `git log` does.
+func (c *Change) log(selection ...string) ([]Commit, error) {
+	options, revisions := splitSelection(selection)
+	listing, err := c.repo.Pipe(c.ctx, strings.NewReader(revisions), slices.Concat(logFlags, rawFlags, []string{
+		"-c", "--reverse", "--date-order", "--format=%H%x00%B",
+	}, options, []string{"--"})...)
 	if err != nil {
 		return nil, err
 	}
 	return parseLog(listing)
+}
+
+// splitSelection moves the revisions to standard input, since a repository may have more tips than a command line
+// holds. Before version 2.42 git takes no --not there, so those that follow it get a caret.
+func splitSelection(selection []string) (options []string, revisions string) {
+	var lines strings.Builder
+	prefix := ""
+	for _, each := range selection {
+		if each == "--not" {
+			prefix = "^"
+		}
+		if strings.HasPrefix(each, "-") {
+			options = append(options, each)
+		} else if each != "" {
+			lines.WriteString(prefix + each + "\n")
+		}
+	}
+	// Git reads the input where --stdin stands, which must be after --ignore-missing.
+	return append(options, "--stdin"), lines.String()
 }
 
 func parseLog(listing string) (commits []Commit, err error) {

@@ -17,7 +17,7 @@ func INI(file *source.File) (*Node, error) {
 	options := ini.LoadOptions{AllowPythonMultilineValues: true, InsensitiveKeys: true, SkipUnrecognizableLines: true}
 	parsed, err := ini.LoadSources(options, file.Text)
 	if err != nil {
-		return nil, &Error{1, "this is not a valid INI file"}
+		return nil, &Error{Line: 1, Reason: "this is not a valid INI file"}
 	}
 	lines := linesOfKeys(file)
 	root := &Node{Kind: Map, Span: source.Span{End: len(file.Text)}}

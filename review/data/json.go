@@ -23,7 +23,7 @@ func JSON(file *source.File) (*Node, error) {
 		if err != nil {
 			line := 1
 			_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &line) // Without a line, the first serves.
-			return nil, &Error{min(line, file.LineOf(len(text))), "this is not valid JSON"}
+			return nil, &Error{Line: min(line, file.LineOf(len(text))), Reason: "this is not valid JSON"}
 		}
 		text = string(standard)
 	}

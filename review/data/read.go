@@ -2,6 +2,7 @@ package data
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -17,21 +18,34 @@ const (
 	MaxValues = 500_000
 )
 
-// Error says where a file stops making sense. It leaves the file's name to the caller.
+// Error says where a file stops making sense, or passes a limit. It leaves the file's name to the caller.
 type Error struct {
 	Line   int
 	Reason string
+	// PastLimit says that the file may well be valid, so that other programs act on what was not read here.
+	PastLimit bool
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
 
 // ErrorAt returns an Error for the line that holds an offset.
 func ErrorAt(file *source.File, offset int, reason string) error {
-	return &Error{file.LineOf(offset), reason}
+	return &Error{Line: file.LineOf(offset), Reason: reason}
+}
+
+// LimitAt is ErrorAt for a limit that the file passes.
+func LimitAt(file *source.File, offset int, reason string) error {
+	return &Error{Line: file.LineOf(offset), Reason: reason, PastLimit: true}
+}
+
+// IsPastLimit reports whether an error is that of a file which passes a limit.
+func IsPastLimit(err error) bool {
+	fault, ok := errors.AsType[*Error](err)
+	return ok && fault.PastLimit
 }
 
 func tooDeep(file *source.File, offset int) error {
-	return ErrorAt(file, offset, fmt.Sprintf("values are nested past the limit of %d", MaxDepth))
+	return LimitAt(file, offset, fmt.Sprintf("values are nested past the limit of %d", MaxDepth))
 }
 
 type documentsKey struct{}

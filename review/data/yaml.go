@@ -27,7 +27,10 @@ func YAML(file *source.File) (roots []*Node, err error) {
 			// The library's own words may quote the file.
 			line := 1
 			_, _ = fmt.Sscanf(err.Error(), "yaml: line %d", &line) // Without a line, the first serves.
-			return roots, &Error{line, "this is not valid YAML"}
+			if strings.Contains(err.Error(), "exceeded max depth") {
+				return roots, tooDeep(file, file.Line(line).Start)
+			}
+			return roots, &Error{Line: line, Reason: "this is not valid YAML"}
 		}
 		if root := r.node(document.Content[0], 0); r.err != nil {
 			return roots, r.err
@@ -58,7 +61,7 @@ func (r *yamlReader) node(from *yaml.Node, depth int) *Node {
 	node := r.New(Node{Span: source.Span{Start: start, End: start}})
 	switch r.values++; {
 	case r.values > MaxValues:
-		r.err = &Error{from.Line, fmt.Sprintf("the aliases expand past the limit of %d values", MaxValues)}
+		r.err = LimitAt(r.file, start, fmt.Sprintf("the aliases expand past the limit of %d values", MaxValues))
 	case depth > MaxDepth:
 		r.err = tooDeep(r.file, start)
 	case from.Kind == yaml.AliasNode:

@@ -11,6 +11,7 @@ import (
 	"github.com/sourcegraph/conc"
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
@@ -96,7 +97,8 @@ func stepsFor(pass *rule.ChangePass) (steps []*step) {
 func (s *step) reportUnreadable(pass *rule.ChangePass) {
 	isMalformed := !errors.Is(s.headErr, errNoText)
 	switch {
-	case isMalformed && s.baseErr == nil && !isSample(s.Path) && lockfile.FormatOf(s.Path).Role != lockfile.Manifest:
+	case data.IsPastLimit(s.headErr) && !isSample(s.Path),
+		isMalformed && s.baseErr == nil && !isSample(s.Path) && lockfile.FormatOf(s.Path).Role != lockfile.Manifest:
 		pass.FailPack(s.Path, s.headErr)
 	case pass.Required && !isMalformed && !isSample(s.Path):
 		pass.FailPack(s.Path, fmt.Errorf("its packages were not checked: %w", s.headErr))

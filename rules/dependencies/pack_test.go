@@ -176,4 +176,9 @@ func TestNeverASilentPass(t *testing.T) {
 	if len(failures) != 1 || !strings.Contains(failures[0].Message, "limit of 2000") {
 		t.Errorf("too many copies of a package give %+v", failures)
 	}
+	deep := `{"a": ` + strings.Repeat("[", 200) + strings.Repeat("]", 200) + "}"
+	failures = run(current, files{"package.json": deep}).Failures
+	if len(failures) != 1 || !strings.Contains(failures[0].Message, "limit of 100") {
+		t.Errorf("a manifest past a limit gives %+v", failures)
+	}
 }

@@ -50,7 +50,7 @@ func read(tree source.Tree, filePath string) (*listing, error) {
 			name := file.Ecosystem.Canonical(p.Name)
 			if l.byName[name] = append(l.byName[name], p); len(l.byName[name]) > maxCopies {
 				reason := fmt.Sprintf("one package is listed more often than the limit of %d", maxCopies)
-				return result{err: data.ErrorAt(text, p.Span.Start, reason)}
+				return result{err: data.LimitAt(text, p.Span.Start, reason)}
 			}
 		}
 		l.graph = sync.OnceValue(func() lockfile.Graph { return file.Graph(l.declared()) })

@@ -41,7 +41,11 @@ func isAgentSettings(lowerPath string) bool {
 }
 
 func inspectAgent(s *subject) error {
-	root, _ := data.Read(s.file) // The agent cannot read it either.
+	// A file that is malformed does no harm, because the agent cannot read it either.
+	root, err := data.Read(s.file)
+	if data.IsPastLimit(err) {
+		return err
+	}
 	for _, row := range permissiveSettings {
 		if value := firstOf(root.All(strings.Split(row.keys, "/")...), row.values); value != nil &&
 			row.isFor(strings.ToLower(s.file.Path)) {

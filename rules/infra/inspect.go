@@ -107,12 +107,15 @@ func affectedFiles(pass *rule.ChangePass) (files []rule.Changed) {
 	return files
 }
 
-// reportUnreadable keeps quiet about templates and samples, which need not parse.
+// reportUnreadable fails the review for a changed file past a limit, since its own tools may still read it. Those
+// refuse a malformed file, so that is only listed. Templates and samples need not parse at all.
 func reportUnreadable(pass *rule.ChangePass, s *subject, err error) {
-	if s.forDevelopment || pass.IsSpared(s.file) || s.isTemplate() {
+	_, isOfTheData := errors.AsType[*data.Error](err)
+	isChanged := slices.ContainsFunc(pass.Files, func(file rule.Changed) bool { return file.Path == s.file.Path })
+	switch isMalformed := isOfTheData && !data.IsPastLimit(err); {
+	case pass.IsSpared(s.file), isMalformed && (s.forDevelopment || s.isTemplate()):
 		return
-	}
-	if _, isMalformed := errors.AsType[*data.Error](err); !isMalformed {
+	case !isMalformed && isChanged && !s.forDevelopment:
 		pass.FailPack(s.file.Path, err)
 		return
 	}

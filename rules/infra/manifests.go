@@ -2,7 +2,6 @@ package infra
 
 import (
 	"bytes"
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -60,7 +59,9 @@ func templateDocuments(file *source.File) (documents []*data.Node, err error) {
 		for _, root := range roots {
 			documents = append(documents, shifted(root, start))
 		}
-		start, err = end, cmp.Or(err, failed)
+		if start = end; err == nil || data.IsPastLimit(failed) {
+			err = failed
+		}
 	}
 	return documents, err
 }

@@ -2,9 +2,7 @@ package infra
 
 import (
 	"fmt"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -45,29 +43,58 @@ func TestEachRowOfTheTableFires(t *testing.T) {
 	ruletest.RunFiles(t, pack(), files)
 }
 
-func TestWhatCannotBeReadIsListed(t *testing.T) {
+func TestALimitFailsTheReviewAndASyntaxErrorIsListed(t *testing.T) {
 	bomb := "locals {\n  a0 = [1]\n"
 	for i := range 40 {
 		bomb += fmt.Sprintf("  a%d = [local.a%d, local.a%[2]d]\n", i+1, i)
 	}
+	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
+	const resource, pod = "resource \"a\" \"b\" { c = %s }\n", "apiVersion: v1\nkind: Pod\nvolumes: %s\n"
+	const fails, listed, quiet = "fails", "listed", "quiet"
+	for name, c := range map[string]struct{ text, want string }{
+		"bomb.tf":                 {bomb + "}\n" + fmt.Sprintf(resource, "local.a40"), fails},
+		"deep.tf":                 {fmt.Sprintf(resource, nested(30_000)), fails},
+		"terraform.tfvars":        {"a = " + nested(30_000), fails},
+		"deep.yaml":               {fmt.Sprintf(pod, nested(200)), fails},
+		"deeper.yaml":             {fmt.Sprintf(pod, nested(20_000)), fails},
+		"chart/deep.yaml":         {"a: {{ .A }}: b\n---\n" + fmt.Sprintf(pod, nested(200)), fails},
+		".github/workflows/a.yml": {"on: " + nested(200), fails},
+		".claude/settings.json":   {nested(200), fails},
+		"examples/deep.yaml":      {fmt.Sprintf(pod, nested(200)), listed},
+		"broken.tf":               {fmt.Sprintf(resource, ""), listed},
+		"broken.yaml":             {fmt.Sprintf(pod, "["), listed},
+		"jinja.tf":                {"resource {{ kind }} {\n", quiet},
+		"vendor/lib/deep.tf":      {fmt.Sprintf(resource, nested(30_000)), quiet},
+	} {
+		repo := madeup.NewRepo(t)
+		repo.Write(madeup.Files{name: c.text})
+		result, err := review.Run(t.Context(), review.Request{
+			Repo: repo.Repo, Target: review.Files{}, Packs: []rule.Pack{pack()},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := quiet
+		if result.ExitCode() != report.ExitClean && strings.Contains(fmt.Sprint(result.Failures), "the limit of") {
+			got = fails
+		} else if len(result.Gaps) == 1 && result.Gaps[0].Path == name {
+			got = listed
+		}
+		if got != c.want {
+			t.Errorf("%s %s, with %+v and %+v; want %s", name, got, result.Gaps, result.Failures, c.want)
+		}
+	}
+}
+
+func TestAnUnchangedFilePastALimitIsOnlyListed(t *testing.T) {
 	repo := madeup.NewRepo(t)
-	repo.Write(madeup.Files{
-		"bomb/main.tf":   bomb + "}\nresource \"a\" \"b\" { c = local.a40 }\n",
-		"broken/main.tf": "resource \"a\" \"b\" {\n  c = \n",
-		"deep/main.tf":   "resource \"a\" \"b\" { c = " + strings.Repeat("[", 1_000_000),
-		"jinja/main.tf":  "resource {{ kind }} {\n",
+	repo.Commit("base", madeup.Files{"main.tf": "resource \"a\" \"b\" { c = " + strings.Repeat("[", 30_000)})
+	repo.Write(madeup.Files{"variables.tf": "variable \"a\" {}\n"})
+	result, err := review.Run(t.Context(), review.Request{
+		Repo: repo.Repo, Target: review.Branch{Base: "main"}, Packs: []rule.Pack{pack()},
 	})
-	result, err := review.Run(t.Context(), review.Request{Repo: repo.Repo, Target: review.Files{},
-		Packs: []rule.Pack{pack()}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var paths []string
-	for _, gap := range result.Gaps {
-		paths = append(paths, path.Dir(gap.Path))
-	}
-	if !slices.Equal(paths, []string{"bomb", "broken", "deep"}) || result.ExitCode() != report.ExitClean {
-		t.Errorf("got %+v and %+v", result.Gaps, result.Failures)
+	if err != nil || len(result.Gaps) != 1 || result.ExitCode() != report.ExitClean {
+		t.Fatalf("got %+v, %v", result, err)
 	}
 }
 

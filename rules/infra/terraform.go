@@ -91,6 +91,9 @@ func inspectTerraform(s *subject) error {
 	}
 	if len(resources) > 0 {
 		s.inspectRemovals(resources)
+	} else if err == nil && definesValues(s.file) {
+		// The module's resources would otherwise pass, with these values unknown.
+		return hclfile.CheckLimits(s.file)
 	}
 	return err
 }

@@ -65,7 +65,7 @@ func (m *Module) Read(file *source.File, types ...string) (*data.Node, error) {
 			root.Children = append(root.Children, e.block(block)...)
 		}
 		if e.budget < 0 {
-			return nil, data.ErrorAt(file, block.TypeRange.Start.Byte,
+			return nil, data.LimitAt(file, block.TypeRange.Start.Byte,
 				fmt.Sprintf("the references expand past the limit of %d values", data.MaxValues))
 		}
 	}
@@ -80,11 +80,10 @@ func parse(file *source.File) (*hclsyntax.Body, error) {
 		err  error
 	}
 	result := source.Remember(&file.Memo, bodyKey{}, func() parsed {
-		text := data.AsUTF8(file.Text)
-		if err := checkLimits(file, text); err != nil {
+		if err := CheckLimits(file); err != nil {
 			return parsed{err: err}
 		}
-		tree, problems := hclsyntax.ParseConfig(text, file.Path, hcl.InitialPos)
+		tree, problems := hclsyntax.ParseConfig(data.AsUTF8(file.Text), file.Path, hcl.InitialPos)
 		if problems.HasErrors() {
 			at := cmp.Or(problems[0].Subject, &hcl.Range{})
 			return parsed{err: data.ErrorAt(file, at.Start.Byte, "this is not valid HCL")}

@@ -19,10 +19,11 @@ const (
 	maxParts = 20_000
 )
 
-// checkLimits refuses a file that the parser could not read within its stack, or in reasonable time.
-func checkLimits(file *source.File, text []byte) error {
+// CheckLimits refuses a file that the parser could not read within its stack, or in reasonable time.
+func CheckLimits(file *source.File) error {
+	text := data.AsUTF8(file.Text)
 	if len(text) > maxBytes {
-		return data.ErrorAt(file, 0, fmt.Sprintf("the file is larger than the limit of %d MB", maxBytes>>20))
+		return data.LimitAt(file, 0, fmt.Sprintf("the file is larger than the limit of %d MB", maxBytes>>20))
 	}
 	// Each part takes one of these characters, so counting them spares most files a second pass of the lexer.
 	marks := 0
@@ -34,7 +35,7 @@ func checkLimits(file *source.File, text []byte) error {
 	}
 	tokens, _ := hclsyntax.LexConfig(text, file.Path, hcl.InitialPos) // The parser reports the same faults.
 	if at := firstPastLimit(tokens); at != nil {
-		return data.ErrorAt(file, at.Range.Start.Byte,
+		return data.LimitAt(file, at.Range.Start.Byte,
 			fmt.Sprintf("a value has more brackets, operators or lines than the limit of %d", maxParts))
 	}
 	return nil

@@ -38,10 +38,10 @@ func IsLive(filePath string) bool {
 	return strings.HasPrefix(filePath, ".") || !strings.Contains(filePath, "/")
 }
 
-// Read fails only for a file that IsLive.
+// Read lets a file that is not live be malformed.
 func Read(file *source.File) (Workflow, error) {
 	root, err := data.Read(file)
-	if !IsLive(file.Path) {
+	if !IsLive(file.Path) && !data.IsPastLimit(err) {
 		err = nil
 	}
 	return Workflow{file, root}, err

@@ -23,7 +23,8 @@ func newRegisterCommand() *cobra.Command {
 		Use:   "register GROUP",
 		Short: "Add the service's webhook to a group or organisation",
 		Long: `Add the service's webhook to a group or organisation, or update it. Where the forge or the token
-does not allow that, it goes to each repository instead.
+does not allow that, it goes to each repository instead. A webhook with the same address that
+would then deliver each event a second time is removed.
 
 It reads the service's variables, but VETDIFF_TOKEN must be able to administer the group.`,
 		Example: "  vetdiff serve register platform --url https://vetdiff.example.com/webhook",

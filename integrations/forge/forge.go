@@ -122,6 +122,10 @@ type Admin interface {
 	SetWebhook(ctx context.Context, repo string, hook Webhook) (added bool, err error)
 	// SetGroupWebhook does the same for a group or organisation, which covers its later repositories too.
 	SetGroupWebhook(ctx context.Context, group string, hook Webhook) (added bool, err error)
+	// RemoveWebhook deletes the repository's webhook that has the address, if there is one.
+	RemoveWebhook(ctx context.Context, repo, url string) (removed bool, err error)
+	// RemoveGroupWebhook does the same for a group or organisation.
+	RemoveGroupWebhook(ctx context.Context, group, url string) (removed bool, err error)
 }
 
 // API is all that a forge's folder implements.

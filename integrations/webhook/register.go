@@ -10,6 +10,7 @@ import (
 )
 
 // Registration adds the service's webhook to a group, or where that cannot be done, to each of its repositories.
+// It then removes the service's webhooks of the other kind, with which the forge would deliver each event twice.
 type Registration struct {
 	Connection *forge.Connection
 	Webhook    forge.Webhook
@@ -27,10 +28,23 @@ func (r Registration) Run(ctx context.Context, group string) error {
 		return fmt.Errorf("%q is not the path of a group or organisation", group)
 	}
 	if !r.Each {
-		if done, err := r.registerGroup(ctx, group); done || err != nil {
+		if covered, err := r.registerGroup(ctx, group); err != nil {
 			return err
+		} else if covered {
+			return r.unregisterEach(ctx, group)
 		}
 	}
+	if err := r.registerEach(ctx, group); err != nil || !r.Each || r.DryRun {
+		return err
+	}
+	// A token that may not see the group's webhooks has not added one.
+	if err := r.remove(ctx, group, r.Connection.Admin.RemoveGroupWebhook); !forge.Denied(err) {
+		return err
+	}
+	return nil
+}
+
+func (r Registration) registerEach(ctx context.Context, group string) error {
 	repos, err := r.Connection.Admin.Repositories(ctx, group)
 	if err != nil {
 		return fmt.Errorf("listing the repositories of %s: %w", group, err)
@@ -94,4 +108,41 @@ func (r Registration) set(
 		return "added", err
 	}
 	return "updated", err
+}
+
+// unregisterEach removes the webhooks that the group's has replaced. The service works even if some are left,
+// so a token that may administer only the group is no failure.
+func (r Registration) unregisterEach(ctx context.Context, group string) error {
+	repos, err := r.Connection.Admin.Repositories(ctx, group)
+	denied := forge.Denied(err)
+	if err != nil && !denied {
+		return fmt.Errorf("listing the repositories of %s: %w", group, err)
+	}
+	for _, repo := range repos {
+		if err := r.remove(ctx, repo, r.Connection.Admin.RemoveWebhook); forge.Denied(err) {
+			denied = true
+		} else if err != nil {
+			return err
+		}
+	}
+	if denied {
+		r.Report(group, "the token may not administer all its repositories; if one has this webhook too, remove that")
+	}
+	return nil
+}
+
+func (r Registration) remove(
+	ctx context.Context, name string, remove func(ctx context.Context, name, url string) (bool, error),
+) error {
+	var removed bool
+	if err := r.Connection.Retry(ctx, func() (err error) {
+		removed, err = remove(ctx, name, r.Webhook.URL)
+		return err
+	}); err != nil {
+		return fmt.Errorf("removing the webhook of %s: %w", name, err)
+	}
+	if removed {
+		r.Report(name, "removed its own webhook, which would deliver each event twice")
+	}
+	return nil
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/integrations/forge"
 	"github.com/vetdiff/vetdiff/integrations/forge/forgetest"
+	"github.com/vetdiff/vetdiff/integrations/forge/gitlab"
 	"github.com/vetdiff/vetdiff/integrations/webhook"
 	"github.com/vetdiff/vetdiff/review/rule/ruletest/testtool"
 )
@@ -27,6 +28,11 @@ func TestWithARealGitea(t *testing.T) {
 	t.Parallel()
 	gitea := forgetest.StartGitea(t, testtool.Require(t, "gitea"))
 	r := newRig(t, gitea, "").start()
+	switchKindsOfWebhook(r, gitea.OwnerToken(), func(name string) int {
+		var hooks []any
+		gitea.Call("GET", map[string]string{"team": "/orgs/", forgetest.Repo: "/repos/"}[name]+name+"/hooks", nil, &hooks)
+		return len(hooks)
+	})
 	if got := register(r, gitea.OwnerToken(), "an old secret") + register(r, gitea.OwnerToken(),
 		secret); strings.Count(got, "team added") != 1 ||
 		strings.Count(got, "team updated") != 1 {
@@ -49,16 +55,18 @@ func TestWithARealGitea(t *testing.T) {
 	}
 }
 
-func register(r *rig, token, secret string) (outcomes string) {
+func register(r *rig, token, secret string) string {
+	return registerAs(r, token, webhook.Registration{Webhook: forge.Webhook{URL: r.url + "/webhook", Secret: secret}})
+}
+
+func registerAs(r *rig, token string, registration webhook.Registration) (outcomes string) {
 	dialer, err := forge.NewDialer(r.host.Server())
 	r.must(err)
 	connection, err := dialer.Dial("", forge.FixedToken(token))
 	r.must(err)
-	r.must(webhook.Registration{
-		Connection: connection, Webhook: forge.Webhook{URL: r.url + "/webhook", Secret: secret},
-		Policy: r.config.Policy,
-		Report: func(repo, outcome string) { outcomes += repo + " " + outcome + "; " },
-	}.Run(r.Context(), "team"))
+	registration.Connection, registration.Policy = connection, r.config.Policy
+	registration.Report = func(repo, outcome string) { outcomes += repo + " " + outcome + "; " }
+	r.must(registration.Run(r.Context(), "team"))
 	return outcomes
 }
 
@@ -82,6 +90,38 @@ func TestRegister(t *testing.T) {
 			!strings.Contains(fmt.Sprint(hooks), "push") {
 			t.Errorf("the group has %v", hooks)
 		}
+	})
+}
+
+// switchKindsOfWebhook goes from a webhook in each repository, as the first release added, to the group's and back.
+func switchKindsOfWebhook(r *rig, token string, count func(name string) int) {
+	r.Helper()
+	ours := forge.Webhook{URL: r.url + "/webhook", Secret: secret}
+	registerAs(r, token, webhook.Registration{Webhook: forge.Webhook{URL: r.url + "/another"}, Each: true})
+	inRepo := 1
+	if r.host.Server().Kind == gitlab.Kind {
+		inRepo = 2
+	}
+	for i, step := range []struct {
+		registration    webhook.Registration
+		inGroup, inRepo int
+	}{
+		{webhook.Registration{Webhook: ours, Each: true}, 0, 2},
+		{webhook.Registration{Webhook: ours, DryRun: true}, 0, 2},
+		{webhook.Registration{Webhook: ours}, 1, inRepo},
+		{webhook.Registration{Webhook: ours, Each: true, DryRun: true}, 1, inRepo},
+		{webhook.Registration{Webhook: ours, Each: true}, 0, 2},
+	} {
+		said := registerAs(r, token, step.registration)
+		if group, repo := count("team"), count(forgetest.Repo); group != step.inGroup || repo != step.inRepo {
+			r.Errorf("after step %d the group has %d webhooks, and the repository %d: %s", i, group, repo, said)
+		}
+	}
+}
+
+func TestRegisterLeavesOneKindOfWebhook(t *testing.T) {
+	eachFake(t, func(t *testing.T, fake *forgetest.Fake) {
+		switchKindsOfWebhook(newRig(t, fake, ""), fake.Token(), func(name string) int { return len(fake.Hooks(name)) })
 	})
 }
 

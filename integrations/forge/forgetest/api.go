@@ -145,6 +145,7 @@ func (f *Fake) groupHookRoutes(mux *http.ServeMux, path, updateMethod string) {
 		"GET " + path:                       func(c call) any { return c.page(f.hooks[c.repo], gitLabPage) },
 		"POST " + path:                      f.saveHook,
 		updateMethod + " " + path + "/{id}": f.saveHook,
+		"DELETE " + path + "/{id}":          f.removeHook,
 	} {
 		f.route(mux, pattern, func(c call) any {
 			if c.repo = c.PathValue("group"); f.options.NoGroupHooks {
@@ -177,14 +178,29 @@ func (f *Fake) saveHook(c call) any {
 	if !c.read(&hook) {
 		return refusal{http.StatusBadRequest, "not JSON"}
 	}
-	id, err := strconv.Atoi(c.PathValue("id"))
-	if err != nil {
-		f.hooks[c.repo] = append(f.hooks[c.repo], nil)
-		id = len(f.hooks[c.repo])
+	hook["signing_token_present"] = hook["signing_token"] != nil
+	if c.Method == http.MethodPost {
+		f.hooksAdded++
+		hook["id"], f.hooks[c.repo] = f.hooksAdded, append(f.hooks[c.repo], hook)
+	} else if i := f.hookIndex(c); i >= 0 {
+		hook["id"], f.hooks[c.repo][i] = f.hooks[c.repo][i]["id"], hook
+	} else {
+		return notFound
 	}
-	hook["id"], hook["signing_token_present"] = id, hook["signing_token"] != nil
-	f.hooks[c.repo][id-1] = hook
 	return hook
+}
+
+func (f *Fake) removeHook(c call) any {
+	i := f.hookIndex(c)
+	if i < 0 {
+		return notFound
+	}
+	f.hooks[c.repo] = slices.Delete(f.hooks[c.repo], i, i+1)
+	return object{}
+}
+
+func (f *Fake) hookIndex(c call) int {
+	return slices.IndexFunc(f.hooks[c.repo], func(hook object) bool { return fmt.Sprint(hook["id"]) == c.PathValue("id") })
 }
 
 func (f *Fake) sourceRepoID() int {

@@ -31,17 +31,18 @@ type Fake struct {
 	root   string
 	token  string
 
-	mu        sync.Mutex
-	options   Options
-	app       *app
-	tokens    map[string]bool
-	pulls     map[forge.Ref]*pull
-	statuses  map[string]forge.Status
-	pipelines []*Pipeline
-	hooks     map[string][]object
-	lastID    int64
-	written   []time.Time
-	refusals  []string
+	mu         sync.Mutex
+	options    Options
+	app        *app
+	tokens     map[string]bool
+	pulls      map[forge.Ref]*pull
+	statuses   map[string]forge.Status
+	pipelines  []*Pipeline
+	hooks      map[string][]object
+	hooksAdded int
+	lastID     int64
+	written    []time.Time
+	refusals   []string
 }
 
 // Options are what a test may change about a fake.

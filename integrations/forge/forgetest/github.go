@@ -67,6 +67,7 @@ func gitHubRoutes(f *Fake, mux *http.ServeMux) {
 	route("GET", "/hooks", func(c call) any { return c.page(f.hooks[c.repo], gitHubPage) })
 	route("POST", "/hooks", f.saveHook)
 	route("PATCH", "/hooks/{id}", f.saveHook)
+	route("DELETE", "/hooks/{id}", f.removeHook)
 	f.route(mux, "GET /api/v3/orgs/{org}/repos", func(c call) any {
 		return c.page(f.repos(c.PathValue("org"), "full_name"), gitHubPage)
 	})

@@ -75,6 +75,7 @@ func gitLabRoutes(f *Fake, mux *http.ServeMux) {
 	route("GET", "/hooks", func(c call) any { return c.page(f.hooks[c.repo], gitLabPage) })
 	route("POST", "/hooks", f.saveHook)
 	route("PUT", "/hooks/{id}", f.saveHook)
+	route("DELETE", "/hooks/{id}", f.removeHook)
 	f.groupHookRoutes(mux, "/api/v4/groups/{group}/hooks", "PUT")
 	f.route(mux, "GET /api/v4/user", func(call) any { return gitLabUser(Bot) })
 	f.route(mux, "GET /api/v4/personal_access_tokens/self", func(call) any {

@@ -3,6 +3,7 @@ package gitea
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	sdk "code.gitea.io/sdk/gitea"
@@ -53,7 +54,23 @@ func (c *client) Repositories(ctx context.Context, organisation string) (names [
 	return names, err
 }
 
-func (c *client) SetWebhook(ctx context.Context, repo string, webhook forge.Webhook) (added bool, _ error) {
+func (c *client) SetWebhook(ctx context.Context, repo string, webhook forge.Webhook) (bool, error) {
+	return c.repoHooks(ctx, repo).set(webhook)
+}
+
+func (c *client) SetGroupWebhook(ctx context.Context, org string, webhook forge.Webhook) (bool, error) {
+	return c.orgHooks(ctx, org).set(webhook)
+}
+
+func (c *client) RemoveWebhook(ctx context.Context, repo, url string) (bool, error) {
+	return c.repoHooks(ctx, repo).removeAt(url)
+}
+
+func (c *client) RemoveGroupWebhook(ctx context.Context, org, url string) (bool, error) {
+	return c.orgHooks(ctx, org).removeAt(url)
+}
+
+func (c *client) repoHooks(ctx context.Context, repo string) hooks {
 	owner, name := forge.Split(repo)
 	api := c.api(ctx)
 	return hooks{
@@ -64,10 +81,10 @@ func (c *client) SetWebhook(ctx context.Context, repo string, webhook forge.Webh
 			return api.CreateRepoHook(owner, name, hook)
 		},
 		remove: func(id int64) (*sdk.Response, error) { return api.DeleteRepoHook(owner, name, id) },
-	}.set(webhook)
+	}
 }
 
-func (c *client) SetGroupWebhook(ctx context.Context, org string, webhook forge.Webhook) (added bool, _ error) {
+func (c *client) orgHooks(ctx context.Context, org string) hooks {
 	api := c.api(ctx)
 	return hooks{
 		list: func(page sdk.ListHooksOptions) ([]*sdk.Hook, *sdk.Response, error) {
@@ -77,7 +94,7 @@ func (c *client) SetGroupWebhook(ctx context.Context, org string, webhook forge.
 			return api.CreateOrgHook(org, hook)
 		},
 		remove: func(id int64) (*sdk.Response, error) { return api.DeleteOrgHook(org, id) },
-	}.set(webhook)
+	}
 }
 
 // hooks are those of a repository or an organisation.
@@ -87,11 +104,17 @@ type hooks struct {
 	remove func(id int64) (*sdk.Response, error)
 }
 
-// set replaces an existing hook, because editing one does not change its secret.
-func (h hooks) set(webhook forge.Webhook) (added bool, _ error) {
-	existing, err := allPages(func(page sdk.ListOptions) ([]*sdk.Hook, *sdk.Response, error) {
+// at returns the hooks that have an address.
+func (h hooks) at(url string) ([]*sdk.Hook, error) {
+	all, err := allPages(func(page sdk.ListOptions) ([]*sdk.Hook, *sdk.Response, error) {
 		return h.list(sdk.ListHooksOptions{ListOptions: page})
 	})
+	return slices.DeleteFunc(all, func(hook *sdk.Hook) bool { return hook.Config["url"] != url }), err
+}
+
+// set replaces an existing hook, because editing one does not change its secret.
+func (h hooks) set(webhook forge.Webhook) (added bool, _ error) {
+	existing, err := h.at(webhook.URL)
 	if err != nil {
 		return false, err
 	}
@@ -103,12 +126,25 @@ func (h hooks) set(webhook forge.Webhook) (added bool, _ error) {
 		},
 		Config: map[string]string{"url": webhook.URL, "secret": webhook.Secret, "content_type": "json"},
 	})
-	added = true
-	for _, hook := range existing {
-		if err == nil && hook.Config["url"] == webhook.URL {
-			added = false
-			_, err = h.remove(hook.ID)
+	if err != nil {
+		return false, err
+	}
+	return len(existing) == 0, h.removeAll(existing)
+}
+
+func (h hooks) removeAt(url string) (removed bool, _ error) {
+	existing, err := h.at(url)
+	if err != nil {
+		return false, err
+	}
+	return len(existing) > 0, h.removeAll(existing)
+}
+
+func (h hooks) removeAll(unwanted []*sdk.Hook) error {
+	for _, hook := range unwanted {
+		if _, err := h.remove(hook.ID); err != nil {
+			return err
 		}
 	}
-	return added, err
+	return nil
 }

@@ -61,20 +61,40 @@ func (c *client) SetGroupWebhook(ctx context.Context, organisation string, webho
 	return c.setHook(ctx, "orgs/"+organisation+"/hooks", webhook)
 }
 
-// setHook serves repositories and organisations, whose hooks differ only in their path.
-func (c *client) setHook(ctx context.Context, path string, webhook forge.Webhook) (added bool, _ error) {
-	send := func(method, path string, body, answer any) (*gh.Response, error) {
-		request, err := c.api.NewRequest(method, path, body)
-		if err != nil {
-			return nil, err
-		}
-		return c.api.Do(ctx, request, answer)
+func (c *client) RemoveWebhook(ctx context.Context, repo, url string) (bool, error) {
+	return c.removeHook(ctx, "repos/"+repo+"/hooks", url)
+}
+
+func (c *client) RemoveGroupWebhook(ctx context.Context, organisation, url string) (bool, error) {
+	return c.removeHook(ctx, "orgs/"+organisation+"/hooks", url)
+}
+
+// send serves repositories and organisations alike, whose hooks differ only in their path.
+func (c *client) send(ctx context.Context, method, path string, body, answer any) (*gh.Response, error) {
+	request, err := c.api.NewRequest(method, path, body)
+	if err != nil {
+		return nil, err
 	}
+	return c.api.Do(ctx, request, answer)
+}
+
+// findHook returns the path of the listed hook that has an address, or nothing.
+func (c *client) findHook(ctx context.Context, list, url string) (path string, _ error) {
 	hooks, err := allPages(func(page gh.ListOptions) (hooks []*gh.Hook, response *gh.Response, err error) {
-		response, err = send(http.MethodGet,
-			fmt.Sprintf("%s?per_page=%d&page=%d", path, page.PerPage, max(page.Page, 1)), nil, &hooks)
+		response, err = c.send(ctx, http.MethodGet,
+			fmt.Sprintf("%s?per_page=%d&page=%d", list, page.PerPage, max(page.Page, 1)), nil, &hooks)
 		return hooks, response, err
 	})
+	for _, hook := range hooks {
+		if hook.GetConfig().GetURL() == url {
+			return fmt.Sprint(list, "/", hook.GetID()), err
+		}
+	}
+	return "", err
+}
+
+func (c *client) setHook(ctx context.Context, list string, webhook forge.Webhook) (added bool, _ error) {
+	existing, err := c.findHook(ctx, list, webhook.URL)
 	if err != nil {
 		return false, err
 	}
@@ -83,13 +103,20 @@ func (c *client) setHook(ctx context.Context, path string, webhook forge.Webhook
 		Events: []string{"pull_request", "issue_comment", "pull_request_review_comment", "push", "merge_group"},
 		Config: &gh.HookConfig{URL: &webhook.URL, Secret: &webhook.Secret, ContentType: new("json")},
 	}
-	for _, hook := range hooks {
-		if hook.GetConfig().GetURL() == webhook.URL {
-			_, err := send(http.MethodPatch, fmt.Sprint(path, "/", hook.GetID()), wanted, nil)
-			return false, err
-		}
+	if existing != "" {
+		_, err = c.send(ctx, http.MethodPatch, existing, wanted, nil)
+		return false, err
 	}
 	wanted.Name = new("web")
-	_, err = send(http.MethodPost, path, wanted, nil)
+	_, err = c.send(ctx, http.MethodPost, list, wanted, nil)
+	return true, err
+}
+
+func (c *client) removeHook(ctx context.Context, list, url string) (removed bool, _ error) {
+	existing, err := c.findHook(ctx, list, url)
+	if err != nil || existing == "" {
+		return false, err
+	}
+	_, err = c.send(ctx, http.MethodDelete, existing, nil, nil)
 	return true, err
 }

@@ -46,29 +46,65 @@ func (c *client) Repositories(ctx context.Context, group string) (names []string
 	return names, err
 }
 
+func projectHooks(repo string) string { return "projects/" + gl.PathEscape(repo) + "/hooks" }
+
+func groupHooks(group string) string { return "groups/" + gl.PathEscape(group) + "/hooks" }
+
 func (c *client) SetWebhook(ctx context.Context, repo string, webhook forge.Webhook) (bool, error) {
-	return c.setHook(ctx, fmt.Sprintf("projects/%s/hooks", gl.PathEscape(repo)), webhook)
+	return c.setHook(ctx, projectHooks(repo), webhook)
 }
 
 func (c *client) SetGroupWebhook(ctx context.Context, group string, webhook forge.Webhook) (bool, error) {
-	return c.setHook(ctx, fmt.Sprintf("groups/%s/hooks", gl.PathEscape(group)), webhook)
+	return c.setHook(ctx, groupHooks(group), webhook)
 }
 
-// setHook builds its own requests, because the library does not know signing tokens.
-func (c *client) setHook(ctx context.Context, path string, webhook forge.Webhook) (bool, error) {
-	hooks, err := allPages(func(page gl.ListOptions) (hooks []*gl.ProjectHook, response *gl.Response, _ error) {
-		request, err := c.api.NewRequest(http.MethodGet, path, &page, []gl.RequestOptionFunc{gl.WithContext(ctx)})
-		if err == nil {
-			response, err = c.api.Do(request, &hooks)
-		}
+func (c *client) RemoveWebhook(ctx context.Context, repo, url string) (bool, error) {
+	return c.removeHook(ctx, projectHooks(repo), url)
+}
+
+func (c *client) RemoveGroupWebhook(ctx context.Context, group, url string) (bool, error) {
+	return c.removeHook(ctx, groupHooks(group), url)
+}
+
+// send builds a request about hooks itself, because the library does not know signing tokens.
+func (c *client) send(ctx context.Context, method, path string, body, answer any) (*gl.Response, error) {
+	request, err := c.api.NewRequest(method, path, body, []gl.RequestOptionFunc{gl.WithContext(ctx)})
+	if err != nil {
+		return nil, err
+	}
+	return c.api.Do(request, answer)
+}
+
+// findHook returns the path of the listed hook that has an address, or nothing.
+func (c *client) findHook(ctx context.Context, list, url string) (path string, _ error) {
+	hooks, err := allPages(func(page gl.ListOptions) (hooks []*gl.ProjectHook, response *gl.Response, err error) {
+		response, err = c.send(ctx, http.MethodGet, list, &page, &hooks)
 		return hooks, response, err
 	})
-	if err != nil {
+	for _, hook := range hooks {
+		if hook.URL == url {
+			return fmt.Sprint(list, "/", hook.ID), err
+		}
+	}
+	return "", err
+}
+
+func (c *client) removeHook(ctx context.Context, list, url string) (removed bool, _ error) {
+	existing, err := c.findHook(ctx, list, url)
+	if err != nil || existing == "" {
 		return false, err
 	}
-	method := http.MethodPost
-	if i := slices.IndexFunc(hooks, func(hook *gl.ProjectHook) bool { return hook.URL == webhook.URL }); i >= 0 {
-		method, path = http.MethodPut, fmt.Sprintf("%s/%d", path, hooks[i].ID)
+	_, err = c.send(ctx, http.MethodDelete, existing, nil, nil)
+	return true, err
+}
+
+func (c *client) setHook(ctx context.Context, list string, webhook forge.Webhook) (added bool, _ error) {
+	method := http.MethodPut
+	path, err := c.findHook(ctx, list, webhook.URL)
+	if err != nil {
+		return false, err
+	} else if path == "" {
+		method, path = http.MethodPost, list
 	}
 	secretField := "token"
 	if strings.HasPrefix(webhook.Secret, signingPrefix) {
@@ -79,14 +115,10 @@ func (c *client) setHook(ctx context.Context, path string, webhook forge.Webhook
 		"merge_requests_events": true, "note_events": true, "pipeline_events": true,
 		"push_events": true, "tag_push_events": true,
 	}
-	request, err := c.api.NewRequest(method, path, wanted, []gl.RequestOptionFunc{gl.WithContext(ctx)})
-	if err != nil {
-		return false, err
-	}
 	var saved struct {
 		Signed bool `json:"signing_token_present"`
 	}
-	if _, err = c.api.Do(request, &saved); err == nil && secretField == "signing_token" && !saved.Signed {
+	if _, err = c.send(ctx, method, path, wanted, &saved); err == nil && secretField == "signing_token" && !saved.Signed {
 		err = &forge.Error{
 			Status:  http.StatusBadRequest,
 			Message: "this GitLab ignores signing tokens; use a secret without the prefix " + signingPrefix,

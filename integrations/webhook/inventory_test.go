@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -354,4 +355,32 @@ func TestOnlyTheIssueThatASectionExemptsIsDismissed(t *testing.T) {
 	w.issueAt("mended.py", store.Fixed)
 	w.pushAndTell("main", files{"exempt.py": fmt.Sprintf(route, `"ls"`)})
 	w.issueAt("exempt.py", store.Fixed)
+}
+
+func TestIssueThatOnlyEarlierSettingsFindIsNotFixed(t *testing.T) {
+	const (
+		route = "import shop\nfrom flask import request\n\ndef one():\n    shop.run(%s)\n\ndef two():\n    shop.run(%s)\n"
+		sink  = "taint: {sinks: [{call: shop.run, rule: sql-injection}]}\n"
+	)
+	w := watch(t, forgetest.NewGitHub(t), "")
+	w.start()
+	wantAfter := func(change files, want string) {
+		t.Helper()
+		w.pushAndTell("main", change)
+		w.idle()
+		var states []string
+		for _, issue := range w.issues("") {
+			states = append(states, fmt.Sprint(issue.Line, " ", issue.State))
+		}
+		if slices.Sort(states); strings.Join(states, ", ") != want {
+			t.Fatalf("got %q, want %q", states, want)
+		}
+	}
+	const first, second, harmless = `request.args["a"]`, `request.args["b"]`, `"x"`
+	wantAfter(files{".vetdiff.yml": sink, "a.py": fmt.Sprintf(route, first, second)}, "5 open, 8 open")
+	wantAfter(files{".vetdiff.yml": "# none\n", "a.py": fmt.Sprintf(route, first, harmless)}, "5 dismissed, 8 fixed")
+	wantAfter(files{"a.py": fmt.Sprintf(route, first, harmless) + "# edited\n"}, "5 dismissed, 8 fixed")
+	wantAfter(files{".vetdiff.yml": sink}, "5 open, 8 fixed")
+	wantAfter(files{".vetdiff.yml": "# none\n"}, "5 dismissed, 8 fixed")
+	wantAfter(files{"a.py": fmt.Sprintf(route, harmless, harmless)}, "5 fixed, 8 fixed")
 }

@@ -117,11 +117,16 @@ func (s *scan) survey(ctx context.Context, pushes []string) error {
 	return s.surveyDefaultBranch(ctx)
 }
 
-// check runs the engine under the default branch's settings.
-func (s *scan) check(ctx context.Context, order Order) (*report.Report, error) {
+// inBackground runs the engine on the clone, under the operator's policy.
+func (s *scan) inBackground(ctx context.Context, order Order) (*report.Report, error) {
 	order.Dir, order.Background = s.clone.Dir, true
 	order.Policy, order.RuleFolders = s.Policy.settings, s.Policy.RuleFolders
-	found, err := reviewInChild(ctx, s.ReviewCommand, order)
+	return reviewInChild(ctx, s.ReviewCommand, order)
+}
+
+// check is inBackground for a run whose failures are the scan's own.
+func (s *scan) check(ctx context.Context, order Order) (*report.Report, error) {
+	found, err := s.inBackground(ctx, order)
 	if err != nil || len(found.Failures) == 0 {
 		return found, err
 	}

@@ -69,6 +69,9 @@ func (s *scan) surveyDefaultBranch(ctx context.Context) error {
 		}
 	}
 	survey.Covers = func(rule, path string) bool { return (affected == nil || affected[path]) && covered(rule, path) }
+	if survey.Unsought, err = s.unsought(ctx, vanished(survey, slices.Concat(earlier, s.merged))); err != nil {
+		return err
+	}
 	s.blame(ctx, survey.Sightings, earlier)
 	for i, sighting := range survey.Sightings {
 		// A secret has alerted with its commit, so renaming its file raises no second alert.
@@ -153,15 +156,15 @@ const maxBlamedFiles = 200
 
 // blame gives the issues that are new to the default branch the author of their line, the worst first.
 func (s *scan) blame(ctx context.Context, sightings []store.Sighting, earlier []store.Seen) {
-	known := map[[2]string]bool{}
+	known := map[place]bool{}
 	for _, each := range earlier {
-		known[[2]string{each.Stem, each.Path}] = true
+		known[place{each.Stem, each.Path}] = true
 	}
 	slices.SortStableFunc(sightings, func(a, b store.Sighting) int { return int(b.Severity) - int(a.Severity) })
 	var paths []string
 	inFile := map[string][]*store.Sighting{}
 	for i, each := range sightings {
-		if !known[[2]string{report.Stem(each.Fingerprint), each.Path}] {
+		if !known[place{report.Stem(each.Fingerprint), each.Path}] {
 			if inFile[each.Path] = append(inFile[each.Path], &sightings[i]); len(inFile[each.Path]) == 1 {
 				paths = append(paths, each.Path)
 			}

@@ -70,7 +70,7 @@ func (q Queries) MergedBefore(ctx context.Context, repo string, began time.Time)
 // Those that it did not look for pass to the default branch, so that they do not count as fixed.
 func (s *Store) HandOver(ctx context.Context, survey Survey, merged []Seen) error {
 	return inBatches(ctx, s, survey.Repo, merged, func(q Queries, each Seen) error {
-		if why := survey.Unexamined[each.Subject]; why != "" || !survey.Covers(each.Rule, each.Path) {
+		if why := survey.whyUnseen(each); why != "" || !survey.Covers(each.Rule, each.Path) {
 			if err := q.exec(ctx, `INSERT INTO vetdiff_sightings VALUES ($1, $2, $3, '', $4, 0) ON CONFLICT DO NOTHING`,
 				each.ID, DefaultBranch, survey.Repo, Text(why)); err != nil {
 				return err

@@ -65,8 +65,18 @@ type Survey struct {
 	// Unexamined holds the reason for each subject that the settings kept the survey from looking at.
 	// An earlier sighting of one stays, as ignored for that reason, since nobody is known to have fixed it.
 	Unexamined map[report.Subject]string
+	// Unsought holds the ids of the issues that only earlier settings find. They stay in the same way.
+	Unsought map[int64]bool
 	// By and Reason go on the records that the survey fixes, or finds ignored.
 	By, Reason string
+}
+
+// whyUnseen returns the reason why an issue that the survey did not see is not fixed, if there is one.
+func (s Survey) whyUnseen(earlier Seen) string {
+	if s.Unsought[earlier.ID] {
+		return "the settings no longer look for it"
+	}
+	return s.Unexamined[earlier.Subject]
 }
 
 // surveyBatch keeps each transaction short, since on SQLite deliveries wait for it.
@@ -89,7 +99,7 @@ func (s *Store) Record(ctx context.Context, survey Survey) error {
 	}
 	missed := slices.DeleteFunc(earlier, func(e Seen) bool { return seen[e.ID] || !survey.Covers(e.Rule, e.Path) })
 	return inBatches(ctx, s, survey.Repo, missed, func(q Queries, each Seen) error {
-		why := survey.Unexamined[each.Subject]
+		why := survey.whyUnseen(each)
 		if why == "" {
 			return q.lapse(ctx, each, survey.By, survey.Reason)
 		}
@@ -234,6 +244,8 @@ type Seen struct {
 	ID           int64
 	Source       Source
 	Stem, Commit string
+	// SeenAt is the commit in which a check last found the issue.
+	SeenAt string
 	// InHistory says that the scan of commits sees it too, as it does a secret.
 	InHistory bool
 }
@@ -245,9 +257,10 @@ func (q Queries) Sightings(ctx context.Context, repo string, source Source) ([]S
 
 func (q Queries) sightings(ctx context.Context, which string, args ...any) ([]Seen, error) {
 	return list(ctx, q, func(s *Seen) []any {
-		return []any{&s.ID, &s.Source, &s.Stem, &s.Rule, &s.Path, &s.Commit, &s.InHistory}
+		return []any{&s.ID, &s.Source, &s.Stem, &s.Rule, &s.Path, &s.Commit, &s.SeenAt, &s.InHistory}
 	}, `
 SELECT s.issue, s.source, i.stem, i.rule, i.path, s.commit_id,
+  COALESCE((SELECT d.seen_at FROM vetdiff_details d WHERE d.issue = s.issue), ''),
   EXISTS (SELECT 1 FROM vetdiff_sightings c WHERE c.issue = s.issue AND c.source = -1)
 FROM vetdiff_sightings s JOIN vetdiff_issues i ON i.id = s.issue
 WHERE `+which, args...)

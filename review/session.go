@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
+
+	"github.com/sourcegraph/conc"
 
 	"github.com/vetdiff/vetdiff/review/internal/change"
 	"github.com/vetdiff/vetdiff/review/internal/check"
@@ -13,10 +16,14 @@ import (
 	"github.com/vetdiff/vetdiff/review/internal/document"
 	"github.com/vetdiff/vetdiff/review/internal/finding"
 	"github.com/vetdiff/vetdiff/review/internal/ledger"
+	"github.com/vetdiff/vetdiff/review/internal/ruleset"
 	"github.com/vetdiff/vetdiff/review/internal/settings"
 	"github.com/vetdiff/vetdiff/review/internal/tree"
 	"github.com/vetdiff/vetdiff/review/internal/triage"
 	"github.com/vetdiff/vetdiff/review/report"
+	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
 // session holds what the stages of one review share. It must be closed.
@@ -32,6 +39,8 @@ type session struct {
 	// parents holds a tree for each of the change's parents.
 	parents    []*tree.Tree
 	closePacks func()
+	// ahead is the reading that was started before anything asked for it.
+	ahead conc.WaitGroup
 }
 
 func open(ctx context.Context, request Request) (*session, error) {
@@ -64,7 +73,23 @@ func open(ctx context.Context, request Request) (*session, error) {
 	}
 	base, files := s.parent(0)
 	s.head = check.Head(s.reader.Open(changed.Head), base, files)
+	if base != nil && slices.ContainsFunc(files, s.mayLeadElsewhere) {
+		s.ahead.Go(s.head.Tree.ReadAhead)
+	}
 	return s, nil
+}
+
+// mayLeadElsewhere reports whether a rule for the whole change is likely to follow names from a file into others.
+func (s *session) mayLeadElsewhere(file change.File) bool {
+	language := syntax.Detect(file.Path, nil)
+	if language == "" || language.IsDocument() || source.RoleOf(file.Path) == source.Test {
+		return false
+	}
+	return slices.ContainsFunc(s.settings.Rules.Packs, func(pack ruleset.Pack) bool {
+		return slices.ContainsFunc(pack.ChangeRules, func(each *rule.Rule) bool {
+			return slices.Contains(each.Languages, language)
+		})
+	})
 }
 
 func openChange(ctx context.Context, request Request) (changed *change.Change, err error) {
@@ -153,4 +178,5 @@ func (s *session) close() {
 	s.closePacks()
 	s.reader.Close(s.head.Tree)
 	s.change.Close()
+	s.ahead.Wait()
 }

@@ -186,7 +186,7 @@ func (p *Program) candidates(class *ir.Class, name string) []string {
 	language := class.Module.Language
 	if language == syntax.Go {
 		// A type implements an interface without naming it.
-		return p.declaring(p.mentioningAfter(language, name, ")"), name, ")")
+		return p.declaring(source.MentioningAfter(p.Tree, name, p.Mentioning(language, name), ")"), name, ")")
 	}
 	files := p.Mentioning(language, name)
 	named := map[string]bool{}
@@ -247,12 +247,20 @@ func namesAsBase(text, name string) bool {
 		header := text[max(0, at-longestHeader):at]
 		header = header[strings.LastIndexAny(header, "{};")+1:]
 		for _, keyword := range []string{"class ", "interface ", "object ", "record ", "struct ", "impl", "include "} {
-			if start := strings.LastIndex(header, keyword); start >= 0 && !strings.Contains(header[start:], "def ") {
+			start := strings.LastIndex(header, keyword)
+			if start >= 0 && !strings.Contains(header[start:], "def ") && !endsInString(header[:start]) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// endsInString reports whether the last line of a text leaves a quote open, as a sentence in a translation does.
+func endsInString(text string) bool {
+	line := text[strings.LastIndexByte(text, '\n')+1:]
+	return strings.Count(line, "'")%2 == 1 && !strings.Contains(line, `"`) ||
+		strings.Count(line, `"`)%2 == 1 && !strings.Contains(line, "'")
 }
 
 func (p *Program) classesOf(file string) []*ir.Class {

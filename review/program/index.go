@@ -72,18 +72,6 @@ func (p *Program) Mentioning(language syntax.Language, name string) []string {
 	})
 }
 
-// mentioningAfter is Mentioning for a name that follows one of some keywords. The list is the caller's own.
-func (p *Program) mentioningAfter(language syntax.Language, name string, keywords ...string) (files []string) {
-	if name == "" || !source.IsNamePart(name[0]) {
-		return slices.Clone(p.Mentioning(language, name))
-	}
-	for _, keyword := range keywords {
-		files = append(files, p.Tree.Mentioning(keyword+" "+name, p.Mentioning(language, name))...)
-	}
-	slices.Sort(files)
-	return slices.Compact(files)
-}
-
 // Users lists the files that may use a name. If within is set, only that file or the files of that folder can.
 func (p *Program) Users(language syntax.Language, name, within string) []string {
 	switch {
@@ -102,18 +90,21 @@ func (p *Program) Users(language syntax.Language, name, within string) []string 
 func (p *Program) declaring(files []string, name string, keywords ...string) []string {
 	return slices.DeleteFunc(slices.Clone(files), func(path string) bool {
 		return !source.Remember(p.memo, declaresKey{path, name, strings.Join(keywords, "|")}, func() (found bool) {
-			p.Tree.Borrow(path, func(file *source.File) {
-				for at := range source.Words(file.String(), name) {
-					before := strings.TrimRight(file.String()[:at], " \t")
-					isApart := len(before) < at || strings.HasSuffix(before, ")")
-					found = found || isApart && slices.ContainsFunc(keywords, func(keyword string) bool {
-						return strings.HasSuffix(before, keyword)
-					})
-				}
-			})
+			p.Tree.Borrow(path, func(file *source.File) { found = follows(file.String(), name, keywords) })
 			return found
 		})
 	})
+}
+
+func follows(text, name string, keywords []string) bool {
+	for at := range source.Words(text, name) {
+		before := strings.TrimRight(text[:at], " \t")
+		isApart := len(before) < at || strings.HasSuffix(before, ")")
+		if isApart && slices.ContainsFunc(keywords, func(word string) bool { return strings.HasSuffix(before, word) }) {
+			return true
+		}
+	}
+	return false
 }
 
 type declaresKey struct{ path, name, keywords string }

@@ -51,7 +51,8 @@ type definingKey string
 func (l php) defining(name string) []string {
 	keywords := []string{"function", "class", "interface", "trait"}
 	return source.Remember(l.memo, definingKey(name), func() []string {
-		return slices.DeleteFunc(l.mentioningAfter(syntax.PHP, name, keywords...), func(path string) bool {
+		files := source.MentioningAfter(l.Tree, name, l.Mentioning(syntax.PHP, name), keywords...)
+		return slices.DeleteFunc(files, func(path string) bool {
 			defines := false
 			l.Tree.Borrow(path, func(file *source.File) {
 				text := file.String()

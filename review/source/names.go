@@ -11,6 +11,15 @@ func IsNamePart(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c >= 0x80
 }
 
+// Declares reports whether a word is one that opens the declaration of a name. A closing bracket opens a Go method's.
+func Declares(word string) bool {
+	switch word {
+	case "class", "const", "def", "func", "function", "interface", "trait", "type", "var", ")":
+		return true
+	}
+	return false
+}
+
 // Words yields each offset at which a text holds a word that is not part of a longer name.
 func Words(text, word string) iter.Seq[int] {
 	return func(yield func(int) bool) {

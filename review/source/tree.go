@@ -1,5 +1,7 @@
 package source
 
+import "slices"
+
 // Tree is a lazy, memoised view of one side of the change. It is safe for concurrent use.
 // A read that fails looks like a missing file here, and makes the review incomplete.
 //
@@ -16,12 +18,24 @@ type Tree interface {
 	List(dir string) []Entry
 	// Paths returns all files in order, less those in a work tree that git ignores. Do not change the list.
 	Paths() []string
-	// Mentioning returns those among some of Paths that may hold a name as a whole word. The name may follow another
-	// or a closing bracket, as in "def total". It misses no file, and a few of them may lack the name.
-	// Each file is read only for the first name.
+	// Mentioning returns those among some of Paths that may hold a name as a whole word. The phrase is the name, or
+	// a word that Declares and the name, as in "def total". It misses no file, and a few of them may lack the phrase.
+	// Each file is read only for the first phrase.
 	Mentioning(phrase string, among []string) []string
 	// Memo holds what rules have worked out about this tree.
 	Memo() *Memo
+}
+
+// MentioningAfter lists those of some files in which a name may follow one of some words that declare it.
+func MentioningAfter(tree Tree, name string, among []string, keywords ...string) (files []string) {
+	if name == "" || !IsNamePart(name[0]) {
+		return slices.Clone(among)
+	}
+	for _, keyword := range keywords {
+		files = append(files, tree.Mentioning(keyword+" "+name, among)...)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 // Entry is a file or folder of a Tree.

@@ -43,6 +43,10 @@ type Change struct {
 	wanted map[string]bool
 	// copies gives the blobs that are checked out, by id.
 	copies func() map[string]string
+	// listings holds a listing for each commit that a side stands on.
+	listings sync.Map
+	// stop ends the git commands that still run.
+	stop context.CancelFunc
 }
 
 // File is one changed file. OldPath is empty if it is new, and Path if it was deleted.
@@ -92,6 +96,7 @@ func (c *Change) ScanOnlyBlobs() { c.copies = func() map[string]string { return 
 // Close releases the git process.
 func (c *Change) Close() {
 	if c.store != nil {
+		c.stop()
 		c.store.Close()
 	}
 }
@@ -102,7 +107,8 @@ func open(ctx context.Context, repo git.Repo, fill func(*Change) error) (*Change
 	if err != nil {
 		return nil, err
 	}
-	c := &Change{ctx: ctx, repo: repo, store: store}
+	c := &Change{repo: repo, store: store}
+	c.ctx, c.stop = context.WithCancel(ctx)
 	c.copies = sync.OnceValue(func() map[string]string { return checkedOut(ctx, repo) })
 	if err := fill(c); err != nil {
 		c.Close()

@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/vetdiff/vetdiff/review/internal/objects"
 	"github.com/vetdiff/vetdiff/review/source"
@@ -26,10 +25,9 @@ type snapshot struct {
 	disk     Side
 
 	folders sync.Map
-	blobs   func() (map[string]string, error)
-	// isListed says that blobs has been called and has succeeded, so that it spares the walk to each file.
-	isListed atomic.Bool
-	added    func() map[string]map[string]bool
+	// committed spares the walk to each file, once it has been read.
+	committed *listing
+	added     func() map[string]map[string]bool
 }
 
 func (c *Change) newSnapshot(commit string, changes []File) *snapshot {
@@ -40,7 +38,7 @@ func (c *Change) newSnapshot(commit string, changes []File) *snapshot {
 			s.replaced[file.Path] = file.ID
 		}
 	}
-	s.added, s.blobs = sync.OnceValue(s.addedEntries), sync.OnceValues(s.listBlobs)
+	s.added, s.committed = sync.OnceValue(s.addedEntries), c.listingOf(commit)
 	return s
 }
 
@@ -83,10 +81,8 @@ func (s *snapshot) find(filePath string) (id string, err error) {
 	if id, replaced := s.replaced[filePath]; replaced {
 		return id, nil
 	}
-	if s.isListed.Load() {
-		if blobs, _ := s.blobs(); blobs[filePath] != "" {
-			return blobs[filePath], nil
-		}
+	if id := s.committed.blobID(filePath); id != "" && !s.removed[filePath] {
+		return id, nil
 	}
 	entries, err := s.folder(path.Dir(filePath))
 	entry := entries[path.Base(filePath)]

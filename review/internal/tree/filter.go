@@ -1,15 +1,19 @@
 package tree
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/source"
 )
 
-// nameFilter is a Bloom filter of a file's words, and of each pair of them in a row. A word is a name or a closing
-// bracket. The filter takes about an eighth of a large file's size, and holds no text.
-type nameFilter []uint64
+// nameFilter is a Bloom filter of a file's names, and of each pair of a word that declares and the name after it.
+// It takes about an eighth of a large file's size, and holds no text.
+type nameFilter []byte
+
+// elementBytes is the size of the part of a filter that holds all the bits of one name.
+const elementBytes = 8
 
 const spreader = 0x9E3779B97F4A7C15
 
@@ -41,26 +45,26 @@ func hashPhrase(phrase string) (_ uint64, hasHash bool) {
 }
 
 // place returns the element of the filter that a hash belongs to, and its four bits there.
-func (f nameFilter) place(hash uint64) (element *uint64, mask uint64) {
+func (f nameFilter) place(hash uint64) (element []byte, mask uint64) {
 	mask = 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63) | 1<<(hash>>40&63)
-	return &f[hash>>16&uint64(len(f)-1)], mask
+	return f[(hash>>16&uint64(len(f)/elementBytes-1))*elementBytes:], mask
 }
 
 func (f nameFilter) add(hash uint64) {
 	element, mask := f.place(hash)
-	*element |= mask
+	binary.LittleEndian.PutUint64(element, binary.LittleEndian.Uint64(element)|mask)
 }
 
 func (f nameFilter) mayHold(hash uint64) bool {
-	if len(f) == 0 {
+	if len(f) < elementBytes {
 		return false
 	}
 	element, mask := f.place(hash)
-	return *element&mask == mask
+	return binary.LittleEndian.Uint64(element)&mask == mask
 }
 
 func newNameFilter(text []byte) nameFilter {
-	filter := make(nameFilter, 1<<bits.Len(uint(min(len(text)/32, len(text)/128+32))))
+	filter := make(nameFilter, elementBytes<<bits.Len(uint(min(len(text)/32, len(text)/128+32))))
 	previous := uint64(0)
 	for at := 0; at < len(text); {
 		start := at
@@ -79,7 +83,9 @@ func newNameFilter(text []byte) nameFilter {
 		if filter.add(hash); previous != 0 {
 			filter.add(hashPair(previous, hash))
 		}
-		previous = hash
+		if previous = 0; source.Declares(string(text[start:at])) {
+			previous = hash
+		}
 	}
 	return filter
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/sourcegraph/conc"
+
 	"github.com/vetdiff/vetdiff/review/internal/change"
 	"github.com/vetdiff/vetdiff/review/internal/document"
 	"github.com/vetdiff/vetdiff/review/source/textfile"
@@ -17,6 +19,22 @@ type nameIndex struct {
 	// byBlob is shared by the sides, and may be kept between runs.
 	byBlob map[string]nameFilter
 	store  *filterStore
+}
+
+func (n *nameIndex) load() {
+	if n.byBlob == nil {
+		n.byBlob = n.store.load()
+	}
+}
+
+// ReadAhead fetches what the first search for a name will need: the kept index, and the list of all files.
+func (t *Tree) ReadAhead() {
+	var listing conc.WaitGroup
+	defer listing.Wait()
+	listing.Go(func() { _, _ = t.side.Paths() }) // Whoever needs the list gets the error.
+	t.reader.names.mu.Lock()
+	defer t.reader.names.mu.Unlock()
+	t.reader.names.load()
 }
 
 // Mentioning implements source.Tree.
@@ -44,9 +62,7 @@ func (t *Tree) Mentioning(phrase string, among []string) (found []string) {
 // index finds the filters of some files.
 func (t *Tree) index(paths []string) {
 	index := &t.reader.names
-	if index.byBlob == nil {
-		index.byBlob = index.store.load()
-	}
+	index.load()
 	unread := slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		_, isKnown := t.filters[path]
 		if !isKnown {

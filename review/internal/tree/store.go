@@ -1,10 +1,8 @@
 package tree
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/gob"
 	"fmt"
 	"hash/crc32"
 	"os"
@@ -24,7 +22,7 @@ type filterStore struct {
 
 const (
 	// filterVersion must change whenever a filter's bits would.
-	filterVersion = 1
+	filterVersion = 2
 	// fewestAdded is how many new filters cost more to make again than the file does to write.
 	fewestAdded = 24
 	// unusedFor is how long a repository's file is kept after it was last written.
@@ -51,25 +49,47 @@ func (s *filterStore) noteAdded() {
 
 func (s *filterStore) isWorthSaving() bool { return s != nil && s.added >= fewestAdded }
 
-// load returns no filters unless the file is whole. It ends in a checksum of the rest.
+// load returns no filters unless the file is whole. It holds each blob id and each filter after its length, and ends
+// in a checksum of the rest.
 func (s *filterStore) load() map[string]nameFilter {
 	filters := map[string]nameFilter{}
 	content, _ := os.ReadFile(s.path())
 	end := len(content) - crc32.Size
-	if end < 0 || crc32.ChecksumIEEE(content[:end]) != binary.BigEndian.Uint32(content[end:]) ||
-		gob.NewDecoder(bytes.NewReader(content[:end])).Decode(&filters) != nil {
-		return map[string]nameFilter{}
+	if end < 0 || crc32.ChecksumIEEE(content[:end]) != binary.BigEndian.Uint32(content[end:]) {
+		return filters
+	}
+	for rest := content[:end]; len(rest) > 0; {
+		var blob, filter []byte
+		blob, rest = cutRecord(rest)
+		filter, rest = cutRecord(rest)
+		filters[string(blob)] = filter
 	}
 	return filters
 }
 
+func appendRecord(content, record []byte) []byte {
+	return append(binary.AppendUvarint(content, uint64(len(record))), record...)
+}
+
+// cutRecord returns nothing at all if the length is wrong.
+func cutRecord(content []byte) (record, rest []byte) {
+	length, size := binary.Uvarint(content)
+	if size <= 0 || length > uint64(len(content)-size) {
+		return nil, nil
+	}
+	return content[size:][:length], content[size:][length:]
+}
+
 func (s *filterStore) save(filters map[string]nameFilter) {
-	var content bytes.Buffer
 	path := s.path()
-	if path == "" || os.MkdirAll(s.cacheDir, 0o700) != nil || gob.NewEncoder(&content).Encode(filters) != nil {
+	if path == "" || os.MkdirAll(s.cacheDir, 0o700) != nil {
 		return
 	}
-	_ = atomicfile.Write(path, binary.BigEndian.AppendUint32(content.Bytes(), crc32.ChecksumIEEE(content.Bytes())), 0o600)
+	var content []byte
+	for blob, filter := range filters {
+		content = appendRecord(appendRecord(content, []byte(blob)), filter)
+	}
+	_ = atomicfile.Write(path, binary.BigEndian.AppendUint32(content, crc32.ChecksumIEEE(content)), 0o600)
 	others, _ := os.ReadDir(s.cacheDir)
 	for _, other := range others {
 		if info, err := other.Info(); err == nil && time.Since(info.ModTime()) > unusedFor {

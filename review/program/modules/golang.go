@@ -2,6 +2,7 @@ package modules
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -34,32 +35,51 @@ func GoPackage(tree source.Tree, from, importPath string) string {
 }
 
 type (
-	declarationsKey string
-	declaration     struct {
-		receiver, name string
+	packageFilesKey string
+	declarationsKey struct{}
+	declaration     struct{ receiver, name string }
+	declaringKey    struct {
+		dir string
+		declaration
 	}
 )
 
 // GoFilesDeclaring lists the files of a package that may declare a name, or a method of a receiver's type.
 // It parses none of them.
 func GoFilesDeclaring(tree source.Tree, dir, receiver, name string) []string {
-	return source.Remember(tree.Memo(), declarationsKey(dir), func() map[declaration][]string {
-		files := map[declaration][]string{}
-		for _, e := range tree.List(dir) {
-			if e.IsDir || !strings.HasSuffix(e.Name, ".go") || strings.HasSuffix(e.Name, "_test.go") {
-				continue
-			}
-			tree.Borrow(path.Join(dir, e.Name), func(file *source.File) {
-				if file == nil {
-					return
-				}
-				for declared := range declarations(file.String()) {
-					files[declared] = append(files[declared], file.Path)
-				}
+	wanted := declaration{receiver, name}
+	lacks := func(filePath string) bool {
+		var declared map[declaration]bool
+		tree.Borrow(filePath, func(file *source.File) {
+			declared = source.Remember(&file.Memo, declarationsKey{}, func() map[declaration]bool {
+				return declarations(file.String())
 			})
+		})
+		return !declared[wanted]
+	}
+	return source.Remember(tree.Memo(), declaringKey{dir, wanted}, func() []string {
+		mentioning := tree.Mentioning(name, packageFiles(tree, dir))
+		if receiver != "" {
+			return slices.DeleteFunc(tree.Mentioning(") "+name, mentioning), lacks)
+		}
+		// Most files that have the name only use it. They are read only if it may be declared in a group.
+		files := source.MentioningAfter(tree, name, mentioning, "func", "type", "var", "const")
+		if files = slices.DeleteFunc(files, lacks); len(files) > 0 {
+			return files
+		}
+		return slices.DeleteFunc(mentioning, lacks)
+	})
+}
+
+func packageFiles(tree source.Tree, dir string) []string {
+	return source.Remember(tree.Memo(), packageFilesKey(dir), func() (files []string) {
+		for _, e := range tree.List(dir) {
+			if !e.IsDir && strings.HasSuffix(e.Name, ".go") && !strings.HasSuffix(e.Name, "_test.go") {
+				files = append(files, path.Join(dir, e.Name))
+			}
 		}
 		return files
-	})[declaration{receiver, name}]
+	})
 }
 
 // declarations reads the lines that start with a keyword. Only func may be indented: the others then declare locals.

@@ -26,7 +26,7 @@ func dialect(language func() unsafe.Pointer, rows func() []g.Row) *g.Grammar {
 		ImportLines: []string{"import ", "import{", "import\"", "import'", "import*", "export * ", "export {", "export type {"},
 		Loaders:     []string{"require", "import"},
 		Bodies: g.Bodies{
-			Find: bodies.Braced, Empty: "{}", Before: "function f()", Keeps: []string{"require", "import"},
+			Find: bodies.Braced, Empty: "{}", Before: "function f()", Keeps: []string{"require(", "import("},
 		},
 	}
 }

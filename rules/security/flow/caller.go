@@ -199,7 +199,7 @@ func (k caller) resultOf(c *call) *value.Value {
 	}
 	switch {
 	case c.row(model.Exit) != nil:
-		k.control().jump(&k.jumps.thrown)
+		k.control().throw()
 		return value.Harmless
 	case c.callee.IsEnumeration(), c.receiver().IsEnumeration() && c.callee.Entity == nil:
 		return value.Harmless

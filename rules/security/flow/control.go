@@ -54,7 +54,7 @@ func (c control) statementValue(node *ir.Node) *value.Value {
 		return value.Unknown
 	case ir.Throw:
 		c.eval(node.At(0))
-		c.jump(&c.jumps.thrown)
+		c.throw()
 	case ir.Break:
 		c.jump(&c.jumps.breaks)
 	case ir.Continue:
@@ -221,6 +221,8 @@ func (c control) jump(to *value.State) {
 	to.Join(c.state)
 	c.state.Reached = false
 }
+
+func (c control) throw() { c.jump(&c.jumps.thrown) }
 
 func (c control) leave(node *ir.Node, result *value.Value) {
 	if !c.state.Reached {

@@ -22,7 +22,8 @@ type frame struct {
 	detailed int
 
 	state value.State
-	jumps jumps
+	// jumps is nil until a statement is run. Most frames only evaluate a definition or a type.
+	jumps *jumps
 	// statement and test say where the run is, for the rows' conditions.
 	statement, test *ir.Node
 	// pending holds the functions that were made here and that nothing has run yet.
@@ -36,13 +37,19 @@ type frame struct {
 func (f *frame) binder() binder       { return binder{f} }
 func (f *frame) caller() caller       { return caller{f} }
 func (f *frame) combiner() combiner   { return combiner{f} }
-func (f *frame) control() control     { return control{f} }
 func (f *frame) inspector() inspector { return inspector{f} }
 func (f *frame) invoker() invoker     { return invoker{f} }
 func (f *frame) library() library     { return library{f} }
 func (f *frame) selector() selector   { return selector{f} }
 func (f *frame) typer() typer         { return typer{f} }
 func (f *frame) writer() writer       { return writer{f} }
+
+func (f *frame) control() control {
+	if f.jumps == nil {
+		f.jumps = &jumps{}
+	}
+	return control{f}
+}
 
 // selfSlot is where the state keeps the method's object. The variables follow.
 const selfSlot = 0

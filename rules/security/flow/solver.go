@@ -44,6 +44,8 @@ type Solver struct {
 	ctx     context.Context
 	names   *resolver
 	units   map[*ir.Module]*unit
+	// rows holds the rows for each path that has been looked up in a table.
+	rows map[*model.Table]map[string][]*model.Row
 
 	summaries map[summaryKey]*record
 	// running holds the summaries that are being computed, outermost first.
@@ -59,7 +61,7 @@ type Solver struct {
 func NewSolver(ctx context.Context, linked *program.Program, known *model.Model) *Solver {
 	s := &Solver{
 		program: linked, model: known, ctx: ctx, units: map[*ir.Module]*unit{}, summaries: map[summaryKey]*record{},
-		Unfollowed: map[string]bool{},
+		rows: map[*model.Table]map[string][]*model.Row{}, Unfollowed: map[string]bool{},
 	}
 	s.names = newResolver(s)
 	return s
@@ -220,7 +222,11 @@ type unit struct {
 func (s *Solver) unitOf(module *ir.Module) *unit {
 	u := s.units[module]
 	if u == nil {
-		u = &unit{table: s.model.For(module.Language), rows: map[string][]*model.Row{}}
+		table := s.model.For(module.Language)
+		if s.rows[table] == nil {
+			s.rows[table] = map[string][]*model.Row{}
+		}
+		u = &unit{table: table, rows: s.rows[table]}
 		u.isTest = model.RunsTests(module.Path, module.Source)
 		if s.model.Matches != nil {
 			u.matches = s.model.Matches(s.program.Tree, module.Path)

@@ -31,14 +31,17 @@ func (s *substitution) through(before, within *value.Step) *value.Step {
 }
 
 // flows returns what one flow of the summary is in the caller.
-func (s *substitution) flows(inner value.Flow) (flows []value.Flow) {
+func (s *substitution) flows(inner value.Flow) []value.Flow { return s.appendFlows(nil, inner) }
+
+func (s *substitution) appendFlows(flows []value.Flow, inner value.Flow) []value.Flow {
 	if inner.Slot == 0 {
 		if inner.Label != model.Deferred {
 			inner.Last = s.through(nil, inner.Last)
 		}
-		return []value.Flow{inner}
+		return append(flows, inner)
 	}
 	_, parts, hasParts := strings.Cut(inner.Key, ".")
+	flows = slices.Grow(flows, len(s.behind(inner.Slot)))
 	for _, flow := range s.behind(inner.Slot) {
 		for part := range strings.SplitSeq(parts, ".") {
 			if hasParts {
@@ -58,8 +61,16 @@ func (s *substitution) flows(inner value.Flow) (flows []value.Flow) {
 
 func (s *substitution) origin(inner value.Origin) value.Origin {
 	sum := value.Sum{Origin: value.Origin{Unknown: inner.Unknown}}
+	var scratch [4]value.Flow
 	for _, flow := range inner.Flows {
-		sum.Add(value.Origin{Flows: s.flows(flow)})
+		if len(sum.Flows) == 0 {
+			sum.Flows = s.flows(flow)
+			continue
+		}
+		added := s.appendFlows(scratch[:0], flow)
+		for i := range added {
+			sum.AddFlow(&added[i])
+		}
 	}
 	return sum.Origin
 }

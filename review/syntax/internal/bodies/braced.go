@@ -42,13 +42,29 @@ func endsInHeader(before string) bool {
 		return true
 	}
 	lastBracket := strings.LastIndexAny(line, "()")
-	if lastBracket < 0 || line[lastBracket] == '(' || strings.ContainsAny(line[len(line)-1:], ":<|&,=[") {
+	if lastBracket < 0 || line[lastBracket] == '(' || strings.ContainsAny(line[len(line)-1:], ":<|&,=[$") {
 		return false
+	}
+	if line == ")" {
+		line = openingLine(before) + line
 	}
 	firstWord := line[:strings.IndexAny(line, " ()")]
 	statements := []string{"if", "else", "elseif", "for", "foreach", "while", "switch", "catch", "using", "*", "//"}
 	return !slices.Contains(statements, firstWord) && !strings.Contains(line, "class ") &&
 		!strings.Contains(line, "record ") && !strings.Contains(line, "new ")
+}
+
+// openingLine returns the line that opens the bracket which a text ends in: the last that is indented as little.
+func openingLine(text string) string {
+	const longestHeader = 2000
+	lines := strings.Split(text[max(0, len(text)-longestHeader):], "\n")
+	closing := lines[len(lines)-1]
+	for _, line := range slices.Backward(lines[:len(lines)-1]) {
+		if !isBlank(line) && indentOf(line) <= indentOf(closing) {
+			return strings.TrimLeft(line, " \t}")
+		}
+	}
+	return ""
 }
 
 // untilClosingBrace reads up to the first closing brace that is less indented than the first line.

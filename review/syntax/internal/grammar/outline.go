@@ -20,6 +20,7 @@ type Bodies struct {
 	// Before and After make a whole file of a body.
 	Before, After string
 	// Keeps holds the keywords by which a body can add to what its file defines or imports. Such a body stays in.
+	// One that ends in "(" counts only where it is called.
 	Keeps []string
 }
 
@@ -69,9 +70,14 @@ func (b Bodies) omissible(text string, refused map[int]bool) (spans []ast.Span) 
 
 // holdsKeyword reports whether some code has a word with no letter after it: "import(", but not "important".
 func holdsKeyword(code, word string) bool {
+	word, mustBeCalled := strings.CutSuffix(word, "(")
 	for {
 		_, rest, isFound := strings.Cut(code, word)
-		if next, _ := utf8.DecodeRuneInString(rest); !isFound || !unicode.IsLetter(next) {
+		next, _ := utf8.DecodeRuneInString(rest)
+		// Type arguments, an optional chain or a comment may come before the bracket.
+		after := strings.TrimLeft(rest, " \t\n")
+		isCalled := after != "" && strings.Contains("(<?!/", after[:1])
+		if !isFound || !unicode.IsLetter(next) && (isCalled || !mustBeCalled) {
 			return isFound
 		}
 		code = rest

@@ -90,7 +90,6 @@ type Link struct {
 	Node  *ir.Node
 	// Parent is the value that it is taken from. For a name, it is the object that may have inherited it.
 	Parent *Value
-	Kind   LinkKind
 	Member string
 	// Given holds a call's arguments.
 	Given *Arguments
@@ -98,11 +97,14 @@ type Link struct {
 	Other *Value
 	// Several holds the links of the deferred flows that one stands for.
 	Several [2]*Link
-	joins   int
 
 	// Found is the value, once IsFollowed is set. It is nil if the project does not define it.
 	Found      *Value
 	IsFollowed bool
+
+	Kind LinkKind
+	// joins counts the links that Several has joined, at any depth.
+	joins uint8
 }
 
 // LinkKind says how a link leads to its value.

@@ -95,7 +95,7 @@ func (s *Sum) Add(other Origin) {
 		s.Flows = other.Flows
 	case len(s.Flows) != len(other.Flows) || &s.Flows[0] != &other.Flows[0]:
 		for i := range other.Flows {
-			s.addFlow(&other.Flows[i])
+			s.AddFlow(&other.Flows[i])
 		}
 	}
 }
@@ -119,7 +119,8 @@ func (s *Sum) placeOf(added *Flow) int {
 	return -1
 }
 
-func (s *Sum) addFlow(added *Flow) {
+// AddFlow makes a copy of one flow a part of the sum.
+func (s *Sum) AddFlow(added *Flow) {
 	at := s.placeOf(added)
 	if at < 0 {
 		s.own()
@@ -213,7 +214,9 @@ func (f *Flow) Select(part string) {
 
 // Without returns the origin less the flows with a label.
 func (o Origin) Without(label model.Label) Origin {
-	if o.Has(label) {
+	if len(o.Flows) == 1 && o.Flows[0].Label == label {
+		o.Flows = nil
+	} else if o.Has(label) {
 		o.Flows = slices.DeleteFunc(slices.Clone(o.Flows), func(f Flow) bool { return f.Label == label })
 	}
 	return o

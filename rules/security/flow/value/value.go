@@ -182,7 +182,7 @@ func Join(a, b *Value) *Value {
 	case b.outranks(a):
 		a, b = b, a
 	}
-	joined := &Value{
+	joined := Value{
 		Origin: a.Plus(b.Origin), Text: a.Text, Name: cmp.Or(a.Name, b.Name),
 		Entity: joinEntities(a.Entity, b.Entity), Link: joinLinks(a, b), Parts: cmp.Or(a.Parts, b.Parts),
 	}
@@ -192,7 +192,19 @@ func Join(a, b *Value) *Value {
 	if a.Slot == b.Slot {
 		joined.Slot = a.Slot
 	}
-	return joined
+	// Handing back the same value spares the joins of everything that holds it.
+	if a.isPlainly(&joined) {
+		return a
+	}
+	return joined.Copy()
+}
+
+// isPlainly reports whether a value is one that Join has made of it, and has nothing besides.
+func (v *Value) isPlainly(joined *Value) bool {
+	return !v.IsConstant() && !v.Soft && !v.Untouched && len(v.IfTrue)+len(v.IfFalse) == 0 && v.Number == 0 &&
+		v.Slot == joined.Slot && v.Name == joined.Name && v.Entity == joined.Entity && v.Link == joined.Link &&
+		v.Parts == joined.Parts && v.Unknown == joined.Unknown && len(v.Flows) == len(joined.Flows) &&
+		(len(v.Flows) == 0 || &v.Flows[0] == &joined.Flows[0])
 }
 
 // outranks decides whose text and name serve as the hint of a joined value: that with input, or else the longer.

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"strings"
 	"sync"
@@ -115,12 +116,9 @@ var languageByName = sync.OnceValue(func() map[string]Language {
 
 // Detect recognises a file's language by its extension or name, in any letter case, or else by its shebang.
 func Detect(filePath string, text []byte) Language {
-	name := strings.ToLower(path.Base(filePath))
-	if strings.HasSuffix(name, ".blade.php") {
+	name := strings.ToLower(cmp.Or(path.Ext(filePath), path.Base(filePath)))
+	if name == ".php" && strings.HasSuffix(strings.ToLower(filePath), ".blade.php") {
 		return Blade
-	}
-	if extension := path.Ext(name); extension != "" {
-		name = extension
 	}
 	if language := languageByName()[name]; language != "" || !bytes.HasPrefix(text, []byte("#!")) {
 		return language

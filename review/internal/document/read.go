@@ -72,7 +72,11 @@ func unlessBinary(path string, open change.Opener) change.Opener {
 func FromSaved(masker *mask.Masker, path string, saved []byte) (*Document, error) {
 	text := textfile.Decode(saved)
 	if classify.IsBinary(text, syntax.Detect(path, text) != "") {
-		return nil, &Textless{ErrBinary, int64(len(saved)), bytes.Clone(saved[:min(len(saved), rule.MaxBinary)])}
+		start := saved
+		if len(saved) > rule.MaxBinary {
+			start = bytes.Clone(saved[:rule.MaxBinary]) // so that the rest can be freed
+		}
+		return nil, &Textless{ErrBinary, int64(len(saved)), start}
 	}
 	return New(masker, path, text), nil
 }

@@ -14,18 +14,23 @@ import (
 // projectDepth is how far below the root the projects of a monorepo are looked for.
 const projectDepth = 3
 
+type entriesKey string
+
 func entry(tree source.Tree, name string) (source.Entry, bool) {
-	if name == "." {
+	if name = path.Clean(name); name == "." {
 		return source.Entry{IsDir: true}, true
 	}
 	if strings.HasPrefix(name, "../") || name == ".." || path.IsAbs(name) {
 		return source.Entry{}, false
 	}
-	if parent, found := entry(tree, path.Dir(name)); !found || !parent.IsDir {
-		return source.Entry{}, false
-	}
-	entries := tree.List(path.Dir(name))
-	at, found := slices.BinarySearchFunc(entries, path.Base(name), func(e source.Entry, base string) int {
+	dir, base := path.Split(name)
+	entries := source.Remember(tree.Memo(), entriesKey(dir), func() []source.Entry {
+		if !IsDir(tree, path.Clean(dir)) {
+			return nil
+		}
+		return tree.List(path.Clean(dir))
+	})
+	at, found := slices.BinarySearchFunc(entries, base, func(e source.Entry, base string) int {
 		return strings.Compare(e.Name, base)
 	})
 	if !found {

@@ -103,10 +103,14 @@ func (c combiner) collection(node *ir.Node, owner string) *value.Value {
 		made = made.Copy()
 		made.Entity = &value.Entity{Classes: made.Entity.Classes, Instance: true, Exact: true}
 	}
-	made, owner = made.Holding(value.NewParts(nil, nil, nil)), cmp.Or(made.Name, owner)
+	owner = cmp.Or(made.Name, owner)
 	var pending value.Parts
 	flush := func() {
-		made = made.WithAll(value.Harmless.Holding(value.NewParts(pending.Items, pending.Fields, pending.Rest)))
+		if parts := value.NewParts(pending.Items, pending.Fields, pending.Rest); made.Parts == nil {
+			made = made.Holding(parts)
+		} else {
+			made = made.WithAll(value.Harmless.Holding(parts))
+		}
 		pending = value.Parts{}
 	}
 	for _, element := range node.Operands {

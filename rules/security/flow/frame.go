@@ -83,7 +83,7 @@ func (f *frame) recordStores(given *shape, parameters []*value.Value) {
 	left := func(before, after *value.Value) *value.Value {
 		isChanged := after != nil && before != nil && (after.Parts != before.Parts || after.Slot != before.Slot)
 		isNew := before != nil && before.Entity != nil && before.Entity.Exact && before.Contents().IsEmpty()
-		if isChanged && (isNew || after.CarriesInput() || after.Whole().Has(model.Caller)) {
+		if isChanged && (isNew || after.CarriesInput() || after.Holds(model.Caller)) {
 			return after
 		}
 		return nil
@@ -180,7 +180,7 @@ func (f *frame) refreshed(closure value.Closure) value.Closure {
 		}
 		now := f.get(own)
 		// A variable that is set once, and not from input, has the value of its definition.
-		if root.Value() != nil && !now.CarriesInput() && !now.Whole().Has(model.Caller) && now.Slot == 0 {
+		if root.Value() != nil && !now.CarriesInput() && !now.Holds(model.Caller) && now.Slot == 0 {
 			continue
 		}
 		others := slices.DeleteFunc(slices.Clone(closure.Captured), func(b value.Binding) bool {

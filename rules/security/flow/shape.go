@@ -264,7 +264,7 @@ func (s *shaper) parts(p *value.Parts, depth int, isInstance bool) (shaped *valu
 }
 
 func bearsOnCallee(v *value.Value) bool {
-	return v.CarriesInput() || v.Whole().Has(model.Caller) || v.Entity != nil || v.Constant == value.ABoolean ||
+	return v.CarriesInput() || v.Holds(model.Caller) || v.Entity != nil || v.Constant == value.ABoolean ||
 		strings.HasPrefix(v.Name, "@") || v.Link != nil && v.Link.Kind == value.ByInstance
 }
 

@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vetdiff/vetdiff/review/source"
 )
@@ -18,6 +19,8 @@ type triggers struct {
 	groups [][][]int
 	// sieve has a bit for the hash of each word, which spares nearly all names the look-up.
 	sieve [1 << 10]uint64
+	// spare holds tables of places to use again, since one is far larger than what most files put in it.
+	spare sync.Pool
 }
 
 func newTriggers(needs []need) *triggers {
@@ -61,8 +64,12 @@ type triggersKey struct{ model *Model }
 // TriggersOf searches a source file, once.
 func (m *Model) TriggersOf(file *source.File) Triggers {
 	return source.Remember(&file.Memo, triggersKey{m}, func() (found Triggers) {
+		if strings.HasSuffix(file.Path, ".d.ts") {
+			return found // it only declares types, so nothing in it runs
+		}
 		known := m.For(file.Language.Family()).triggers()
 		places := known.find(file.String())
+		defer known.spare.Put(&places)
 		for i, each := range known.needs {
 			offsets := known.marked(i, file.String(), places)
 			if found.All = append(found.All, offsets...); each.isSource {
@@ -114,7 +121,15 @@ func lineStarts(text string) (offsets []int) {
 
 // find returns the offsets of each word.
 func (t *triggers) find(text string) [][]int {
-	places := make([][]int, len(t.ids))
+	var places [][]int
+	if used, _ := t.spare.Get().(*[][]int); used != nil {
+		places = *used
+		for id := range places {
+			places[id] = places[id][:0]
+		}
+	} else {
+		places = make([][]int, len(t.ids))
+	}
 	note := func(word string, at int) {
 		if word == "" {
 			return

@@ -151,12 +151,12 @@ func (p *Parts) IsEmpty() bool { return p.size == 0 }
 
 // Each returns the parts with a change applied to each.
 func (p *Parts) Each(change func(*Value) *Value) *Parts {
-	items, fields, rest := slices.Clone(p.Items), slices.Clone(p.Fields), p.Rest
-	for i, item := range items {
-		items[i] = change(item)
+	items, fields, rest := p.Items, p.Fields, p.Rest
+	for i, item := range p.Items {
+		items = replaced(items, p.Items, i, change(item))
 	}
-	for i, field := range fields {
-		fields[i].Value = change(field.Value)
+	for i, field := range p.Fields {
+		fields = replaced(fields, p.Fields, i, Field{field.Key, change(field.Value)})
 	}
 	if rest != nil {
 		rest = change(rest)
@@ -167,6 +167,17 @@ func (p *Parts) Each(change func(*Value) *Value) *Parts {
 	changed := NewParts(items, fields, rest)
 	changed.Tuple = p.Tuple
 	return changed
+}
+
+// replaced sets an element of a list. It makes a copy first if the list is still the original, which others share.
+func replaced[T comparable](list, original []T, at int, element T) []T {
+	if list[at] != element {
+		if &list[0] == &original[0] {
+			list = slices.Clone(list)
+		}
+		list[at] = element
+	}
+	return list
 }
 
 // Position turns a key into an index of Items. A negative one counts from the end.
@@ -217,8 +228,8 @@ func (v *Value) WithField(key string, stored *Value) *Value {
 		p.Items = slices.Clone(p.Items)
 		p.Items[at] = stored
 	} else {
-		p.Fields = slices.DeleteFunc(slices.Clone(p.Fields), func(f Field) bool { return f.Key == key })
-		p.Fields = append(p.Fields, Field{key, stored})
+		fields := append(make([]Field, 0, len(p.Fields)+1), p.Fields...)
+		p.Fields = append(slices.DeleteFunc(fields, func(f Field) bool { return f.Key == key }), Field{key, stored})
 	}
 	return v.Holding(NewParts(p.Items, p.Fields, p.Rest))
 }
@@ -270,16 +281,17 @@ func joinParts(a, b *Parts) *Parts {
 		return a
 	}
 	a, b = aligned(a, b), aligned(b, a)
-	items, fields := slices.Clone(a.Items), slices.Clone(a.Fields)
-	for i := range items {
-		items[i] = Join(items[i], b.Items[i])
+	items, fields := a.Items, slices.Clip(a.Fields)
+	for i, item := range a.Items {
+		items = replaced(items, a.Items, i, Join(item, b.Items[i]))
 	}
-	for i, field := range fields {
+	for i, field := range a.Fields {
 		if other := b.field(field.Key); other != nil {
-			fields[i].Value = Join(field.Value, other)
+			field.Value = Join(field.Value, other)
 		} else {
-			fields[i].Value = field.Value.Softened()
+			field.Value = field.Value.Softened()
 		}
+		fields = replaced(fields, a.Fields, i, field)
 	}
 	for _, field := range b.Fields {
 		if a.field(field.Key) == nil {

@@ -131,6 +131,9 @@ func (v *Value) Whole() Origin {
 // HoldsInput reports whether there is input in the value or in its parts.
 func (v *Value) HoldsInput() bool { return v.HasInput() || v.Parts != nil && v.Parts.origin.HasInput() }
 
+// Holds reports whether a flow in the value or in its parts has a label.
+func (v *Value) Holds(label model.Label) bool { return v.Has(label) || v.Contents().origin.Has(label) }
+
 // CarriesInput is HoldsInput, or that the value holds the request, from which input can be read.
 func (v *Value) CarriesInput() bool {
 	if v.HasInput() || v.Name == model.TheRequest || v.Name == model.TheContext ||

@@ -43,7 +43,7 @@ func (t *toolbox) walk(out *page, root string, visit func(*source.File)) {
 func (t *toolbox) children(dir string) []source.Entry {
 	var near, far []source.Entry
 	for _, entry := range slices.Backward(t.entries(t.change.Tree, dir)) {
-		if entry.Name == "node_modules" || entry.Name == "vendor" {
+		if source.IsLibraryFolder(entry.Name) {
 			continue
 		}
 		entry.Name = path.Join(dir, entry.Name)

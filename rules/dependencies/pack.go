@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/rule"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/dependencies/advisory"
 	"github.com/vetdiff/vetdiff/rules/dependencies/ecosystem"
 	"github.com/vetdiff/vetdiff/rules/dependencies/lockfile"
@@ -60,9 +61,7 @@ func isDependencyFile(filePath string) bool {
 	if lockfile.FormatOf(filePath) == nil || strings.Contains(filePath, "{{") {
 		return false
 	}
-	return !slices.ContainsFunc(strings.Split(path.Dir(filePath), "/"), func(folder string) bool {
-		return slices.Contains([]string{"node_modules", "vendor", "site-packages", "bower_components", ".yarn"}, folder)
-	})
+	return !slices.ContainsFunc(strings.Split(path.Dir(filePath), "/"), source.IsLibraryFolder)
 }
 
 // Ecosystems returns those that some files belong to, in order of name.

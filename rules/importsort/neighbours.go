@@ -80,7 +80,7 @@ func neighbours(tree source.Tree, filePath string) []string {
 					switch {
 					case len(found) == filesToRead:
 						return found
-					case source.IsFixture(name) || entry.Name[0] == '.' || slices.Contains(foreignFolders, entry.Name):
+					case source.IsFixture(name) || entry.Name[0] == '.' || isForeignFolder(entry.Name):
 					case entry.IsDir && !listed[name]:
 						queue = append(queue, name)
 					case !entry.IsDir && path.Ext(name) == key.extension:
@@ -93,7 +93,8 @@ func neighbours(tree source.Tree, filePath string) []string {
 	})
 }
 
-// foreignFolders hold what other people or programs wrote.
-var foreignFolders = []string{
-	"node_modules", "vendor", "venv", "site-packages", "third_party", "target", "build", "migrations",
+// isForeignFolder reports whether other people or programs wrote what a folder holds.
+func isForeignFolder(name string) bool {
+	return source.IsLibraryFolder(name) ||
+		slices.Contains([]string{"venv", "third_party", "target", "build", "migrations"}, name)
 }

@@ -15,8 +15,8 @@ import (
 type Lister func(dir string) []source.Entry
 
 var (
-	// toolFolders are filled only by package managers, or say beyond doubt what they hold.
-	toolFolders = []string{"node_modules", "bower_components", "site-packages", ".yarn", ".venv", "vendored", "_vendor"}
+	// plainFolders say beyond doubt what they hold.
+	plainFolders = []string{"vendored", "_vendor"}
 	// doubtfulFolders may as well hold the team's code about vendors, integrations or Kubernetes.
 	doubtfulFolders = []string{"vendor", "third_party", "third-party", "thirdparty", "3rdparty"}
 	assetFolders    = []string{"static", "assets", "public", "wwwroot", "www", "scripts", "js"}
@@ -29,7 +29,7 @@ func isVendored(filePath string, text []byte, list Lister) bool {
 	folders := strings.Split(path.Dir(filePath), "/")
 	for i, folder := range folders {
 		switch lower := strings.ToLower(folder); {
-		case slices.Contains(toolFolders, lower):
+		case source.IsInstalledFolder(lower), slices.Contains(plainFolders, lower):
 			return true
 		case folder == "Pods" && holds(list, path.Join(folders[:i]...), "podfile"):
 			return true
@@ -59,7 +59,8 @@ func isReleasedScript(filePath string, text []byte) bool {
 		banner, _, _ = strings.Cut(opening, "\n")
 	}
 	isInBanner := func(sign string) bool { return strings.Contains(banner, sign) }
-	return slices.ContainsFunc([]string{"/*!", "copyright", "(c)", "licen"}, isInBanner) && versionNumber().MatchString(banner)
+	return slices.ContainsFunc([]string{"/*!", "copyright", "(c)", "licen"}, isInBanner) &&
+		versionNumber().MatchString(banner)
 }
 
 // holdsCopies looks for evidence that the folder at an index holds other people's libraries.
@@ -69,7 +70,8 @@ func holdsCopies(folders []string, index int, text []byte, list Lister) bool {
 		return false
 	}
 	inLibrary := index+1 < len(folders)
-	if index == 0 || slices.ContainsFunc(folders[:index], isAssetFolder) || inLibrary && holds(list, parent, manifests...) {
+	if index == 0 || slices.ContainsFunc(folders[:index], isAssetFolder) ||
+		inLibrary && holds(list, parent, manifests...) {
 		return true
 	}
 	for end := index + 1; end <= len(folders); end++ {

@@ -85,6 +85,9 @@ func (r *yamlReader) node(from *yaml.Node, depth int) *Node {
 		for _, child := range node.Children {
 			node.Span.End = max(node.Span.End, child.Span.End, child.KeyStart)
 		}
+		if from.Style&yaml.FlowStyle != 0 {
+			node.Span.End = pastClosingBracket(r.file.String(), node)
+		}
 	}
 	if from.Anchor != "" {
 		r.anchors[from] = anchor{node, r.values - before}
@@ -136,6 +139,26 @@ func (r *yamlReader) offset(node *yaml.Node) int {
 		at.offset += size
 	}
 	return at.offset
+}
+
+// pastClosingBracket finds the end of a list or a map in brackets, which the library does not record. A pair that is
+// an item of a list has no brackets of its own.
+func pastClosingBracket(text string, node *Node) int {
+	closer, rest := "]", text[node.Span.End:]
+	if node.Kind == Map {
+		closer = "}"
+	}
+	if len(node.Children) == 0 && rest != "" {
+		rest = rest[1:]
+	}
+	const filler = ", \t\n"
+	for rest = strings.TrimLeft(rest, filler); strings.HasPrefix(rest, "#"); rest = strings.TrimLeft(rest, filler) {
+		_, rest, _ = strings.Cut(rest, "\n")
+	}
+	if !strings.HasPrefix(rest, closer) {
+		return node.Span.End
+	}
+	return len(text) - len(rest) + len(closer)
 }
 
 // scalarSpan finds the end of a scalar, which the library does not record, and leaves out its anchor and tag.

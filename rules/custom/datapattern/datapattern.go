@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/source"
@@ -81,6 +82,11 @@ func Compile(text string, format Format) (_ *Pattern, err error) {
 	return p, nil
 }
 
+// bracketedEllipsis finds an ellipsis that ends an item in brackets, and the strings in which one is only text.
+var bracketedEllipsis = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\.\.\.\s*[,}\]]`)
+})
+
 // spell makes each ellipsis that stands alone on its line an entry, or an item if its neighbours are.
 func spell(text string) string {
 	lines := strings.Split(text, "\n")
@@ -99,7 +105,7 @@ func spell(text string) string {
 		}
 	}
 	count := 0
-	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\.\.\.\s*[,}\]]`).ReplaceAllStringFunc(strings.Join(lines, "\n"),
+	return bracketedEllipsis().ReplaceAllStringFunc(strings.Join(lines, "\n"),
 		func(found string) string {
 			if count++; found[0] == '"' {
 				return found

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vetdiff/vetdiff/review/data"
 	"github.com/vetdiff/vetdiff/review/source"
@@ -51,10 +52,14 @@ func CompileInstructions(text string) (*Instructions, error) {
 	return p, nil
 }
 
+// argumentPiece splits an instruction's arguments into metavariables, ellipses, commas, spaces and other characters.
+var argumentPiece = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\s*\$\.\.\.[A-Z_]\w*|\$[A-Z_][A-Z\d_]*|\s*\.\.\.,?\s*|\s*,\s*|\s+|.`)
+})
+
 func compileStep(written *data.Node) step {
 	s := step{name: written.Key}
-	pieces := regexp.MustCompile(`\s*\$\.\.\.[A-Z_]\w*|\$[A-Z_][A-Z\d_]*|\s*\.\.\.,?\s*|\s*,\s*|\s+|.`)
-	expression := pieces.ReplaceAllStringFunc(written.Value, func(piece string) string {
+	expression := argumentPiece().ReplaceAllStringFunc(written.Value, func(piece string) string {
 		switch word := strings.TrimSpace(piece); {
 		case strings.HasPrefix(word, "$..."):
 			s.variables = append(s.variables, word)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -64,11 +65,16 @@ func (p *Pattern) parseHCL(text string) (err error) {
 	return nil
 }
 
+// hclPiece finds strings and comments, which stay as they are, and ellipses, metavariables and brackets.
+var hclPiece = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|#.*|\{ *\.\.\. *\}|= *\.\.\.|\.\.\.,?\n?|\$[A-Z_]|[][(){}]`)
+})
+
+// spellHCL writes metavariables and ellipses as names that the parser accepts. An ellipsis in a body becomes an entry.
 func spellHCL(text string) string {
 	var open []string
 	count := 0
-	pieces := regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|#.*|\{ *\.\.\. *\}|= *\.\.\.|\.\.\.,?\n?|\$[A-Z_]|[][(){}]`)
-	return pieces.ReplaceAllStringFunc(text, func(piece string) string {
+	return hclPiece().ReplaceAllStringFunc(text, func(piece string) string {
 		count++
 		entry := fmt.Sprintf("\n%s%d = 1\n", dots, count)
 		switch {

@@ -156,9 +156,14 @@ func (t *Target) match(parts []part, at int, b *pattern.Binding, budget *pattern
 	// An ellipsis takes a pair of brackets whole, and does not leave the pair or the indented block that it starts in.
 	from := t.tokens[max(0, at-1)]
 	for end := at; budget.Spend(); end = max(end, t.tokens[end].closedBy) + 1 {
-		isLast := end == len(t.tokens) || t.tokens[end].line > from.line+parts[0].span ||
-			len(parts) == 1 && (t.tokens[end].closes || t.tokens[end].indent < from.indent)
-		if bound, agrees := t.bind(parts[0].name, at, end, b); agrees && (isLast || len(parts) > 1) {
+		isOutOfReach := end == len(t.tokens) || t.tokens[end].line > from.line+parts[0].span
+		isLast := isOutOfReach || len(parts) == 1 && (t.tokens[end].closes || t.tokens[end].indent < from.indent)
+		// A last ellipsis takes all that it can. Any other needs the next word or mark within its reach.
+		mayStop := isLast
+		if len(parts) > 1 {
+			mayStop = !isOutOfReach || parts[1].isEllipsis
+		}
+		if bound, agrees := t.bind(parts[0].name, at, end, b); agrees && mayStop {
 			if after, all := t.match(parts[1:], end, bound, budget); after >= 0 {
 				return after, all
 			}

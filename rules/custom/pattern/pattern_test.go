@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/custom/pattern"
+	"github.com/vetdiff/vetdiff/rules/custom/pattern/patterntest"
 )
 
 // In each case's code, « and » stand around what must match.
@@ -43,7 +44,9 @@ var cases = []struct {
 		"package p\nfunc f(r *http.Request, s S) { «r.Context()»; s.Context() }",
 	},
 	{
-		syntax.Go, "if err != nil {\n return err\n}\nreturn nil", "package p\nfunc f() { «if err != nil { return err }\nreturn nil» }\nfunc g() { if err := h(); err != nil { return err }\nreturn nil }",
+		syntax.Go, "if err != nil {\n return err\n}\nreturn nil",
+		"package p\nfunc f() { «if err != nil { return err }\nreturn nil» }\n" +
+			"func g() { if err := h(); err != nil { return err }\nreturn nil }",
 	},
 	{syntax.Java, "(java.util.Random $R).$M(...)",
 		"import java.util.*;\nclass A { void f(Random r, B b) { «r.nextInt()»; b.nextInt(); } }"},
@@ -67,7 +70,8 @@ var cases = []struct {
 	{syntax.Python, "$F = open(...)", "«f = open(a)»\nwith open(a) as f: pass"},
 	{syntax.JavaScript, "<b>$TEXT</b>", "x = «<b id={a}>hi</b>»; y = <b>{a}</b>"},
 	{
-		syntax.Go, "$U = T{..., A: $F, ...}\n...\n$U.f()", "package p\n«var u = T{\nA: func() bool { return true },\nB: 1,\n}\nfunc g() { u.f()» }",
+		syntax.Go, "$U = T{..., A: $F, ...}\n...\n$U.f()",
+		"package p\n«var u = T{\nA: func() bool { return true },\nB: 1,\n}\nfunc g() { u.f()» }",
 	},
 	{syntax.Python, "wait_for(...)", "«wait_for(a)»"},
 	{syntax.Go, "Skip: true", "package p\nvar a = T{«Skip: true», B: true}"},
@@ -101,12 +105,7 @@ func TestPatterns(t *testing.T) {
 			t.Errorf("%s: %v", c.pattern, err)
 			continue
 		}
-		var want []string
-		for _, marked := range strings.Split(c.code, "«")[1:] {
-			text, _, _ := strings.Cut(marked, "»")
-			want = append(want, text)
-		}
-		code := strings.NewReplacer("«", "", "»", "").Replace(c.code)
+		code, want := patterntest.Unmark(c.code)
 		if got, err := find(t, compiled, c.language, code); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, %v; want %q", c.pattern, got, err, want)
 		}

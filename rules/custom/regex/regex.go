@@ -43,10 +43,16 @@ func Compile(expression string) (_ *Regex, err error) {
 		}
 		return r, nil
 	}
+	expression, numbers := withoutNames(expression)
 	if r.backtracking, err = regexp2.Compile(expression, regexp2.Multiline|regexp2.RE2); err != nil {
 		return nil, err
 	}
 	r.backtracking.MatchTimeout, r.Names = longestSearch, r.backtracking.GetGroupNames()
+	for name, number := range numbers {
+		if number < len(r.Names) {
+			r.Names[number] = name
+		}
+	}
 	return r, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/rules/custom/pattern/patterntest"
 	"github.com/vetdiff/vetdiff/rules/custom/semgrep"
 )
 
@@ -78,12 +79,9 @@ func readRule(t *testing.T, language, rest string) *semgrep.Rule {
 
 func TestFind(t *testing.T) {
 	for _, c := range cases {
-		var want, got []string
-		for _, rest := range strings.Split(c.code, "«")[1:] {
-			marked, _, _ := strings.Cut(rest, "»")
-			want = append(want, marked)
-		}
-		file := source.NewFile(c.file, []byte(strings.NewReplacer("«", "", "»", "").Replace(c.code)+"\n"))
+		var got []string
+		code, want := patterntest.Unmark(c.code)
+		file := source.NewFile(c.file, []byte(code+"\n"))
 		findings, err := readRule(t, c.language, c.rule).Find(t.Context(), file)
 		for _, found := range findings {
 			got = append(got, strings.TrimSpace(file.Source(found.Span)))

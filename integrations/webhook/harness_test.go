@@ -40,6 +40,8 @@ type files = map[string]string
 // TestMain makes the test binary the review's process too.
 func TestMain(m *testing.M) {
 	if len(os.Args) < 2 || os.Args[1] != childFlag {
+		// Under the race detector, each review's process would otherwise sleep for a second before it exits.
+		_ = os.Setenv("GORACE", "atexit_sleep_ms=0 "+os.Getenv("GORACE"))
 		os.Exit(m.Run())
 	}
 	err := webhook.RunOrder(context.Background(), os.Stdin, os.Stdout,

@@ -17,6 +17,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/report"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // dataFormat finds the first fault of a file. The line is 0 if there is none.
@@ -75,8 +76,7 @@ func brokenFileRule() *rule.Rule {
 
 // isExcused reports whether a fault comes from a template's tags or a masked value, or is reported as a merge conflict.
 func isExcused(file *source.File, number int) bool {
-	text := bytes.ReplaceAll(file.Text, []byte("${{"), nil)
-	isTemplate := bytes.Contains(text, []byte("{{ ")) || holdsAny(text, []string{"{{-", "{{.", "{% ", "<%"})
+	isTemplate := substring.AnyIn(strings.ReplaceAll(file.String(), "${{", ""), "{{ ", "{{-", "{{.", "{% ", "<%")
 	isMasked := strings.Contains(strings.ReplaceAll(file.Source(file.Line(number)), " ", ""), ":XXXX")
 	return isTemplate || isMasked || len(conflicts(file)) > 0
 }

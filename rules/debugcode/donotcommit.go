@@ -31,9 +31,7 @@ func doNotCommitRule() *rule.Rule {
 				"A sentence that only contains the words, such as \"do not commit the transaction yet\", is not a " +
 				"marker.",
 		},
-		Paths: func(path string) bool {
-			return source.RoleOf(path) != source.Documentation && !source.IsFixture(path)
-		},
+		Paths:    meansItsComments,
 		Triggers: stopPhrases,
 		Check: func(pass *rule.Pass) error {
 			for offset, word := range stopPhraseMatcher().All(pass.File.Text) {
@@ -53,6 +51,11 @@ func doNotCommitRule() *rule.Rule {
 			return nil
 		},
 	}
+}
+
+// meansItsComments is false for documentation and fixtures, which may quote any comment.
+func meansItsComments(path string) bool {
+	return source.RoleOf(path) != source.Documentation && !source.IsFixture(path)
 }
 
 // isMarker reports whether the phrase opens a comment and is no part of a longer sentence.

@@ -1,7 +1,6 @@
 package debugcode
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -46,9 +45,7 @@ func focusedTestRule() *rule.Rule {
 			"RSpec/Focus", "ginkgolinter",
 		},
 		Check: func(pass *rule.Pass) error {
-			if !slices.ContainsFunc(triggers, func(word string) bool {
-				return bytes.Contains(pass.File.Text, []byte(word))
-			}) {
+			if !substring.AnyIn(pass.File.String(), triggers...) {
 				return nil
 			}
 			code, err := pass.File.Syntax(pass.Context)

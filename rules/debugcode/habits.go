@@ -10,6 +10,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/source/words"
 	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/rules/internal/substring"
 )
 
 // habits is how a file talks to its reader. It is told from the text alone, and only from the side
@@ -29,7 +30,7 @@ func (h habits) talks() bool { return h.isProgram || h.printsSentences }
 func habitsOf(pass *rule.Pass, lines [][]byte) habits {
 	const severalSentences, severalWords = 2, 3
 	file, styles := pass.File, countStyles(lines)
-	hasLogger := holdsAny(file.Text, loggerSigns)
+	hasLogger := substring.AnyIn(file.String(), loggerSigns...)
 	siblings := packageKey{path.Dir(file.Path), path.Ext(file.Path)}
 	h := habits{isProgram: isProgram(file), hasOtherChannel: hasLogger || file.Language.Family() == syntax.JavaScript}
 	h.printsSentences = styles[sentence] >= severalSentences || !h.isProgram && !hasLogger &&
@@ -114,7 +115,7 @@ func looksLikeProgram(file *source.File) bool {
 		return false
 	}
 	return bytes.HasPrefix(file.Text, []byte("#!")) || isScriptPath(file.Path) ||
-		holdsAny(file.Text, programSigns[file.Language.Family()])
+		substring.AnyIn(file.String(), programSigns[file.Language.Family()]...)
 }
 
 func isScriptPath(filePath string) bool {
@@ -128,10 +129,6 @@ func isScriptPath(filePath string) bool {
 		}
 	}
 	return path.Base(filePath) == "Program.cs"
-}
-
-func holdsAny(text []byte, signs []string) bool {
-	return slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(text, []byte(sign)) })
 }
 
 // printingLines returns the lines that look as if they print, from the call on.

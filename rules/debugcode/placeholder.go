@@ -33,9 +33,7 @@ func placeholderRule() *rule.Rule {
 				"Pasted into a file, the comment replaces the code that it stands for. Restore that code.\n\n" +
 				"It is reported only where the change deleted lines, so a scan does not find it.",
 		},
-		Paths: func(path string) bool {
-			return source.RoleOf(path) != source.Documentation && !source.IsFixture(path)
-		},
+		Paths: meansItsComments,
 		Triggers: []string{
 			"... ", " ...", "…", "existing", "rest of", "remaining", "unchanged", "same as before", "omitted",
 		},

@@ -92,9 +92,8 @@ func areAllPrintsMeant(pass *rule.Pass, habits habits) bool {
 
 // mentionsScratchLabel looks for the labels that give away even a warning or a line on standard error.
 func mentionsScratchLabel(file *source.File) bool {
-	return holdsAny(file.Text, []string{
-		`"HERE`, `'HERE`, `"here"`, `'here'`, `"DEBUG `, `"DEBUG:`, `'DEBUG `, `'DEBUG:`, `"XXX`,
-	})
+	return substring.AnyIn(file.String(),
+		`"HERE`, `'HERE`, `"here"`, `'here'`, `"DEBUG `, `"DEBUG:`, `'DEBUG `, `'DEBUG:`, `"XXX`)
 }
 
 // shortestListing is how many prints in a row are taken for a listing that somebody designed.

@@ -17,21 +17,27 @@ type Delivery struct {
 	Body   []byte
 }
 
-// Pushed is the delivery of a push to a request. Its addresses lead nowhere, because nothing may use them.
+// Pushed is the delivery of a push to a request.
 func (f *Fake) Pushed(secret string, ref forge.Ref, head string) Delivery {
+	return f.requestChanged(secret, ref, head, "synchronize", object{})
+}
+
+// requestChanged takes the change as GitHub names it, and as GitLab lists it.
+// The delivery's addresses lead nowhere, because nothing may use them.
+func (f *Fake) requestChanged(secret string, ref forge.Ref, head, action string, changes object) Delivery {
+	const nowhere = "https://elsewhere.invalid/x.git"
 	if f.server.Kind == gitlab.Kind {
 		return f.Signed(secret, "Merge Request Hook", object{
-			"project": object{
-				"path_with_namespace": ref.Repo, "git_http_url": "https://elsewhere.invalid/x.git",
-			},
+			"project": object{"path_with_namespace": ref.Repo, "git_http_url": nowhere},
+			"changes": changes,
 			"object_attributes": object{
 				"iid": ref.Number, "action": "update", "target_branch": "main", "last_commit": object{"id": head},
 			},
 		})
 	}
 	return f.Signed(secret, "pull_request", object{
-		"action":       "synchronize",
-		"repository":   object{"full_name": ref.Repo, "clone_url": "https://elsewhere.invalid/x.git"},
+		"action":       action,
+		"repository":   object{"full_name": ref.Repo, "clone_url": nowhere},
 		"pull_request": object{"number": ref.Number, "head": object{"sha": head}, "base": object{"ref": "main"}},
 	})
 }
@@ -49,19 +55,7 @@ func (f *Fake) PushedBranch(secret, repo, branch, commit string) Delivery {
 
 // Edited is the delivery of a change to a request's description.
 func (f *Fake) Edited(secret string, ref forge.Ref, head string) Delivery {
-	if f.server.Kind == gitlab.Kind {
-		return f.Signed(secret, "Merge Request Hook", object{
-			"project": object{"path_with_namespace": ref.Repo},
-			"changes": object{"description": object{"previous": ""}},
-			"object_attributes": object{
-				"iid": ref.Number, "action": "update", "target_branch": "main", "last_commit": object{"id": head},
-			},
-		})
-	}
-	return f.Signed(secret, "pull_request", object{
-		"action": "edited", "repository": object{"full_name": ref.Repo},
-		"pull_request": object{"number": ref.Number, "head": object{"sha": head}, "base": object{"ref": "main"}},
-	})
+	return f.requestChanged(secret, ref, head, "edited", object{"description": object{"previous": ""}})
 }
 
 // PipelineRan is GitLab's delivery for a pipeline in Repo. That of a branch has no request, and so the number 0.

@@ -1,4 +1,4 @@
-// Package substring tests a short text for several parts. To search a whole file, use package keyword.
+// Package substring tests a text for a few parts. To search every file for many words, use package keyword.
 package substring
 
 import (

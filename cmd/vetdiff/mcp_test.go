@@ -23,7 +23,11 @@ var everyTool = []agentCall{
 		madeup.GitHubToken(1)[8:]},
 	{"explain_rule", `{"id":"debug_check/breakpoint"}`, `"id":"debug-code/breakpoint"`, "secret-scan"},
 	{"list_templates", `{}`, "python_fastapi_module", "template.yml"},
-	{"generate_from_template", `{"template_id":"react_component","output_dir":"web","variables":{"name":"Card","styles":false}}`, "Card/Card.tsx", ".css"},
+	{
+		"generate_from_template",
+		`{"template_id":"react_component","output_dir":"web","variables":{"name":"Card","styles":false}}`,
+		"Card/Card.tsx", ".css",
+	},
 }
 
 func (c agentCall) check(t *testing.T, result string) {

@@ -33,7 +33,8 @@ func TestOllamaCutsAreNoticed(t *testing.T) {
 // Whatever a server answers is either an error or a turn that can be sent back.
 func FuzzResponse(f *testing.F) {
 	f.Add(200, dialect)
-	f.Add(200, `{"content": [{"type": "tool_use", "id": "1", "input": {}}], "stop_reason": "tool_use", "usage": {"input_tokens": 1}}`)
+	f.Add(200, `{"content": [{"type": "tool_use", "id": "1", "input": {}}], `+
+		`"stop_reason": "tool_use", "usage": {"input_tokens": 1}}`)
 	f.Add(429, ": keep-alive\n"+`[{"error": {"message": "bad s3cr3t", "code": 429}}]`)
 	f.Fuzz(func(t *testing.T, status int, content string) {
 		for _, p := range []protocol{chat{cutsPrompts: true}, messages{}} {

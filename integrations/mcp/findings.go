@@ -16,14 +16,15 @@ const (
 
 // findings is a report for a reader that pays for each word.
 type findings struct {
-	Verdict     string               `json:"verdict" jsonschema:"pass, blocked, or incomplete if a part of the review failed."`
+	Verdict string `json:"verdict" jsonschema:"pass, blocked, or incomplete if a part of the review failed."`
+
 	Summary     string               `json:"summary"`
 	Issues      []issue              `json:"issues" jsonschema:"The worst come first."`
 	TotalIssues int                  `json:"total_issues"`
 	Truncated   bool                 `json:"truncated" jsonschema:"True if a list was cut short."`
 	Failures    []report.Failure     `json:"failures,omitempty"`
 	Skipped     []report.Skipped     `json:"skipped,omitempty"`
-	Suppressed  []report.Suppression `json:"suppressed,omitempty" jsonschema:"Issues that the change itself suppresses."`
+	Suppressed  []report.Suppression `json:"suppressed,omitempty" jsonschema:"Issues that the change suppresses."`
 	Notices     []string             `json:"notices,omitempty"`
 }
 
@@ -38,7 +39,7 @@ type issue struct {
 	Fingerprint string        `json:"fingerprint"`
 	CWE         int           `json:"cwe,omitempty"`
 	Commit      string        `json:"commit,omitempty" jsonschema:"Set for a secret that is only in history."`
-	Fix         *report.Fix   `json:"fix,omitempty" jsonschema:"Each edit replaces the whole lines from line to end_line."`
+	Fix         *report.Fix   `json:"fix,omitempty" jsonschema:"An edit replaces whole lines, line to end_line."`
 	Trace       []report.Step `json:"trace,omitempty"`
 }
 

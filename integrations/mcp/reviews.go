@@ -12,8 +12,8 @@ import (
 
 type reviewInput struct {
 	RepoPath     string   `json:"repo_path,omitempty" jsonschema:"The repository. By default, the project's folder."`
-	TargetBranch string   `json:"target_branch,omitempty" jsonschema:"The branch that the change will be merged into; HEAD reviews only uncommitted work. By default, the default branch."`
-	Rules        []string `json:"rules,omitempty" jsonschema:"Only these packs or rule ids. The packs are debug-code, import-sort, security, secret-scan, dependencies, infra and custom."`
+	TargetBranch string   `json:"target_branch,omitempty" jsonschema:"The base branch, or HEAD for uncommitted work."`
+	Rules        []string `json:"rules,omitempty" jsonschema:"Only these packs or rule ids."`
 	Paths        []string `json:"paths,omitempty" jsonschema:"Only these files and folders, relative to repo_path."`
 }
 
@@ -59,7 +59,7 @@ func (c call) reviewCode(input reviewInput) (findings, error) {
 
 type scanInput struct {
 	Path         string `json:"path,omitempty" jsonschema:"A file or folder. By default, the project's folder."`
-	OutputFormat string `json:"output_format,omitempty" jsonschema:"json by default. With text, markdown or sarif, the result also holds a report in that format."`
+	OutputFormat string `json:"output_format,omitempty" jsonschema:"text, markdown or sarif adds such a report."`
 }
 
 type scanOutput struct {
@@ -98,7 +98,7 @@ type explainInput struct {
 
 type explainOutput struct {
 	Rules     []explanation `json:"rules"`
-	Truncated bool          `json:"truncated" jsonschema:"True if the pack has more rules than are listed. Ask for those by id."`
+	Truncated bool          `json:"truncated" jsonschema:"True if more rules exist. Ask for those by id."`
 }
 
 type explanation struct {

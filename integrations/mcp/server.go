@@ -43,7 +43,9 @@ func newServer(options Options) *mcp.Server {
 		Name: "review_code", Annotations: reads,
 		Description: "Review what the current branch and the uncommitted work introduced: debug code, unsorted " +
 			"imports, security flaws, secrets, vulnerable dependencies, unsafe infrastructure settings and " +
-			"breaches of the team's own rules. Old issues are not reported.",
+			"breaches of the team's own rules. Old issues are not reported. The base is the default branch unless " +
+			"one is given. The packs are debug-code, import-sort, security, secret-scan, dependencies, infra " +
+			"and custom.",
 	})
 	addTool(server, options, call.scanSensitiveInfo, &mcp.Tool{
 		Name: "scan_sensitive_info", Annotations: reads,

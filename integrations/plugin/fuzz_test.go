@@ -11,9 +11,11 @@ import (
 
 // Whatever a plugin writes is refused, or gives spans inside the file and replies that are JSON.
 func FuzzAnswer(f *testing.F) {
-	f.Add(`{"jsonrpc":"2.0","id":1,"result":{"issues":[{"line":2,"column":3,"end_line":1,"end_column":-4,"message":"m","replacement":""}]}}`, "é\n\xff\xfeab\n")
+	f.Add(`{"jsonrpc":"2.0","id":1,"result":{"issues":[{"line":2,"column":3,"end_line":1,"end_column":-4,`+
+		`"message":"m","replacement":""}]}}`, "é\n\xff\xfeab\n")
 	f.Add(`{"jsonrpc":"2.0","id":1,"result":{"issues":[{"line":1,"end_line":-9,"message":"m","severity":"note"}]}}`, "")
-	f.Add(`{"jsonrpc":"2.0","id":[1],"method":"fetch","params":{"url":"x:y"}}`+"\n"+`{"jsonrpc":"2.0","id":1,"error":{"code":1}}`, "a")
+	f.Add(`{"jsonrpc":"2.0","id":[1],"method":"fetch","params":{"url":"x:y"}}`+"\n"+
+		`{"jsonrpc":"2.0","id":1,"error":{"code":1}}`, "a")
 	f.Fuzz(func(t *testing.T, output, text string) {
 		var sent bytes.Buffer
 		var answer struct{ Issues []issue }
@@ -40,7 +42,8 @@ func FuzzAnswer(f *testing.F) {
 
 // Metadata that is accepted survives its record in the store.
 func FuzzMetadata(f *testing.F) {
-	f.Add(`{"name":"a","version":"1.0.0","compatible_versions":"^0.1 || >= 2.x","required_permissions":["fetch:EXAMPLE.com:443"],"files":["*.py"],
+	f.Add(`{"name":"a","version":"1.0.0","compatible_versions":"^0.1 || >= 2.x",
+		"required_permissions":["fetch:EXAMPLE.com:443"],"files":["*.py"],
 		"config_schema":{"properties":{"a":{"default":1},"b":{"$ref":"#/$defs/b"}},"$defs":{"b":{"type":"object"}}}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		m, err := parseMetadata([]byte(text))

@@ -42,7 +42,8 @@ func TestOnlyNewAndUndismissedIssuesOfWantedFiles(t *testing.T) {
 
 func TestOneProcessServesTheWholeReview(t *testing.T) {
 	w := newWorld(t)
-	w.install(map[string]any{"rules": []Rule{{ID: "one", Severity: report.Error}, {ID: "two", Severity: report.Error}}}, `
+	rules := []Rule{{ID: "one", Severity: report.Error}, {ID: "two", Severity: report.Error}}
+	w.install(map[string]any{"rules": rules}, `
 import itertools
 calls = itertools.count()
 serve(lambda file, host: [Issue(1, str(next(calls)), rule="two")])`)
@@ -80,7 +81,8 @@ func TestPluginsSeeNoSecret(t *testing.T) {
 	w := newWorld(t)
 	token := madeup.GitHubToken(1)
 	w.install(map[string]any{"required_permissions": []Permission{ReadFiles}},
-		`serve(lambda file, host: [Issue(1, text[::-1]) for text in [file.text + host.read_file("b.txt") + str(host.config)]])`)
+		`serve(lambda file, host: [Issue(1, text[::-1]) `+
+			`for text in [file.text + host.read_file("b.txt") + str(host.config)]])`)
 	seen := []rune(w.messages(madeup.Files{"a.py": token + "\n", "b.txt": token + "\n",
 		".vetdiff.yml": "plugins: {probe: {keys: [" + token + "]}}"}, "probe")[0])
 	slices.Reverse(seen)
@@ -105,8 +107,8 @@ func TestServicesNeedTheirPermissions(t *testing.T) {
 	program := fmt.Sprintf(`
 def check(file, host):
 	for ask in [
-		lambda: host.read_file("b.txt"), lambda: host.read_file("absent"), lambda: host.read_file(".git/config"), lambda: host.read_file("../x"),
-		lambda: host.read_file("local.env"),
+		lambda: host.read_file("b.txt"), lambda: host.read_file("absent"), lambda: host.read_file(".git/config"),
+		lambda: host.read_file("../x"), lambda: host.read_file("local.env"),
 		lambda: host.fetch(%[1]q, "POST").body, lambda: host.fetch(%[1]q + "/away"), lambda: host.fetch(%[2]q),
 	]:
 		try:
@@ -126,9 +128,10 @@ func TestAFaultyPluginCostsOnlyItself(t *testing.T) {
 	const reply = "import sys\ndef reply(result):\n\tinput()\n\tprint('{\"jsonrpc\":\"2.0\",' + result + '}', " +
 		"flush=True)\n"
 	for cause, program := range map[string]string{
-		"exit status 1); its last words":         "import absent_module",
-		"did not answer initialize":              "import time; time.sleep(60)",
-		"did not answer execute":                 "def check(file, host):\n\twhile True: print('x' * 999)\nserve(check)",
+		"exit status 1); its last words": "import absent_module",
+		"did not answer initialize":      "import time; time.sleep(60)",
+		"did not answer execute": "def check(file, host):\n\twhile True: print('x' * 999)\n" +
+			"serve(check)",
 		"ended during execute (signal: aborted)": "import os; serve(lambda file, host: os.abort())",
 		`"hello", which is not JSON-RPC`:         "print('hello', flush=True); serve(None)",
 		"longer than the limit":                  "while True: print('x' * 99999, end='')",

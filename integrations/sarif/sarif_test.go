@@ -84,7 +84,8 @@ func TestWaysToWriteAResult(t *testing.T) {
 	}
 	for log, words := range map[string]string{
 		"": "not SARIF", `{"version":"1.0.0","runs":[]}`: "not SARIF 2.1.0",
-		`{"version":"2.1.0","runs":[{"tool":{"driver":{"name":"x"}},"invocations":[{"executionSuccessful":false}]}]}`: "x failed",
+		`{"version":"2.1.0","runs":[{"tool":{"driver":{"name":"x"}},` +
+			`"invocations":[{"executionSuccessful":false}]}]}`: "x failed",
 	} {
 		if _, err := imports(t, repo, log); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("%s: got %v", log, err)

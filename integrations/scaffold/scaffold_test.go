@@ -38,7 +38,8 @@ func TestATeamsTemplate(t *testing.T) {
 		manifestFile: "variables:\r\n- name: name\r\n- {name: title, default: '{{ name | upper }}'}\r\n- {name: " +
 			"tests, default: true}\r\n- {name: count, default: 2}\r\n" +
 			"verbatim: ['*.raw']\r\npartials: [parts/]\r\n",
-		"{{name}}/a.txt.j2":                   "\ufeff{% include 'parts/head' %}{% for i in range(count) %}\r\n{{ i }}{% endfor %}\r\n",
+		"{{name}}/a.txt.j2": "\ufeff{% include 'parts/head' %}" +
+			"{% for i in range(count) %}\r\n{{ i }}{% endfor %}\r\n",
 		"{{name}}/b.txt":                      "{% macro twice(x) -%} {{ x }}{{ x }} {%- endmacro %}{{ twice(name) }}",
 		"{% if tests %}tests{% endif %}/t.py": "", "parts/head": "# {{ title }}", "c.raw": "{{ name }}",
 		"logo.png": "{{\x00",

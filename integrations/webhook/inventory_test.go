@@ -359,8 +359,9 @@ func TestOnlyTheIssueThatASectionExemptsIsDismissed(t *testing.T) {
 
 func TestIssueThatOnlyEarlierSettingsFindIsNotFixed(t *testing.T) {
 	const (
-		route = "import shop\nfrom flask import request\n\ndef one():\n    shop.run(%s)\n\ndef two():\n    shop.run(%s)\n"
-		sink  = "taint: {sinks: [{call: shop.run, rule: sql-injection}]}\n"
+		route = "import shop\nfrom flask import request\n\ndef one():\n    shop.run(%s)\n\n" +
+			"def two():\n    shop.run(%s)\n"
+		sink = "taint: {sinks: [{call: shop.run, rule: sql-injection}]}\n"
 	)
 	w := watch(t, forgetest.NewGitHub(t), "")
 	w.start()

@@ -30,7 +30,8 @@ func TestWithARealGitea(t *testing.T) {
 	r := newRig(t, gitea, "").start()
 	switchKindsOfWebhook(r, gitea.OwnerToken(), func(name string) int {
 		var hooks []any
-		gitea.Call("GET", map[string]string{"team": "/orgs/", forgetest.Repo: "/repos/"}[name]+name+"/hooks", nil, &hooks)
+		kind := map[string]string{"team": "/orgs/", forgetest.Repo: "/repos/"}[name]
+		gitea.Call("GET", kind+name+"/hooks", nil, &hooks)
 		return len(hooks)
 	})
 	if got := register(r, gitea.OwnerToken(), "an old secret") + register(r, gitea.OwnerToken(),

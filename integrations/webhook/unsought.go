@@ -48,7 +48,9 @@ func (s *scan) unsought(ctx context.Context, vanished []store.Seen) (map[int64]b
 		for _, each := range issues {
 			tree.Only = append(tree.Only, each.Path)
 		}
-		then, err := s.inBackground(ctx, Order{Tree: &tree, SettingsFrom: issues[0].SeenAt, Watched: watchedAmong(issues)})
+		then, err := s.inBackground(ctx, Order{
+			Tree: &tree, SettingsFrom: issues[0].SeenAt, Watched: watchedAmong(issues),
+		})
 		if err != nil {
 			return nil, err
 		}

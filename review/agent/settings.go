@@ -9,8 +9,8 @@ import (
 
 // Settings is the `llm` section of .vetdiff.yml.
 type Settings struct {
-	Instructions string   `json:"instructions,omitempty" jsonschema:"What the team wants the model to know and to look for."`
-	Language     string   `json:"language,omitempty" jsonschema:"The language that the model writes in. Default: English."`
+	Instructions string   `json:"instructions,omitempty" jsonschema:"What the model should know and look for."`
+	Language     string   `json:"language,omitempty" jsonschema:"The language to write in. Default: English."`
 	Exclude      []string `json:"exclude,omitempty" jsonschema:"Paths that the model never sees, as in .gitignore."`
 	Describe     bool     `json:"describe,omitempty" jsonschema:"Head a request's summary with a short description."`
 	MaxTokens    int      `json:"max-tokens,omitempty" jsonschema:"A lower budget for each review than the operator's."`

@@ -21,16 +21,24 @@ const DefaultMaxComments = 25
 
 // Config is the content of .vetdiff.yml. The zero value holds the defaults.
 type Config struct {
-	MinVersion        string          `json:"min-version,omitempty" jsonschema:"The oldest vetdiff that may use these settings."`
-	Rules             []string        `json:"rules,omitempty" jsonschema:"The packs or rule ids to run. All of them by default."`
-	FailOn            report.Severity `json:"fail-on,omitempty" jsonschema:"The least severity that blocks."`
-	Severity          Levels          `json:"severity,omitempty" jsonschema:"A severity, or off, for packs or rule ids."`
-	Exclude           []string        `json:"exclude,omitempty" jsonschema:"Paths that only the secret scan reads, written as in .gitignore."`
-	Overrides         []Override      `json:"overrides,omitempty" jsonschema:"Severities for some paths. The last entry that matches wins."`
-	AllowSuppressions *bool           `json:"allow-suppressions,omitempty" jsonschema:"Whether a change may dismiss the issues that it introduces. True by default."`
-	Dismissals        Dismissals      `json:"dismissals,omitempty" jsonschema:"Who may dismiss an issue by a comment on its request."`
-	MaxComments       *int            `json:"max-comments,omitempty" jsonschema:"The most inline comments on a request. 25 by default."`
-	LLM               agent.Settings  `json:"llm,omitempty" jsonschema:"The second review."`
+	MinVersion string   `json:"min-version,omitempty" jsonschema:"The oldest vetdiff that may use these settings."`
+	Rules      []string `json:"rules,omitempty" jsonschema:"The packs or rule ids to run. All of them by default."`
+
+	FailOn   report.Severity `json:"fail-on,omitempty" jsonschema:"The least severity that blocks."`
+	Severity Levels          `json:"severity,omitempty" jsonschema:"A severity, or off, for packs or rule ids."`
+
+	Exclude []string `json:"exclude,omitempty" jsonschema:"Paths that only the secret scan reads, as in .gitignore."`
+
+	Overrides []Override `json:"overrides,omitempty" jsonschema:"Severities for some paths. The last match wins."`
+
+	AllowSuppressions *bool `json:"allow-suppressions,omitempty" jsonschema:"If false, no change may hide its issues."`
+
+	Dismissals Dismissals `json:"dismissals,omitempty" jsonschema:"Who may dismiss an issue by a request's comment."`
+
+	MaxComments *int `json:"max-comments,omitempty" jsonschema:"The most inline comments on a request. 25 by default."`
+
+	LLM agent.Settings `json:"llm,omitempty" jsonschema:"The second review."`
+
 	// Sections holds a value for each section of the Schema, in its order.
 	Sections rule.Settings `json:"-"`
 

@@ -8,8 +8,8 @@ import (
 
 // Dismissals says who may dismiss an issue with `/vetdiff ignore`.
 type Dismissals struct {
-	Approvers  []string `json:"approvers,omitempty" jsonschema:"The only accounts that may. Default: all with write access."`
-	BarAuthors bool     `json:"bar-authors,omitempty" jsonschema:"Keep a request's author from dismissing its secrets and errors."`
+	Approvers  []string `json:"approvers,omitempty" jsonschema:"The accounts that may. Default: all who can write."`
+	BarAuthors bool     `json:"bar-authors,omitempty" jsonschema:"Authors may not dismiss their secrets and errors."`
 }
 
 // Dismissers returns who may dismiss by a command. The operator's approvers replace the repository's.

@@ -62,10 +62,12 @@ func TestFormats(t *testing.T) {
 	for name, parts := range map[string][]string{
 		"github": {
 			"::error title=secret-scan/key::a key (in commit bbbbbbbbbbbb)\n::error file=.env,",
-			`::warning file=a%2C b%3Až.py,line=2,endLine=2,col=4,endColumn=9,title=debug-code/print::100%25 ##\u005berror]left\n::over; delete it` + "\n",
+			`::warning file=a%2C b%3Až.py,line=2,endLine=2,col=4,endColumn=9,title=debug-code/print::` +
+				`100%25 ##\u005berror]left\n::over; delete it` + "\n",
 		},
 		"gitlab-codequality": {
-			`"check_name":"security/sql","description":"input reaches a query","fingerprint":"f2","location":{"lines":{"begin":7,"end":7},"path":"db.py"},"severity":"critical"`,
+			`"check_name":"security/sql","description":"input reaches a query","fingerprint":"f2",` +
+				`"location":{"lines":{"begin":7,"end":7},"path":"db.py"},"severity":"critical"`,
 		},
 		"gitlab-sast": {
 			`"vulnerabilities":[{"description":"input reaches a query"`, `"name":"CWE-89"`,

@@ -21,7 +21,7 @@ type Boundary struct {
 	ID       string          `json:"id,omitempty" jsonschema:"It reports as custom/<id>. Default: import-boundary."`
 	Paths    []string        `json:"paths" jsonschema:"The files that it holds for, as in .gitignore."`
 	Except   []string        `json:"except,omitempty" jsonschema:"Files among those that it does not hold for."`
-	Forbid   []string        `json:"forbid" jsonschema:"Modules that they may not import, each with all that lies below it."`
+	Forbid   []string        `json:"forbid" jsonschema:"Modules that they may not import, with all below them."`
 	Message  string          `json:"message,omitempty" jsonschema:"Why, and what to do instead."`
 	Severity report.Severity `json:"severity,omitempty" jsonschema:"Default: error."`
 }

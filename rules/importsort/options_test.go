@@ -69,7 +69,7 @@ required-imports = ['import sys']
 classes = ['apple']; constants = ['interface']; variables = ['VERSION']
 no-lines-before = ['third-party']
 lines-after-imports = 2; lines-between-types = 1
-section-order = ['future', 'third-party', 'own', 'standard-library', 'first-party', 'local-folder']; sections.own = ['yaml']
+section-order = ['future','third-party','own','standard-library','first-party','local-folder']; sections.own = ['yaml']
 default-section = 'first-party'
 no-sections = true
 no-sections = true; force-sort-within-sections = true
@@ -91,7 +91,7 @@ profile = 'attrs'
 profile = 'hug'
 profile = 'wemake'
 py_version = 311; line_length = 40; wrap_length = 30; multi_line_output = 5; indent = 2; balanced_wrapping = true
-use_parentheses = true; include_trailing_comma = true; force_grid_wrap = 2; split_on_trailing_comma = true; atomic = true
+use_parentheses = true; include_trailing_comma = true; force_grid_wrap=2; split_on_trailing_comma = true; atomic = true
 lines_before_imports = 1; lines_after_imports = 2; lines_between_types = 1; ensure_newline_before_comments = true
 force_to_top = ['sys', 'zope', 'yaml']
 force_to_top = ['sys', 'zope', 'yaml']; force_sort_within_sections = true

@@ -160,7 +160,8 @@ func FuzzAnyProject(f *testing.F) {
 		"src = ['*/x']\n[lint.isort]\nsection-order = ['x']\nsections.x = ['a*']", "[settings]\nsections=X\nknown_x=[",
 		"repos: [{hooks: [{id: isort, args: [x, -a], files: (}]}]",
 		"linters: {enable: [gci]}\nlinters-settings: {gci: {sections: [prefix(, dot]}}",
-		`{"assist":{"actions":{"source":{"organizeImports":{"level":"on","options":{"groups":[":BLANK_LINE:",["!"],{"type":1}]}}}}}}`,
+		`{"assist":{"actions":{"source":{"organizeImports":{"level":"on",` +
+			`"options":{"groups":[":BLANK_LINE:",["!"],{"type":1}]}}}}}}`,
 		"x = {rules: {'import/order': [2, {groups: [], pathGroups: [{}], 'newlines-between': " +
 			"'always'}]}}", "group_imports = 'One'",
 		"importOrder '', '|', '#'", "[*]\nij_kotlin_imports_layout=*",

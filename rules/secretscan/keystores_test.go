@@ -21,7 +21,8 @@ func TestKeyStoresAreKnownByTheirContent(t *testing.T) {
 	repo.Git("checkout", "-q", "-b", "feature")
 	cmd := exec.CommandContext(t.Context(), "sh", "-ec", `
 		for type in JKS JCEKS; do
-			keytool -genkeypair -keyalg EC -dname CN=a -storetype $type -keystore $type.bin -storepass changeit -keypass changeit
+			keytool -genkeypair -keyalg EC -dname CN=a -storetype $type -keystore $type.bin \
+				-storepass changeit -keypass changeit
 		done
 		openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=a -keyout .git/key -out .git/cert
 		openssl pkcs12 -export -inkey .git/key -in .git/cert -passout pass: -out gone.p12

@@ -200,7 +200,9 @@ func (f *Fake) removeHook(c call) any {
 }
 
 func (f *Fake) hookIndex(c call) int {
-	return slices.IndexFunc(f.hooks[c.repo], func(hook object) bool { return fmt.Sprint(hook["id"]) == c.PathValue("id") })
+	return slices.IndexFunc(f.hooks[c.repo], func(hook object) bool {
+		return fmt.Sprint(hook["id"]) == c.PathValue("id")
+	})
 }
 
 func (f *Fake) sourceRepoID() int {

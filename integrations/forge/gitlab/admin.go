@@ -118,7 +118,8 @@ func (c *client) setHook(ctx context.Context, list string, webhook forge.Webhook
 	var saved struct {
 		Signed bool `json:"signing_token_present"`
 	}
-	if _, err = c.send(ctx, method, path, wanted, &saved); err == nil && secretField == "signing_token" && !saved.Signed {
+	_, err = c.send(ctx, method, path, wanted, &saved)
+	if err == nil && secretField == "signing_token" && !saved.Signed {
 		err = &forge.Error{
 			Status:  http.StatusBadRequest,
 			Message: "this GitLab ignores signing tokens; use a secret without the prefix " + signingPrefix,

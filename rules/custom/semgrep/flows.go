@@ -102,7 +102,8 @@ func (set *Set) follow(r *Rule, pass *rule.ChangePass) {
 				pass.Fail(path, found.err)
 			}
 			for row, match := range found.matches {
-				// The solver reports one row for all those with one effect at one place, so each gets all their matches.
+				// The solver reports only one of the rows that have the same effect at the same place,
+				// so each of them gets the matches of all.
 				var ways []pattern.Match
 				for _, other := range found.rows[source.Span(match.Span)] {
 					if other.Effect == row.Effect && found.matches[other].Span == match.Span {

@@ -88,7 +88,8 @@ type javaBuildKey struct{}
 
 func java(s site) Policy {
 	for file := range s.files("pom.xml", "build.gradle", "build.gradle.kts") {
-		if found := source.Remember(&file.Memo, javaBuildKey{}, func() *Policy { return javaBuild(s, file) }); found != nil {
+		found := source.Remember(&file.Memo, javaBuildKey{}, func() *Policy { return javaBuild(s, file) })
+		if found != nil {
 			return *found
 		}
 	}

@@ -15,21 +15,24 @@ func Section() rule.Section {
 
 // Settings is the `secrets` section.
 type Settings struct {
-	Formats []Format    `json:"formats,omitempty" jsonschema:"The team's own secret formats. Each reports as custom/<id>."`
+	Formats []Format    `json:"formats,omitempty" jsonschema:"The team's own formats. Each reports as custom/<id>."`
 	Allow   []Allowance `json:"allow,omitempty" jsonschema:"What is not to be reported. It is still masked."`
 }
 
 // Format is a secret that a team knows by a regular expression.
 type Format struct {
-	ID          string          `json:"id" jsonschema:"Lower-case letters, digits and hyphens."`
-	Pattern     string          `json:"pattern" jsonschema:"A regular expression in RE2 syntax."`
-	Group       int             `json:"group,omitempty" jsonschema:"The group that holds the secret. Default: the first that matched, or else the whole match."`
-	Keywords    []string        `json:"keywords,omitempty" jsonschema:"The pattern is tried only on files with one of these words, in any letter case."`
-	PathPattern string          `json:"path-pattern,omitempty" jsonschema:"A regular expression that the file's path must match."`
-	Entropy     float64         `json:"entropy,omitempty" jsonschema:"The secret's Shannon entropy must be above this, in bits per character."`
-	Severity    report.Severity `json:"severity,omitempty" jsonschema:"Default: error."`
-	Message     string          `json:"message,omitempty" jsonschema:"What was found."`
-	Help        string          `json:"help,omitempty" jsonschema:"How to revoke or rotate it."`
+	ID      string `json:"id" jsonschema:"Lower-case letters, digits and hyphens."`
+	Pattern string `json:"pattern" jsonschema:"A regular expression in RE2 syntax."`
+	Group   int    `json:"group,omitempty" jsonschema:"The secret's group. Default: the first to match, or else all."`
+
+	Keywords []string `json:"keywords,omitempty" jsonschema:"A file must have one of these words, in any letter case."`
+
+	PathPattern string  `json:"path-pattern,omitempty" jsonschema:"A regular expression that the path must match."`
+	Entropy     float64 `json:"entropy,omitempty" jsonschema:"The Shannon entropy to exceed, in bits per character."`
+
+	Severity report.Severity `json:"severity,omitempty" jsonschema:"Default: error."`
+	Message  string          `json:"message,omitempty" jsonschema:"What was found."`
+	Help     string          `json:"help,omitempty" jsonschema:"How to revoke or rotate it."`
 }
 
 // Allowance allows the secrets that meet all of its conditions. A list is met by any of its items.

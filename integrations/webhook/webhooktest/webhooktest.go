@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,7 +30,7 @@ func StartPostgres(t forgetest.T, initdb string) string {
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	var asUser []string
 	run := func(args ...string) {
-		args = append(asUser[:len(asUser):len(asUser)], args...)
+		args = slices.Concat(asUser, args)
 		cmd := exec.Command(args[0], args[1:]...)
 		cmd.Dir = dir
 		if out, err := cmd.CombinedOutput(); err != nil {
@@ -49,7 +50,7 @@ func StartPostgres(t forgetest.T, initdb string) string {
 	return fmt.Sprintf("postgres://vetdiff@127.0.0.1:%d/postgres?sslmode=disable", port)
 }
 
-// Metric returns the sum of the service's series whose names begin so, or NaN if it does not answer.
+// Metric returns the sum of the service's series whose names begin with the prefix, or NaN if it does not answer.
 func Metric(service, prefix string) (sum float64) {
 	response, err := http.Get(service + "/metrics")
 	if err != nil {

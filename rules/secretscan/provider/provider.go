@@ -22,8 +22,8 @@ type Format struct {
 	Evidence Evidence
 	// Check, if set, tests a checksum or inner structure. Passing makes a match certain, and failing makes it doubtful.
 	Check func(token []byte) bool
-	// Named, if set, holds words separated by spaces. The shapes then count only for a value whose name has one of
-	// them.
+	// Named, if set, holds words separated by spaces. The shapes are then too plain to stand alone, and count only
+	// for a value whose name contains one of the words, as MISTRAL_KEY contains "mistral".
 	Named string
 	// Partner is the shape of the secret that goes with an Identifier.
 	Partner Shape

@@ -9,6 +9,7 @@ import (
 
 // Shape spells a format as literal text and runs: {hex:32} is 32 hex digits, {b62:20-40} is 20 to 40
 // letters and digits, and {url:20+} is 20 or more. Runs are greedy. What comes before a "|" is no secret.
+// The function alphabet lists the kinds of run.
 //
 // Shapes are read as they are matched, so that nothing is compiled at start-up.
 type Shape string
@@ -53,6 +54,7 @@ func (s Shape) cutNumber() (number int, rest Shape) {
 	return number, s
 }
 
+// alphabet returns the characters of a run. Its name has three letters, by which Cut finds the numbers after it.
 func alphabet(name string) ascii.Class {
 	switch name {
 	case "dig":
@@ -61,7 +63,7 @@ func alphabet(name string) ascii.Class {
 		return ascii.LowerHex
 	case "HEX":
 		return ascii.Hex
-	case "uid":
+	case "uid": // A UUID.
 		return ascii.Hex | ascii.Hyphen
 	case "low":
 		return ascii.Lower | ascii.Digit

@@ -18,7 +18,7 @@ const (
 )
 
 // Fill records that many issues over that many repositories, named team/service-N. A fifth
-// end up fixed and a tenth dismissed, and the open ones are spread over the last two months.
+// end up fixed and a tenth dismissed, and the trend shows issues being opened over the last two months.
 func Fill(ctx context.Context, db *store.Store, repositories, issues int) error {
 	random := rand.New(rand.NewPCG(1, 2))
 	for number := range repositories {
@@ -41,9 +41,7 @@ func Fill(ctx context.Context, db *store.Store, repositories, issues int) error 
 		for _, survey := range []store.Survey{
 			{Repo: repo, Sightings: kept},
 			{Repo: repo, Source: 1, Sightings: doomed},
-			{Repo: repo, Source: 1, Covers: func(string, string) bool {
-				return true
-			}, Reason: "request 1 no longer has it"},
+			{Repo: repo, Source: 1, Covers: everything, Reason: "request 1 no longer has it"},
 		} {
 			if err := db.Record(ctx, survey); err != nil {
 				return err
@@ -52,6 +50,8 @@ func Fill(ctx context.Context, db *store.Store, repositories, issues int) error 
 	}
 	return backdate(ctx, db)
 }
+
+func everything(_, _ string) bool { return true }
 
 func madeUp(random *rand.Rand) report.Issue {
 	issue := []report.Issue{
@@ -70,8 +70,8 @@ func madeUp(random *rand.Rand) report.Issue {
 	issue.Location = report.Location{
 		Path: fmt.Sprintf("shop/orders/module_%d.py", random.IntN(300)), Line: 1 + random.IntN(500),
 	}
-	issue.Fingerprint, issue.Help = fmt.Sprintf("%016x", random.Uint64()),
-		"the rule's documentation says how to mend it"
+	issue.Fingerprint = fmt.Sprintf("%016x", random.Uint64())
+	issue.Help = "the rule's documentation says how to mend it"
 	if issue.CWE != 0 {
 		issue.Trace = []report.Step{
 			{Location: report.Location{Path: "shop/views.py", Line: 12}, Message: "input enters",
@@ -83,14 +83,15 @@ func madeUp(random *rand.Rand) report.Issue {
 }
 
 // backdate gives each repository and severity a row of the trend for each past day, as a busy service has.
+// Each day gets a hundredth of today's count. The difference of two quotients keeps small counts from rounding to zero.
 func backdate(ctx context.Context, db *store.Store) error {
 	const day = time.DateOnly
 	today := time.Now().UTC()
 	for past := 1; past < pastDays; past++ {
 		if _, err := db.DB.ExecContext(ctx, `
-INSERT INTO vetdiff_trend SELECT $1, severity, repo, opened * ($3 + 1) / $4 - opened * $3 / $4
+INSERT INTO vetdiff_trend SELECT $1, severity, repo, opened * ($3 + 1) / 100 - opened * $3 / 100
 FROM vetdiff_trend WHERE day = $2`,
-			today.AddDate(0, 0, -past).Format(day), today.Format(day), past, 2*pastDays-20); err != nil {
+			today.AddDate(0, 0, -past).Format(day), today.Format(day), past); err != nil {
 			return err
 		}
 	}

@@ -21,7 +21,8 @@ type Record struct {
 	Severity            string
 	// Symbols are functions of the Go package that has the module's own path.
 	Symbols []string
-	// Modified defaults to the start of 2020. A record that has it also gets a file of its own, for increments.
+	// Modified defaults to the start of 2020. A record that sets it also gets a file of its own,
+	// which an incremental update downloads.
 	Modified  string
 	Withdrawn bool
 }

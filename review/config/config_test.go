@@ -31,6 +31,10 @@ var mistakes = map[string]string{
 	"rules: []\nrules: []":                    "f:2:",
 	"rules: []\n---\nexclude: [a]":            "f:3: a second YAML document",
 	"exclude:\n- !keep this":                  "f:2: in each entry of \"exclude\", YAML reads !keep as a tag",
+	"exclude:\n- *.py":                        "put a value that starts with * in quotes",
+	"exclude:\n- **/gen":                      "put a value that starts with * in quotes",
+	"severity:\n\tinfra: off":                 "indent with spaces, not tabs",
+	"fail-on:\u00a0note\nrules: []":           "no-break space",
 	"- a list":                                "f:1:",
 }
 

@@ -27,7 +27,7 @@ func Decode(name string, saved []byte, into any) error {
 	if crash := panics.Try(func() { err = yaml.NodeToValue(root, into) }); crash != nil {
 		return fmt.Errorf("%s: an alias or a tag stands for a value of the wrong kind", name)
 	} else if err != nil {
-		return located(name, err)
+		return located(name, saved, err)
 	}
 	return nil
 }

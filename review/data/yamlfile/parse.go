@@ -4,6 +4,7 @@ package yamlfile
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -33,7 +34,7 @@ func Parse(name string, saved []byte) (root ast.Node, err error) {
 	}
 	file, err := parser.Parse(tokens, 0)
 	if err != nil {
-		return nil, located(name, err)
+		return nil, located(name, saved, err)
 	}
 	for _, document := range file.Docs {
 		if _, isDirective := document.Body.(*ast.DirectiveNode); document.Body == nil || isDirective {
@@ -97,9 +98,24 @@ func (c *counter) Visit(node ast.Node) ast.Visitor {
 }
 
 // located leaves out the library's excerpt of the file, which may hold a secret.
-func located(name string, err error) error {
-	if positioned, ok := errors.AsType[yaml.Error](err); ok && positioned.GetToken() != nil {
-		return fmt.Errorf("%s:%d: %s", name, positioned.GetToken().Position.Line, positioned.GetMessage())
+func located(name string, saved []byte, err error) error {
+	positioned, ok := errors.AsType[yaml.Error](err)
+	if !ok || positioned.GetToken() == nil {
+		return fmt.Errorf("%s: %w", name, err)
 	}
-	return fmt.Errorf("%s: %w", name, err)
+	message, number := positioned.GetMessage(), positioned.GetToken().Position.Line
+	line := ""
+	if lines := strings.Split(string(textfile.Decode(saved)), "\n"); number > 0 && number <= len(lines) {
+		line = lines[number-1]
+	}
+	// These mistakes are common or cannot be seen, and the library's words do not tell what to do about them.
+	switch {
+	case strings.ContainsRune(line, '\u00a0'):
+		message += "; the line has a no-break space, so retype its spaces"
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+		message += "; indent with spaces, not tabs"
+	case strings.Contains(message, "alias"), strings.Contains(line, "- *"), strings.Contains(line, "[*"):
+		message += "; put a value that starts with * in quotes"
+	}
+	return fmt.Errorf("%s:%d: %s", name, number, message)
 }

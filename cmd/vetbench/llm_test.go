@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -13,14 +12,7 @@ import (
 )
 
 func TestAModelIsScoredThroughTheBinary(t *testing.T) {
-	if testing.Short() {
-		t.Skip("this builds vetdiff")
-	}
-	binary := filepath.Join(t.TempDir(), "vetdiff")
-	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary,
-		"../vetdiff").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
+	binary := buildVetdiff(t)
 	// This model blames the line that counts pages, in the flawed change and in its twin, and refuses C.
 	server := llmtest.New(t, "anthropic", func(s llmtest.Seen) llmtest.Answer {
 		line := regexp.MustCompile(`count = .*`).FindString(s.Prompt)

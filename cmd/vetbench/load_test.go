@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"github.com/vetdiff/vetdiff/integrations/webhook/webhooktest"
@@ -10,14 +8,7 @@ import (
 )
 
 func TestShortLoadLosesAndDoublesNothing(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow")
-	}
-	binary := filepath.Join(t.TempDir(), "vetdiff")
-	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary,
-		"../vetdiff").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
+	binary := buildVetdiff(t)
 	for name, database := range map[string]func(*testing.T) string{
 		"sqlite":   func(*testing.T) string { return "" },
 		"postgres": func(t *testing.T) string { return webhooktest.StartPostgres(t, testtool.Require(t, "initdb")) },

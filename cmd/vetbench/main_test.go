@@ -1,6 +1,10 @@
 package main
 
-import "testing"
+import (
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
 
 func TestCountsBelowOneAreRefused(t *testing.T) {
 	for _, each := range []struct {
@@ -11,4 +15,16 @@ func TestCountsBelowOneAreRefused(t *testing.T) {
 			t.Errorf("-runs %d -scale %d: %v", each.runs, each.scale, err)
 		}
 	}
+}
+
+func buildVetdiff(t *testing.T) string {
+	if testing.Short() {
+		t.Skip("this builds vetdiff")
+	}
+	binary := filepath.Join(t.TempDir(), "vetdiff")
+	build := exec.CommandContext(t.Context(), "go", "build", "-ldflags=-s -w", "-o", binary, "../vetdiff")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return binary
 }

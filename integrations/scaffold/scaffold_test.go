@@ -102,7 +102,7 @@ func TestNoLinkIsRead(t *testing.T) {
 		t.Errorf("a link to a file gave %q", files)
 	}
 	other := t.TempDir()
-	link(t, filepath.Join(root, ".vetdiff"), filepath.Join(other, ".vetdiff"))
+	link(t, filepath.Join(teamTemplate(t, madeup.Files{"a": ""}), ".vetdiff"), filepath.Join(other, ".vetdiff"))
 	if _, err := List(other); err == nil {
 		t.Error("templates were read from outside the repository")
 	}

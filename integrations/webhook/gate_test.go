@@ -114,7 +114,8 @@ func TestMergeQueue(t *testing.T) {
 func TestLeavingEnforceClearsRedStatuses(t *testing.T) {
 	for _, mode := range []webhook.Mode{webhook.Silent, webhook.ReportOnly} {
 		r := newRig(t, forgetest.NewGitHub(t), "").start()
-		ref, _ := r.review("one", files{"a.txt": "halt(1)\n"})
+		ref, view := r.review("one", files{"a.txt": "halt(1)\n"})
+		r.wantStatus(view, forge.Failure, "1 error")
 		r.stop()
 		r.config.Policy.Mode = mode
 		r.start().awaitStatus(ref, forge.Success)

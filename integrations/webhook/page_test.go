@@ -194,7 +194,7 @@ func TestStatusPageInABrowser(t *testing.T) {
 	t.Parallel()
 	fake := forgetest.NewGitHub(t)
 	r := newRig(t, fake, "")
-	r.config.AdminToken = "open-sesame"
+	r.config.AdminToken = adminToken
 	b := startBrowser(r.start())
 	r.review("clean", files{"a.txt": "fine\n"})
 	r.review("blocked", files{"a.txt": "halt(1)\n"})
@@ -229,7 +229,7 @@ func TestStatusPageInABrowser(t *testing.T) {
 
 func TestStatusPageRefusesStrangers(t *testing.T) {
 	r := newRig(t, forgetest.NewGitHub(t), "")
-	r.config.AdminToken = "open-sesame"
+	r.config.AdminToken = adminToken
 	r.start()
 	for _, path := range []string{"/", "/repositories", "/rules", "/issues", "/issue", "/dismissals", "/preview",
 		"/issues.csv", "/api/issues"} {
@@ -244,7 +244,7 @@ func TestStatusPageRefusesStrangers(t *testing.T) {
 		want                   int
 	}{
 		{"GET", "", "none", 401}, {"GET", "open", "none", 401}, {"POST", "open", "same-origin", 401},
-		{"POST", "open-sesame", "cross-site", 403}, {"GET", "open-sesame", "none", 200},
+		{"POST", adminToken, "cross-site", 403}, {"GET", adminToken, "none", 200},
 	} {
 		request, err := http.NewRequest(c.method, r.url+"/status", strings.NewReader("repo=team/shop&number=1"))
 		r.must(err)

@@ -232,7 +232,9 @@ func TestCatchUpAndStop(t *testing.T) {
 	r := newRig(t, fake, "").start()
 	stall, head := r.open("stall", files{"a.txt": "stall!\n"})
 	r.deliver(fake.Pushed(secret, stall, head), 202)
-	forgetest.Eventually(t, "the review to start", func() bool { return len(fake.Gate().Calls()) > 0 })
+	forgetest.Eventually(t, "the review to start", func() bool {
+		return strings.Contains(fmt.Sprint(fake.Gate().Calls()), "/merge_requests/1")
+	})
 	r.stop()
 
 	r.push("stall", files{"a.txt": "fine\n"})

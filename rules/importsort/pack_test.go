@@ -143,6 +143,9 @@ func TestTheRealSorterAcceptsWhatWasFixed(t *testing.T) {
 					delete(fixed, path)
 				}
 			}
+			if count := len(fixed) - len(p.settings); count < 30 {
+				t.Fatalf("only %d files were fixed", count)
+			}
 			cmd.Dir = t.TempDir()
 			madeup.WriteFiles(t, cmd.Dir, fixed)
 			if out, err := cmd.CombinedOutput(); err != nil || strings.Contains(string(out), "unit") {

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"math/bits"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -81,10 +82,14 @@ func TestPairIsReportedAtItsSecretHalf(t *testing.T) {
 	m := secrettest.New(1)
 	id, secret := m.Fill("AKIA{upp:16}"), m.Random(40)
 	for _, text := range []string{"id = " + id + "\naws_secret = " + secret, secret + "\n" + id} {
+		var reported []string
 		for _, found := range detect("credentials", []byte(text)) {
-			if (found.Rule != "") != (text[found.Start:found.End] == secret) {
-				t.Errorf("in %q: got %+v", text, found)
+			if found.Rule != "" {
+				reported = append(reported, text[found.Start:found.End])
 			}
+		}
+		if !slices.Equal(reported, []string{secret}) {
+			t.Errorf("in %q: got %q", text, reported)
 		}
 	}
 }

@@ -77,6 +77,7 @@ func testLeases(t *testing.T, s *Store) {
 	expect("not for a redelivery", !owed, err)
 	_, owed, err = s.Ask(ctx, ref, Version{"2", "release"}, IfChanged)
 	expect("but for a new target", owed, err)
+	// Within one millisecond, Ask cannot tell a redelivery from the delivery that began the turn.
 	time.Sleep(2 * time.Millisecond)
 	waiting, needsJob, err := s.Ask(ctx, ref, Version{"2", "release"}, IfChanged)
 	expect("a redelivery of what is owed needs no second job", !needsJob, err)

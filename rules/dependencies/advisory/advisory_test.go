@@ -172,5 +172,11 @@ func TestADamagedIndexIsNoticedAndReplaced(t *testing.T) {
 		if !errors.Is(err, ErrDamaged) {
 			t.Errorf("got %v", err)
 		}
+		if _, err := store.Update(t.Context(), npm); err != nil {
+			t.Fatal(err)
+		}
+		if names, _ := namesOf(t, store, "1.0.0"); !slices.Equal(names, []string{"A-1"}) {
+			t.Errorf("after an update, the index holds %v", names)
+		}
 	}
 }

@@ -42,8 +42,8 @@ func TestGeneratedRuleReference(t *testing.T) {
 		}
 	}
 	checkGenerated(t, "rules.md", "<!-- Generated from the rules' own documentation. DO NOT EDIT. -->\n\n# Rules\n\n"+
-		"`vetdiff rules ID` prints the same text. A rule's severity is its usual one: the evidence can raise or "+
-		"lower it.\n\n"+render.Reference(rules))
+		"`vetdiff rules ID` prints the same text. Each rule has a usual severity, which the evidence can raise or "+
+		"lower.\n\n"+render.Reference(foldProviders(rules)))
 }
 
 func settingsSchema(t *testing.T) *jsonschema.Schema {

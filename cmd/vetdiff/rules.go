@@ -68,11 +68,11 @@ func foldProviders(rules []report.Rule) []report.Rule {
 	if first < 0 {
 		return rules
 	}
-	return slices.Insert(others, first, report.Rule{
-		ID: report.PackOf(rules[first].ID) + "/*-credential", Severity: rules[first].Severity,
-		Summary: fmt.Sprintf("The credentials of %d providers; `vetdiff rules credential` lists them",
-			len(rules)-len(others)),
-	})
+	folded := rules[first]
+	folded.ID = report.PackOf(folded.ID) + "/*-credential"
+	folded.Summary = fmt.Sprintf("The credentials of %d providers; `vetdiff rules credential` lists them",
+		len(rules)-len(others))
+	return slices.Insert(others, first, folded)
 }
 
 // listRules puts each pack's rules under its name.

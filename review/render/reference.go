@@ -27,7 +27,7 @@ func Reference(rules []report.Rule) string {
 		first, others := sharing[text][0], sharing[text][1:]
 		section := fmt.Sprintf("## %s\n\n%s. %s\n", first.ID, strings.TrimSuffix(first.Summary, "."), text)
 		if len(others) > 0 {
-			section += "\nLikewise:\n\n"
+			section += "\nThe same holds for:\n\n"
 		}
 		for _, each := range others {
 			section += fmt.Sprintf("- `%s`: %s\n", each.ID, each.Summary)

@@ -15,13 +15,13 @@ func breakpointRule() *rule.Rule {
 		Severity: report.Error,
 		Doc: rule.Doc{
 			Summary: "A breakpoint or debugger entry",
-			Explanation: "A breakpoint halts the process, or waits for a terminal that a server does not have. " +
-				"Examples are `breakpoint()`, `pdb.set_trace()`, `debugger`, `binding.pry`, `dbg!`, `dd()`, " +
-				"`runtime.Breakpoint()` and `Debugger.Break()`. So does a call that waits for a remote debugger, " +
-				"such as `debugpy.wait_for_client()`.\n\n" +
-				"Delete it. `vetdiff fix` does so, with its import, and turns `dbg!(x)` into `x`. " +
-				"One that only runs under a debugging switch, such as `if args.pdb:`, or in a function named after " +
-				"the debugger, is a warning, and one in a test's input data is a note.",
+			Explanation: "```\nimport pdb; pdb.set_trace()\n```\n\n" +
+				"A breakpoint halts the process, or waits for a terminal that a server does not have. Others are " +
+				"`breakpoint()`, `debugger`, `binding.pry`, `dbg!`, `dd()`, `runtime.Breakpoint()`, " +
+				"`Debugger.Break()` and `debugpy.wait_for_client()`.\n\n" +
+				"It is only a warning under a debugging switch such as `if args.pdb:`, or in a function named after " +
+				"the debugger. In a test's input data it is a note.\n\n" +
+				"Remedy: delete it. `vetdiff fix` deletes it with its import, and turns `dbg!(x)` into `x`.",
 		},
 		AllowedBy: []string{
 			"T100", "T10", "no-debugger", "noDebugger", "Lint/Debugger", "forgotten-debug-statement", "W1515",

@@ -45,10 +45,12 @@ func brokenFileRule() *rule.Rule {
 		Severity: report.Error,
 		Doc: rule.Doc{
 			Summary: "A JSON, YAML or TOML file that no longer parses",
-			Explanation: "The file parsed at the merge base, so whatever reads it now fails. Mend the syntax.\n\n" +
-				"Comments and trailing commas are accepted in JSON, except in files that are known to forbid " +
-				"them, such as `package.json`. New files, templates and tests' input are not judged, and a scan " +
-				"has no base to compare with.",
+			Explanation: "```\n{\"name\": \"shop\" \"version\": \"1.2.0\"}\n```\n\n" +
+				"The file was valid before the change, so whatever reads it will now fail.\n\n" +
+				"JSON may have comments and trailing commas, except in files such as `package.json` that are known " +
+				"to forbid them. New files, templates and tests' input are not checked. A scan does not report this, " +
+				"because it has no earlier version to compare with.\n\n" +
+				"Remedy: mend the syntax.",
 		},
 		Paths: func(path string) bool {
 			return formatOf(path) != nil && source.RoleOf(path) != source.Test && !source.IsFixture(path)

@@ -28,10 +28,11 @@ func conflictMarkerRule() *rule.Rule {
 		Severity: report.Error,
 		Doc: rule.Doc{
 			Summary: "An unresolved merge conflict",
-			Explanation: "Git's conflict markers break code and data files, lock files included. Choose the right " +
-				"lines and delete the markers.\n\n" +
-				"Markers that are plainly quoted, in a document's code fence, a test's string or a fixture about " +
-				"merging, are notes.",
+			Explanation: "Lines such as `<<<<<<< HEAD` were left in the file after a merge. They break code and " +
+				"data files, lockfiles included.\n\n" +
+				"It is only a note if the markers are quoted on purpose: in a document's code block, a test's string " +
+				"or a fixture about merging.\n\n" +
+				"Remedy: choose the right lines, and delete the markers.",
 		},
 		Triggers:  []string{opening, closing, ancestor, "\n" + middle + "\n"},
 		EveryFile: true,

@@ -26,10 +26,10 @@ func doNotCommitRule() *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "A comment that says the change must not go in",
-			Explanation: "A marker such as `DO NOT COMMIT`, `do not merge` or `@nocommit` is its author's reminder " +
-				"to undo something. Undo it.\n\n" +
-				"A sentence that only contains the words, such as \"do not commit the transaction yet\", is not a " +
-				"marker.",
+			Explanation: "A comment that starts with `DO NOT COMMIT`, `do not merge` or `@nocommit` is its " +
+				"author's reminder to undo something. A sentence that only contains the words, such as \"do not " +
+				"commit the transaction yet\", is not reported.\n\n" +
+				"Remedy: undo what it marks, and delete the comment.",
 		},
 		Paths:    meansItsComments,
 		Triggers: stopPhrases,

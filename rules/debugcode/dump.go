@@ -16,15 +16,13 @@ func dumpRule() *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "A call that dumps a value or a stack",
-			Explanation: "Helpers such as `var_dump`, `spew.Dump`, icecream's `ic` and `printStackTrace()` write " +
-				"internals " +
-				"to wherever the process's output goes, which may be a user's page. " +
-				"So do tags such as Twig's `{{ dump(x) }}`, Jinja's `{% debug %}`, Blade's " +
-				"`@dump` and Svelte's `{@debug}`.\n\n" +
-				"Delete the call, or log what is worth keeping. Nothing is reported in a function whose job is " +
-				"printing, " +
-				"under a debugging switch, or in examples; nor is `printStackTrace()` in tests and command-line " +
-				"programs.",
+			Explanation: "```\nvar_dump($order);\n```\n\n" +
+				"The call writes internals to the program's output, which may be a user's page. Others are " +
+				"`spew.Dump`, icecream's `ic` and `printStackTrace()`, and in templates `{{ dump(x) }}`, `{% debug " +
+				"%}`, `@dump` and `{@debug}`.\n\n" +
+				"It is not reported in examples, under a debugging switch, or in a function whose job is to print. " +
+				"`printStackTrace()` is also allowed in tests and command-line programs.\n\n" +
+				"Remedy: delete the call, or log what is worth keeping.",
 		},
 		AllowedBy: []string{
 			"forbidigo", "Rails/Output", "Lint/Debugger", "AvoidPrintStackTrace", "CallToPrintStackTrace",

@@ -33,9 +33,10 @@ func focusedTestRule() *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "A focused test, which switches the others off",
-			Explanation: "With `it.only`, `fdescribe`, `FIt` or `focus: true` in place, the suite passes without " +
-				"running its other tests. " +
-				"Remove the focus; `vetdiff fix` does so.",
+			Explanation: "```\nit.only(\"adds tax\", () => { ... })\n```\n\n" +
+				"The suite now passes without running its other tests. `fdescribe`, `FIt` and `focus: true` do the " +
+				"same.\n\n" +
+				"Remedy: remove the focus. `vetdiff fix` does that.",
 		},
 		Languages: syntax.Families(syntax.JavaScript, syntax.Ruby, syntax.Go, syntax.PHP),
 		Paths:     func(path string) bool { return !source.IsFixture(path) },

@@ -20,8 +20,8 @@ func largeFileRule() *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "A file of over 10 MB outside Git LFS",
-			Explanation: "Every clone downloads the file for ever, even after it is deleted. " +
-				"Take it out of the branch's commits, or track it with `git lfs track`.",
+			Explanation: "Every clone will download this file, even after a later commit deletes it.\n\n" +
+				"Remedy: take it out of the branch's commits, or track it with `git lfs track`.",
 		},
 		EveryFile: true,
 		CheckStored: func(file rule.Stored) *rule.Finding {

@@ -29,9 +29,11 @@ func placeholderRule() *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "A placeholder comment where code was deleted",
-			Explanation: "Coding assistants shorten their answers with comments such as `// ... existing code ...`. " +
-				"Pasted into a file, the comment replaces the code that it stands for. Restore that code.\n\n" +
-				"It is reported only where the change deleted lines, so a scan does not find it.",
+			Explanation: "```\n// ... existing code ...\n```\n\n" +
+				"Coding assistants shorten their answers with such comments. When the answer is pasted into a file, " +
+				"the comment replaces real code. It is reported only where the change deleted lines, so a scan does " +
+				"not find it.\n\n" +
+				"Remedy: restore the code, and delete the comment.",
 		},
 		Paths: meansItsComments,
 		Triggers: []string{

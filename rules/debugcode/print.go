@@ -18,19 +18,20 @@ func printRule() *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "A print left over from debugging",
-			Explanation: "A leftover print clutters the output of a program, of its tests, and of every program " +
-				"that uses a library. Delete it, or use a logger. `vetdiff fix --unsafe` deletes it.\n\n" +
-				"A print is judged by what it says, and then by where it stands:\n\n" +
-				"| The print | Is reported |\n|---|---|\n" +
-				"| `\"HERE\"`, `\"DEBUG\"`, a row of symbols, a number, or a line at the " +
-				"wrong indentation | Everywhere |\n" +
-				"| A variable under its own name, or `%#v` | Unless it is one line of a longer message |\n" +
-				"| Values with no words | Unless a command prints its result or ready-made text so |\n" +
-				"| A few words, such as `\"removing\"` | In a library or a test that does not " +
-				"otherwise talk to a reader |\n" +
-				"| A sentence | Only in browser code, or beside a logger, if it is the file's only one |\n\n" +
-				"But for the first kind, nothing is reported in examples and notebooks, in an error handler, " +
-				"or in a function such as `print_totals`. Nothing is under a verbosity switch.",
+			Explanation: "```\nprint(\"HERE\", cart)\n```\n\n" +
+				"A leftover print clutters the output of the program and of its tests. Many prints are meant, so the " +
+				"rule asks how much each one looks like debugging:\n\n" +
+				"| Example | It is reported |\n|---|---|\n" +
+				"| `print(\"HERE\")`, `print(\"=====\")`, `print(1)` | Almost everywhere, even in tests and " +
+				"command-line programs |\n| `print(f\"{cart=}\")` | Unless it is one line of a longer message |\n" +
+				"| `print(cart, total)` | Unless it looks like the output of a command-line program |\n" +
+				"| `print(\"removing\")` | In library code or a test, unless the file prints other messages for its " +
+				"user |\n| `print(\"Saved the cart.\")` | In browser code or a file that has a logger, unless the " +
+				"file prints other sentences |\n\n" +
+				"Only the first kind is reported in examples, notebooks and error handlers. No print is reported " +
+				"under a switch such as `if verbose:`, or in a function whose job is to print, such as " +
+				"`print_totals`.\n\n" +
+				"Remedy: delete it, or use a logger. `vetdiff fix --unsafe` deletes it.",
 		},
 		AllowedBy: []string{
 			"T201", "T203", "T20", "T001", "no-console", "noConsole", "noConsoleLog", "forbidigo", "print_stdout",

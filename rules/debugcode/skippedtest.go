@@ -50,11 +50,12 @@ func skippedTestRule() *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "A test that is skipped with no reason",
-			Explanation: "`it.skip`, `@pytest.mark.skip`, `t.Skip()`, `@Disabled` and their like make a failing " +
-				"suite pass. Switch the test on again, or say why it is off: in the skip's own argument, " +
-				"or in a comment beside it.\n\n" +
+			Explanation: "```\n@pytest.mark.skip\ndef test_refund(): ...\n```\n\n" +
+				"Skipping a failing test makes the suite pass. Others are `it.skip`, `t.Skip()` and `@Disabled`.\n\n" +
 				"A skip under a condition is not reported. Nor is Rust's `#[ignore]` on a new test, which is how " +
-				"slow ones are marked.",
+				"slow tests are marked there.\n\n" +
+				"Remedy: switch the test on again, or say why it is off, in the skip's argument or in a comment " +
+				"beside it.",
 		},
 		Languages: syntax.Families(families...),
 		Paths:     func(path string) bool { return !source.IsFixture(path) },

@@ -17,10 +17,10 @@ func strayFileRule() *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "What a merge, an editor, a database or a crash left behind",
-			Explanation: "`git add .` also takes in `.orig` and `.rej` files, editors' swap and backup files, " +
-				"SQLite databases and core dumps. The last two may hold users' data and the program's secrets. " +
-				"Delete the file, and name it in `.gitignore`.\n\n" +
-				"Tests' input is not reported, nor a database that Git LFS keeps.",
+			Explanation: "`git add .` also picks up files such as `app.py.orig`, `app.py.rej`, an editor's swap " +
+				"file, an SQLite database or a core dump. The last two may contain users' data and the program's " +
+				"secrets. Tests' input is not reported, nor is a database in Git LFS.\n\n" +
+				"Remedy: delete the file, and list it in `.gitignore`.",
 		},
 		Paths: func(path string) bool { return !source.IsFixture(path) },
 		CheckStored: func(file rule.Stored) *rule.Finding {

@@ -24,8 +24,9 @@ func maliciousPackage(x *indexes) *rule.Rule {
 		ID: maliciousID, Severity: report.Error, CWE: 506, CheckChange: x.reporter(true),
 		Doc: rule.Doc{
 			Summary: "A package is known to be malicious",
-			Explanation: "It runs its publisher's code on every machine that installs it.\n\n" +
-				"Remedy: remove it. Where it was installed, rotate the credentials that the machine held." + credit,
+			Explanation: "An advisory says that this package was published to attack those who install it.\n\n" +
+				"Remedy: remove it. If it was installed on a machine, rotate the credentials that the " +
+				"machine held." + credit,
 		},
 	}
 }
@@ -35,8 +36,9 @@ func vulnerablePackage(x *indexes) *rule.Rule {
 		ID: vulnerableID, Severity: report.Warning, CWE: 1395, CheckChange: x.reporter(false),
 		Doc: rule.Doc{
 			Summary: "A package has a known vulnerability",
-			Explanation: "An upgrade that only keeps an old advisory introduces nothing. The issue is a note if only " +
-				"development needs the package, or if its advisories are all low or informational.\n\n" +
+			Explanation: "The change brings in a version that an advisory lists as vulnerable. An upgrade is not " +
+				"reported if the old version had the same advisories. It is only a note if only development " +
+				"needs the package, or if all its advisories are low or informational.\n\n" +
 				"Remedy: upgrade to the version that the issue names." + credit,
 		},
 	}

@@ -14,8 +14,10 @@ func changedHash() *rule.Rule {
 		ID: "dependencies/changed-hash", Severity: report.Error, CWE: 494,
 		Doc: rule.Doc{
 			Summary: "A locked package keeps its version and gets another hash",
-			Explanation: "A published version never changes. Another hash means that other code will be installed " +
-				"under the same name, in a part of the change that few people read.\n\n" +
+			Explanation: "```\n  \"version\": \"1.3.0\",\n- \"integrity\": \"sha512-XI5M...\",\n" +
+				"+ \"integrity\": \"sha512-9kQz...\",\n```\n\n" +
+				"A published version never changes. So a new hash means that different code will be installed under " +
+				"the same name, and few people read this part of a change.\n\n" +
 				"Remedy: restore the entry, and let the package manager write the lockfile.",
 		},
 		CheckChange: eachStep(func(pass *rule.ChangePass, s *step) {

@@ -120,11 +120,12 @@ func newHost(allowed []string) *rule.Rule {
 		ID: "dependencies/new-host", Severity: report.Error, CWE: 829,
 		Doc: rule.Doc{
 			Summary: "Packages now come from a host that the file did not use before",
-			Explanation: "Whoever runs that host decides what is installed. A changed address in a lockfile is easy " +
-				"to miss, and a personal mirror breaks everyone else's install. The public registries never " +
-				"count.\n\n" +
-				"Remedy: write the lockfile again with the project's registry, or list the host under " +
-				"`dependencies: hosts:` in `.vetdiff.yml`.",
+			Explanation: "```\n- \"resolved\": \"https://registry.npmjs.org/pad/-/pad-1.3.0.tgz\",\n" +
+				"+ \"resolved\": \"https://npm.example.org/pad/-/pad-1.3.0.tgz\",\n```\n\n" +
+				"Whoever runs the new host decides what is installed, and a personal mirror breaks everyone else's " +
+				"install. The public registries are never reported.\n\n" +
+				"Remedy: write the lockfile again with the project's registry, or list the host under `dependencies: " +
+				"hosts:` in `.vetdiff.yml`.",
 		},
 		CheckChange: eachStep(func(pass *rule.ChangePass, s *step) {
 			if s.base == nil {
@@ -181,9 +182,10 @@ func plainHTTP() *rule.Rule {
 		ID: "dependencies/plain-http", Severity: report.Error, CWE: 319,
 		Doc: rule.Doc{
 			Summary: "Packages are fetched without TLS",
-			Explanation: "Anyone on the network's path can replace what is fetched over `http://` or `git://`, and " +
-				"read " +
-				"the registry's password. There is one issue for each host.\n\nRemedy: use `https://`.",
+			Explanation: "```\n--index-url http://pypi.example.org/simple\n```\n\n" +
+				"Anyone on the network can replace what is fetched over `http://` or `git://`, and read the " +
+				"registry's password. Each host is reported once.\n\n" +
+				"Remedy: use `https://`.",
 		},
 		CheckChange: eachStep(func(pass *rule.ChangePass, s *step) {
 			known := s.earlierHosts(isPlain)
@@ -202,8 +204,10 @@ func foreignTarball() *rule.Rule {
 		ID: "dependencies/foreign-tarball", Severity: report.Error, CWE: 829,
 		Doc: rule.Doc{
 			Summary: "A locked npm package points at the archive of another",
-			Explanation: "The package manager installs what the address gives, whatever the entry's name and version " +
-				"say. A harmless name can so bring in any published package.\n\n" +
+			Explanation: "```\n\"node_modules/pad\": {\"resolved\": " +
+				"\"https://registry.npmjs.org/other/-/other-1.0.0.tgz\"}\n```\n\n" +
+				"The package manager installs the archive at that address, whatever the entry's name and version " +
+				"say. A harmless name can therefore bring in any published package.\n\n" +
 				"Remedy: restore the entry, and let the package manager write the lockfile.",
 		},
 		CheckChange: eachStep(func(pass *rule.ChangePass, s *step) {

@@ -18,8 +18,10 @@ func installScript() *rule.Rule {
 		ID: "dependencies/install-script", Severity: report.Warning, CWE: 506,
 		Doc: rule.Doc{
 			Summary: "A package gains a script that runs when it is installed",
-			Explanation: "That is how a hijacked npm package usually reaches developers' machines and pipelines. " +
-				"A new package that has one is a note.\n\nRemedy: read the script before anyone installs this version.",
+			Explanation: "```\n+ \"hasInstallScript\": true,\n```\n\n" +
+				"A hijacked npm package usually attacks through such a script, which runs on developers' machines " +
+				"and in pipelines. It is only a note if the package itself is new to the project.\n\n" +
+				"Remedy: read the script before anyone installs this version.",
 		},
 		CheckChange: eachStep(func(pass *rule.ChangePass, s *step) {
 			if s.base == nil || !s.base.RecordsScripts {
@@ -48,8 +50,10 @@ func unpinnedSource() *rule.Rule {
 		ID: "dependencies/unpinned-source", Severity: report.Warning, CWE: 494,
 		Doc: rule.Doc{
 			Summary: "A dependency comes from a git branch or a URL, whose content can change",
-			Explanation: "The next install may get code that nobody here has seen. It is a note if a lockfile pins " +
-				"the content, if only development needs it, or if the revision looks like a release's tag.\n\n" +
+			Explanation: "```\n\"pad\": \"github:someone/pad#main\"\n```\n\n" +
+				"The next install may get code that nobody on your team has seen. It is only a note if a lockfile " +
+				"pins the content, if only development needs the package, or if the revision looks like a release's " +
+				"tag.\n\n" +
 				"Remedy: use a published version, or name a commit or a hash.",
 		},
 		CheckChange: eachStep(func(pass *rule.ChangePass, s *step) {
@@ -101,9 +105,9 @@ func localPath() *rule.Rule {
 		ID: "dependencies/local-path", Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "A dependency is a path on its author's machine",
-			Explanation: "A path that is absolute, or that leads out of the repository, is usually left over from " +
-				"working on two projects at once. Nobody else can build with it.\n\n" +
-				"```\nreplace example.com/money => /Users/me/src/money\n```\n\n" +
+			Explanation: "```\nreplace example.com/money => /Users/me/src/money\n```\n\n" +
+				"Nobody else can build with a path that is absolute or leads out of the repository. It is usually " +
+				"left over from working on two projects at once.\n\n" +
 				"Remedy: go back to a published version, and keep the link in an ignored file such as `go.work`.",
 		},
 		CheckChange: eachStep(func(pass *rule.ChangePass, s *step) {

@@ -29,13 +29,13 @@ func orderRule(finder convention.Finder) *rule.Rule {
 		Severity: report.Warning,
 		Doc: rule.Doc{
 			Summary: "Imports out of order",
-			Explanation: "Imports in a fixed order are quick to read and seldom conflict in a merge. " +
-				"Where the project configures a sorter, such as ruff, isort, gci, Biome or rustfmt, its order holds. " +
-				"Elsewhere a run of adjacent imports is reported only if no known convention accepts it, " +
-				"and is only a note if the project's other files keep no order either.\n\n" +
-				"`vetdiff fix` sorts them. Comments move with their import, and nothing crosses code or a " +
-				"side-effect import. In Python and JavaScript importing runs code, so without a sorter of the " +
-				"project's that takes `--unsafe`.",
+			Explanation: "```\nimport sys\nimport os\n```\n\n" +
+				"Sorted imports are quick to read and seldom conflict in a merge. If the project configures a " +
+				"sorter, such as ruff, isort, gci, Biome or rustfmt, vetdiff checks that sorter's order. Otherwise " +
+				"it reports only an order that no known convention accepts, and that is only a note if the project's " +
+				"other files are unsorted too.\n\n" +
+				"Remedy: run `vetdiff fix`. In Python and JavaScript the order can change what a program does, so a " +
+				"project with no sorter needs `--unsafe`.",
 		},
 		Languages: convention.Languages(),
 		Triggers:  []string{"import", "use ", "using "},

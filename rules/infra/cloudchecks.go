@@ -16,8 +16,15 @@ var (
 			"azure-network-disable-rdp-from-internet AVD-AZU-0050 AZU-0050 azure-network-ssh-blocked-from-internet " +
 			"AVD-GCP-0027 GCP-0027 google-compute-no-public-ingress",
 		summary: "A port for administration or a database is open to the world",
-		why:     "Such a port is probed within minutes. Web ports, and ranges that hold no such port, are left alone.",
-		remedy:  "allow only your own addresses, or go through a bastion or the cloud's own tunnel",
+		example: example{"main.tf", `
+resource "aws_vpc_security_group_ingress_rule" "main" {
+  cidr_ipv4 = "0.0.0.0/0"
+  from_port = 22
+  to_port   = 22
+}`},
+		why: "Scanners find such a port quickly. Web ports are not reported, nor are ranges that include no such " +
+			"port.",
+		remedy: "allow only your own addresses, or go through a bastion or the cloud's own tunnel",
 	}
 	publicStorage = check{
 		name: "public-storage", cwe: 732, blocks: true,
@@ -27,8 +34,12 @@ var (
 			"AVD-GCP-0001 GCP-0001 google-storage-no-public-access AVD-GCP-0046 GCP-0046 " +
 			"google-bigquery-no-public-access",
 		summary: "A bucket, container or data set is open to everyone",
-		why: "\"Authenticated users\" means anyone with an account at that cloud. It blocks if they may write, " +
-			"and is otherwise a warning.",
+		example: example{"main.tf", `
+resource "aws_s3_bucket_acl" "main" {
+  acl = "public-read-write"
+}`},
+		why: "\"Authenticated users\" means anyone with an account at that cloud, so it counts too. It is an " +
+			"error if they may write, and otherwise a warning.",
 		remedy: "keep it private, and serve public files through a CDN or signed addresses",
 	}
 	publicDatabase = check{
@@ -40,8 +51,12 @@ var (
 			"AVD-GCP-0017 GCP-0017 google-sql-no-public-access AVD-AZU-0022 AZU-0022 azure-database-no-public-access " +
 			"AVD-AZU-0029 AZU-0029 azure-database-no-public-firewall-access",
 		summary: "A database, broker or snapshot is reachable from the internet",
-		why:     "A password is then all that protects the data, and a public snapshot has not even that.",
-		remedy:  "keep it on a private network",
+		example: example{"main.tf", `
+resource "aws_db_instance" "main" {
+  publicly_accessible = true
+}`},
+		why:    "Only a password then protects the data, and a public snapshot has none.",
+		remedy: "keep it on a private network",
 	}
 	adminPolicy = check{
 		name: "admin-policy", cwe: 269,
@@ -50,8 +65,12 @@ var (
 			"AVD-AWS-0057 AWS-0057 aws-iam-no-policy-wildcards AVD-AZU-0030 AZU-0030 " +
 			"azure-authorization-limit-role-actions AVD-GCP-0007 GCP-0007 google-iam-no-privileged-service-accounts",
 		summary: "A policy allows every action on every resource",
-		why:     "Whoever takes over its holder has the whole account.",
-		remedy:  "list the actions and resources that are needed",
+		example: example{"main.tf", `
+resource "aws_iam_policy" "main" {
+  policy = jsonencode({ Statement = [{ Effect = "Allow", Action = "*", Resource = "*" }] })
+}`},
+		why:    "Whoever takes over a user or a role with this policy controls the whole account.",
+		remedy: "list the actions and resources that are needed",
 	}
 	anyPrincipal = check{
 		name: "any-principal", cwe: 284, blocks: true,
@@ -60,16 +79,24 @@ var (
 			"CKV_AWS_387 CKV_GCP_98 CKV_GCP_99 CKV_GCP_102 CKV_GCP_107 CKV_GCP_112 CKV_GCP_113 CKV2_GCP_6 CKV2_GCP_8 " +
 			"AVD-AWS-0032 AWS-0032 aws-ecr-no-public-access",
 		summary: "A policy lets anyone in, without a condition",
-		why: "Any account at that cloud can then use the resource. It blocks if that lets them write, or take on a " +
-			"role. " +
-			"Invoking a Cloud Run service or a Cloud Function, which is how they serve the web, is a note.",
+		example: example{"main.tf", `
+resource "aws_sqs_queue_policy" "main" {
+  policy = jsonencode({ Statement = [{ Effect = "Allow", Principal = "*", Action = "sqs:*" }] })
+}`},
+		why: "Any account at that cloud can use the resource. It is an error if they may write or assume a role, " +
+			"and otherwise a warning. Letting anyone invoke a Cloud Run service or a Cloud Function is only a note, " +
+			"because that is how those serve the web.",
 		remedy: "name the accounts or services, or add a condition on the caller",
 	}
 	oidcTrust = check{
 		name: "oidc-trust", cwe: 287, others: "CKV_AWS_358 CKV_AWS_393 CKV_AZURE_249 CKV_GCP_118 CKV_GCP_125",
 		summary: "A cloud role trusts every repository on a forge",
-		why: "GitHub and GitLab sign tokens for all their users. Only the subject tells your pipeline from " +
-			"anyone's.",
+		example: example{"main.tf", `
+resource "google_iam_workload_identity_pool_provider" "main" {
+  oidc { issuer_uri = "https://gitlab.com" }
+}`},
+		why: "GitHub and GitLab sign tokens for all their users. Without a condition on the token's subject, a " +
+			"stranger's pipeline gets the same access as yours.",
 		remedy: "restrict the token's subject to your organisation and repository",
 	}
 	encryptionOff = check{
@@ -82,6 +109,10 @@ var (
 			"AVD-AWS-0037 AWS-0037 aws-efs-enable-at-rest-encryption AVD-AWS-0080 AWS-0080 " +
 			"aws-rds-encrypt-instance-storage-data AVD-AWS-0079 AWS-0079 aws-rds-encrypt-cluster-storage-data",
 		summary: "Encryption at rest is switched off",
+		example: example{"main.tf", `
+resource "aws_db_instance" "main" {
+  storage_encrypted = false
+}`},
 		why: "Disks, backups and snapshots then hold the data in the clear, and it can rarely be switched on " +
 			"later.",
 		remedy: "switch it on",
@@ -98,8 +129,12 @@ var (
 			"azure-storage-enforce-https AVD-AZU-0020 AZU-0020 azure-database-enable-ssl-enforcement " +
 			"AVD-GCP-0015 GCP-0015 google-sql-encrypt-in-transit-data",
 		summary: "A service is told to accept connections without TLS, or with a broken version",
-		why:     "Credentials and data then cross the network where others can read them.",
-		remedy:  "require TLS 1.2 or later",
+		example: example{"main.tf", `
+resource "azurerm_storage_account" "main" {
+  min_tls_version = "TLS1_0"
+}`},
+		why:    "Credentials and data then cross the network where others can read them.",
+		remedy: "require TLS 1.2 or later",
 	}
 	imdsV1 = check{
 		name: "imds-v1", cwe: 306,
@@ -107,8 +142,12 @@ var (
 			"aws-ec2-enforce-launch-config-http-token-imds AVD-GCP-0048 GCP-0048 " +
 			"google-gke-metadata-endpoints-disabled",
 		summary: "A machine's metadata service answers without a session token",
-		why:     "Any flaw that makes the machine fetch an address then gives away its cloud credentials.",
-		remedy:  "set `http_tokens = \"required\"`, or switch Google's legacy endpoints off",
+		example: example{"main.tf", `
+resource "aws_instance" "main" {
+  metadata_options { http_tokens = "optional" }
+}`},
+		why:    "Any flaw that makes the machine fetch an address then gives away its cloud credentials.",
+		remedy: "set `http_tokens = \"required\"`, or switch Google's legacy endpoints off",
 	}
 	openCluster = check{
 		name: "open-cluster", cwe: 284,
@@ -118,8 +157,12 @@ var (
 			"AVD-GCP-0062 GCP-0062 google-gke-use-rbac-permissions AVD-GCP-0053 GCP-0053 " +
 			"google-gke-no-public-control-plane",
 		summary: "A Kubernetes cluster's API is open to the world, or does without RBAC",
-		why:     "One leaked token is then enough to control the cluster from anywhere.",
-		remedy:  "keep RBAC on, and allow only your own addresses",
+		example: example{"main.tf", `
+resource "aws_eks_cluster" "main" {
+  vpc_config { endpoint_public_access = true }
+}`},
+		why:    "One leaked token is then enough to control the cluster from anywhere.",
+		remedy: "keep RBAC on, and allow only your own addresses",
 	}
 	protectionRemoved = check{
 		name: "protection-removed", cwe: 693,
@@ -129,8 +172,15 @@ var (
 			"aws-s3-block-public-policy AVD-AWS-0091 AWS-0091 aws-s3-ignore-public-acls AVD-AWS-0093 AWS-0093 " +
 			"aws-s3-no-public-buckets AVD-AWS-0177 AWS-0177",
 		summary: "A resource loses its protection against deletion or public access",
-		why: "The next plan can then destroy or expose it. This is reported where the change takes such a setting " +
-			"away, or writes a block on public access that blocks nothing.",
+		example: example{"main.tf", `
+resource "aws_s3_bucket_public_access_block" "main" {
+  block_public_acls       = false
+  block_public_policy     = false
+  ignore_public_acls      = false
+  restrict_public_buckets = false
+}`},
+		why: "The next `terraform apply` can destroy or expose the resource. It is reported if the change " +
+			"removes such a setting or switches it off, or adds a public access block that blocks nothing.",
 		remedy: "keep the protection, or remove it in a change of its own that says why",
 	}
 )

@@ -20,15 +20,28 @@ type check struct {
 	// blocks says that the check's worst findings are errors. The others are warnings.
 	blocks               bool
 	summary, why, remedy string
+	example              example
 	// others holds other tools' names for the check, whose comments then dismiss it too.
 	others string
+}
+
+// example is a small file that the check reports.
+type example struct{ path, text string }
+
+func (c *check) explanation() string {
+	return "In `" + c.example.path + "`:\n\n```\n" + strings.TrimSpace(c.example.text) + "\n```\n\n" +
+		c.why + "\n\nRemedy: " + c.remedy + "."
+}
+
+func allChecks() []*check {
+	return slices.Concat(pipelineChecks, imageChecks, containerChecks, cloudChecks, settingChecks)
 }
 
 // Pack returns the pack. The scripts inside its files are handed to the shell rules of the security pack.
 func Pack(security rule.Pack) rule.Pack {
 	return rule.Pack{Name: "infra", NeverFixes: true, Open: func(context.Context, rule.Setup) (set rule.Set, _ error) {
 		inspector := &inspector{shell: newShellRules(security)}
-		for _, each := range slices.Concat(pipelineChecks, imageChecks, containerChecks, cloudChecks, settingChecks) {
+		for _, each := range allChecks() {
 			set.Rules = append(set.Rules, each.rule(inspector))
 		}
 		return set, nil
@@ -43,7 +56,7 @@ func (c *check) rule(inspector *inspector) *rule.Rule {
 	return &rule.Rule{
 		ID: "infra/" + c.name, Severity: severity, CWE: c.cwe, TopLevel: true, AllowedBy: strings.Fields(c.others),
 		Paths: inspector.accepts,
-		Doc:   rule.Doc{Summary: c.summary, Explanation: c.why + "\n\nRemedy: " + c.remedy + "."},
+		Doc:   rule.Doc{Summary: c.summary, Explanation: c.explanation()},
 		CheckChange: func(pass *rule.ChangePass) error {
 			result := inspector.inspect(pass)
 			for _, found := range result.head[c] {

@@ -22,6 +22,15 @@ func pack() rule.Pack { return Pack(security.Pack()) }
 
 func TestFixtures(t *testing.T) { ruletest.Run(t, pack()) }
 
+func TestEachExampleIsReportedByItsRuleAlone(t *testing.T) {
+	for _, each := range allChecks() {
+		issues := ruletest.Scan(t, pack(), madeup.Files{each.example.path: each.example.text + "\n"})
+		if len(issues) != 1 || issues[0].Rule != "infra/"+each.name || issues[0].Severity == report.Note {
+			t.Errorf("%s: got %+v", each.name, issues)
+		}
+	}
+}
+
 func TestEachRowOfTheTableFires(t *testing.T) {
 	files := madeup.Files{}
 	for i, row := range dangerousValues {

@@ -37,10 +37,10 @@ func keyStoreRule() *rule.Rule {
 		ID: packName + "/key-store", Severity: report.Warning, CWE: report.SecretCWE, EveryFile: true,
 		Doc: rule.Doc{
 			Summary: "A binary key store: PKCS #12, JKS, JCEKS, KeePass, or a private key in DER",
-			Explanation: "A store's password can be guessed at leisure, and often stands in the build file beside " +
-				"it. The file is known by its content, whatever its name. One with only " +
-				"certificates is passed over.\n\n" +
-				"Make new keys, withdraw the old ones, and keep the store out of the repository.",
+			Explanation: "Whoever has the file can try passwords against it without limit, and the password is " +
+				"often in the build file beside it. The file is recognised by its content, whatever its name. One " +
+				"that holds only certificates is not reported.\n\n" +
+				"Remedy: make new keys, withdraw the old ones, and keep the store out of the repository.",
 		},
 		CheckStored: checkKeyStore,
 	}

@@ -18,9 +18,10 @@ var password = kind{
 	rule: packName + "/password", message: "a password is written here", help: "change the password" + thenMoveIt,
 	doc: rule.Doc{
 		Summary: "A password in code, configuration or a command",
-		Explanation: "A literal is assigned to a name such as `DB_PASSWORD`, or given to a log-in call or command. " +
-			"References, placeholders and plain words are passed over.\n\nChange the password, then read it at run " +
-			"time: `os.environ[\"DB_PASSWORD\"]`.",
+		Explanation: "```\nDB_PASSWORD = \"************\"\n```\n\n" +
+			"A literal is assigned to a name that means a password, or is passed to a call or a command that logs " +
+			"in. References to variables, placeholders and plain words are not reported.\n\n" +
+			"Remedy: change the password, then read it at run time: `os.environ[\"DB_PASSWORD\"]`.",
 	},
 }
 
@@ -29,11 +30,11 @@ var genericSecret = kind{
 	help: "revoke it with the service that issued it, or generate another" + thenMoveIt,
 	doc: rule.Doc{
 		Summary: "A key, token or secret of no known format",
-		Explanation: "A value that looks generated is assigned to a name such as `api_key`, `client_secret` or " +
-			"`accessToken`. " +
-			"The default of an environment look-up counts too, because it is what runs when the variable is " +
-			"missing.\n\n" +
-			"Revoke or replace the value, then read it at run time with no default.",
+		Explanation: "```\napi_key = \"********************\"\n```\n\n" +
+			"A value that looks generated is assigned to a name such as `api_key`, `client_secret` or `accessToken`. " +
+			"The default in a look-up such as `os.getenv(\"API_KEY\", \"...\")` counts too, because the program uses " +
+			"it when the variable is missing.\n\n" +
+			"Remedy: revoke or replace the value, then read it at run time with no default.",
 	},
 }
 
@@ -42,8 +43,9 @@ var urlPassword = kind{
 	help: "change the account's password" + thenMoveIt,
 	doc: rule.Doc{
 		Summary: "A password in a URL or connection string",
-		Explanation: "The address gives away the host, the user and the password at once.\n\n" +
-			"Change the password, then fill it in at run time: `postgres://app:${DB_PASSWORD}@db/main`.",
+		Explanation: "```\npostgres://app:********@db.internal/main\n```\n\n" +
+			"The address gives away the host, the user and the password at once.\n\n" +
+			"Remedy: change the password, then fill it in at run time: `postgres://app:${DB_PASSWORD}@db/main`.",
 	},
 }
 
@@ -52,9 +54,9 @@ var authorization = kind{
 	help: "revoke the token or change the password" + thenMoveIt,
 	doc: rule.Doc{
 		Summary: "A Basic or Bearer credential, or a session's cookie",
-		Explanation: "Anyone can send the same header. A Basic credential is only base64 of the user and the " +
-			"password.\n\n" +
-			"Revoke it, then build the header at run time: `Authorization: Bearer $TOKEN`.",
+		Explanation: "```\nAuthorization: Bearer ********************\n```\n\n" +
+			"Anyone can send the same header. A Basic credential is only the user and the password in base64.\n\n" +
+			"Remedy: revoke it, then build the header at run time: `Authorization: Bearer $TOKEN`.",
 	},
 }
 
@@ -63,8 +65,8 @@ var webToken = kind{
 	help: "revoke the token or rotate the key that signed it" + thenMoveIt,
 	doc: rule.Doc{
 		Summary: "A signed JSON Web Token",
-		Explanation: "A token works for whoever holds it until it expires. An expired one is a note.\n\n" +
-			"Revoke it or rotate its signing key, and obtain tokens at run time.",
+		Explanation: "A token works for whoever holds it, until it expires. An expired one is only a note.\n\n" +
+			"Remedy: revoke it or rotate its signing key, and obtain tokens at run time.",
 	},
 }
 
@@ -74,9 +76,10 @@ var privateKey = kind{
 		"keep the new key out of the repository",
 	doc: rule.Doc{
 		Summary: "A private key: PEM, OpenSSH, PGP, PuTTY, base64 DER or JWK",
-		Explanation: "Its holder can sign, decrypt and log in as its owner. A key under a passphrase is a warning, " +
-			"since the passphrase can be guessed at leisure. A header with no key is passed over.\n\nMake a new pair " +
-			"and withdraw the old public key.",
+		Explanation: "Whoever has the key can sign, decrypt and log in as its owner. An encrypted key is only a " +
+			"warning, because its passphrase must be guessed first. A header with no key after it is not " +
+			"reported.\n\n" +
+			"Remedy: make a new pair of keys, and withdraw the old public key.",
 	},
 }
 
@@ -85,8 +88,9 @@ var credentialFile = kind{
 	help: "change the password or key, remove the file from the repository and add it to .gitignore",
 	doc: rule.Doc{
 		Summary: "An entry in a file for credentials, such as .env, .netrc, .pgpass or master.key",
-		Explanation: "These files exist to hold credentials, so even a plain word or a hash counts.\n\n" +
-			"Change the credential, and create the file when the program is deployed.",
+		Explanation: "```\nmachine api.example.com login deploy password ********\n```\n\n" +
+			"These files exist to hold credentials, so even a plain word or a hash is reported.\n\n" +
+			"Remedy: change the credential, and create the file when the program is deployed.",
 	},
 }
 
@@ -95,8 +99,8 @@ var storedHash = kind{
 	help: "remove the dump from the repository, and have the passwords changed if the accounts are real",
 	doc: rule.Doc{
 		Summary: "A password's hash in a dump of data",
-		Explanation: "Whoever has the hash can guess at the password without limit. SQL, CSV, LDIF and JSON Lines " +
-			"files are read, and the first 20 hashes of each are reported.\n\nRemove the dump, and create " +
-			"accounts when the program is set up.",
+		Explanation: "Whoever has the hash can try passwords against it without limit. The rule reads SQL, CSV, " +
+			"LDIF and JSON Lines files, and reports the first 20 hashes in each.\n\n" +
+			"Remedy: remove the dump, and create accounts when the program is set up.",
 	},
 }

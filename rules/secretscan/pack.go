@@ -67,5 +67,5 @@ func IsProviderRule(id string) bool {
 	return strings.HasPrefix(id, packName+"/") && strings.HasSuffix(id, "-credential")
 }
 
-const providerExplanation = "Whoever can read the repository, or any copy of its history, can use the credential. " +
-	"Revoke it with the provider, then read the new one from the environment or a secret store."
+const providerExplanation = "Whoever can read the repository, or any copy of its history, can use the credential.\n\n" +
+	"Remedy: revoke it with the provider, then read the new one from the environment or a secret store."

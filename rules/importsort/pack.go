@@ -34,8 +34,9 @@ func orderRule(finder convention.Finder) *rule.Rule {
 				"sorter, such as ruff, isort, gci, Biome or rustfmt, vetdiff checks that sorter's order. Otherwise " +
 				"it reports only an order that no known convention accepts, and that is only a note if the project's " +
 				"other files are unsorted too.\n\n" +
-				"Remedy: run `vetdiff fix`. In Python and JavaScript the order can change what a program does, so a " +
-				"project with no sorter needs `--unsafe`.",
+				"Remedy: run `vetdiff fix`, which moves no import past other code or a side-effect import. In Python " +
+				"and JavaScript the order can change what a program does, so a project with no sorter needs " +
+				"`--unsafe`.",
 		},
 		Languages: convention.Languages(),
 		Triggers:  []string{"import", "use ", "using "},

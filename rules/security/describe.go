@@ -85,7 +85,7 @@ func (p placer) grade(found affected.Finding, stand *source.File) (report.Severi
 	switch {
 	case found.Certainty == flow.Proven:
 		severity, confidence = report.Error, report.High
-	case found.Certainty == flow.Likely && found.Sink.Row.Effect == model.Setting:
+	case found.Certainty == flow.Likely && found.Sink.Row.Effect == model.Setting && found.Sink.Row.Kinds != model.XSS:
 		severity, confidence = report.Warning, report.High
 	case found.Certainty == flow.Likely:
 		severity, confidence = report.Warning, report.Medium

@@ -68,10 +68,12 @@ func flows() []weakness {
 		{
 			kind: model.XSS, name: "xss", cwe: 79, others: "S308 S704 G203 no-danger",
 			subject: "HTML without escaping",
+			unsafe:  "this text is built into HTML without escaping",
 			help:    "escape the value, or render it through a template that escapes",
 			summary: "Request input is written into a page unescaped",
 			why: "A script in the value runs in the browser of whoever follows the attacker's link, with their " +
-				"session." +
+				"session. Text that people type counts too, wherever it comes from: a field such as `user.name` " +
+				"that a function builds into HTML, and text that a script reads from its page." +
 				example(`res.send("<h1>" + req.query.name + "</h1>")`),
 		},
 		{
@@ -131,6 +133,22 @@ func flows() []weakness {
 			summary: "Input is matched against a pattern that backtracks polynomially",
 			why: "A text of some kilobytes keeps the process busy for seconds." +
 				example(`req.headers["x-tags"].split(/ *, */)`),
+		},
+		{
+			kind: model.ChosenPattern, name: "regex-injection", cwe: 1333, others: "detect-non-literal-regexp",
+			subject: "the text of a regular expression",
+			help:    "escape the value, or search for it as plain text",
+			summary: "Input is compiled as a regular expression",
+			why: "The attacker sends a pattern that backtracks for minutes, or one that matches more than was meant." +
+				example(`new RegExp(req.query.search)`),
+		},
+		{
+			kind: model.ContentType, name: "chosen-content-type", cwe: 79,
+			subject: "the content type of a reply",
+			help:    "take the type from a list of harmless ones, or send the reply as an attachment",
+			summary: "Input decides how a browser reads a reply",
+			why: "With the type text/html, whatever the attacker has put into the reply runs as a page of this site." +
+				example(`response.setContentType(request.getParameter("type"))`),
 		},
 		{
 			kind: model.MassAssignment, name: "mass-assignment", cwe: 915,

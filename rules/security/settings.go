@@ -64,6 +64,15 @@ func settings() []weakness {
 				example(`app.run(debug=True)`),
 		},
 		{
+			kind: model.StackTrace, name: "exposed-stack-trace", cwe: 209,
+			subject: "a stack trace is sent to the caller",
+			help:    "log the trace, and reply with a plain message",
+			summary: "A reply holds a stack trace",
+			why: "It shows paths, libraries and often values, which guide an attack. A function that asks whether " +
+				"it runs in development is left alone." +
+				example(`res.status(500).send(err.stack)`),
+		},
+		{
 			kind: model.CSRF, name: "csrf-protection-off", cwe: 352,
 			subject: "protection against forged requests is off",
 			help:    "leave it on, and send the token with each form or request",
@@ -74,7 +83,8 @@ func settings() []weakness {
 		},
 		{
 			kind: model.CORS, name: "credentialed-cors", cwe: 942,
-			subject: "any site may make requests with the user's credentials",
+			subject: "the origin that may use the visitor's credentials",
+			unsafe:  "any site may make requests with the user's credentials",
 			help:    "list the origins that are allowed",
 			summary: "CORS allows credentials from any origin",
 			why: "Every site that the user visits can call the API as them and read the answers." +

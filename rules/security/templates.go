@@ -42,6 +42,7 @@ func unescapedForms() []unescaped {
 	return []unescaped{
 		unescapedIn(jinjaExtensions, `\{\{([^{}\n]*?)\|\s*(?:safe|raw)\s*\}\}`),
 		unescapedIn(jinjaExtensions, `\{%-?\s*autoescape\s+(?i:(off|false))\s*-?%\}`),
+		unescapedIn(".tmpl .gohtml", `\{\{-?([^{}\n]*?)\|\s*(?:Safe|safe|safeHTML|SafeHTML)\s*-?\}\}`),
 		unescapedIn(".hbs .handlebars .mustache", `\{\{\{([^{}\n]*)\}\}\}`),
 		unescapedIn(".ejs", `<%-([^%\n]*)%>`),
 		unescapedIn(".erb", `<%(?:==|=\s*raw\b)([^%\n]*)%>`),
@@ -131,7 +132,7 @@ func unescapedSeverity(file *source.File, expression string) report.Severity {
 	switch {
 	case strings.HasPrefix(expression, `"`), strings.HasPrefix(expression, "'"), expression == "body",
 		model.ContainsAny(expression, "escape", "sanitiz", "sanitis", "purif", "bleach", "tojson", "csrf", "include(",
-			"form.", "_(", "__(", "trans(", "trans_choice(", "lang(", "links(", "(e("),
+			"form.", "_(", "__(", "trans(", "trans_choice(", "lang(", "links(", "(e(", "i18n.", ".tr "),
 		strings.HasPrefix(expression, "e("), isCycled(file, expression):
 		return 0
 	case readsRequest(file.Path, expression):

@@ -88,13 +88,16 @@ func (s *Sink) kind() model.Kinds { return cmp.Or(s.Row.Tested, s.Row.Kinds) }
 
 // certaintyOf judges input at a sink. Only a flow from a remote caller that is understood all the way is proven.
 func certaintyOf(reach Reach) Certainty {
-	const needsWholeValue = model.XSS | model.URL | model.Path | model.Trust | model.Structure | model.Argument
+	const needsWholeValue = model.XSS | model.URL | model.Path | model.Trust | model.Structure | model.Argument |
+		model.SlowMatch
 	flow, sink, kind := reach.Flow, reach.Sink, reach.Sink.Row.Kinds
+	// What an unknown call makes of an entry's name is nearly always the path for it.
+	mayBeLookedUp := sink.kind()&needsWholeValue != 0 && !strings.Contains(sink.Text, "<") && flow.Label != model.Archive
 	certainty := Proven.
 		lessIf(flow.Guessed || kind == model.Trust || flow.Harmless&model.Examined != 0 && !flow.Opaque).
 		lessIf(kind&(model.Redirect|model.Argument) != 0 || kind == model.Trust && (flow.Guessed || sink.IsCollection)).
 		lessIf(flow.Opaque).
-		lessIf(flow.Opaque && kind&needsWholeValue != 0 && !strings.Contains(sink.Text, "<")).
+		lessIf(flow.Opaque && mayBeLookedUp).
 		lessIf(sink.IsDoubted)
 	if flow.Label != model.Request && flow.Label != model.Any {
 		return min(certainty, Likely)
@@ -109,7 +112,7 @@ func suspicionOf(sink *Sink, isPublic bool) (certainty Certainty) {
 	switch {
 	case row.Suspicion == model.Forbidden:
 		certainty = Likely
-	case row.Kinds == model.SQL && !model.LooksLikeSQL(text):
+	case row.Kinds == model.SQL && !model.LooksLikeSQL(text) && !model.QuotesValue(text):
 	case row.Kinds == model.SQL && model.HoldsValue(text, isPublic):
 		certainty = Likely
 	case row.Kinds == model.SQL:
@@ -131,12 +134,18 @@ func suspicionOf(sink *Sink, isPublic bool) (certainty Certainty) {
 func fromCaller(reach Reach) Finding {
 	flow, function := reach.Flow, reach.Flow.Source.Function
 	isCalled, onlyWithConstants := callsInFile(function, flow.Source.Parameter)
-	isPublic := (function.Public || !isCalled && !function.Private && function.IsTop()) && !flow.Opaque
+	// A factory or a module's wrapper hands out the functions in it that nothing here calls.
+	runsCommand := reach.Sink.Row.Kinds == model.Command
+	isPublic := (function.Public || !isCalled && !function.Private && (function.IsTop() || runsCommand)) &&
+		!flow.Opaque && (runsCommand || !model.HoldsOptions(flow.Source.Parameter))
 	switch {
 	case onlyWithConstants:
 		return Finding{}
 	case isPublic && flow.Harmless&model.Examined == 0:
 		certainty := suspicionOf(reach.Sink, true)
+		if runsCommand && model.JoinsWords(reach.Sink.Text, flow.Source.Parameter) {
+			certainty = max(certainty, Likely.lessIf(reach.Sink.IsDoubted))
+		}
 		if reach.Sink.Row.Kinds == model.Path && model.JoinsBelowRoot(function, flow.Source.Parameter) {
 			certainty = max(certainty, Likely.lessIf(reach.Sink.IsDoubted || !model.HidesPath(flow.Source.Parameter)))
 		}

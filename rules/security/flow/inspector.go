@@ -31,8 +31,12 @@ func (n inspector) site(node *ir.Node, given *value.Arguments) *model.Site {
 			Present: true, Constant: v.IsConstant(), Collection: v.Parts != nil && v.Text == model.Hole,
 			Input: v.CarriesInput(), Text: v.Text, Name: v.Name,
 		}
-		if len(v.Flows) > 0 {
+		whole := v.Whole()
+		fact.Fixed = len(whole.Flows) == 0 && whole.Unknown&model.XSS == 0
+		if rest := v.Contents().Rest; len(v.Flows) > 0 {
 			fact.Key = v.Flows[0].Key
+		} else if rest != nil && len(rest.Flows) > 0 {
+			fact.Key = rest.Flows[0].Key
 		}
 		return fact
 	}
@@ -133,9 +137,9 @@ func (n inspector) matchedAgainst(node *ir.Node, pattern, text *value.Value, isA
 	}
 }
 
-// filled tests the making of a record from a collection that is spread over its fields.
+// filled tests the making of a record from a collection. The class is nil if a library has made it, as Mongoose does.
 func (n inspector) filled(c *call, class *ir.Class) {
-	if c.Spread != nil && model.IsRecordClass(class) {
+	if len(c.Positional) > 0 && (class == nil || model.IsRecordClass(class)) {
 		n.event(model.Filled, c.node, &c.Arguments)
 	}
 }
@@ -157,7 +161,7 @@ func (n inspector) inspect(node *ir.Node, rows []*model.Row, given *value.Argume
 		sink.IsDoubted = row.Doubt.IsSet() && row.Doubt.Holds(n.site(node, given)) ||
 			row.Kinds == model.SSRF && model.GuardsRequests(n.function)
 		if row.Effect == model.Setting {
-			n.summary.addFinding(Finding{Sink: &sink, Certainty: Likely.lessIf(sink.IsDoubted)})
+			n.reportSetting(sink, given)
 			continue
 		}
 		for _, argument := range given.Selected(row.Arguments) {
@@ -166,6 +170,23 @@ func (n inspector) inspect(node *ir.Node, rows []*model.Row, given *value.Argume
 			at.Text, at.IsCollection = argument.Text, argument.Parts != nil
 			n.arrive(&at, argument.Whole(), n.reports)
 		}
+	}
+}
+
+func (n inspector) reportSetting(sink Sink, given *value.Arguments) {
+	places := []*ir.Node{sink.Node}
+	if sink.Row.Places != nil {
+		if slices.ContainsFunc(n.summary.Findings, func(f Finding) bool {
+			return f.Sink.Node == sink.Node && f.Certainty >= Likely
+		}) {
+			return // the site itself is reported
+		}
+		places = sink.Row.Places(n.site(sink.Node, given))
+	}
+	for _, place := range places {
+		at := sink
+		at.Node = place
+		n.summary.addFinding(Finding{Sink: &at, Certainty: Likely.lessIf(sink.IsDoubted)})
 	}
 }
 
@@ -188,7 +209,7 @@ func (n inspector) reach(reach Reach) {
 	flow := &reach.Flow
 	flow.Harmless |= value.Proved(flow.Key, n.state.Checked)
 	switch {
-	case !flow.Attacks(reach.Sink.kind()):
+	case !flow.Attacks(reach.Sink.kind()), flow.Label == model.Listing && reach.Sink.Row.Kinds != model.XSS:
 	case flow.Slot != 0:
 		n.summary.addReach(reach)
 	case flow.Label.IsInput():

@@ -133,6 +133,9 @@ func (l library) opaque(c *call, all value.Origin) *value.Value {
 	if len(c.rows) == 0 {
 		l.inspector().wrapped(c)
 	}
+	if c.node.Is(ir.New) && c.carriesInput() {
+		l.inspector().filled(c, nil)
+	}
 	kinds := model.SanitisesByName(c.method)
 	if c.callee.Link != nil && l.resumed != c.node && kinds == 0 {
 		return l.caller().deferred(c)
@@ -217,7 +220,11 @@ func (l library) callBack(c *call, element *value.Value) (results value.Origin) 
 			isPending := slices.ContainsFunc(l.pending, func(p value.Closure) bool {
 				return p.Function == closure.Function
 			})
-			if isPending && closure.Function.Name == "" || element != nil && len(element.Whole().Flows) > 0 {
+			seesCaller := slices.ContainsFunc(closure.Captured, func(b value.Binding) bool {
+				return b.Value.Has(model.Caller)
+			})
+			isGivenFlows := element != nil && len(element.Whole().Flows) > 0
+			if (isPending || seesCaller) && closure.Function.Name == "" || isGivenFlows {
 				results = results.Plus(l.invoker().enter(closure, given).Whole())
 			}
 		}

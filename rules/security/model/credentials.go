@@ -92,7 +92,7 @@ func comparesCredential() Condition {
 	})
 }
 
-// comparesWithOwnKey holds if input is compared with a setting of the server that is named as a key, such as API_KEY.
+// comparesWithOwnKey holds if input is compared with a setting or a field that is named as a key, such as API_KEY.
 func comparesWithOwnKey() Condition {
 	return where(func(s *Site) bool {
 		if one, other := s.Fact("0"), s.Fact("1"); one.Input == other.Input || other.Constant {
@@ -103,9 +103,16 @@ func comparesWithOwnKey() Condition {
 			if words.Has(name, "getenv") || side.Receiver().LastName() == "environ" {
 				name = side.Argument(0).Constant()
 			}
-			return name == strings.ToUpper(name) && IsCredential(name) && !Mentions(side, "header", "meta", "$_")
+			isOwn := name == strings.ToUpper(name) && IsCredential(name) || side.Is(ir.Member) && isKeyField(name)
+			return isOwn && !Mentions(side, "header", "meta", "$_", "req", "body", "param", "form")
 		})
 	})
+}
+
+// isKeyField reports whether a field's name says that it holds a key or a token, which is stored as it is given.
+func isKeyField(name string) bool {
+	name = strings.ToLower(name)
+	return name == "token" || name == "secret" || IsCredential(name) && !strings.Contains(name, "pass")
 }
 
 // testsClaimedRole holds if a comparison asks whether a cookie or the browser's name says "administrator".

@@ -8,7 +8,8 @@ func csharpSources() []Row {
 		textSource("#typed.{IFormFile,IFormFileCollection}").when(isPublic()),
 		textSource("#handler.{HttpGet,HttpPost,HttpPut,HttpPatch,HttpDelete,Route}").when(isBound).doubt(not(isText())),
 		textSource("#method.*").
-			when(extends("Controller", "Hub").spelled(controllerShape, "hub"), isPublic(), isText(), isBound),
+			when(extends("Controller", "Hub").spelled(controllerShape, "hub"), isPublic().spelled("public"), isText(),
+				isBound),
 		textSource("#callback.{MapGet,MapPost,MapPut,MapPatch,MapDelete}").when(isBound, isText()),
 		textSource("#method.{OnGet,OnPost,OnGetAsync,OnPostAsync}").when(isBound, isText()),
 		textSource("#parameter.request").when(isRemoteCall.spelled("servercallcontext")),
@@ -43,6 +44,8 @@ func csharpSinks() []Row {
 			"File.{ReadAllText,ReadAllBytes,ReadAllLines,WriteAllText,WriteAllBytes}{,Async}",
 			"File.{Open,OpenRead,OpenWrite,Create,Delete}", "Directory.{Delete,GetFiles,CreateDirectory}",
 			"{FileStream,PhysicalFile}", "*.ExtractToFile"),
+		sink(Path, "0 1", "File.{Copy,Move}"),
+		sink(SSRF, "1", "HttpRequestMessage"),
 		sink(SSRF, "0", "@http.{GetAsync,GetStringAsync,GetStreamAsync,PostAsync,DownloadString}", "WebRequest.Create"),
 		sink(Redirect, "0", "{Redirect,RedirectPermanent}", "{Response,Results}.Redirect"),
 		sink(XSS, "0", "{Html.Raw,Response.Write,HtmlString}"),

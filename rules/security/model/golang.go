@@ -21,6 +21,21 @@ func goSources() []Row {
 	servesRequests := either(uses("gin", "echo", "chi", "mux"), where(func(s *Site) bool {
 		return takes(s.Function, "ResponseWriter") || takes(s.Function, "Request") && !s.Function.Result.Has("Response")
 	}))
+	isOnOwnContext := where(func(s *Site) bool {
+		object := s.Node.Receiver()
+		return object.Is(ir.Load) && (object.LastName() == "c" || object.LastName() == "ctx") &&
+			object.Variable.Root().Type != nil && s.Node.Argument(0).Is(ir.Text) &&
+			strings.HasSuffix(object.Variable.Root().Type.Name.LastName(), "Context")
+	}).spelled(contextCallShape)
+	// Beego's controllers read the request by methods of their own.
+	isOnReceiver := where(func(s *Site) bool {
+		object := s.Node
+		for object.Is(ir.Call, ir.Member) {
+			object = object.At(0)
+		}
+		isOfSetting := !s.Node.Receiver().Is(ir.Self) && strings.HasPrefix(s.Node.LastName(), "GetString")
+		return object.Is(ir.Self) && !isOfSetting
+	})
 	isFromQueue := where(func(s *Site) bool {
 		return words.Has(s.Parameter.Type.Name.At(0).LastName(), "nats", "kafka", "pubsub", "amqp")
 	})
@@ -37,8 +52,9 @@ func goSources() []Row {
 		rename(TheRequest, "net/http.Request()", "@context.Request", "@context.Request()"),
 		rename(TheContext,
 			"github.com/gin-gonic/gin.Context()", "github.com/labstack/echo*.Context()",
-			"github.com/gofiber/fiber*.Ctx()"),
-		rename("@response", "net/http.ResponseWriter()", "@context.Writer"),
+			"github.com/gofiber/fiber*.Ctx()", "github.com/kataras/iris*.Context()",
+			"github.com/valyala/fasthttp.RequestCtx()", "github.com/emicklei/go-restful*.Request()"),
+		rename("@response", "net/http.ResponseWriter()", "@context.Writer", "@context.Response()", "@response.Writer"),
 		rename(Builder, "{strings.Builder,bytes.Buffer}()"),
 		rename("@statement", "*.{Prepare,PrepareContext,Preparex,PrepareNamed}()", "{database/sql,*sqlx}.Stmt()"),
 		rename("@http", "net/http.Client()", "net/http.DefaultClient"),
@@ -50,12 +66,21 @@ func goSources() []Row {
 			"@context.{Query,DefaultQuery,GetQuery,QueryArray,QueryParam,QueryParams,Param,Params}()",
 			"@context.{PostForm,DefaultPostForm,FormValue,FormFile,GetHeader,Cookie,Cookies,GetRawData,Body}()",
 			"@context.{Bind,BindJSON,BindQuery,ShouldBind,ShouldBindJSON,ShouldBindQuery,ShouldBindUri,BodyParser}()"),
-		textSource("github.com/go-chi/chi*.URLParam()", "github.com/gorilla/mux.Vars()"),
+		textSource("@context.{URLParam,PathParameter,QueryParameter,QueryArgs,PostArgs,UserValue}()"),
+		// A project's own context mostly embeds that of a framework, whose methods it then has.
+		textSource("*.{Query,QueryParam,QueryTrim,FormValue,PostForm}()").when(isOnOwnContext),
+		textSource("*.{Param,Params}()").when(isOnOwnContext, has("0", "*")),
+		textSource("*.{Param,Params}()").harmless(Path).when(isOnOwnContext),
+		textSource("*.{GetString,GetStrings}()", "*.Input().Get()", "*.Ctx.Input.{Query,Param,Header}()").
+			when(inClass("Controller").spelled(controllerShape), isOnReceiver),
+		textSource("github.com/go-chi/chi*.URLParam()", "github.com/gorilla/mux.Vars()",
+			"github.com/julienschmidt/httprouter.{Params,ParamsFromContext}().ByName()"),
 		textSource("@request.{Header,Body}", "@request.URL.RawQuery").when(servesRequests),
 		ownAddress("@request.RequestURI", "@request.URL.Path").when(servesRequests),
 		textSource("github.com/gorilla/websocket*.{ReadMessage,ReadJSON}()"),
 		entryName("archive/tar.{Header,NewReader().Next,Reader().Next}().{Name,Linkname}"),
-		entryName("archive/zip.{Reader,ReadCloser,OpenReader,NewReader}().File", "archive/zip.File().Name"),
+		entryName("archive/zip.{Reader,ReadCloser,OpenReader,NewReader}().File",
+			"archive/zip.{File,FileHeader}().Name", "archive/zip.File().FileHeader"),
 		sourceOf(Reply, "*.CreateChatCompletion()"),
 	}
 }
@@ -77,6 +102,7 @@ func goSinks() []Row {
 	isPrepared := either(has("receiver", "@statement"), where(func(s *Site) bool {
 		return strings.HasSuffix(strings.ToLower(s.Node.Receiver().LastName()), "stmt")
 	}))
+	headers := []string{"@response.Header().{Set,Add}", "@context.Header"}
 	servesOwnPath := where(func(s *Site) bool { return s.Fact("2").Name == "@request.URL.Path" })
 	return []Row{
 		sink(SQL, "0", databases+".{Query,QueryRow,Queryx,QueryRowx,Exec,MustExec,Prepare,Raw}").
@@ -84,8 +110,10 @@ func goSinks() []Row {
 		sink(SQL, "1", "*.{QueryContext,QueryRowContext,ExecContext,PrepareContext}").when(not(isPrepared)),
 		sink(SQL, "0", "*.{Query,QueryRow,Exec,Prepare,Raw}").when(isSQL("0")),
 		sink(SQL, "1", "*.{Query,QueryRow,Exec,Get,Select}").when(isSQL("1")),
-		sink(SQL, "0", "*.{Where,Or,Having}").when(isClause()).suspects(Trusting),
+		sink(SQL, "0", "*.{Where,Or,And,Not,Having}").when(quotesValue()),
+		sink(SQL, "0", "*.{Where,Or,And,Not,Having}").when(isClause()).suspects(Trusting),
 		sink(SQL, "0", "*.Order").when(either(uses("gorm"), has("receiver", "db"))).suspects(Trusting),
+		sink(SQL, "0", "*{gorm,xorm,squirrel}*.{Group,GroupBy,OrderBy,Joins,Table}").suspects(Trusting),
 		sink(NoSQL, "0", "*.$where=").runsAsCode(),
 		sink(Command, "argv", "os/exec.{Command,CommandContext}", "syscall.Exec", "os.StartProcess"),
 		sink(Argument, "operands", "os/exec.{Command,CommandContext}"),
@@ -94,9 +122,12 @@ func goSinks() []Row {
 		sink(Path, "0",
 			"{os,io/ioutil}.{Open,OpenFile,Create,ReadFile,WriteFile,ReadDir,Remove,RemoveAll,Mkdir,MkdirAll}",
 			"@context.{File,FileAttachment,Attachment,SendFile}"),
-		sink(Path, "1", "@context.SaveUploadedFile", "os.{Rename,Symlink}"),
+		sink(Path, "1", "@context.{SaveUploadedFile,SaveFile}", "os.Symlink"),
+		sink(Path, "0 1", "os.{Rename,Link}"),
+		sink(Path, "0", "~{fs,afs}.{Create,OpenFile,MkdirAll,WriteFile}").when(uses("archive/")),
 		sink(Path, "2", "net/http.ServeFile").when(not(servesOwnPath)),
 		sink(XSS, "0", "html/template.{HTML,JS,HTMLAttr}").suspects(Noted),
+		freeText("0", isMarkup("0"), "html/template.HTML"),
 		sink(XSS, "0", "@response.{Write,WriteString}").when(sendsPage()).doubt(not(isMarkup("0"))),
 		sink(XSS, "1+", "fmt.{Fprintf,Fprint,Fprintln}", "io.WriteString").
 			when(has("0", "@response"), sendsPage()).doubt(not(isMarkup("1"))),
@@ -104,10 +135,13 @@ func goSinks() []Row {
 		sink(XSS, "2", "@context.{Data,Blob}").when(has("1", "html")),
 		sink(SSRF, "0", "{net/http,@http}.{Get,Post,PostForm,Head}"),
 		sink(SSRF, "1", "net/http.NewRequest"),
+		sink(SSRF, "0", "net/http/httputil.NewSingleHostReverseProxy"),
 		sink(SSRF, "2", "net/http.NewRequestWithContext"),
 		sink(Redirect, "2", "net/http.Redirect"),
 		sink(Redirect, "0+", "@context.Redirect"),
-		sink(Redirect, "1", "@response.Header().Set", "@context.Header").when(is("0", "location")),
+		sink(Redirect, "1", headers...).when(setsHeader("0", "location")),
+		contentType("1", headers...).when(setsHeader("0", "content-type"), showsInline()),
+		allowedOrigin("1", headers...).when(is("0", "access-control-allow-origin"), allowsCredentials()),
 		sink(LDAP, "6", "*ldap*.NewSearchRequest"),
 		sink(XPath, "1", "*{xmlquery,htmlquery}.{Find,FindOne,Query,QueryAll}"),
 	}

@@ -34,6 +34,8 @@ func javaParameters() []Row {
 		textSource("#typed.{APIGatewayProxyRequestEvent,APIGatewayV2HTTPEvent,TextWebSocketFrame}"),
 		textSource("#method.handleTextMessage").when(at(1)),
 		rename(TheRequest, "#callback.{handler,requestHandler}").when(at(0), uses("vertx").spelled("vertx")),
+		rename(TheRequest, "#callback.{get,post,put,patch,delete}").
+			when(at(0), uses("spark.", "javalin").spelled("spark", "javalin"), isRouted()),
 		sourceOf(Tool, "#handler.{Tool,McpTool}"),
 	}
 }
@@ -43,6 +45,7 @@ func javaSources() []Row {
 		rename(TheRequest,
 			"{HttpServletRequest,ServletRequest,HttpServletRequestWrapper,WebRequest,NativeWebRequest,UriInfo}()",
 			"{StaplerRequest,StaplerRequest2}()", "{FullHttpRequest,HttpServerRequest,RoutingContext}()",
+			"spark.Request()", "io.javalin.http.Context()",
 			"@request.request()"),
 		rename(TheContext, "call", "ApplicationCall()").when(uses("ktor").spelled("ktor")),
 		rename(TheRequest, "@context.request"),
@@ -58,16 +61,19 @@ func javaSources() []Row {
 		textSource(
 			"@request.{getParameter,getParameterValues,getParameterMap,getParameterNames,getQueryString,getPathInfo}()",
 			"@request.{getHeader,getHeaders,getHeaderNames,getCookies,getInputStream,getReader,getPart,getParts}()",
-			"@request.{getQueryParameters,getPathParameters,getRestOfPath}()",
+			"@request.{getQueryParameters,getPathParameters,getRestOfPath,getServletPath}()",
+			"@request.{queryParams,params,splat,formParam,header,cookie}()",
 			"@request.{getParam,getFormAttribute,pathParam,queryParam,body,content,headers}()",
 			"@request.{queryParameters,headers,cookies}"),
 		textSource("@context.parameters", "@context.{receive,receiveText,receiveParameters}()"),
 		textSource(
-			"MultipartFile().getOriginalFilename()", "*.getHeaderString()", "WebUtils.getCookie()",
+			"MultipartFile().getOriginalFilename()", "*.getSubmittedFileName()", "{FileItem,FileItemStream}().getName()",
+			"*.getHeaderString()", "WebUtils.getCookie()",
 			"ServletRequestUtils.{getStringParameter,getRequiredStringParameter}()"),
 		ownAddress("@request.{getRequestURI,getRequestURL,uri}()"),
 		entryName(
 			"{ZipEntry,JarEntry,ArchiveEntry,ZipArchiveEntry,TarArchiveEntry}().getName()",
-			"*.{getNextEntry,getNextTarEntry,getNextJarEntry}().getName()"),
+			"*.{getNextEntry,getNextTarEntry,getNextJarEntry,getNextZipEntry}().getName()",
+			"{ZipFile,JarFile}().{entries,getEntries,stream}()"),
 	}
 }

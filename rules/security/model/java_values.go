@@ -12,6 +12,7 @@ func javaValues() []Row {
 			"*.{encodeForHTML,encodeForHTMLAttribute,encodeForJavaScript,htmlEscape}", "Encode.*", "Jsoup.clean",
 			"*.{escapeHtml,escapeHtml3,escapeHtml4,escapeXml,escapeXml10,escapeXml11,escapeEcmaScript}"),
 		sanitiser(Syntax, "URLEncoder.encode", "*.encodeForURL"),
+		sanitiser(SlowMatch, "Pattern.quote"),
 		sanitiser(SQL, "*.{encodeForSQL,escapeSql}"),
 		sanitiser(Command, "*.encodeForOS"),
 		sanitiser(LDAP, "*.{encodeForLDAP,encodeForDN,filterEncode}"),

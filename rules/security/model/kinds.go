@@ -66,6 +66,9 @@ const (
 	LoggedSecret
 	PublicSecret
 	ConstantKey
+	ContentType
+	ChosenPattern
+	StackTrace
 
 	// Flows holds every kind that data flows to.
 	Flows = Examined - 1
@@ -93,6 +96,7 @@ const (
 	// Any stands for whatever a caller may pass, when a function's summaries are compared.
 	Any
 	Stored
+	Listing
 	Archive
 	Reply
 	Message
@@ -110,6 +114,8 @@ func (l Label) String() string {
 		return "a caller's value"
 	case Stored:
 		return "stored request input"
+	case Listing:
+		return "the name of a file on disk"
 	case Archive:
 		return "the name of an archive's entry"
 	case Reply:

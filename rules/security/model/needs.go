@@ -57,6 +57,11 @@ func deriveNeeds(family syntax.Language, rows []Row) (needs []need) {
 			if row := &rows[i]; row.startsInput() && !isRootedInRequest(written) || row.reportsWithoutInput() {
 				needs = append(needs, needOf(family, row, written, aliases))
 			}
+			// The function that builds a command line may leave it to another of its file to run it.
+			if groups, _ := wordGroups(written, aliases); rows[i].Kinds == Command && rows[i].Effect == Sink &&
+				len(groups) > 1 && !rows[i].When.IsSet() && rows[i].Arguments != "argv" {
+				needs = append(needs, need{groups: append(groups, []string{builtWordShape}), marks: len(groups)})
+			}
 		}
 	}
 	if slices.ContainsFunc(rows, func(row Row) bool { return row.Effect == Sink && row.Kinds == Path }) {
@@ -76,7 +81,8 @@ func needOf(family syntax.Language, row *Row, written string, aliases map[string
 		made.groups = append(made.groups, []string{markupShape})
 	}
 	isType := row.Effect == Rename && strings.HasSuffix(written, "()") && len(segments(written)) > 1
-	made.isAmbient = made.isSource && row.Label != Archive && written[0] != '#' && written[0] != '~' && !isType
+	made.isAmbient = made.isSource && row.Label != Archive && row.Label != Listing &&
+		written[0] != '#' && written[0] != '~' && !isType
 	return made
 }
 

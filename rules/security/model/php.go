@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
 )
@@ -12,7 +13,7 @@ func phpSources() []Row {
 		return s.Node.Is(ir.Member) && !slices.Contains([]string{"attributes", "server"}, s.Node.Text)
 	})
 	return []Row{
-		textSource("#method.*").when(isRouted.spelled(controllerShape)).doubt(always()),
+		textSource("#method.*").when(isRouted.spelled(controllerShape).spelled("function")).doubt(always()),
 		rename(TheRequest, "{Request,FormRequest,ServerRequestInterface}()", "App.Http.Requests*.*()", "~$request").
 			when(always().spelled("request", requestShape)),
 		rename(TheRequest, "request()", "$request").when(not(present("0"))),
@@ -26,7 +27,13 @@ func phpSources() []Row {
 		objectSource("@request.*").when(isField),
 		textSource(
 			"$_SERVER.{QUERY_STRING,REQUEST_URI,PHP_SELF,PATH_INFO,HTTP_REFERER,HTTP_USER_AGENT,HTTP_X_FORWARDED_FOR}",
+			"$_SERVER.{HTTP_X_FORWARDED_HOST,HTTP_X_FORWARDED_PORT,HTTP_X_REAL_IP,HTTP_CLIENT_IP,HTTP_ORIGIN}",
 			"$_FILES.*.name", "*.getClientOriginalName()"),
+		// CodeIgniter, CakePHP and Yii keep the request in a member.
+		objectSource("~self.input.{get,post,get_post,post_get,cookie}()",
+			"~self.request.{getGet,getPost,getVar,getQuery,getData}()", "Yii.{app,$app}.request.{get,post}()"),
+		// Given no address, these start from the one that was requested.
+		ownAddress("add_query_arg()").when(either(not(present("1")), all(not(collection("0")), not(present("2"))))),
 		textSource("filter_input()").when(not(has("2", "_int", "_float", "_bool", "special_chars"))),
 		textSource("file_get_contents()").when(is("0", "php://input").spelled("input")),
 		objectSource("request()").when(present("0")),
@@ -36,34 +43,54 @@ func phpSources() []Row {
 
 func phpSinks() []Row {
 	const connections = "{PDO(),mysqli(),SQLite3(),~$*db*,~db,~$pdo,~pdo,~$*conn*,~conn*,~$mysqli,~$link}"
+	startsWith := func(header string) Condition {
+		return text("0", func(text string) bool {
+			return strings.ToLower(strings.ReplaceAll(text, " ", "")) == header+Hole
+		})
+	}
 	return append([]Row{
 		sink(SQL, "0",
-			"{mysql_query,sqlite_query}", connections+".{query,exec,prepare,multi_query,get_results,get_var,get_row}",
+			"{mysql_query,sqlite_query}",
+			connections+".{query,exec,prepare,multi_query,get_results,get_var,get_row,get_col}",
+
 			"DB.{select,insert,update,delete,statement,unprepared,raw}",
 			"*.{whereRaw,orWhereRaw,selectRaw,orderByRaw,havingRaw,groupByRaw}",
 		).suspects(Trusting),
 		sink(SQL, "0", "*.{query,exec,prepare,execute,executeQuery,createQuery,select,statement}", "mysql_query").
 			when(isSQL("0")),
 		sink(SQL, "0+", "{mysqli_query,mysqli_multi_query,mysqli_prepare,pg_query,sqlsrv_query,oci_parse}"),
+		sink(SQL, "0", "*.{where,andWhere,orWhere,having,whereRaw}").when(quotesValue()),
+		sink(SQL, "0", "*.{where,andWhere,orWhere,having}").when(isClause()).suspects(Trusting),
 		sink(Command, "0", "{exec,system,shell_exec,passthru,popen,proc_open}", "Process.fromShellCommandline"),
 		sink(Command, "0", "`").suspects(Trusting),
 		sink(Code, "0", "{eval,create_function}"),
+		sink(Code, "0", "{call_user_func,call_user_func_array}").when(not(collection("0"))).suspects(Trusting).
+			doubt(always()),
+		patternSource("{preg_match,preg_match_all,preg_replace,preg_split}"),
 		sink(Template, "0", "*.createTemplate", "Blade.render"),
 		sink(Path, "0",
 			"{include,include_once,require,require_once}", "response().{download,file}",
-			"{fopen,file,file_get_contents,file_put_contents,readfile,unlink,rmdir,mkdir,scandir,highlight_file}"),
+			"{fopen,file,file_get_contents,file_put_contents,readfile,unlink,rmdir,mkdir,scandir,highlight_file}",
+			"{opendir,glob,show_source,parse_ini_file,copy,rename}", "BinaryFileResponse"),
 		sink(Path, "1", "{move_uploaded_file,copy,rename}"),
 		sink(XSS, "0+", "{echo,print,printf,die,exit}", "response").when(sendsPage()),
+		sink(XSS, "0", "Response").when(isMarkup("0")).suspects(Trusting),
+		freeText("0", escapesFields(), "{echo,print}"),
 		sink(XSS, "0+", "{<?=}").when(sendsPage()).suspects(Trusting),
-		sink(SSRF, "0", "{curl_init,fsockopen}", "{Http,Http.*,GuzzleHttp.Client()}.{get,post,put,delete}"),
+		sink(SSRF, "0", "{curl_init,fsockopen,get_headers,wp_remote_get,wp_remote_post,wp_remote_request}",
+			"{Http,Http.*,GuzzleHttp.Client()}.{get,post,put,delete}"),
 		sink(SSRF, "2", "curl_setopt").when(has("1", "curlopt_url")),
 		sink(Redirect, "0", "header").when(has("0", "location:")),
-		sink(Redirect, "0", "{redirect,wp_redirect}", "{redirect(),Redirect}.{to,away}"),
+		sink(Redirect, "0", "{redirect,wp_redirect}", "{redirect(),Redirect}.{to,away}", "RedirectResponse"),
+		sink(Redirect, "0", "~self.redirect").when(not(collection("0")), uses("Symfony")),
+		contentType("0", "header").when(startsWith("content-type:"), showsInline()),
+		allowedOrigin("0", "header").when(startsWith("access-control-allow-origin:"), allowsCredentials()),
 		sink(Deserialisation, "0", "unserialize").when(not(present("allowed_classes"))),
 		sink(XXE, "0", "simplexml_load_string", "*.loadXML").when(within("libxml_noent")).suspects(Forbidden),
 		sink(LDAP, "2", "{ldap_search,ldap_list,ldap_read}"),
 		sink(XPath, "0", "*.xpath", "DOMXPath().{query,evaluate}"),
 		sink(Trust, "0 key", "@session.*=").doubt(isOrdinaryState()),
+		sink(MassAssignment, "0", "extract").when(not(present("1"))).doubt(always()),
 		sink(MassAssignment, "0", "*.{forceFill,forceCreate}").when(has("0", ".all()", "$_post")).doubt(always()),
 	}, backtrackingRows()...)
 }
@@ -79,7 +106,8 @@ func phpValues() []Row {
 		sanitiser(Flows, "filter_var").when(isNumberFilter),
 		sanitiser(Syntax, "{urlencode,rawurlencode,http_build_query}"),
 		sanitiser(XSS, "{htmlspecialchars,htmlentities,e,esc_html,esc_attr,esc_url,json_encode,wp_kses,wp_kses_post}"),
-		sanitiser(XSS|NeedsText, "strip_tags"),
+		sanitiser(XSS|NeedsText, "{strip_tags,sanitize_text_field,sanitize_textarea_field}"),
+		sanitiser(SlowMatch, "preg_quote"),
 		sanitiser(SQL, "pg_escape_literal", "*.{quote,prepare}"),
 		sanitiser(SQL|NeedsQuotes,
 			"{mysql_real_escape_string,mysqli_real_escape_string,pg_escape_string,addslashes,esc_sql}",
@@ -88,11 +116,12 @@ func phpValues() []Row {
 		sanitiser(Path, "basename"),
 		sanitiser(LDAP, "ldap_escape"),
 		decoder(Syntax, "{urldecode,rawurldecode,html_entity_decode,htmlspecialchars_decode,base64_decode}"),
-		decoder(SQL, "stripslashes"),
+		decoder(SQL, "{stripslashes,wp_unslash}"),
 		resolver("realpath"),
 		plain(View, "{trim,ltrim,rtrim,strtolower,strtoupper,strval,parse_url}"),
 		plain(Carrier,
-			"{substr,str_ireplace,explode,json_decode,base64_encode,ucfirst,nl2br}",
+			"{substr,str_ireplace,explode,json_decode,base64_encode,ucfirst,ucwords,nl2br,mb_substr,strtr,str_pad}",
+			"{mb_strtolower,mb_strtoupper,mb_convert_encoding,utf8_encode,utf8_decode,wordwrap,dirname}",
 			"{array_merge,array_values,array_keys,array_map,array_filter,storage_path,public_path,base_path}"),
 		plain(Lookup, "*.{where,find,findOrFail,first}"),
 		validator(Flows, "0", "{is_numeric,is_int,ctype_digit,ctype_alnum,ctype_alpha,ctype_xdigit}"),

@@ -28,8 +28,15 @@ func stepsInAndWrites(s *Site) bool {
 		return false
 	}
 	holder, body := place.At(0), s.Function.Code().Body
+	isSelected := func(from *ir.Node) bool { return isKeyed(from) && isSame(from.At(0), holder) }
 	isStep := func(node *ir.Node) bool {
-		return derives(node, func(from *ir.Node) bool { return isKeyed(from) && isSame(from.At(0), holder) })
+		// The variable may be declared in a function further out, which does not know of this one's assignments.
+		for other := range body.Walk() {
+			if other.Is(ir.Assign) && isSame(other.At(0), node) && isSelected(other.At(1)) {
+				return true
+			}
+		}
+		return derives(node, isSelected)
 	}
 	var firstWrite *ir.Node
 	goesOn := false
@@ -121,10 +128,15 @@ func testsOwnership(call, holder *ir.Node) bool {
 // leadsBackTo reports whether a call runs a function again, or one around it, directly or through one other.
 func leadsBackTo(function *ir.Function, call *ir.Node) bool {
 	for at := function; at.Parent != nil; at = at.Parent {
-		if at.Name == "" {
+		other := call.At(0).Variable.Value()
+		for other.Is(ir.Assign) {
+			other = other.At(1)
+		}
+		if other.Is(ir.Closure) && other.Function == at {
+			return true
+		} else if at.Name == "" {
 			continue
 		}
-		other := call.At(0).Variable.Value()
 		if call.LastName() == at.Name ||
 			other.Is(ir.Closure) && strings.Contains("\n"+other.Function.Vocabulary(),
 				"\n"+strings.ToLower(at.Name)+" ") {

@@ -23,6 +23,7 @@ func pythonQueries() []Row {
 		).suspects(Trusting),
 		sink(SQL, "where select tables", "*.extra").suspects(Trusting),
 		sink(SQL, "0", "sqlalchemy*.{text,literal_column}").when(not(isExecuted())),
+		sink(SQL, "0", "*.query*.{filter,having}").when(quotesValue(), not(has("0", ".text()"))),
 		sink(SQL, "0", "*.query*.{filter,having}").when(isClause(), not(has("0", ".text()"))).suspects(Trusting),
 		sink(NoSQL, "0 filter",
 			"*.{find_one,find_one_and_update,find_one_and_delete,count_documents}",
@@ -66,16 +67,19 @@ func pythonPrograms() []Row {
 		sink(Code, "0", "{eval,exec,execfile}", "builtins.{eval,exec}", "PIL.ImageMath.{eval,unsafe_eval}",
 			"pandas.eval"),
 		sink(Code, "0", "{importlib.import_module,__import__}").suspects(Trusting).doubt(always()),
+		patternSource("re.{compile,match,search,fullmatch,findall,finditer,sub,split}"),
 		sink(Code, "0", "@program.{write,writelines}").suspects(Trusting),
 		sink(Template, "0 source",
 			"flask*.render_template_string", "{jinja2,django.template,mako.template,tornado.template}.Template",
 			"bottle.SimpleTemplate"),
+		sink(Template, "0", "bottle.template").when(isMarkup("0")).suspects(Trusting),
 		sink(Template, "0 source", "*.from_string").suspects(Trusting),
 		sink(Deserialisation, "0",
 			"{pickle,cPickle,_pickle,dill,cloudpickle}.{load,loads,Unpickler}", "jsonpickle.decode",
 			"yaml.{unsafe_load,unsafe_load_all}",
 		).suspects(Forbidden),
 		sink(Deserialisation, "0", "marshal.{load,loads}", "pandas.read_pickle", "joblib.load"),
+		sink(Deserialisation, "0", "numpy.load").when(on("allow_pickle")),
 		sink(Deserialisation, "0", "torch.load").when(off("weights_only")),
 		sink(Deserialisation, "0 stream", "{yaml,ruamel.yaml}.{load,load_all}").
 			when(not(has("1 Loader", "safe", "base", "full")), buildsObjects()).suspects(Forbidden),
@@ -98,18 +102,22 @@ func pythonFiles() []Row {
 		}
 		return false
 	})
+	isUpload := all(has("0", ".files.", ".file ", ".stream", "bytesio"), not(has("0", "name")))
 	return []Row{
 		sink(Path, "0 file path",
-			"{open,io.open,codecs.open,aiofiles.open,tarfile.open,zipfile.ZipFile}",
-			"os.{open,remove,unlink,rmdir,mkdir,makedirs,listdir,scandir,chmod}", "shutil.rmtree",
-			"flask.send_file", "{fastapi,starlette,aiohttp}*.FileResponse"),
+			"{open,io.open,codecs.open,aiofiles.open,gzip.open,shelve.open}", "glob.{glob,iglob}",
+			"os.{open,remove,unlink,rmdir,removedirs,mkdir,makedirs,listdir,scandir,walk,chmod}", "shutil.rmtree",
+			"flask.send_file", "{fastapi,starlette,aiohttp}*.FileResponse", "sanic*.{file,file_stream}",
+			"cherrypy*.{serve_file,serve_download}", "@path.{glob,rglob}"),
+		sink(Path, "0 file name", "{tarfile.open,zipfile.ZipFile}").when(not(isUpload)),
 		sink(Path, "0", "os.path.{exists,isfile}").doubt(always()),
-		sink(Path, "0 1", "shutil.{copy,copy2,copyfile,copytree,move}", "os.{rename,replace}"),
+		sink(Path, "0 1", "shutil.{copy,copy2,copyfile,copytree,move}", "os.{rename,replace,link}"),
 		sink(Path, "0 directory", "flask.send_from_directory", "@request.files*.save"),
 		sink(Path, "receiver",
 			"*.{read_text,read_bytes,write_text,write_bytes}", "@path.{open,unlink,mkdir,rmdir,iterdir,touch}"),
 		sink(Path, "receiver", "@path.{exists,is_file}").doubt(always()),
 		sink(Path, "receiver", "@tar.extractall").when(not(present("filter members 1"))).suspects(Forbidden),
+		sink(Path, "0", "@tar.extract").when(not(present("filter")), input("0")).doubt(always()),
 		sink(XXE, "0",
 			"lxml.etree.{fromstring,XML,parse,iterparse}", "xml.sax.{parse,parseString}",
 			"xml.dom.{minidom,pulldom}.{parse,parseString}",
@@ -122,10 +130,17 @@ func pythonFiles() []Row {
 }
 
 func pythonPages() []Row {
-	isOtherType := has("mimetype content_type media_type", "json", "plain", "csv", "octet", "xml", "image", "pdf")
+	const types = "mimetype content_type media_type"
+	const replyHeaders = "*{Response,make_response}()*"
+	replies := []string{
+		"flask.{make_response,Response}", "django.http*.{HttpResponse,HttpResponseServerError}",
+		"{fastapi,starlette,aiohttp,pyramid}*.Response",
+	}
+	isOtherType := has(types, "json", "plain", "csv", "octet", "xml", "image", "pdf")
 	isPage := all(not(isOtherType), not(collection("0")), sendsPage())
 	returnsPage := where(func(s *Site) bool {
 		_, routed := Route(s.Function)
+		routed = routed || decorator(s.Function.Decorators, "errorhandler") != nil
 		return routed && (!s.Function.Module.Uses("fastapi", "aiohttp", "litestar") ||
 			slices.ContainsFunc(s.Function.Decorators, func(d *ir.Node) bool { return Mentions(d, "htmlresponse") }))
 	})
@@ -141,18 +156,29 @@ func pythonPages() []Row {
 		sink(XSS, "0", "{markupsafe,flask,jinja2}.Markup", "django.utils.{safestring,html}.{mark_safe,SafeString}").
 			suspects(Noted),
 		sink(XSS, "0", "django.utils.html.format_html"),
+		freeText("0", isMarkup("0"), "django.http*.HttpResponse", "{fastapi,starlette}*.HTMLResponse",
+			"{markupsafe,flask,jinja2}.Markup", "django.utils.{safestring,html}.mark_safe"),
 		sink(XSS, "0", "~self.{write,finish}").when(extends("Handler"), isPage).doubt(not(isMarkup("0"))),
 		sink(XSS, "0", "~self.wfile.write").doubt(not(isMarkup("0"))),
 		sink(SSRF, "0 url",
 			"{requests,httpx,@http}.{get,post,put,patch,delete,head,options,fetch}",
 			"{urllib,urllib2,urllib.request}.{urlopen,urlretrieve}",
 			"{httplib,http.client,*http_client}.{HTTPConnection,HTTPSConnection}"),
+		sink(SSRF, "0", "@http.open"),
+		contentType(types, append(replies, "flask.send_file")...).
+			when(input(types), showsInline()),
+		contentType("0", replyHeaders+".Content-Type=").when(showsInline()),
+		allowedOrigin("0", "*.Access-Control-Allow-Origin=").when(allowsCredentials()),
+		setting(StackTrace, append(replies, "{flask,quart}.{jsonify,abort}", "django*.JsonResponse",
+			"{fastapi,starlette}*.{HTTPException,JSONResponse}")...).when(tellsOfStack("format_exc")),
 		sink(SSRF, "1 url", "{requests,httpx,aiohttp,@http}.{request,stream}"),
 		sink(Redirect, "0 location url",
 			"{flask,quart,bottle,werkzeug.utils,django.shortcuts}.redirect",
 			"django.http.{HttpResponseRedirect,HttpResponsePermanentRedirect}",
-			"{fastapi,starlette}*.RedirectResponse", "aiohttp.web*.{HTTPFound,HTTPSeeOther}", "~self.redirect"),
-		sink(Redirect, "0", "*{Response,make_response}()*.Location="),
+			"{fastapi,starlette}*.RedirectResponse", "~self.redirect", "cherrypy.HTTPRedirect", "sanic*.redirect",
+			"{aiohttp,pyramid,falcon,webob}*.HTTP{Found,SeeOther,MovedPermanently,TemporaryRedirect,PermanentRedirect}"),
+		sink(Redirect, "0", replyHeaders+".Location="),
+		sink(Redirect, "1", "~self.{send_header,set_header}").when(is("0", "location")),
 		sink(Trust, "0 key", "@session.*=").doubt(isOrdinaryState()),
 	}
 }

@@ -11,9 +11,9 @@ func usesPythonWeb() Condition {
 	frameworks := []string{
 		"flask", "django", "aiohttp", "fastapi", "starlette", "tornado", "bottle", "falcon", "pyramid", "sanic",
 		"quart",
-		"rest_framework", "cherrypy", "werkzeug",
+		"rest_framework", "cherrypy", "werkzeug", "litestar",
 	}
-	return uses(frameworks...).spelled(frameworks...)
+	return uses(append(frameworks, "twisted.web")...).spelled(append(frameworks, "twisted")...)
 }
 
 // Route returns the address in the decorator of a Python handler.
@@ -64,6 +64,7 @@ func pythonParameters() []Row {
 		textSource(routes).harmless(Path).when(inRoute("<NAME>", "<string:NAME>", "{NAME}")),
 		// Flask passes only what the address names; other parameters come from decorators.
 		textSource(routes).when(either(inRoute("NAME"), all(inRoute(""), not(uses("flask"))))),
+		textSource("#handler.expose").when(uses("cherrypy")),
 		objectSource("#method.{resolve_*,mutate}", "#handler.field").when(after("info")),
 		objectSource("#handler.{field,mutation}").
 			when(uses("strawberry", "ariadne"), not(called("obj", "root", "parent"))),
@@ -109,6 +110,11 @@ func pythonSources() []Row {
 		textSource("~self.{path,headers,rfile}").
 			when(extends("HTTPRequestHandler").spelled("rfile", "wfile", "send_response")),
 		textSource("cgi.FieldStorage()"),
+		// A form or a serializer has checked each field against its type, which is not read here.
+		textSource("*.{cleaned_data,validated_data}").harmless(Examined | Structure),
+		textSource("~self.kwargs").harmless(URL|Examined).when(extends("View"), uses("django", "rest_framework")),
+		textSource("streamlit.{text_input,text_area,chat_input,query_params}{,()}").harmless(Examined),
+		listedName("os.listdir()").when(either(usesPythonWeb(), uses("http.server")).spelled(markupShape)),
 		textSource("~{environ,env}.{QUERY_STRING,PATH_INFO,HTTP_COOKIE,HTTP_REFERER,HTTP_USER_AGENT}",
 			"~{environ,env}.wsgi.input"),
 		entryName("*.{namelist,infolist,getnames,getmembers}()").when(opensArchives),
@@ -124,10 +130,12 @@ func pythonSources() []Row {
 		rename(FilePath,
 			"pathlib.{Path,PurePath,PosixPath}()",
 			"@path.{resolve,absolute,joinpath,expanduser,with_suffix,with_name}()", "@path.parent"),
+		rename(FilePath, "~self.{,_}{root,*dir,*directory,*folder,*path,*_root}").when(where(startsPathBelowRoot)),
 		rename(Builder, "{io,StringIO,cStringIO}.{StringIO,BytesIO}()"),
 		rename("@http",
 			"requests.{Session,session}()", "httpx.{Client,AsyncClient}()", "aiohttp.ClientSession()",
-			"urllib3.PoolManager()", "tornado.httpclient.{AsyncHTTPClient,HTTPClient}()"),
+			"urllib3.PoolManager()", "urllib*.build_opener()",
+			"tornado.httpclient.{AsyncHTTPClient,HTTPClient}()"),
 		rename("@tar", "tarfile.{open,TarFile}()"),
 		rename("@signature", "hmac.{new,digest,HMAC}()"),
 		rename("@program", "{open,io.open,codecs.open}()").when(writesFileNamed(".py")),

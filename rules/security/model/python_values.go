@@ -20,6 +20,7 @@ func pythonValues() []Row {
 		sanitiser(Path, "os.path.basename", "{werkzeug,flask}*.safe_join", "django.utils._os.safe_join"),
 		sanitiser(Syntax, "werkzeug*.secure_filename", "urllib.parse.{quote_plus,urlencode}"),
 		sanitiser(Syntax&^Path, "urllib.parse.quote"),
+		sanitiser(SlowMatch, "re.escape"),
 		sanitiser(LDAP, "ldap*.{escape_filter_chars,escape_rdn}"),
 		sanitiser(Structure, "str", "bson*.ObjectId"),
 		part(Path, "@path.{name,stem,suffix}", "os.path.splitext().1"),
@@ -34,7 +35,7 @@ func pythonValues() []Row {
 		plain(Carrier,
 			"{bytes,bytearray,repr,sorted,reversed,next,iter,enumerate,zip,map,filter,min,max,compile,getattr}",
 			"{base64,binascii,codecs,zlib,copy,textwrap,shlex}.*", "json.dumps", "os.path.*",
-			"urllib.parse.{parse_qs,parse_qsl,urljoin}", "urllib.request.Request", "re.{split,findall}",
+			"urllib.parse.{parse_qs,parse_qsl,urljoin}", "{urllib.request,urllib2}.Request", "re.{split,findall}",
 			"{io,StringIO}.{StringIO,BytesIO}", "sqlalchemy*.text"),
 		plain(Container,
 			"{list,dict,set,tuple,frozenset}", "collections.{OrderedDict,defaultdict,deque}",
@@ -116,6 +117,9 @@ func pythonSettings() []Row {
 		).when(on("0").spelled("true"), either(usesPythonWeb(), inStatement("app"))).doubt(isForDevelopment),
 		setting(CSRF, "{*.,}{WTF_CSRF_ENABLED,WTF_CSRF_CHECK_DEFAULT}=", "*.xsrf_cookies=").
 			when(off("0")).doubt(isForDevelopment),
+		setting(CSRF, "{MIDDLEWARE,MIDDLEWARE_CLASSES}=").
+			when(isAtTop, within("authenticationmiddleware").spelled("sessionmiddleware"), not(inFile("csrf"))).
+			doubt(isForDevelopment).called("no middleware against forgery"),
 		setting(CSRF, "django*.csrf_exempt", "{~csrf,*CSRFProtect()}.exempt").doubt(not(actsForVisitor())),
 		setting(CORS, "flask_cors.{CORS,cross_origin}").
 			when(on("supports_credentials"), either(not(present("origins resources")), anyOrigin)),

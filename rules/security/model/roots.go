@@ -44,6 +44,19 @@ func startsPathAsRoot(text string, start, end int) bool {
 	return isExtended || joinsPaths(call.owner())
 }
 
+// startsPathBelowRoot reports whether a site is such a folder, and its statement goes on from it with "/".
+func startsPathBelowRoot(s *Site) bool {
+	if !isRoot(s.Node.LastName()) {
+		return false
+	}
+	for node := range s.Statement.Walk() {
+		if node.Is(ir.Binary) && node.Text == ir.Descend && node.At(0) == s.Node {
+			return true
+		}
+	}
+	return false
+}
+
 // HidesPath reports whether a parameter's name says that it is a key, so that its callers do not expect it to become
 // a path, and pass on what strangers give them.
 func HidesPath(parameter *ir.Parameter) bool {

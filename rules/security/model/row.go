@@ -15,7 +15,10 @@
 //	sink(Command, "0 args", "subprocess.run").when(on("shell"))
 package model
 
-import "github.com/vetdiff/vetdiff/review/source"
+import (
+	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/source"
+)
 
 // Effect is what a row says of the expressions that it matches.
 type Effect uint8
@@ -109,6 +112,8 @@ type Row struct {
 	Delimited bool
 	// When must hold for the row to apply. Doubt, if it holds, lowers what the row reports by one level.
 	When, Doubt Condition
+	// Places, if set, picks the code that a Setting reports, in place of the site itself.
+	Places func(*Site) []*ir.Node
 
 	// These serve the rows of Model.Matches. Requires, if set, must accept the Names of the sources whose flows
 	// the piece holds. InPlace makes a Source or a Sanitiser change the variable too. A Carrier writes to To.
@@ -141,11 +146,29 @@ func sourceOf(label Label, patterns ...string) Row {
 // entryName is the name of an archive's entry, which matters only as a path.
 func entryName(patterns ...string) Row { return sourceOf(Archive, patterns...).harmless(Flows &^ Path) }
 
+// listedName is the name of a file in a folder. Whoever may add files chooses it, and it matters only in a page.
+func listedName(patterns ...string) Row { return sourceOf(Listing, patterns...).harmless(Flows &^ XSS) }
+
 // supplied is a parameter that a framework fills with something other than input.
 func supplied(patterns ...string) Row { return sanitiser(Flows, patterns...) }
 
 func sink(kind Kinds, arguments string, patterns ...string) Row {
 	return Row{Effect: Sink, Kinds: kind, Arguments: arguments, Patterns: patterns}
+}
+
+// contentType is a sink for the type of a reply. Input that is no danger in a page is none here either.
+func contentType(arguments string, patterns ...string) Row {
+	return sink(ContentType, arguments, patterns...).testedAs(XSS).doubt(always())
+}
+
+// patternSource is a sink for the text of a regular expression, in the first argument.
+func patternSource(patterns ...string) Row {
+	return sink(ChosenPattern, "0", patterns...).testedAs(SlowMatch).doubt(always())
+}
+
+// allowedOrigin is a sink for the origin that a reply lets use the visitor's credentials.
+func allowedOrigin(arguments string, patterns ...string) Row {
+	return sink(CORS, arguments, patterns...).testedAs(Redirect).doubt(always())
 }
 
 func setting(kind Kinds, patterns ...string) Row {
@@ -206,8 +229,15 @@ func (r Row) called(name string) Row {
 	return r
 }
 
-func (r Row) runsAsCode() Row {
-	r.Tested = Code
+func (r Row) runsAsCode() Row { return r.testedAs(Code) }
+
+func (r Row) testedAs(kind Kinds) Row {
+	r.Tested = kind
+	return r
+}
+
+func (r Row) standsOn(places func(*Site) []*ir.Node) Row {
+	r.Places = places
 	return r
 }
 

@@ -12,6 +12,7 @@ func rubySources() []Row {
 		ownAddress("@request.{path,fullpath,url,original_url}()"),
 		sourceOf(Message, "#method.receive").when(extends("Channel")),
 		entryName("#parameter.entry").when(inFile("zip", "tarreader").spelled("zip", "tarreader")),
+		entryName("Zip.File.open()"),
 	}
 }
 
@@ -32,24 +33,32 @@ func rubySinks() []Row {
 		sink(Code, "receiver", "*.{constantize,safe_constantize}").suspects(Trusting).doubt(always()),
 		sink(Code, "0", "{send,public_send}", "*.public_send").when(not(isMarkup("0"))).suspects(Trusting).
 			doubt(always()),
+		sink(Code, "0", "*.{send,__send__}").when(has("0", "params()"), not(has("receiver", "socket", "ws"))).
+			suspects(Trusting).doubt(always()),
+		patternSource("Regexp.{new,compile}"),
 		sink(Template, "0", "ERB.new"),
 		sink(Template, "inline", "render").suspects(Trusting),
 		sink(SQL, "0", "*.{find_by_sql,execute,exec_query,select_all,select_value,select_rows,query}").when(isSQL("0")),
-		sink(SQL, "0", "{where,having}", "*.{where,having,not,find_by,exists?,delete_by}").
+		sink(SQL, "0", "{where,having}", "*.{where,having,not,update_all}").when(quotesValue()),
+		sink(SQL, "0", "{where,having}", "*.{where,having,not,find_by,exists?,delete_by,delete_all,update_all}").
 			when(isClause()).suspects(Trusting),
 		sink(SQL, "0", "*.{joins,group,from,select}", "Arel.sql").
 			when(text("0", func(text string) bool { return len(text) > 1 })).suspects(Trusting),
 		sink(Deserialisation, "0", "Marshal.{load,restore}", "YAML.unsafe_load", "Oj.object_load").suspects(Forbidden),
 		sink(Path, "0",
 			"File.{read,open,write,binread,binwrite,delete,readlines,new}", "send_file", "IO.{read,readlines}",
-			"FileUtils.{rm,rm_rf,mkdir_p,cp,mv}"),
+			"FileUtils.{rm,rm_f,rm_r,rm_rf,mkdir_p,cp,mv}", "Dir.{glob,entries,children,mkdir}"),
+		sink(Path, "0", "*.extract").when(uses("zip")),
 		sink(Path, "file", "render"),
 		sink(SSRF, "0",
 			"Net.HTTP.{get,get_response,post,post_form,start}", "URI.open",
 			"{HTTParty,Faraday,RestClient,HTTP}.{get,post}"),
+		sink(SSRF, "receiver", "{URI,URI.parse}().{open,read}"),
 		sink(Redirect, "0", "redirect_to", "redirect").when(not(off("allow_other_host")), not(collection("0"))),
 		sink(XSS, "0", "raw"),
 		sink(XSS, "receiver", "*.html_safe"),
+		freeText("0", isMarkup("0"), "raw"),
+		freeText("receiver", isMarkup("receiver"), "*.html_safe"),
 		sink(XXE, "0", "Nokogiri.XML").when(within("noent")).suspects(Forbidden),
 		sink(Trust, "0 key", "@session.*=").doubt(isOrdinaryState()),
 		sink(MassAssignment, "receiver", "*.{permit!,to_unsafe_h}").when(not(inStatement("slice"))).doubt(always()),
@@ -61,6 +70,7 @@ func rubyValues() []Row {
 		sanitiser(Flows, "*.{to_i,to_f,to_date,present?,blank?}", "{Integer,Float}", "*_{path,url}", "url_for",
 			"url_from"),
 		sanitiser(Command, "*.shellescape", "Shellwords.{escape,shellescape,join}"),
+		sanitiser(SlowMatch, "Regexp.{escape,quote}"),
 		sanitiser(Path, "File.{basename,extname}"),
 		sanitiser(SQL, "*.{quote,sanitize_sql,sanitize_sql_array,quote_column_name,quote_table_name}"),
 		sanitiser(XSS, "{h,html_escape,sanitize}", "{CGI,ERB.Util}.{escapeHTML,html_escape}"),

@@ -67,6 +67,48 @@ func allowsAnyOrigin() Condition {
 	})
 }
 
+// setsHeader holds if an argument is the name of a header, in lower case.
+func setsHeader(selectors, header string) Condition {
+	return either(is(selectors, header), has(selectors, "header"+strings.ReplaceAll(header, "-", "")))
+}
+
+// allowsCredentials holds if the function around the site sets the header that lets other origins send cookies.
+func allowsCredentials() Condition { return inFunction("access-control-allow-credentials") }
+
+// showsInline holds unless the function around the site has a browser save the reply, or forbids its scripts.
+func showsInline() Condition { return not(inFunction("attachment", "content-security-policy")) }
+
+// addsSlash holds if a function redirects, and puts a slash behind the site. It then serves any path, also one that
+// starts with two slashes and so names a host.
+func addsSlash() Condition {
+	return all(inFunction("redirect", "location"), where(func(s *Site) bool {
+		isSite := func(node *ir.Node) bool { return node == s.Node }
+		for node := range s.Statement.Walk() {
+			isJoined := node.Is(ir.Concat) || node.Is(ir.Binary) && node.Text == "+"
+			if isJoined && derives(node.At(0), isSite) && node.At(1).Constant() == "/" {
+				return true
+			}
+		}
+		return false
+	}))
+}
+
+// tellsOfStack holds if a reply is made of one of some members or calls that give a stack trace, whatever the mode.
+func tellsOfStack(names ...string) Condition {
+	return where(func(s *Site) bool {
+		given := s.Node.Arguments()
+		if given == nil {
+			given = s.Node.Operands
+		}
+		isTrace := func(node *ir.Node) bool {
+			return node.Is(ir.Member, ir.Call) && slices.Contains(names, node.LastName()) &&
+				(node.Is(ir.Call) || words.Has(node.At(0).LastName(), "e", "err", "error", "ex", "exception"))
+		}
+		return !ContainsAny(s.Function.Vocabulary(), "debug ", "debug_", "dev", "production", "vite") &&
+			slices.ContainsFunc(given, func(node *ir.Node) bool { return reaches(node, isTrace, operands) })
+	}).spelled(names...)
+}
+
 // isPhrase holds if an argument is a constant text, and no secret that the engine has masked with one letter.
 func isPhrase(selectors string) Condition {
 	const shortestMask = 6

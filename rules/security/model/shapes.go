@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/source/words"
 	"github.com/vetdiff/vetdiff/rules/security/backtrack"
 )
 
@@ -115,6 +117,14 @@ func looksLikeCommand(text string) bool {
 	return IsProgram(program) && len(plain) <= 2 && !ContainsAny(rest, ": ", "fail", "error")
 }
 
+// JoinsWords reports whether a command line is several words that are not known, and a parameter among them is not
+// named as a part of a command. Its callers then take it for data.
+func JoinsWords(command string, parameter *ir.Parameter) bool {
+	return strings.Contains(command, Hole+" "+Hole) && !words.Has(parameter.Name,
+		"cmd", "command", "commands", "program", "bin", "binary", "executable", "exe", "script", "arg", "args", "argv",
+		"arguments", "flags", "params", "options", "opts")
+}
+
 func text(selectors string, holds func(string) bool) Condition {
 	return fact(selectors, func(f Fact) bool { return holds(f.Text) })
 }
@@ -129,6 +139,14 @@ func isClause() Condition {
 		return ContainsAny(strings.ToLower(text), "=", "<", ">", " like ", " in (")
 	})
 }
+
+// QuotesValue reports whether a condition in SQL compares with a hole that stands between quotes.
+func QuotesValue(clause string) bool {
+	return ContainsAny(strings.ToLower(strings.NewReplacer(" ", "", "%", "").Replace(clause)), "='"+Hole, "like'"+Hole)
+}
+
+// quotesValue holds if the first argument is such a condition. Only a value that could have been bound stands there.
+func quotesValue() Condition { return text("0", QuotesValue).spelled(clauseShape) }
 
 func weakCipher(selectors string) Condition {
 	return fact(selectors, func(f Fact) bool { return f.Constant && IsWeakCipher(f.Text) })

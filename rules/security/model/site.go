@@ -24,6 +24,8 @@ type Site struct {
 // Fact is what is known of a value.
 type Fact struct {
 	Present, Constant, Collection, Input bool
+	// Fixed says that all of it comes from the program's own text, or is harmless in a page.
+	Fixed bool
 	// Text is the constant, or the text with holes. Other constants are spelled "true", "null", "12".
 	Text string
 	// Name is the value's path.

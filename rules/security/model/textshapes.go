@@ -12,11 +12,19 @@ const (
 	// string.
 	statementShape = "<statement>"
 	commandShape   = "<command>"
+	// builtWordShape is a place in a string at which a value is put in after a blank.
+	builtWordShape = "<built word>"
+	// clauseShape is a quote that follows "=" or LIKE, and that a placeholder or the end of its string follows.
+	clauseShape = "<clause>"
+	// contextCallShape is a call of a method on a variable that is named c or ctx.
+	contextCallShape = "<context call>"
 	// repetitionShape is a group that is repeated, and credentialShape a name that speaks of one.
 	repetitionShape = "<repetition>"
 	credentialShape = "<credential>"
 	// markupShape is a string that starts with a tag.
 	markupShape = "<markup>"
+	// freeTextShape is a member that may hold what someone typed.
+	freeTextShape = "<free text>"
 	// routeShape is a string that starts with a slash, as a call's first argument.
 	routeShape = "<route>"
 	// backtickShape opens a command in Ruby, and constructorShape is a call of JavaScript's Function.
@@ -30,7 +38,8 @@ const (
 	publishedShape = "<published>"
 	// rootShape is the name of a folder that is meant to confine, at the start of a path.
 	rootShape = "<root>"
-	// requestShape, controllerShape and signatureShape are names that end in those words.
+	// These are names that end in those words.
+	procedureShape  = "<procedure>"
 	requestShape    = "<request>"
 	controllerShape = "<controller>"
 	signatureShape  = "<signature>"
@@ -50,10 +59,33 @@ func punctuationShape(text string, at int) string {
 		return keyedWriteShape
 	case c == '<' && at > 0 && isQuote(text[at-1]) && source.IsNamePart(next):
 		return markupShape
+	case c == '\'' && opensValue(text, at):
+		return clauseShape
+	case at > 0 && text[at-1] == ' ' && (c == '$' && next == '{' || c == '%' && next == 's' ||
+		c == '{' && (next == '}' || source.IsNamePart(next)) || isQuote(c) && strings.HasPrefix(text[at+1:], " +")):
+		return builtWordShape
 	case c == '`', c == '%' && next == 'x':
 		return backtickShape
 	}
 	return ""
+}
+
+// opensValue reports whether a quote stands between a comparison in SQL and a value that is built in.
+func opensValue(text string, quote int) bool {
+	rest := text[quote+1:]
+	if !strings.Contains(`%"{$#`, rest[:1]) {
+		return false
+	}
+	before := strings.TrimRight(text[max(0, quote-len(" like ")):quote], " ")
+	return strings.HasSuffix(strings.ToLower(before), "like") ||
+		strings.HasSuffix(before, "=") && strings.Count(lineBefore(text, quote), `"`)%2+
+			strings.Count(lineBefore(text, quote), "`")%2 > 0
+}
+
+// lineBefore returns the text that stands near an offset, before it and on its line.
+func lineBefore(text string, at int) string {
+	before := text[max(0, at-nearby):at]
+	return before[strings.LastIndexByte(before, '\n')+1:]
 }
 
 func isAssignment(rest string) bool {
@@ -66,6 +98,9 @@ func isKeyedTwice(text string, end int) bool {
 	const reach = 2000
 	from := max(0, end-reach)
 	open := from + strings.LastIndexByte(text[from:end], '[')
+	if open > from && text[end-1] == ']' {
+		open = from + strings.LastIndexByte(text[from:open], '[') // the key is itself selected, as in `node[keys[i]]`
+	}
 	if open < from || open+1 == end || isQuote(text[end-1]) {
 		return false
 	}
@@ -101,10 +136,16 @@ func wordShape(text string, start, end int) string {
 		return remoteCallShape
 	case strings.HasSuffix(word, "Request"):
 		return requestShape
+	case strings.HasSuffix(word, "rocedure"):
+		return procedureShape
 	case strings.HasSuffix(word, "ignature"):
 		return signatureShape
 	case strings.HasSuffix(word, "Controller"), word == "ControllerBase":
 		return controllerShape
+	case (word == "c" || word == "ctx") && callsGetter(text[end:]):
+		return contextCallShape
+	case spellsFreeText(text, start, end):
+		return freeTextShape
 	case startsPathAsRoot(text, start, end):
 		return rootShape
 	}
@@ -119,6 +160,12 @@ func wordShape(text string, start, end int) string {
 		return statementShape
 	}
 	return ""
+}
+
+// callsGetter reports whether a text starts with the call of a method that reads a request's parameter by its name.
+func callsGetter(text string) bool {
+	method, _, isCalled := strings.Cut(text[:min(len(text), len(`.PostFormValue("`))], `("`)
+	return isCalled && ContainsAny(method, "Query", "Param", "Form")
 }
 
 // opensStatement reports whether SQL follows from a word on. In lower case, it must stand at the start of a string.

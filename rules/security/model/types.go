@@ -80,7 +80,18 @@ func IsRecordClass(class *ir.Class) bool {
 // MayBeText reports whether a parameter can hold a string, going by its type.
 func MayBeText(parameter *ir.Parameter) bool {
 	t := parameter.Type
-	return t == nil || t.Has("string", "String", "str", "any", "Any", "mixed", "CharSequence", "InputStream", "bytes")
+	return t == nil || t.Has("string", "String", "str", "any", "Any", "mixed", "CharSequence", "InputStream", "bytes") ||
+		HoldsOptions(parameter) && parameter.Variable.Owner.Module.Uses("child_process", "os/exec", "subprocess")
+}
+
+// HoldsOptions reports whether a parameter's type says that it gathers a caller's arguments. Which of them are
+// text is not known, so it counts only in a command.
+func HoldsOptions(parameter *ir.Parameter) bool {
+	if parameter.Type == nil {
+		return false
+	}
+	split := words.Split(parameter.Type.Name.LastName())
+	return len(split) > 0 && slices.Contains([]string{"options", "option", "opts", "params"}, split[len(split)-1])
 }
 
 // IsPlumbing reports whether a type is one that carries no data from a request: a context,

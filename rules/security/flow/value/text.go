@@ -55,7 +55,8 @@ func placedAfter(before *Value, harmless model.Kinds) model.Kinds {
 func fixesHost(start *Value) bool {
 	text := start.Text
 	// An address may stand in a header, or in the name of a Spring view.
-	if label, rest, _ := strings.Cut(text, ":"); strings.EqualFold(label, "location") || label == "redirect" {
+	label, rest, _ := strings.Cut(text, ":")
+	if slices.Contains([]string{"location", "access-control-allow-origin", "redirect"}, strings.ToLower(label)) {
 		text = strings.TrimSpace(rest)
 	}
 	if _, rest, found := strings.Cut(text, "//"); found {
@@ -212,6 +213,8 @@ func removedWith(old, replacement *Value) model.Kinds {
 		return model.Path
 	case target == "<", strings.HasPrefix(target, "[") && strings.Contains(target, "<"):
 		return model.XSS | model.NeedsText
+	case strings.HasPrefix(target, "[") && strings.Contains(target, "*") && strings.Contains(target, "+"):
+		return model.SlowMatch // it escapes what repeats in a pattern
 	case old.Name == model.Pattern && strings.HasPrefix(strings.ReplaceAll(target, `\`, ""), "^/+"):
 		return model.Unrooted
 	case old.Name == model.Pattern && strings.Contains(target, `\.\.`):

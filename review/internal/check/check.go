@@ -20,6 +20,8 @@ import (
 	"github.com/vetdiff/vetdiff/review/internal/tree"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/syntax"
+	"github.com/vetdiff/vetdiff/review/syntax/embedded"
 )
 
 // Checker holds what all checks of a review share.
@@ -109,6 +111,11 @@ func (c Checker) File(ctx context.Context, side *Side, job Job) (found []*findin
 		default:
 			if c.Seen != nil {
 				c.Seen(doc.File)
+			}
+			if doc.Language == syntax.Notebook && check.isListed() {
+				if reason := embedded.NotebookGap(doc.Text); reason != "" {
+					check.passOver(reason)
+				}
 			}
 			found = slices.Concat(found, finding.Secrets(doc, check.ruleOf), check.runRules(ctx, doc))
 		}

@@ -11,7 +11,7 @@ import (
 // Of a notebook that is not valid JSON it returns the cells before the fault.
 func Notebook(file []byte) *Code {
 	code, decoder := newCode(file), json.NewDecoder(bytes.NewReader(file))
-	var metadata struct{ Kernelspec struct{ Language string } }
+	var metadata notebookMetadata
 	eachField(decoder, func(name string) error {
 		switch name {
 		case "cells":
@@ -21,11 +21,33 @@ func Notebook(file []byte) *Code {
 		}
 		return decoder.Decode(new(json.RawMessage))
 	})
-	if language := strings.ToLower(metadata.Kernelspec.Language); language != "" &&
-		!strings.Contains(language, "python") {
+	if !metadata.isPython() {
 		return newCode(file)
 	}
 	return code
+}
+
+type notebookMetadata struct{ Kernelspec struct{ Language string } }
+
+func (m notebookMetadata) isPython() bool {
+	return m.Kernelspec.Language == "" || strings.Contains(strings.ToLower(m.Kernelspec.Language), "python")
+}
+
+// NotebookGap says why Notebook does not return all the code of a file, or returns nothing if it does.
+func NotebookGap(file []byte) string {
+	var notebook struct {
+		Cells    []struct{}
+		Metadata notebookMetadata
+	}
+	switch {
+	case len(bytes.TrimSpace(file)) == 0:
+		return ""
+	case json.Unmarshal(file, &notebook) != nil || notebook.Cells == nil:
+		return "not a valid notebook"
+	case !notebook.Metadata.isPython():
+		return "a notebook that is not in Python"
+	}
+	return ""
 }
 
 // eachField calls read with the name of each field of the next object, and reports whether the object was whole.

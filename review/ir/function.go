@@ -27,6 +27,10 @@ type Function struct {
 	Static, Abstract, Constructor bool
 	// Fails says that its last result is an error, which is null on success.
 	Fails bool
+	// Extension says that it is called as a method of its first parameter, though that one's class lacks it.
+	Extension bool
+	// Invoked says that it runs when its object is called like a function.
+	Invoked bool
 	// Lexical says that its object is that of the function around it.
 	Lexical bool
 

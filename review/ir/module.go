@@ -140,7 +140,7 @@ type Variable struct {
 	Type          *Type
 	Decorators    []*Node
 
-	// Values holds the first few expressions that are assigned to it, and Writes counts them all.
+	// Values holds the expressions that are assigned to it. Writes also counts what gives it a value otherwise.
 	Values []*Node
 	Writes int
 	// Members holds what the top level assigns to its members, as in `tools.run = function () {}`.
@@ -209,5 +209,8 @@ type Class struct {
 	SharesPrivate bool
 }
 
-// Constructor is the name under which Class.Methods holds the constructors.
-const Constructor = "<new>"
+// The names under which Class.Methods holds the constructors, and what runs when an instance is called.
+const (
+	Constructor = "<new>"
+	Invocation  = "<call>"
+)

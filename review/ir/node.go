@@ -38,7 +38,7 @@ const (
 	Slice   // object
 	Element // collection: any one of its values
 	Key     // collection: any one of its keys
-	Result  // call, position, count: one of several results, of which the last tells of failure
+	Result  // call, position, count: one of several results, for the variable that Node.Text names
 	Address // place: the callee may write to it
 
 	Call   // callee, arguments...

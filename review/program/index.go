@@ -100,7 +100,9 @@ func follows(text, name string, keywords []string) bool {
 	for at := range source.Words(text, name) {
 		before := strings.TrimRight(text[:at], " \t")
 		isApart := len(before) < at || strings.HasSuffix(before, ")")
-		if isApart && slices.ContainsFunc(keywords, func(word string) bool { return strings.HasSuffix(before, word) }) {
+		if isApart && slices.ContainsFunc(keywords, func(word string) bool {
+			return strings.HasSuffix(before, word) || word == "fun" && followsFun(before)
+		}) {
 			return true
 		}
 	}

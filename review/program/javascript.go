@@ -1,8 +1,16 @@
 package program
 
 import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/program/modules"
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 )
 
@@ -62,4 +70,50 @@ func (p *Program) ValueOf(scope Scope) *ir.Variable {
 		return nil
 	}
 	return p.Module(scope.Location).Exports[ir.WholeModule]
+}
+
+// dotsOnly matches a module that is named by its place alone, such as "." or "../index.js".
+var dotsOnly = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(from|require\(|import\()\s*["']\.[./]*(index[.\w]*)?["']`)
+})
+
+// ImportsFromBelow returns the variables by which files in and below its folder import an index file without naming
+// that folder.
+func (p *Program) ImportsFromBelow(index string) (imports []*ir.Variable) {
+	if index == "" {
+		return nil
+	}
+	folder, _ := path.Split(index)
+	for _, file := range p.Files(syntax.JavaScript) {
+		mayImport := false
+		if strings.HasPrefix(file, folder) {
+			p.Tree.Borrow(file, func(text *source.File) { mayImport = dotsOnly().Match(text.Text) })
+		}
+		if !mayImport || p.Module(file) == nil {
+			continue
+		}
+		module := p.Module(file)
+		for _, name := range slices.Sorted(maps.Keys(module.Names)) {
+			if v := module.Names[name]; v.Value().Is(ir.Import) && p.Locate(module, v.Value()) == index {
+				imports = append(imports, v)
+			}
+		}
+	}
+	return imports
+}
+
+// Reexported lists the names that a module passes on with `export * from` one of some others.
+func (p *Program) Reexported(from *ir.Module, others []string) (names []string) {
+	seen := map[*ir.Module]bool{from: true}
+	var follow func(from *ir.Module, others []string)
+	follow = func(from *ir.Module, others []string) {
+		for _, other := range others {
+			if module := p.Module(p.linker(from.Language).locate(from, other)); module != nil && !seen[module] {
+				seen[module], names = true, append(names, slices.Sorted(maps.Keys(module.Exports))...)
+				follow(module, module.Reexports)
+			}
+		}
+	}
+	follow(from, others)
+	return names
 }

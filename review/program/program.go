@@ -17,6 +17,9 @@ import (
 // Program is the code of one tree. It is safe for concurrent use.
 type Program struct {
 	Tree source.Tree
+	// Cutoffs holds the places at which the program, or an analysis of it, met a limit.
+	Cutoffs *Cutoffs
+
 	ctx  context.Context
 	memo *source.Memo
 	// size counts the bytes of the files that have been lowered.
@@ -27,12 +30,23 @@ type Program struct {
 
 // New links a tree. A file that cannot be parsed counts as a library, and is reported to unreadable.
 func New(ctx context.Context, tree source.Tree, unreadable func(path string, err error)) *Program {
-	return &Program{Tree: tree, ctx: ctx, memo: &source.Memo{}, size: &atomic.Int64{}, unreadable: unreadable}
+	return &Program{
+		Tree: tree, Cutoffs: &Cutoffs{}, ctx: ctx, memo: &source.Memo{}, size: &atomic.Int64{}, unreadable: unreadable,
+	}
 }
 
 // Resumed returns the program, with all that it has read, for work that goes on after its own context has ended.
 func (p *Program) Resumed(ctx context.Context, unreadable func(path string, err error)) *Program {
-	return &Program{Tree: p.Tree, ctx: ctx, memo: p.memo, size: p.size, unreadable: unreadable}
+	resumed := *p
+	resumed.ctx, resumed.unreadable = ctx, unreadable
+	return &resumed
+}
+
+// Emptied returns the program without anything that it has read, so that this can be freed.
+func (p *Program) Emptied() *Program {
+	emptied := *p
+	emptied.memo, emptied.size = &source.Memo{}, &atomic.Int64{}
+	return &emptied
 }
 
 // Size returns the bytes of source that the program holds. It takes some twenty times as much memory.

@@ -14,11 +14,14 @@ func IsNamePart(c byte) bool {
 // Declares reports whether a word is one that opens the declaration of a name. A closing bracket opens a Go method's.
 func Declares(word string) bool {
 	switch word {
-	case "class", "const", "def", "func", "function", "interface", "trait", "type", "var", ")":
+	case "class", "const", "def", "fun", "func", "function", "interface", "static", "trait", "type", "var", ")":
 		return true
 	}
 	return false
 }
+
+// DeclaresLater reports whether types may stand between such a word and the name, as in `fun <T> List<T>.last(`.
+func DeclaresLater(word string) bool { return word == "fun" || word == "static" }
 
 // Words yields each offset at which a text holds a word that is not part of a longer name.
 func Words(text, word string) iter.Seq[int] {

@@ -173,6 +173,66 @@ func TestACallOfOneAmongManyFunctionsIsNamedInANotice(t *testing.T) {
 	}
 }
 
+func TestAPageWithABundledLibraryIsNamedInANotice(t *testing.T) {
+	page := "<script>" + repeated(101, "function aTHIS(){};") + "</script>\n"
+	if got := fmt.Sprint(scanReport(t, madeup.Files{"a.html": page}).Notices); !strings.HasSuffix(got, ": a.html]") {
+		t.Errorf("got the notices %s, want one that names the page", got)
+	}
+}
+
+func TestALongChainOfAliasesIsFollowedOrNamedInANotice(t *testing.T) {
+	for length, isFollowed := range map[int]bool{500: true, 1500: false} {
+		result := scanReport(t, madeup.Files{"a.py": "import os\nfrom flask import request\n" +
+			"class Name0:\n    def run(self, a):\n        os.system(a)\n" + repeated(length, "NameNEXT = NameTHIS\n") +
+			fmt.Sprintf("class Heir(Name%d):\n    pass\n", length) + "def view():\n    Heir().run(request.args['a'])\n"})
+		hasNotice := strings.Contains(fmt.Sprint(result.Notices), "aliases were not resolved: a.py")
+		if isFound := result.ExitCode() == 1; isFound != isFollowed || hasNotice == isFollowed {
+			t.Errorf("with %d aliases: got the exit code %d and the notices %v", length, result.ExitCode(), result.Notices)
+		}
+	}
+}
+
+func TestAValueOfVeryManyNamesIsNamedInANotice(t *testing.T) {
+	result := scanReport(t, madeup.Files{
+		"words.py": repeated(300, "wordTHIS = 'a'\n"),
+		"a.py":     "import os, words\ndef view():\n    os.system(" + repeated(300, "words.wordTHIS + ") + "'')\n",
+	})
+	if got := fmt.Sprint(result.Notices); !strings.HasSuffix(got, "was not traced to all: a.py]") {
+		t.Errorf("got the notices %s, want one that names the file of the sink", got)
+	}
+}
+
+func TestInputIsFoundHoweverManyOtherValuesStandBesideIt(t *testing.T) {
+	const start = "import os\nfrom flask import request\n"
+	for name, project := range map[string]madeup.Files{
+		"assignments to a field": {"a.py": start + "class Job:\n    def __init__(self, n):\n" +
+			repeated(50, "        if n == THIS:\n            self.line = 'ls THIS'\n") +
+			"        if n > 50:\n            self.line = request.args['a']\n" +
+			"    def run(self):\n        os.system(self.line)\n"},
+		"names from another file": {
+			"words.py": start + repeated(50, "wordTHIS = 'a'\n") + "last = request.args['a']\n",
+			"a.py": start + "import words\ndef view():\n    os.system(" + repeated(50, "words.wordTHIS + ") +
+				"words.last)\n",
+		},
+		"settings that extend others": func() madeup.Files {
+			project := madeup.Files{
+				"tsconfig.json": `{"extends": "./0"}`, "9.json": `{"compilerOptions": {"paths": {"@/*": ["./*"]}}}`,
+				"lib.ts": "import { exec } from 'child_process'\nexport function run(a) { exec(a) }\n",
+				"app.ts": "import { run } from '@/lib'\napp.get('/', (req, res) => { run(req.query.a) })\n",
+			}
+			for i := range 9 {
+				project[fmt.Sprint(i, ".json")] = fmt.Sprintf(`{"extends": "./%d"}`, i+1)
+			}
+			return project
+		}(),
+	} {
+		isFlow := func(issue report.Issue) bool { return strings.HasPrefix(issue.Message, "request input") }
+		if got := scanReport(t, project).Issues; !slices.ContainsFunc(got, isFlow) {
+			t.Errorf("with many %s: got %v, want a flow of request input", name, got)
+		}
+	}
+}
+
 func TestInputThatIsWrittenManyMembersDeepIsNotLost(t *testing.T) {
 	code := "import os\nfrom flask import request\n\ndef view(job):\n" +
 		"    job.a.b.c.d.e.f = request.args['a']\n    os.system(job.a.b.c.d.e.f)\n    os.system('ls ' + job.g)\n"

@@ -27,6 +27,9 @@ func TestCallersAreFoundHoweverAFunctionIsDeclared(t *testing.T) {
 				"func serve(r *http.Request, t *lib.T) { " + call + "(r.FormValue(\"a\")) }\n",
 		}
 	}
+	kotlin := func(library, call string) madeup.Files {
+		return madeup.Files{"lib.kt": library + "\n", "App.kt": "fun serve(@RequestParam a: String) {\n" + call + "\n}\n"}
+	}
 	for name, project := range map[string]madeup.Files{
 		"a property": js("function run"+jsBody+"const all = {}\nall.run = run\nmodule.exports = all\n", "lib.run"),
 		"a method named as an import": js(
@@ -37,9 +40,43 @@ func TestCallersAreFoundHoweverAFunctionIsDeclared(t *testing.T) {
 		"an indented func":          golang("  func Run", "lib.Run"),
 		"a receiver without spaces": golang("func(t *T)Run", "t.Run"),
 		"after a group on one line": golang("const (a = 1)\nfunc Run", "lib.Run"),
-		"two spaces after fun": {
-			"lib.kt": "fun  load(x: String) { FileInputStream(SUBJECT) }\n",
-			"App.kt": "fun serve(@RequestParam a: String) {\nload(a)\n}\n",
+		"two spaces after fun":      kotlin("fun  load(x: String) { FileInputStream(SUBJECT) }", "load(a)"),
+		"a default export of the folder above": {
+			"shop/index.js":  "import fs from 'fs'\nexport default function " + jsBody,
+			"shop/in/app.js": "import read from '..'\napp.get('/', (req, res) => { read(req.query.a) })\n",
+		},
+		"a default export of the root": {
+			"index.js": "const fs = require('fs')\nmodule.exports = function " + jsBody,
+			"app.js":   "const read = require('./')\napp.get('/', (req, res) => { read(req.query.a) })\n",
+		},
+		"a generic function": kotlin("fun <T> load(x: String, other: T) { FileInputStream(SUBJECT) }", "load(a, 1)"),
+		"an extension's receiver": kotlin(
+			"fun String?.load(): Int {\nval x = this\nFileInputStream(SUBJECT)\n}", "a.load()"),
+		"an extension's parameter": kotlin(
+			"class Disk\nfun <T> Disk.load(x: String) { FileInputStream(SUBJECT) }", "Disk().load(a)"),
+		"an extension method": {
+			"Paths.cs": "static class Paths { public static void Wipe(this string x) { File.Delete(SUBJECT); } }\n",
+			"App.cs":   "class App : Controller { void Serve([FromQuery] string a) { a.Wipe(); } }\n",
+		},
+		"an instance that is called": {
+			"lib.py": "import os\nclass Eraser:\n    def __call__(self, x):\n        os.remove(SUBJECT)\n" +
+				"def make():\n    return Eraser()\n",
+			"app.py": "from flask import request\nfrom lib import make\ndef view():\n    make()(request.args['a'])\n",
+		},
+		"an invokable class": {
+			"Eraser.php": "<?php\nclass Eraser { function __invoke($x) { unlink(SUBJECT); } }\n",
+			"app.php":    "<?php\n$erase = new Eraser();\n$erase($_GET['a']);\n",
+		},
+		"a result's method": {
+			"Disk.java":  "class Disk { void load(String x) { new FileInputStream(SUBJECT); } }\n",
+			"Disks.java": "class Disks { Disk first() { return new Disk(); } }\n",
+			"App.java":   "class App { Disks all; void serve(@RequestParam String a) { all.first().load(a); } }\n",
+		},
+		"a base after a long header": {
+			"Store.kt": "interface Store { fun load(x: String) }\n",
+			"Disk.kt": "class Disk(\n" + repeated(200, "val sizeTHIS: Int,\n") + ") : Store {\n" +
+				"override fun load(x: String) { FileInputStream(SUBJECT) }\n}\n",
+			"App.kt": "fun serve(@RequestParam a: String, store: Store) {\nstore.load(a)\n}\n",
 		},
 		"a partial class": {
 			"App.Files.cs": "partial class App { private void Run(string x) { File.Delete(SUBJECT); } }\n",

@@ -67,6 +67,13 @@ func TestAReviewFollowsANameThatChangesItsMeaning(t *testing.T) {
 			},
 			"tools.py", "import os\ndef run(a):\n    os.system(a)\n",
 		},
+		"export of all names": {
+			madeup.Files{
+				"app.js": route("run", "run"), "lib.js": "export const a = 1\n", "all.js": "export * from './tools'\n",
+				"tools.js": script + "export function run(a) { child_process.exec(a) }\n",
+			},
+			"lib.js", "export const a = 1\nexport * from './all'\n",
+		},
 		"method of a made object": {
 			madeup.Files{
 				"app.js": route("tool", "tool.run"), "lib.js": "import {make} from './make'\nexport const tool = make()\n",

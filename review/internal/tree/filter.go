@@ -65,7 +65,8 @@ func (f nameFilter) mayHold(hash uint64) bool {
 
 func newNameFilter(text []byte) nameFilter {
 	filter := make(nameFilter, elementBytes<<bits.Len(uint(min(len(text)/32, len(text)/128+32))))
-	previous := uint64(0)
+	// declarer is the hash of the word that the next name pairs with. If it reaches on, all on its line do.
+	declarer, reachesOn := uint64(0), false
 	for at := 0; at < len(text); {
 		start := at
 		for at < len(text) && source.IsNamePart(text[at]) {
@@ -73,18 +74,20 @@ func newNameFilter(text []byte) nameFilter {
 		}
 		if at == start {
 			if at++; text[start] != ')' {
-				if !isGap(text[start]) {
-					previous = 0
+				if reachesOn = reachesOn && text[start] != '\n'; !reachesOn && !isGap(text[start]) {
+					declarer = 0
 				}
 				continue
 			}
 		}
 		hash := hashWord(text[start:at])
-		if filter.add(hash); previous != 0 {
-			filter.add(hashPair(previous, hash))
+		if filter.add(hash); declarer != 0 {
+			filter.add(hashPair(declarer, hash))
 		}
-		if previous = 0; source.Declares(string(text[start:at])) {
-			previous = hash
+		if word := text[start:at]; source.Declares(string(word)) {
+			declarer, reachesOn = hash, source.DeclaresLater(string(word))
+		} else if !reachesOn {
+			declarer = 0
 		}
 	}
 	return filter

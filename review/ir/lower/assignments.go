@@ -21,8 +21,9 @@ func (b *builder) assignment(node *ast.Node) *ir.Node {
 	if len(values) == 1 && len(targets) > 1 {
 		keep, results := b.temporary(node, values[0])
 		steps, values = append(steps, keep), nil
-		for i := range targets {
-			values = append(values, b.node(ir.Result, node, results(), b.number(node, i), b.number(node, len(targets))))
+		for i, target := range targets {
+			values = append(values, b.labelled(ir.Result, node, target.Name(),
+				results(), b.number(node, i), b.number(node, len(targets))))
 		}
 	}
 	for i, target := range targets {

@@ -115,6 +115,9 @@ func addMethod(class *ir.Class, method *ir.Function) {
 		name = ir.Constructor
 	}
 	class.Methods[name] = append(class.Methods[name], method)
+	if method.Invoked {
+		class.Methods[ir.Invocation] = append(class.Methods[ir.Invocation], method)
+	}
 }
 
 func (b *builder) fields(class *ir.Class, definition *ast.Node) (steps []*ir.Node) {

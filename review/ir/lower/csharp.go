@@ -6,7 +6,14 @@ import (
 )
 
 func csharp() *dialect {
-	return &dialect{implicitSelf: true, operators: map[string]string{"/": ir.Quotient}, special: csharpSpecial}
+	return &dialect{
+		implicitSelf: true, operators: map[string]string{"/": ir.Quotient},
+		special: csharpSpecial, signature: csharpSignature,
+	}
+}
+
+func csharpSignature(_ *builder, f *ir.Function, node *ast.Node) {
+	f.Extension = f.Static && node.Child(ast.AsParameter).ChildOfType("modifier").Text() == "this"
 }
 
 func csharpSpecial(b *builder, node *ast.Node) *ir.Node {

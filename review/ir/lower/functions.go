@@ -32,6 +32,7 @@ func (b *builder) newFunction(node *ast.Node, class *ir.Class) *ir.Function {
 	}
 	f.Constructor = class != nil && (f.Name == b.constructor ||
 		strings.HasSuffix(node.Type(), "constructor_declaration"))
+	f.Invoked = class != nil && f.Name != "" && f.Name == b.invoked
 	for at := node.Parent; at.Is(ast.Pair, ast.Map); at = at.Parent {
 		if at.Kind == ast.Pair {
 			f.Keys = append(f.Keys, at.Name())

@@ -196,27 +196,27 @@ func addToPrototype(b *builder, constructor *ir.Node, method *ir.Function) {
 
 // markExported makes public the functions that the file exports, alone or in an object.
 func markExported(f *file) {
-	const deepest = 4
-	var mark func(value *ir.Node, depth int)
-	mark = func(value *ir.Node, depth int) {
+	seen := map[*ir.Variable]bool{}
+	var mark func(value *ir.Node)
+	mark = func(value *ir.Node) {
 		switch {
-		case depth == deepest:
 		case value.Is(ir.Closure):
 			value.Function.Public = true
-		case value.Is(ir.Load):
-			mark(value.Variable.Value(), depth+1)
+		case value.Is(ir.Load) && !seen[value.Variable.Root()]:
+			seen[value.Variable.Root()] = true
+			mark(value.Variable.Value())
 			for _, member := range value.Variable.Root().Members {
-				mark(member.Value(), depth+1)
+				mark(member.Value())
 			}
 		case value.Is(ir.Collection, ir.Pair, ir.Cast, ir.Assign):
 			for _, operand := range value.Operands {
-				mark(operand, depth)
+				mark(operand)
 			}
 		}
 	}
 	for _, exported := range f.module.Exports {
 		for _, value := range exported.Values {
-			mark(value, 0)
+			mark(value)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -41,7 +42,7 @@ func javaSpecial(b *builder, node *ast.Node) *ir.Node {
 
 func kotlin() *dialect {
 	return &dialect{
-		self: []string{"this"}, super: []string{"super"}, implicitSelf: true,
+		self: []string{"this"}, super: []string{"super"}, implicitSelf: true, invoked: "invoke",
 		operators: map[string]string{"/": ir.Quotient},
 		special:   kotlinSpecial, signature: kotlinSignature, member: kotlinMember,
 	}
@@ -98,10 +99,26 @@ func kotlinSignature(b *builder, f *ir.Function, node *ast.Node) {
 	f.Public = f.Name != "" && f.IsTop() && !f.Private && !node.HasModifier("internal")
 	f.Constructor = f.Class != nil && node.Type() == "secondary_constructor"
 	if node.Type() == "lambda_literal" && len(f.Parameters) == 0 {
-		it := &ir.Parameter{Name: "it", Span: f.Span, Variable: b.own("it", node)}
-		it.Variable.Parameter, it.Variable.Writes = it, 1
-		f.Parameters = []*ir.Parameter{it}
+		f.Parameters = []*ir.Parameter{b.implicitParameter("it", node, nil)}
 	}
+	// In `fun String.shout(): Text` the first type is that of the receiver.
+	name, receiver := node.Child(ast.AsName), node.ChildOfType("user_type")
+	if name != nil && receiver != nil && receiver.End <= name.Start {
+		f.Extension, f.Result = true, nil
+		for written := range node.All(ast.AsType) {
+			if written != receiver {
+				f.Result = b.typeOf(written)
+			}
+		}
+		f.Parameters = slices.Insert(f.Parameters, 0, b.implicitParameter("this", receiver, b.typeOf(receiver)))
+	}
+}
+
+// implicitParameter makes a parameter that is not written among the others.
+func (b *builder) implicitParameter(name string, at *ast.Node, declared *ir.Type) *ir.Parameter {
+	p := &ir.Parameter{Name: name, Span: b.spanOf(at), Variable: b.own(name, at), Type: declared}
+	p.Variable.Parameter, p.Variable.Type, p.Variable.Writes = p, declared, 1
+	return p
 }
 
 // kotlinMember puts the members of a companion object into its class.

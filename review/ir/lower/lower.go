@@ -22,6 +22,8 @@ type dialect struct {
 	// self and super are the names of a method's object, and constructor the name of the method that makes it.
 	self, super []string
 	constructor string
+	// invoked is the name of the method that runs when an instance is called.
+	invoked string
 	// implicitSelf says that a method sees its class's members without a prefix.
 	implicitSelf bool
 	// lastValue says that a function returns the value of its last statement.

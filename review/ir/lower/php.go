@@ -11,7 +11,7 @@ import (
 func php() *dialect {
 	return &dialect{
 		self: []string{"$this", "self", "static"}, super: []string{"parent"}, constructor: "__construct",
-		promotes:  true,
+		invoked: "__invoke", promotes: true,
 		operators: map[string]string{"+": ir.Sum}, special: phpSpecial, signature: phpSignature, member: phpMember,
 	}
 }

@@ -12,7 +12,8 @@ func python() *dialect {
 	return &dialect{
 		renamed: strings.NewReplacer(
 			"six.moves.http_client", "http.client", "six.moves.", "", "urlparse.", "urllib.parse."),
-		constructor: "__init__", importsMembers: true, special: pythonSpecial, signature: pythonSignature,
+		constructor: "__init__", invoked: "__call__", importsMembers: true,
+		special: pythonSpecial, signature: pythonSignature,
 		operators: map[string]string{"%": ir.Format, "/": ir.Descend, "//": ir.Quotient},
 	}
 }

@@ -8,9 +8,6 @@ import (
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
 )
 
-// mostValues is how many of the expressions that are assigned to a variable are remembered.
-const mostValues = 4
-
 // builder lowers one function.
 type builder struct {
 	*file
@@ -125,6 +122,7 @@ func (b *builder) load(at *ast.Node, v *ir.Variable) *ir.Node {
 // name lowers an identifier.
 func (b *builder) name(at *ast.Node, name string) *ir.Node {
 	switch {
+	case name == "this" && b.isInExtension():
 	case slices.Contains(b.self, name), b.isSelf(name):
 		return b.node(ir.Self, at)
 	case slices.Contains(b.super, name):
@@ -134,6 +132,15 @@ func (b *builder) name(at *ast.Node, name string) *ir.Node {
 		return b.load(at, v)
 	}
 	return b.labelled(ir.Name, at, ast.Dotted(name))
+}
+
+// isInExtension reports whether the nearest named function around has its object as a parameter.
+func (b *builder) isInExtension() bool {
+	function := b.function
+	for function.Name == "" && function.Parent != nil {
+		function = function.Parent
+	}
+	return function.Extension
 }
 
 func (b *builder) isSelf(name string) bool {
@@ -170,9 +177,7 @@ func (b *builder) assign(at *ast.Node, place, value *ir.Node) *ir.Node {
 }
 
 func define(v *ir.Variable, value *ir.Node) {
-	if v.Writes++; len(v.Values) < mostValues {
-		v.Values = append(v.Values, value)
-	}
+	v.Writes, v.Values = v.Writes+1, append(v.Values, value)
 }
 
 // field returns a class's field, and makes it if need be.

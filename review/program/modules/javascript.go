@@ -2,6 +2,7 @@ package modules
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/data"
@@ -22,12 +23,10 @@ func JavaScript(tree source.Tree, from, specifier string) string {
 	if strings.HasPrefix(specifier, ".") {
 		return script(tree, path.Join(path.Dir(from), specifier))
 	}
-	const longestExtendsChain = 5
+	var read []string
 	config := Nearest(tree, from, "tsconfig.json", "jsconfig.json")
-	for range longestExtendsChain {
-		if config == nil {
-			break
-		}
+	for config != nil && !slices.Contains(read, config.Path) {
+		read = append(read, config.Path)
 		if found := aliased(tree, config, specifier); found != "" {
 			return found
 		}

@@ -9,7 +9,6 @@ package affected
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -108,9 +107,8 @@ func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Res
 		clear(s.spreadFrom)
 		s.walk(ctx, rest)
 	}
-	if methods := s.head.unfollowed(); methods != nil {
-		pass.Notice(fmt.Sprintf("security: input was not followed into methods with more than %d implementations: %s",
-			program.MaxOverrides, strings.Join(methods, ", ")))
+	for _, sentence := range s.head.program.Cutoffs.Sentences() {
+		pass.Notice("security: " + sentence)
 	}
 	return s.result()
 }
@@ -131,11 +129,16 @@ func (s *search) walk(ctx context.Context, jobs []job) {
 	}
 }
 
+// isListed reports whether a file is among those that were changed, or that a scan was asked for.
+func (s *search) isListed(path string) bool {
+	_, isListed := s.oldPaths[path]
+	return isListed
+}
+
 // isPartial reports whether a scan leaves out code that may call the scanned files.
 func (s *search) isPartial() bool {
 	return slices.ContainsFunc(s.head.program.Tree.Paths(), func(path string) bool {
-		_, isScanned := s.oldPaths[path]
-		return !isScanned && syntax.Detect(path, nil) != ""
+		return !s.isListed(path) && syntax.Detect(path, nil) != ""
 	})
 }
 

@@ -22,10 +22,7 @@ func (s *search) findCauses(all, fresh []Finding) {
 		for _, stop := range found.Stops() {
 			way = append(way, stop.Function)
 		}
-		isInChange := slices.ContainsFunc(way, func(on *ir.Function) bool {
-			_, isChanged := s.oldPaths[on.Module.Path]
-			return isChanged
-		})
+		isInChange := slices.ContainsFunc(way, func(on *ir.Function) bool { return s.isListed(on.Module.Path) })
 		if found.Cause.Path != "" || isInChange || !isFresh[found.Identity()] {
 			continue
 		}

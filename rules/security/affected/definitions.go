@@ -1,6 +1,7 @@
 package affected
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -39,17 +40,14 @@ func keyedDefinitions(module *ir.Module) map[string]*ir.Variable {
 	return keyed
 }
 
-// holdsOffset reports whether a place in the text is part of what a definition says.
-func holdsOffset(v *ir.Variable, offset int) bool {
-	if imported := v.Value(); imported.Is(ir.Import) && imported.Span.Start <= offset && offset < imported.Span.End {
-		// One statement imports many names. The place must be this one's, or its module's.
-		word := v.Owner.Module.Source[offset:]
-		return slices.ContainsFunc(strings.FieldsFunc(imported.Text, isSeparator), func(part string) bool {
-			return strings.HasPrefix(word, part)
-		})
+// isOthersImport reports whether a place in a statement that imports many names is neither this one's nor its module's.
+func isOthersImport(v *ir.Variable, offset int) bool {
+	imported := v.Value()
+	if !imported.Is(ir.Import) || offset < imported.Span.Start || offset >= imported.Span.End {
+		return false
 	}
-	return v.Span.Start <= offset && offset < v.Span.End || slices.ContainsFunc(v.Values, func(value *ir.Node) bool {
-		return value.Span.Start <= offset && offset < value.Span.End
+	return !slices.ContainsFunc(strings.FieldsFunc(imported.Text, isSeparator), func(part string) bool {
+		return strings.HasPrefix(v.Owner.Module.Source[offset:], part)
 	})
 }
 
@@ -63,11 +61,11 @@ func definitionText(v *ir.Variable) string {
 	if imported := v.Value(); imported.Is(ir.Import) {
 		return imported.Text
 	}
-	text := v.Owner.Module.Text(v.Span)
+	texts := []string{v.Owner.Module.Text(v.Span)}
 	for _, value := range v.Values {
-		text += "\n" + v.Owner.Module.Text(value.Span)
+		texts = append(texts, v.Owner.Module.Text(value.Span))
 	}
-	return text
+	return strings.Join(texts, "\n")
 }
 
 // namesOf returns the names by which other code uses a function or a definition of a module.
@@ -81,7 +79,11 @@ func namesOf(module *ir.Module, word string, isPrivate bool) []name {
 			continue
 		}
 		stem := stemOf(module)
-		names = append(names, name{word: stem[strings.LastIndexByte(stem, '-')+1:], language: module.Language})
+		byFile := name{word: stem[strings.LastIndexByte(stem, '-')+1:], language: module.Language}
+		if strings.HasPrefix(path.Base(module.Path), "index.") {
+			byFile.word, byFile.index = cmp.Or(strings.Trim(byFile.word, "."), "index"), module.Path
+		}
+		names = append(names, byFile)
 	}
 	return slices.DeleteFunc(names, func(n name) bool {
 		return n.word == "" || n.word == "." || n.word == ir.DefaultExport || n.word == ir.WholeModule

@@ -14,14 +14,20 @@ type layout struct {
 	module *ir.Module
 	// functions holds all but the top level, in the order of the text.
 	functions []*ir.Function
-	// byBlock holds, for each block of the text, the definitions that reach into it.
-	byBlock map[int][]*ir.Variable
+	// byBlock holds, for each block of the text, the pieces of definitions that reach into it.
+	byBlock map[int][]piece
+}
+
+// piece is a definition's own span, or that of one of its values.
+type piece struct {
+	source.Span
+	of *ir.Variable
 }
 
 const blockBytes = 256
 
 func layoutOf(module *ir.Module) *layout {
-	l := &layout{module: module, functions: inTextOrder(module), byBlock: map[int][]*ir.Variable{}}
+	l := &layout{module: module, functions: inTextOrder(module), byBlock: map[int][]piece{}}
 	for _, v := range definitionsOf(module) {
 		spans := []source.Span{v.Span}
 		for _, value := range v.Values {
@@ -29,7 +35,7 @@ func layoutOf(module *ir.Module) *layout {
 		}
 		for _, span := range spans {
 			for block := span.Start / blockBytes; block <= span.End/blockBytes; block++ {
-				l.byBlock[block] = append(l.byBlock[block], v)
+				l.byBlock[block] = append(l.byBlock[block], piece{span, v})
 			}
 		}
 	}
@@ -46,10 +52,13 @@ func (l *layout) functionAt(offset int) *ir.Function {
 }
 
 // definitionsAt returns the definitions that hold an offset. One may be listed twice.
-func (l *layout) definitionsAt(offset int) []*ir.Variable {
-	return slices.DeleteFunc(slices.Clone(l.byBlock[offset/blockBytes]), func(v *ir.Variable) bool {
-		return !holdsOffset(v, offset)
-	})
+func (l *layout) definitionsAt(offset int) (definitions []*ir.Variable) {
+	for _, each := range l.byBlock[offset/blockBytes] {
+		if each.Start <= offset && offset < each.End && !isOthersImport(each.of, offset) {
+			definitions = append(definitions, each.of)
+		}
+	}
+	return definitions
 }
 
 func inTextOrder(module *ir.Module) []*ir.Function {

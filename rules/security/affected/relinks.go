@@ -45,6 +45,14 @@ func (s *search) relinked(now, before *ir.Module, cause Place) (spreads []spread
 			}
 		}
 	}
+	added := slices.DeleteFunc(slices.Clone(now.Reexports), func(module string) bool {
+		return slices.Contains(before.Reexports, module)
+	})
+	for _, word := range s.head.program.Reexported(now, added) {
+		if s.usedAtBase(s.head.program.Mentioning(now.Language, word), word, now, nil) {
+			add(name{word: word, language: now.Language})
+		}
+	}
 	// There is no telling which names a wildcard brought.
 	isDropped := func(module string) bool {
 		return !slices.Contains(slices.Concat(now.Wildcards, now.Reexports), module)

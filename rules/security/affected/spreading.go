@@ -30,6 +30,9 @@ func (s *search) spreading(w *worker, u unit) (spreads []spread) {
 			!s.spreads(w, each) {
 			continue
 		}
+		if function.Invoked && s.base != nil {
+			s.allowance(function.Module.Language).isSpent.Store(true) // its callers need not spell any name
+		}
 		for _, used := range s.namesOfFunction(function) {
 			spreads = append(spreads, spread{used, u.cause})
 		}
@@ -53,7 +56,7 @@ func (s *search) namesOfFunction(function *ir.Function) []name {
 		for _, heir := range s.head.program.Heirs(function.Class)[1:] {
 			names = append(names, name{word: heir, language: function.Module.Language})
 		}
-	case s.isScanning && !function.Constructor && !model.IsParticular(function.Name):
+	case s.isScanning && !function.Constructor && !function.Extension && !model.IsParticular(function.Name):
 		names[0].beside = ownersOf(s.head.program, function.Module, function.Class)
 	}
 	return names
@@ -118,7 +121,8 @@ func (s *search) grew(w *worker, u versions) bool {
 	if u.base == nil && u.head.Constructor && s.oldPaths[u.head.Module.Path] != "" {
 		return len(u.head.Parameters) > 0 // the class may have had callers before
 	}
-	if !u.mayHaveChanged || u.base == nil && !u.head.MayOverride() && !s.wasCalled(u.head) || isHandler(w, u.head) {
+	if !u.mayHaveChanged || u.base == nil && !u.head.MayOverride() && !u.head.Invoked && !s.wasCalled(u.head) ||
+		isHandler(w, u.head) {
 		return false
 	}
 	if u.base == nil {
@@ -162,10 +166,7 @@ func isHandler(w *worker, function *ir.Function) bool {
 
 // leadsToScannedSink reports whether a function passes what it is given to a sink in one of the scanned files.
 func (s *search) leadsToScannedSink(w *worker, u versions) bool {
-	return s.effects(w.head(), u.head).ReachSinkIn(func(path string) bool {
-		_, isScanned := s.oldPaths[path]
-		return isScanned
-	})
+	return s.effects(w.head(), u.head).ReachSinkIn(s.isListed)
 }
 
 // returnsInput reports whether a function returns input that it was not given.

@@ -10,6 +10,7 @@ import (
 	"github.com/sourcegraph/conc"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/program"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/security/model"
@@ -76,6 +77,9 @@ func (s *search) triggersOf(j job) (triggers []int, isOwn bool) {
 		}
 	}
 	s.pass.Head.Borrow(j.path, func(file *source.File) {
+		if holdsBundle(file) && !s.pass.IsSpared(file) && s.isListed(j.path) {
+			s.head.program.Cutoffs.Add(bundledPage, j.path)
+		}
 		isOwn = s.isOwn(file) && (j.words == nil || slices.ContainsFunc(j.words, file.HasWord))
 		if !isOwn || j.words != nil || s.model.Matches != nil {
 			return
@@ -96,6 +100,8 @@ func (s *search) triggersOf(j job) (triggers []int, isOwn bool) {
 func (s *search) isOwn(file *source.File) bool {
 	return file.Language != "" && !s.pass.IsSpared(file) && !holdsBundle(file)
 }
+
+const bundledPage program.Limit = "the scripts of pages that hold a minified library were not analysed"
 
 // holdsBundle reports whether a file is a page with a minified library in it, as a build or a notebook writes.
 func holdsBundle(page *source.File) bool {
@@ -128,7 +134,7 @@ type file struct {
 
 func (f *file) causeAt(span source.Span) Place {
 	// What a scan or a deleted file leads to need not have changed.
-	if _, isChanged := f.oldPaths[f.head.Path]; f.cause.Path != "" || f.isScanning || !isChanged {
+	if f.cause.Path != "" || f.isScanning || !f.isListed(f.head.Path) {
 		return f.cause
 	}
 	return firstLine(f.head, span)

@@ -18,6 +18,8 @@ type name struct {
 	within string
 	// beside, if set, holds words of which a user must spell one too, parted by spaces.
 	beside string
+	// index, if set, is the index file whose default export it is. The files below that can import it as "." or "..".
+	index string
 }
 
 // spread is a name whose users must be analysed.
@@ -30,20 +32,25 @@ type spread struct {
 func (s *search) users(wanted map[name]Place) []job {
 	jobs := map[string]*job{}
 	for _, used := range slices.SortedFunc(maps.Keys(wanted), func(a, b name) int {
-		return strings.Compare(a.word+"\x00"+a.within+a.beside, b.word+"\x00"+b.within+b.beside)
+		return strings.Compare(a.word+"\x00"+a.within+a.beside+a.index, b.word+"\x00"+b.within+b.beside+b.index)
 	}) {
 		s.asked[used] = true
 		if !s.isScanning && s.allowance(used.language).isSpent.Load() {
 			continue
 		}
-		for _, path := range s.head.program.Users(used.language, used.word, used.within) {
-			if !s.spellsOneOf(path, strings.Fields(used.beside)) {
-				continue
-			}
+		add := func(path, word string) {
 			if jobs[path] == nil {
 				jobs[path] = &job{path: path, cause: wanted[used]}
 			}
-			jobs[path].words = append(jobs[path].words, used.word)
+			jobs[path].words = append(jobs[path].words, word)
+		}
+		for _, path := range s.head.program.Users(used.language, used.word, used.within) {
+			if s.spellsOneOf(path, strings.Fields(used.beside)) {
+				add(path, used.word)
+			}
+		}
+		for _, imported := range s.head.program.ImportsFromBelow(used.index) {
+			add(imported.Owner.Module.Path, imported.Name)
 		}
 	}
 	var inOrder []job

@@ -2,9 +2,7 @@ package affected
 
 import (
 	"context"
-	"maps"
 	"runtime"
-	"slices"
 	"sync/atomic"
 
 	"github.com/sourcegraph/conc"
@@ -22,15 +20,11 @@ type side struct {
 	program *program.Program
 	model   *model.Model
 	solvers []*flow.Solver
-
-	unreadable func(string, error)
-	// unfollowedBefore holds what the solvers that were let go did not follow.
-	unfollowedBefore []string
 }
 
 func newSide(ctx context.Context, tree source.Tree, known *model.Model, unreadable func(string, error)) *side {
 	return &side{
-		ctx: ctx, program: program.New(ctx, tree, unreadable), model: known, unreadable: unreadable,
+		ctx: ctx, program: program.New(ctx, tree, unreadable), model: known,
 		solvers: make([]*flow.Solver, runtime.GOMAXPROCS(0)),
 	}
 }
@@ -40,7 +34,7 @@ func newSide(ctx context.Context, tree source.Tree, known *model.Model, unreadab
 func (s *side) forgetIfLarge() {
 	const mostSource = 6 << 20
 	if s.program.Size() > mostSource {
-		s.unfollowedBefore, s.program = s.unfollowed(), program.New(s.ctx, s.program.Tree, s.unreadable)
+		s.program = s.program.Emptied()
 		clear(s.solvers)
 	}
 }
@@ -50,17 +44,6 @@ func (s *side) solver(core int) *flow.Solver {
 		s.solvers[core] = flow.NewSolver(s.ctx, s.program, s.model)
 	}
 	return s.solvers[core]
-}
-
-func (s *side) unfollowed() []string {
-	all := slices.Clone(s.unfollowedBefore)
-	for _, solver := range s.solvers {
-		if solver != nil {
-			all = slices.AppendSeq(all, maps.Keys(solver.Unfollowed))
-		}
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
 }
 
 // worker is one core's share of a search.

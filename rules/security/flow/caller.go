@@ -57,27 +57,9 @@ func (k caller) call(node *ir.Node) *value.Value {
 		k.readCallee(c)
 	}
 	if k.matchRows(c); len(c.rows) == 0 && c.callee.Entity == nil {
-		k.guessCallee(c)
+		guesser(k).guess(c)
 	}
 	return k.answer(c)
-}
-
-// guessCallee takes a call on an object of unknown class for one of the project's only method of that name.
-func (k caller) guessCallee(c *call) {
-	isOfUnknownClass := c.Receiver != nil && strings.HasPrefix(c.Receiver.Name, "~") && !c.Receiver.HoldsInput()
-	if !isOfUnknownClass || k.isTest || !c.Any((*value.Value).IsPlainInput) || !model.IsParticular(c.method) {
-		return
-	}
-	method := k.program.OnlyMethod(k.function.Module.Language, c.method)
-	if method == nil || len(method.Parameters) < len(c.Positional) {
-		return
-	}
-	self := c.Receiver.Copy()
-	self.Link, self.Entity = nil, &value.Entity{Classes: []*ir.Class{method.Class}, Instance: true}
-	c.callee = methodsOf(self, nil, []*ir.Function{method})
-	for i, argument := range c.Positional {
-		c.Positional[i] = argument.Changed(func(flow *value.Flow) { flow.Guessed = true })
-	}
 }
 
 // findCallee completes a call whose receiver, or else whose callee, is evaluated.
@@ -228,7 +210,7 @@ func (k caller) resume(link *value.Link) *value.Value {
 	return forgetting.value(k.answer(c).Changed(func(flow *value.Flow) {
 		if flow.Slot != 0 {
 			*flow = value.Flow{Key: flow.Key, Label: model.Deferred, Harmless: flow.Harmless,
-				Link: &value.Link{IsFollowed: true}}
+				Link: &value.Link{Scope: k.function, IsFollowed: true}}
 		}
 	}))
 }

@@ -229,7 +229,7 @@ func (c control) leave(node *ir.Node, result *value.Value) {
 		return
 	}
 	result = result.Checked(c.state.Checked)
-	if c.reports && len(c.function.Decorators) > 0 && result.HoldsInput() {
+	if c.reports && (result.HoldsInput() || result.Parts != nil || len(result.Text) > 1) {
 		c.inspector().event(model.Returned, node, &value.Arguments{Positional: []*value.Value{result}})
 	}
 	c.summary.Result = value.Join(c.summary.Result, c.traced(result, node, value.IsReturned))

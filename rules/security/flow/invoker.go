@@ -19,10 +19,15 @@ func (n invoker) project(c *call) *value.Value {
 		n.inspector().filled(c, classes[0])
 		return n.construct(c, classes)
 	}
+	if len(c.callee.Classes()) > 0 && len(c.callee.Functions()) == 0 && c.carriesInput() {
+		if invoked, _ := n.names.member(c.callee, ir.Invocation, true); invoked != nil {
+			c.callee = invoked
+		}
+	}
 	// A function that is picked from a large table counts as a method with as many implementations.
 	if len(c.callee.Functions()) > program.MaxOverrides && c.callee.Functions()[0].Function.Class == nil {
 		if c.carriesInput() {
-			n.Unfollowed["a table of functions in "+n.function.Module.Path] = true
+			n.program.Cutoffs.Add(program.ManyImplementations, "a table of functions in "+n.function.Module.Path)
 		}
 		return nil
 	}
@@ -71,7 +76,7 @@ func (n invoker) targets(c *call) (targets []value.Closure) {
 			continue
 		}
 		var overrides []value.Closure
-		for _, override := range n.overrides(closure.Virtual, closure.Function.Name) {
+		for _, override := range n.program.Overrides(closure.Virtual, closure.Function.Name) {
 			self := closure.Self.Copy()
 			self.Entity = &value.Entity{Classes: []*ir.Class{override.Class}, Instance: true}
 			if !override.Abstract {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/program"
 	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/rules/security/flow/value"
 	"github.com/vetdiff/vetdiff/rules/security/model"
@@ -173,6 +174,8 @@ func (r *resolver) mayReturnInput(callee *value.Value) bool {
 	return link != nil && link.Kind == value.ByName && r.readsInput(r.program.Home(link.Scope.Module, link.Node))
 }
 
+const manyNames program.Limit = "a value that is made of more than 200 names from other files was not traced to all"
+
 // settled returns an origin in which each deferred flow that can attack a kind is replaced by what it stands for.
 func (r *resolver) settled(origin value.Origin, kind model.Kinds) value.Origin {
 	if !origin.Has(model.Deferred) {
@@ -192,11 +195,13 @@ func (r *resolver) settled(origin value.Origin, kind model.Kinds) value.Origin {
 				open = append(open, flow)
 			}
 			continue
+		case link.Kind == value.ByTooMany:
+			r.program.Cutoffs.Add(manyNames, link.Scope.Module.Path)
 		case link.Kind != value.ByStoredName || kind&model.StoredDangers != 0:
 			behind = cmp.Or(r.follow(link), value.Unknown).Whole()
 		}
-		behind = behind.Changed(func(f *value.Flow) {
-			f.Harmless, f.Opaque = f.Harmless|flow.Harmless, f.Opaque || flow.Opaque
+		behind = behind.Changed(func(each *value.Flow) {
+			each.Harmless, each.Opaque = each.Harmless|flow.Harmless, each.Opaque || flow.Opaque
 		})
 		result, open = result.Plus(behind.Without(model.Deferred)), append(open, behind.Flows...)
 	}

@@ -143,7 +143,7 @@ func (r *resolver) classMember(object *value.Value, class *ir.Class, name string
 	}
 	// An interface need not list its methods.
 	if class.Interface {
-		return methodsOf(object, nil, r.overrides(class, name))
+		return methodsOf(object, nil, r.program.Overrides(class, name))
 	}
 	return nil
 }

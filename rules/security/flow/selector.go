@@ -6,6 +6,7 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/program"
+	"github.com/vetdiff/vetdiff/review/source/words"
 	"github.com/vetdiff/vetdiff/rules/security/flow/value"
 	"github.com/vetdiff/vetdiff/rules/security/model"
 )
@@ -93,7 +94,7 @@ func (s selector) part(node *ir.Node) *value.Value {
 	case ir.Key:
 		return value.MadeOf(whole.Selected("<key>"))
 	case ir.Result:
-		return oneOfResults(whole, s.literal(node.At(1)).Number, s.literal(node.At(2)).Number)
+		return oneOfResults(whole, s.literal(node.At(1)).Number, s.literal(node.At(2)).Number, node.Text)
 	}
 	return s.element(whole)
 }
@@ -106,13 +107,13 @@ func (s selector) element(whole *value.Value) *value.Value {
 	return whole.Element()
 }
 
-// oneOfResults takes one of a call's several results. The last is an error, or says whether the others are good.
-func oneOfResults(results *value.Value, position, count int64) *value.Value {
+// oneOfResults takes one of a call's several results. The last is mostly an error, or says whether the others are good.
+func oneOfResults(results *value.Value, position, count int64, variable string) *value.Value {
 	var taken *value.Value
 	switch items := results.Contents().Items; {
 	case int64(len(items)) == count:
 		taken = items[position].Copy()
-	case position == 0, position < count-1 && results.HoldsInput():
+	case position == 0, results.HoldsInput() && (position < count-1 || !namesOutcome(variable)):
 		return results
 	default:
 		taken = value.Harmless.Copy()
@@ -121,6 +122,12 @@ func oneOfResults(results *value.Value, position, count int64) *value.Value {
 		taken.IfTrue, taken.IfFalse = results.IfTrue, results.IfFalse
 	}
 	return taken
+}
+
+// namesOutcome reports whether a variable is named as an error or a flag is.
+func namesOutcome(variable string) bool {
+	return len(variable) <= 1 || strings.Contains(strings.ToLower(variable), "err") ||
+		words.Has(variable, "ok", "found", "exists", "exist", "present", "valid", "is", "has", "done", "more", "loaded")
 }
 
 // member selects by a name that is written in the code.

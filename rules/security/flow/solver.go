@@ -36,9 +36,6 @@ const stepsPerSummary = 400
 
 // Solver computes and keeps summaries. It is not safe for concurrent use, but several may share a program.
 type Solver struct {
-	// Unfollowed names the methods that had more than program.MaxOverrides implementations.
-	Unfollowed map[string]bool
-
 	program *program.Program
 	model   *model.Model
 	ctx     context.Context
@@ -61,7 +58,7 @@ type Solver struct {
 func NewSolver(ctx context.Context, linked *program.Program, known *model.Model) *Solver {
 	s := &Solver{
 		program: linked, model: known, ctx: ctx, units: map[*ir.Module]*unit{}, summaries: map[summaryKey]*record{},
-		rows: map[*model.Table]map[string][]*model.Row{}, Unfollowed: map[string]bool{},
+		rows: map[*model.Table]map[string][]*model.Row{},
 	}
 	s.names = newResolver(s)
 	return s
@@ -166,15 +163,6 @@ func (s *Solver) step(count int) bool {
 		}
 	}
 	return s.err == nil
-}
-
-// overrides returns the implementations of a method. A call that may run very many counts as one of a library.
-func (s *Solver) overrides(class *ir.Class, method string) []*ir.Function {
-	found, areFew := s.program.Overrides(class, method)
-	if !areFew {
-		s.Unfollowed[class.Name+"."+method] = true
-	}
-	return found
 }
 
 // start gives one piece of outside work a budget of its own.

@@ -104,7 +104,7 @@ type Link struct {
 
 	Kind LinkKind
 	// joins counts the links that Several has joined, at any depth.
-	joins uint8
+	joins int16
 }
 
 // LinkKind says how a link leads to its value.
@@ -118,6 +118,7 @@ const (
 	ByInstance                   // an instance of the class Parent
 	ByEither                     // Parent or Other
 	BySeveral                    // both of Several, of which only the origin counts
+	ByTooMany                    // links that were dropped, so that nothing is known of them
 	ByStoredName                 // what requests store in the field Member of any record
 )
 
@@ -126,6 +127,22 @@ func joinLinks(a, b *Value) *Link {
 		return cmp.Or(a.Link, b.Link)
 	}
 	return &Link{Kind: ByEither, Scope: a.Link.Scope, Parent: a, Other: b}
+}
+
+// MostJoins is how many names of other files a value keeps in mind. Each sink that it reaches must follow them all.
+const MostJoins = 200
+
+// several returns a link that stands for two. Past MostJoins, the second is dropped, and the result says so.
+func several(kept, added *Link) *Link {
+	joined := &Link{Kind: BySeveral, Scope: cmp.Or(kept.Scope, added.Scope), joins: kept.joins + added.joins + 1}
+	if joined.joins > MostJoins {
+		if kept.joins > MostJoins {
+			return kept
+		}
+		added, joined.joins = &Link{Kind: ByTooMany, Scope: joined.Scope}, MostJoins+1
+	}
+	joined.Several = [2]*Link{kept, added}
+	return joined
 }
 
 // covers reports whether a link plainly stands for another too.

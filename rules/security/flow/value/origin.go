@@ -61,9 +61,6 @@ const (
 // mostFlows is how many flows a value tells apart. Further ones are merged into those.
 const mostFlows = 12
 
-// mostJoins is how many names of other files a value keeps in mind. Further ones count as of unknown origin.
-const mostJoins = 32
-
 // HasInput reports whether one of the flows is input.
 func (o Origin) HasInput() bool {
 	return slices.ContainsFunc(o.Flows, func(f Flow) bool { return f.Label.IsInput() })
@@ -131,12 +128,7 @@ func (s *Sum) AddFlow(added *Flow) {
 	isWorse := old.Harmless&^added.Harmless != 0 || added.Restored&^old.Restored != 0 || old.Opaque && !added.Opaque
 	switch {
 	case added.Label == model.Deferred && !old.Link.covers(added.Link):
-		joins := old.Link.joins + added.Link.joins + 1
-		if joins > mostJoins {
-			s.Unknown |= model.Flows &^ added.Harmless
-			return
-		}
-		merged.Key, merged.Link = "", &Link{Kind: BySeveral, Several: [2]*Link{old.Link, added.Link}, joins: joins}
+		merged.Key, merged.Link = "", several(old.Link, added.Link)
 	case !isWorse:
 		return
 	case added.Label == model.Deferred:

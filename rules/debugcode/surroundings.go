@@ -37,10 +37,15 @@ func isInPrinter(call *ast.Node) bool {
 	return false
 }
 
-// isInHandler reports whether a print reports an error: in a catch block, or by printing the error that it was handed.
+// isInHandler reports whether a print reports an error: in a catch block, in a function such as on_page_error, or by
+// printing the error that it was handed.
 func (a *analysis) isInHandler(call *ast.Node, said printed) bool {
 	isError := anError.isNamedBy
 	if call.Enclosing(ast.Catch) != nil || call.Enclosing(ast.Function).Enclosing(ast.Call).Name() == "catch" {
+		return true
+	}
+	if name := words.Split(call.Enclosing(ast.Function).Name()); len(name) > 1 && name[0] == "on" &&
+		name[len(name)-1] == "error" {
 		return true
 	}
 	if slices.ContainsFunc(said.values, isError) && a.isUnder(anError, call) {
@@ -74,7 +79,8 @@ func endsItsWork(call *ast.Node) bool {
 	}
 	isDone := next.Is(ast.Break, ast.Continue) ||
 		next.Is(ast.Return) && (next.First == nil || next.First.Is(ast.Number, ast.Null, ast.Boolean, ast.Member))
-	return next == nil || next.Role == ast.AsElse || isDone || next.Text() == "Ok(())"
+	return next == nil || next.Role == ast.AsElse || isDone || next.Text() == "Ok(())" ||
+		strings.HasPrefix(next.Text(), "return Ok(())")
 }
 
 // isAmongMessages reports whether a print is one of several in a row, of which another is a sentence or a heading.

@@ -220,13 +220,24 @@ var textNames = strings.Fields("message msg text line lines output out usage hel
 	"table json yaml csv html markdown str string stringify dumps join format formatted render rendered " +
 	"sprintf stdout stderr chunk content warning notice")
 
-// isText reports whether a print's one value is, by its name, text that was made to be shown.
+// isText reports whether a print's one value is, by its name, a constant or text that was made to be shown.
 func (p printed) isText() bool {
-	if len(p.values) != 1 {
+	written, isCall := "", false
+	switch {
+	case len(p.values) == 0:
+		// Rust may name the value inside the string, as in println!("{summary}").
+		written = strings.Trim(p.text, "{}\n ")
+	case len(p.values) > 1:
 		return false
+	case p.values[0].Is(ast.Other):
+		// A macro's argument, such as shell::SCRIPT, is only a row of tokens.
+		path := p.values[0].Text()
+		written = path[strings.LastIndexAny(path, ":.")+1:]
+	default:
+		written, isCall = p.values[0].Name(), p.values[0].Is(ast.Call)
 	}
-	name := words.Split(p.values[0].Name())
-	isCall := p.values[0].Is(ast.Call)
-	return len(name) > 0 && (slices.Contains(textNames, name[len(name)-1]) ||
+	name := words.Split(written)
+	isConstant := len(written) > 1 && written == strings.ToUpper(written)
+	return len(name) > 0 && (isConstant || slices.Contains(textNames, name[len(name)-1]) ||
 		isCall && slices.Contains(textNames, name[0]))
 }

@@ -222,7 +222,8 @@ var textNames = strings.Fields("message msg text line lines output out usage hel
 
 // isText reports whether a print's one value is, by its name, a constant or text that was made to be shown.
 func (p printed) isText() bool {
-	written, isCall := "", false
+	var written string
+	var isCall bool
 	switch {
 	case len(p.values) == 0:
 		// Rust may name the value inside the string, as in println!("{summary}").

@@ -72,6 +72,9 @@ func (r Registration) registerEach(ctx context.Context, group string) error {
 func (r Registration) registerGroup(ctx context.Context, group string) (done bool, _ error) {
 	if r.DryRun {
 		r.Report(group, "would get a webhook that covers all its repositories, if the forge allows one")
+		if r.Connection.Server.Kind != gitlab.Kind {
+			r.Report(group, "that would replace the webhooks of its repositories; if the forge refuses:")
+		}
 		return false, nil
 	}
 	outcome, err := r.set(ctx, group, r.Connection.Admin.SetGroupWebhook)

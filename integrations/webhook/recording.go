@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/vetdiff/vetdiff/integrations/webhook/store"
 	"github.com/vetdiff/vetdiff/review/report"
@@ -122,14 +121,7 @@ func coveredBy(found *report.Report) func(rule, path string) bool {
 			(found.SecondReview == nil || found.SecondReview.Incomplete != "") {
 			return false
 		}
-		if slices.ContainsFunc(found.Gaps, func(gap report.Gap) bool {
-			return slices.Contains(gap.Rules, rule) || slices.Contains(gap.Rules, report.PackOf(rule))
-		}) {
-			return false
-		}
-		return !slices.ContainsFunc(found.Failures, func(f report.Failure) bool {
-			return (f.Path == "" || f.Path == path) && slices.Contains([]string{"", rule, report.PackOf(rule)}, f.Rule)
-		})
+		return !found.Hindered(rule, path)
 	}
 }
 

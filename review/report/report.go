@@ -138,6 +138,7 @@ type Gap struct {
 	Summary string `json:"summary"`
 	Detail  string `json:"detail"`
 	// Rules holds the rules or packs whose silence, because of it, does not mean that an issue was fixed.
+	// A rule is hindered in every file, and a pack only at Path.
 	Rules []string `json:"rules,omitempty"`
 }
 
@@ -158,11 +159,14 @@ func (r *Report) ExitCode() int {
 // Finished reports whether the rule had its say on the file, so that a missing issue is a fixed one.
 func (r *Report) Finished(ruleID, path string) bool {
 	return slices.ContainsFunc(r.Rules, func(rule Rule) bool { return rule.ID == ruleID }) &&
-		!slices.ContainsFunc(r.Skipped, func(s Skipped) bool { return s.Path == path }) &&
-		!slices.ContainsFunc(r.Gaps, func(g Gap) bool {
-			return slices.Contains(g.Rules, ruleID) || g.Path == path && slices.Contains(g.Rules, PackOf(ruleID))
-		}) &&
-		!slices.ContainsFunc(r.Failures, func(f Failure) bool {
-			return (f.Path == "" || f.Path == path) && (f.Rule == "" || f.Rule == ruleID || f.Rule == PackOf(ruleID))
-		})
+		!slices.ContainsFunc(r.Skipped, func(s Skipped) bool { return s.Path == path }) && !r.Hindered(ruleID, path)
+}
+
+// Hindered reports whether a gap or a failure may have kept the rule from finding an issue in the file.
+func (r *Report) Hindered(ruleID, path string) bool {
+	return slices.ContainsFunc(r.Gaps, func(g Gap) bool {
+		return slices.Contains(g.Rules, ruleID) || g.Path == path && slices.Contains(g.Rules, PackOf(ruleID))
+	}) || slices.ContainsFunc(r.Failures, func(f Failure) bool {
+		return (f.Path == "" || f.Path == path) && (f.Rule == "" || f.Rule == ruleID || f.Rule == PackOf(ruleID))
+	})
 }

@@ -103,9 +103,11 @@ func (s *step) reportUnreadable(pass *rule.ChangePass) {
 	case pass.Required && !isMalformed && !isSample(s.Path):
 		pass.FailPack(s.Path, fmt.Errorf("its packages were not checked: %w", s.headErr))
 	default:
+		// A lockfile's known flaws may stand on its manifest, so those two rules are hindered in other files too.
 		pass.Gap(report.Gap{
-			Rules: []string{Name}, Path: s.Path, Summary: "a file of dependencies not checked",
-			Detail: fmt.Sprintf("the packages of %s were not checked: %v", s.Path, s.headErr),
+			Rules: []string{Name, maliciousID, vulnerableID}, Path: s.Path,
+			Summary: "a file of dependencies not checked",
+			Detail:  fmt.Sprintf("the packages of %s were not checked: %v", s.Path, s.headErr),
 		})
 	}
 }

@@ -168,6 +168,9 @@ func TestNeverASilentPass(t *testing.T) {
 		"requirements.txt": "web-kit>=1\n"}); len(result.Gaps) != 2 {
 		t.Errorf("a binary lockfile and a range give %+v", result.Gaps)
 	}
+	if run(current, files{"bun.lockb": strings.Repeat("\x00\x01\x02", 100)}).Finished(vulnerableID, "package.json") {
+		t.Error("with its lockfile unread, an earlier issue in a manifest would count as fixed")
+	}
 	failures := run(current, files{"package-lock.json": "{\n\"packages\": {\n<<<<<<< ours\n"}).Failures
 	if len(failures) != 1 || !strings.HasPrefix(failures[0].Message, "line 3: ") {
 		t.Errorf("a malformed lockfile gives %+v", failures)

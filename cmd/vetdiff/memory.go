@@ -3,18 +3,33 @@ package main
 import (
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
 // ballast is never touched, so it takes no memory. It keeps collections of a small heap far apart.
 var ballast []byte //nolint:unused // Holding it is its use.
 
-// collectLate puts off the first garbage collection until the heap has 32 MB, which a hook never reaches.
+// collectLate puts off the first garbage collection until the heap has 32 MB, which most hooks never reach.
 func collectLate() {
 	const eightfold, ballastBytes = 800, 24 << 20
 	usual := debug.SetGCPercent(eightfold)
-	runtime.AddCleanup(new(*byte), func(struct{}) {
+	afterCollection(func() {
 		ballast = make([]byte, ballastBytes)
 		debug.SetGCPercent(usual)
 		askForHugePages()
-	}, struct{}{})
+		collectLargeHeapSooner(usual)
+	})
 }
+
+// collectLargeHeapSooner keeps a large heap from doubling between collections, which would double the peak.
+func collectLargeHeapSooner(usual int) {
+	const roomyBytes, leastPercent = 320 << 20, 30
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	toFill := int(100*roomyBytes/max(1, live[0].Value.Uint64())) - 100
+	debug.SetGCPercent(min(usual, max(leastPercent, toFill)))
+	afterCollection(func() { collectLargeHeapSooner(usual) })
+}
+
+// afterCollection calls a function once, after the next garbage collection.
+func afterCollection(do func()) { runtime.AddCleanup(new(*byte), func(struct{}) { do() }, struct{}{}) }

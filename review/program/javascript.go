@@ -52,8 +52,11 @@ func (l javascript) exported(location, name string, seen map[string]bool) Symbol
 			if next == "" {
 				continue
 			}
-			file := l.Tree.File(next)
-			if file == nil || !file.HasWord(name) && (mustMention || !file.HasWord("export *")) {
+			mayHave := false
+			l.Tree.Borrow(next, func(file *source.File) {
+				mayHave = file.HasWord(name) || !mustMention && file.HasWord("export *")
+			})
+			if !mayHave {
 				continue
 			}
 			if found := l.exported(next, name, seen); found.Exists() {

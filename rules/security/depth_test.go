@@ -266,3 +266,23 @@ func serve(r *http.Request) {
 	got := flowsOf(ruletest.Scan(t, security.Pack(), madeup.Files{"a.go": code}))
 	checkSame(t, got, []string{"a.go:11: security/path-traversal error"})
 }
+
+// The views hold more source than a search keeps at once, and the dropped wildcard makes the review look at them all.
+func TestAReviewThatLetsGoOfCodeFindsTheSame(t *testing.T) {
+	const start = "import os\nfrom flask import request\nfrom lib import clean\n"
+	padding := "# " + strings.Repeat("long ", 5000) + "\n"
+	base := madeup.Files{
+		"lib.py":  "from good import *\n",
+		"good.py": "import shlex\ndef clean(a):\n    return shlex.quote(a)\n", "bad.py": "def clean(a):\n    return a\n",
+		"old.py": start + "def view():\n    os.system(request.args['a'])\n",
+		"new.py": start + "def view():\n    os.system('ls ' + clean(request.args['b']))\n",
+	}
+	for i := range 450 {
+		base[fmt.Sprintf("other%d.py", i)] = start + padding + "def view():\n    return len(request.args['c'])\n"
+	}
+	head := maps.Clone(base)
+	head["lib.py"] = "from bad import *\n"
+	if added := checkReviewAgainstScans(t, base, head); len(added) != 1 {
+		t.Errorf("the change added %q, want one flow", added)
+	}
+}

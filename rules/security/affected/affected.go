@@ -7,11 +7,9 @@
 package affected
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/vetdiff/vetdiff/review/program"
@@ -27,12 +25,6 @@ type Finding struct {
 	flow.Finding
 	// Cause is the first line of the changed function or definition that is behind the finding, if that is known.
 	Cause Place
-}
-
-// Place is a piece of a file.
-type Place struct {
-	Path string
-	Span source.Span
 }
 
 // Result holds what the affected functions have at the head and, as far as it takes to compare, at the base.
@@ -54,12 +46,16 @@ type search struct {
 	// isScanning says that all code is searched, or all in some languages, so that every source is among the files.
 	isScanning bool
 	memo       source.Memo
+	// paired holds what the functions of lowered files were at the base. It is let go with them.
+	paired *source.Memo
 
 	mu         sync.Mutex
 	visited    map[Place]bool
 	spreadFrom map[Place]bool
 	asked      map[name]bool
-	done       []analysed
+	// found holds the units that have findings. A review keeps only the places of the others, so that they can be freed.
+	found []analysed
+	quiet []Place
 }
 
 // job is the work on one file: its own first functions, or else those that use some names.
@@ -79,7 +75,7 @@ type analysed struct {
 func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Result {
 	s := &search{
 		pass: pass, model: known, head: newSide(ctx, pass.Head, known, pass.Fail), oldPaths: map[string]string{},
-		visited: map[Place]bool{}, spreadFrom: map[Place]bool{}, asked: map[name]bool{},
+		visited: map[Place]bool{}, spreadFrom: map[Place]bool{}, asked: map[name]bool{}, paired: &source.Memo{},
 	}
 	var jobs []job
 	for _, file := range pass.Files {
@@ -117,13 +113,10 @@ func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Res
 // It leaves out the callers in the languages that will be scanned.
 func (s *search) walk(ctx context.Context, jobs []job) {
 	for len(jobs) > 0 && ctx.Err() == nil {
-		const filesBetweenLooks = 500
 		wanted := map[name]Place{}
-		for some := range slices.Chunk(jobs, filesBetweenLooks) {
-			// A review still needs its functions afterwards, to compare them with the base.
-			if s.round(some, wanted); s.base == nil {
-				s.head.forgetIfLarge()
-			}
+		for some := range slices.Chunk(jobs, itemsBetweenLooks) {
+			s.round(some, wanted)
+			s.forgetIfLarge()
 		}
 		jobs = s.users(wanted)
 	}
@@ -167,10 +160,6 @@ func (s *search) round(jobs []job, wanted map[name]Place) {
 	})
 }
 
-func (p Place) compare(other Place) int {
-	return cmp.Or(strings.Compare(p.Path, other.Path), p.Span.Start-other.Span.Start)
-}
-
 func isTest(path string) bool { return source.RoleOf(path) == source.Test }
 
 // visit analyses a unit's head, unless that has been done.
@@ -188,8 +177,10 @@ func (s *search) visit(w *worker, u unit) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.base != nil || len(summary.Findings) > 0 {
-		s.done = append(s.done, analysed{u, summary.Findings})
+	if len(summary.Findings) > 0 {
+		s.found = append(s.found, analysed{u, summary.Findings})
+	} else if s.base != nil {
+		s.quiet = append(s.quiet, u.place())
 	}
 }
 

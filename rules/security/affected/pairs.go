@@ -38,7 +38,7 @@ type pairsKey struct{ head *ir.Module }
 
 // pairs gives each function of a module the one at the base that has the same name in the same class, or nil.
 func (s *search) pairs(head *ir.Module) map[*ir.Function]*ir.Function {
-	return source.Remember(&s.memo, pairsKey{head}, func() map[*ir.Function]*ir.Function {
+	return source.Remember(s.paired, pairsKey{head}, func() map[*ir.Function]*ir.Function {
 		if before := s.before(head.Path); before != nil {
 			return paired(head.Functions, before.Functions)
 		}

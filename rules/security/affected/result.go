@@ -1,7 +1,6 @@
 package affected
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -16,52 +15,56 @@ import (
 // result analyses the base as far as the head's findings demand: first the same functions, and the
 // other affected ones only if a finding has no match there.
 func (s *search) result() Result {
-	slices.SortFunc(s.done, func(a, b analysed) int {
-		return cmp.Or(strings.Compare(a.head.Module.Path, b.head.Module.Path), a.head.Span.Start-b.head.Span.Start,
-			b.head.Span.End-a.head.Span.End)
-	})
+	slices.SortFunc(s.found, func(a, b analysed) int { return a.place().compare(b.place()) })
 	result := Result{HeadProgram: s.head.program}
-	var withFindings, others []*ir.Function
-	for _, each := range s.done {
+	var withFindings []*ir.Function
+	for _, each := range s.found {
+		withFindings = append(withFindings, each.head)
 		for _, found := range each.findings {
 			result.Head = append(result.Head, Finding{found, each.cause})
-		}
-		if len(each.findings) > 0 {
-			withFindings = append(withFindings, each.head)
-		} else {
-			others = append(others, each.head)
 		}
 	}
 	if s.base == nil {
 		return result
 	}
-	first := s.counterparts(withFindings)
-	result.BaseProgram, result.Old = s.base.program, s.analyseBase(first)
+	isAnalysed := map[Place]bool{}
+	analyse := func(functions []*ir.Function) {
+		result.Old = append(result.Old, s.analyseBase(slices.DeleteFunc(functions, func(function *ir.Function) bool {
+			wasAnalysed := isAnalysed[placeOf(function)]
+			isAnalysed[placeOf(function)] = true
+			return wasAnalysed
+		}))...)
+	}
+	analyse(s.counterparts(withFindings))
 	if fresh := uncovered(result.Head, result.Old); len(fresh) > 0 {
 		isFlow := slices.ContainsFunc(fresh, func(found Finding) bool { return found.Label.IsInput() })
-		result.Old = append(result.Old, s.analyseBase(s.otherOrigins(others, first, isFlow))...)
+		for origins := range s.otherOrigins(isFlow) {
+			analyse(origins)
+		}
 		s.findCauses(result.Head, fresh)
 	}
+	result.HeadProgram, result.BaseProgram = s.head.program, s.base.program
 	return result
 }
 
-// otherOrigins returns the functions of the base, beside those already analysed, from which a finding may have moved.
+// otherOrigins yields the functions of the base from which a finding may have moved, some at a time.
 // Only a flow of input can have been found in a function without a trigger, or in a file that has not changed.
-func (s *search) otherOrigins(withoutFindings, analysed []*ir.Function, isFlow bool) (origins []*ir.Function) {
-	origins = slices.Concat(iter.Map(s.pass.Files,
-		func(file *rule.Changed) []*ir.Function { return s.lost(*file, isFlow) })...)
-	if isFlow {
-		origins = append(origins, s.counterparts(withoutFindings)...)
+func (s *search) otherOrigins(isFlow bool) func(yield func([]*ir.Function) bool) {
+	lost := func(file *rule.Changed) []*ir.Function { return s.lost(*file, isFlow) }
+	functionAt := func(place *Place) *ir.Function { return place.function(s.head.program.Module(place.Path)) }
+	return func(yield func([]*ir.Function) bool) {
+		for files := range slices.Chunk(s.pass.Files, itemsBetweenLooks) {
+			if s.forgetIfLarge(); !yield(slices.Concat(iter.Map(files, lost)...)) {
+				return
+			}
+		}
+		slices.SortFunc(s.quiet, Place.compare)
+		for places := range slices.Chunk(s.quiet, itemsBetweenLooks) {
+			if s.forgetIfLarge(); !isFlow || !yield(s.counterparts(iter.Map(places, functionAt))) {
+				return
+			}
+		}
 	}
-	isListed := map[*ir.Function]bool{}
-	for _, function := range analysed {
-		isListed[function] = true
-	}
-	return slices.DeleteFunc(origins, func(function *ir.Function) bool {
-		wasListed := isListed[function]
-		isListed[function] = true
-		return wasListed
-	})
 }
 
 // counterparts returns what those of some functions that are not new were at the base.

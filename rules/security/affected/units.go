@@ -24,13 +24,7 @@ type unit struct {
 	mayHaveChanged bool
 }
 
-// place tells a unit from all others. The top level has no span, since a function may fill the whole file.
-func (u unit) place() Place {
-	if u.head.Parent == nil {
-		return Place{Path: u.head.Module.Path}
-	}
-	return Place{u.head.Module.Path, u.head.Span}
-}
+func (u unit) place() Place { return placeOf(u.head) }
 
 // unitsOf returns the functions to analyse in a file, and the definitions in it whose users must be.
 func (s *search) unitsOf(w *worker, j job) (units []unit, definitions []spread) {

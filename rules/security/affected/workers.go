@@ -29,16 +29,6 @@ func newSide(ctx context.Context, tree source.Tree, known *model.Model, unreadab
 	}
 }
 
-// forgetIfLarge lets go of all lowered code and all summaries once they take a few hundred megabytes.
-// What is needed again is worked out again, and comes out the same.
-func (s *side) forgetIfLarge() {
-	const mostSource = 6 << 20
-	if s.program.Size() > mostSource {
-		s.program = s.program.Emptied()
-		clear(s.solvers)
-	}
-}
-
 func (s *side) solver(core int) *flow.Solver {
 	if s.solvers[core] == nil {
 		s.solvers[core] = flow.NewSolver(s.ctx, s.program, s.model)
@@ -72,6 +62,7 @@ func inParallel[T any](s *search, items []T, work func(*worker, T)) {
 				for i := int(taken[owner].Add(1)); i <= len(stretch) &&
 					s.head.ctx.Err() == nil; i = int(taken[owner].Add(1)) {
 					work(w, stretch[i-1])
+					w.forgetIfLarge()
 				}
 			}
 		})

@@ -50,8 +50,9 @@ type Solver struct {
 	// tentative holds those that are done but rest on a running one, and so may still grow.
 	tentative []*record
 
-	steps, nextLook, limit int
-	err                    error
+	// steps counts those of the present piece of work, and earlierSteps all before it.
+	steps, earlierSteps, nextLook, limit int
+	err                                  error
 }
 
 // NewSolver returns a solver for a program.
@@ -166,7 +167,13 @@ func (s *Solver) step(count int) bool {
 }
 
 // start gives one piece of outside work a budget of its own.
-func (s *Solver) start() { s.steps, s.nextLook, s.limit, s.err = 0, 0, MaxSteps, nil }
+func (s *Solver) start() {
+	s.earlierSteps += s.steps
+	s.steps, s.nextLook, s.limit, s.err = 0, 0, MaxSteps, nil
+}
+
+// Size returns all the steps that the solver has taken. The memory that it holds grows with them.
+func (s *Solver) Size() int { return s.earlierSteps + s.steps }
 
 // Entry summarises a function as a framework or a stranger would call it.
 func (s *Solver) Entry(function *ir.Function) (*Summary, error) {

@@ -46,7 +46,7 @@ func focusedTestRule() *rule.Rule {
 			"RSpec/Focus", "ginkgolinter",
 		},
 		Check: func(pass *rule.Pass) error {
-			if !substring.AnyIn(pass.File.String(), triggers...) {
+			if !slices.ContainsFunc(triggers, pass.File.HasWord) {
 				return nil
 			}
 			code, err := pass.File.Syntax(pass.Context)

@@ -63,9 +63,11 @@ func (k packageKey) printSentences(tree source.Tree) bool {
 		if read == filesToRead || path.Ext(sibling) != k.extension || source.RoleOf(sibling) != source.Product {
 			continue
 		}
-		if file := tree.File(sibling); file != nil && countStyles(printingLines(file))[sentence] > 0 {
-			printers++
-		}
+		tree.Borrow(sibling, func(file *source.File) {
+			if countStyles(printingLines(file))[sentence] > 0 {
+				printers++
+			}
+		})
 		read++
 	}
 	return printers >= several

@@ -87,7 +87,7 @@ func checkSkips(pass *rule.Pass) error {
 				} else if !row.lacksReason(file, at, mark) || hasCommentNear(file, number) {
 					continue
 				}
-				code, err := file.Syntax(pass.Context)
+				code, err := file.SyntaxAt(pass.Context, at)
 				if err != nil {
 					return err
 				}

@@ -7,6 +7,7 @@ import (
 	"github.com/vetdiff/vetdiff/review/program/modules"
 	"github.com/vetdiff/vetdiff/review/rule"
 	"github.com/vetdiff/vetdiff/review/source"
+	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/importsort/convention"
 )
 
@@ -23,12 +24,19 @@ const (
 func othersKeepOrder(pass *rule.Pass, finder convention.Finder) bool {
 	telling, sorted := 0, 0
 	for _, other := range neighbours(pass.Tree, pass.File.Path) {
-		file := pass.Tree.File(other)
-		// A script without an extension has neighbours such as LICENSE.
-		if file == nil || other == pass.File.Path || file.Language.Family() != pass.File.Language.Family() {
+		if other == pass.File.Path {
 			continue
 		}
-		found := source.Remember(&file.Memo, verdictKey{}, func() verdict { return verdictOn(pass, file, finder) })
+		key := verdictKey{other, pass.File.Language.Family()}
+		found := source.Remember(pass.Tree.Memo(), key, func() (found verdict) {
+			pass.Tree.Borrow(other, func(file *source.File) {
+				// A script without an extension has neighbours such as LICENSE.
+				if file.Language.Family() == key.family {
+					found = verdictOn(pass, file, finder)
+				}
+			})
+			return found
+		})
 		if found != tellsNothing {
 			telling++
 		}
@@ -40,8 +48,11 @@ func othersKeepOrder(pass *rule.Pass, finder convention.Finder) bool {
 }
 
 type (
-	verdictKey struct{}
-	verdict    uint8
+	verdictKey struct {
+		path   string
+		family syntax.Language
+	}
+	verdict uint8
 )
 
 const (

@@ -3,6 +3,7 @@ package ir
 import (
 	"path"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -40,7 +41,7 @@ type Module struct {
 	Functions []*Function
 	Classes   []*Class
 
-	calls source.Memo
+	memo source.Memo
 }
 
 // The names in Module.Exports of a module that is one value, and of a default export.
@@ -56,9 +57,32 @@ func (m *Module) Uses(modules ...string) bool {
 	})
 }
 
+type textOrderKey struct{}
+
+// InTextOrder returns Functions without Main, in the order of the text. Do not change the list.
+func (m *Module) InTextOrder() []*Function {
+	return source.Remember(&m.memo, textOrderKey{}, func() []*Function {
+		return slices.SortedFunc(slices.Values(m.Functions[1:]), func(a, b *Function) int {
+			return a.Span.Start - b.Span.Start
+		})
+	})
+}
+
+// FunctionAt returns the one of Functions that holds an offset.
+func (m *Module) FunctionAt(offset int) *Function {
+	functions := m.InTextOrder()
+	at := sort.Search(len(functions), func(i int) bool { return functions[i].Span.Start > offset }) - 1
+	if at >= 0 && offset < functions[at].Span.End {
+		return functions[at]
+	}
+	return m.Main
+}
+
+type callsKey string
+
 // Calls returns the calls in the file whose callee ends in a name.
 func (m *Module) Calls(name string) []*Node {
-	return source.Remember(&m.calls, name, func() (calls []*Node) {
+	return source.Remember(&m.memo, callsKey(name), func() (calls []*Node) {
 		for _, function := range m.Functions {
 			// Only a body that may have such a call is worth parsing.
 			if function.makeCode == nil || mayCall(m.Text(function.BodySpan), name) {

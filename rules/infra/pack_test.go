@@ -120,7 +120,7 @@ func FuzzFindingsLieInTheFile(f *testing.F) {
 	}
 	shell := newShellRules(security.Pack())
 	f.Fuzz(func(t *testing.T, name, text string) {
-		tree := &loneFile{file: source.NewFile(name, []byte(text))}
+		tree := source.Alone(source.NewFile(name, []byte(text)))
 		s := &subject{Context: t.Context(), shell: shell, tree: tree, base: tree, oldPath: name}
 		_ = s.inspect(name)
 		for _, found := range s.found {

@@ -20,7 +20,7 @@ func newShellRules(security rule.Pack) *shellRules {
 func (r *shellRules) run(ctx context.Context, script *source.File, report func(*check, rule.Finding)) error {
 	set, err := r.open()
 	pass := rule.ChangePass{
-		Context: ctx, Head: &loneFile{file: script}, Files: []rule.Changed{{Path: script.Path}},
+		Context: ctx, Head: source.Alone(script), Files: []rule.Changed{{Path: script.Path}},
 		Applies: func(*source.File) bool { return true }, IsSpared: func(*source.File) bool { return false },
 		Notice: func(string) {},
 	}
@@ -43,27 +43,3 @@ func (r *shellRules) run(ctx context.Context, script *source.File, report func(*
 	}
 	return err
 }
-
-// loneFile is a source.Tree of one file.
-type loneFile struct {
-	file *source.File
-	memo source.Memo
-}
-
-func (t *loneFile) File(path string) *source.File {
-	if path != t.file.Path {
-		return nil
-	}
-	return t.file
-}
-
-func (t *loneFile) Borrow(path string, use func(*source.File)) {
-	if path == t.file.Path {
-		use(t.file)
-	}
-}
-
-func (t *loneFile) List(string) []source.Entry           { return nil }
-func (t *loneFile) Paths() []string                      { return []string{t.file.Path} }
-func (t *loneFile) Mentioning(string, []string) []string { return t.Paths() }
-func (t *loneFile) Memo() *source.Memo                   { return &t.memo }

@@ -13,7 +13,7 @@ func (p *Pattern) FindWithin(target *Target, bound *Binding, budget *Budget) []M
 		strings.TrimPrefix(root.Text(), "$") == strings.TrimPrefix(bound.Text, "$") {
 		return []Match{{Span: bound.Span}}
 	}
-	part := &Target{code: target.code, byKind: map[ast.Kind][]*ast.Node{}}
+	part := &Target{code: target.code, constants: target.constants, byKind: map[ast.Kind][]*ast.Node{}}
 	target.Visit(bound.Span, func(node *ast.Node) bool {
 		part.byKind[node.Kind] = append(part.byKind[node.Kind], node)
 		return budget.Spend()
@@ -45,12 +45,9 @@ func (t *Target) Constant(bound *Binding, budget *Budget) (text string, isString
 	if t == nil || bound.node == nil {
 		return bound.Text, bound.isString
 	}
-	m := &matcher{Target: t, Budget: budget}
-	if text, isString := m.stringOf(bound.node, deepestSum); isString {
-		return text, true
-	}
-	if value := m.valueOf(bound.node); value.Is(ast.Number, ast.Boolean) {
-		return value.Text(), false
+	text, kind := (&matcher{Target: t, Budget: budget}).valueOf(bound.node)
+	if kind == ast.String || kind == ast.Number || kind == ast.Boolean {
+		return text, kind == ast.String
 	}
 	return bound.Text, false
 }

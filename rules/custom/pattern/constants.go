@@ -5,34 +5,33 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/security/flow/value"
 )
-
-// deepestSum bounds the constants that are added up to a string.
-const deepestSum = 8
 
 // constant matches a literal, also against a variable that holds only that.
 func (m *matcher) constant(p *part, n *ast.Node, b *Binding, then continuation) bool {
 	if !p.Is(ast.String) {
-		if n = m.valueOf(n); !n.Is(p.Kind) {
-			return false
-		}
+		text, kind := m.valueOf(n)
 		a, errA := strconv.ParseInt(p.Text(), 0, 64)
-		c, errC := strconv.ParseInt(n.Text(), 0, 64)
-		return (p.Text() == n.Text() || errA == nil && errC == nil && a == c) && then(b)
+		c, errC := strconv.ParseInt(text, 0, 64)
+		// The analysis spells True and None in its own way.
+		isSame := strings.EqualFold(p.Text(), text) || kind == ast.Null || errA == nil && errC == nil && a == c
+		return kind == p.Kind && isSame && then(b)
 	}
 	want, isPlain := p.StringValue()
 	if p.form == literal && (!isPlain || want == "...") {
 		return interpolates(p.Node) == interpolates(n) && m.same(p, n, b, then)
 	}
-	text, constant := m.stringOf(n, deepestSum)
+	text, kind := m.valueOf(n)
 	switch {
-	case !constant:
+	case kind != ast.String:
 		return false
 	case p.regex != nil:
 		return p.regex.MatchString(text) && then(b)
 	case p.form == anyString:
-		n = m.valueOf(n)
+		n = m.assigned(n)
 		span := n.Span
 		if n.Is(ast.String) && n.First != nil && n.First.Next == nil {
 			span = n.First.Span
@@ -47,53 +46,47 @@ func (m *matcher) constant(p *part, n *ast.Node, b *Binding, then continuation) 
 	return text == want && then(b)
 }
 
-func (m *matcher) valueOf(n *ast.Node) *ast.Node {
+// assigned returns the expression that a variable is given if that happens just once, and else the node itself.
+func (m *matcher) assigned(n *ast.Node) *ast.Node {
 	if !n.Is(ast.Identifier) || n.Role == ast.AsTarget || m.options.NoConstants {
 		return n
 	}
-	if value := m.code.Lookup(n).Value(); value != nil {
-		return value
-	}
-	return cmp.Or(m.lastAssigned(n), n)
+	return cmp.Or(m.code.Lookup(n).Value(), n)
 }
 
-// lastAssigned returns what a statement shortly before an argument, in its own block, has put in its variable, or nil.
-func (m *matcher) lastAssigned(argument *ast.Node) (value *ast.Node) {
-	const longestBlock = 4000
-	own := argument.Statement()
-	if argument.Role != ast.AsArgument || own == nil || own.Start-own.Parent.Start > longestBlock {
-		return nil
+// valueOf returns a literal's text and kind, also for an expression that is known to come out as that literal.
+// Of any other node it returns its own.
+func (m *matcher) valueOf(n *ast.Node) (text string, kind ast.Kind) {
+	if text, isPlain := m.assigned(n).StringValue(); isPlain {
+		return text, ast.String
 	}
-	for earlier := own.Parent.First; earlier != own; earlier = earlier.Next {
-		for node := range earlier.Walk() {
-			if m.Spend() && node.Role == ast.AsTarget && node.Text() == argument.Text() {
-				if value = node.Parent.Child(ast.AsValue); node.Parent.Operator() != "" ||
-					node.Parent.Parent != earlier || !earlier.Is(ast.Statement, ast.Declaration) {
-					value = nil
-				}
-			}
+	if m.mayFold(n) && m.Spend() {
+		folded, err := m.constants.At(m.Context, source.Span(n.Span))
+		if m.Err = err; folded != nil {
+			return folded.Text, kindsOfConstant[folded.Constant]
 		}
 	}
-	return value
+	if n = m.assigned(n); n == nil || n.Is(ast.String) {
+		return "", ast.Other
+	}
+	return n.Text(), n.Kind
 }
 
-func (m *matcher) stringOf(n *ast.Node, depth int) (string, bool) {
-	if n = m.valueOf(n); n.Is(ast.Binary) && n.Operator() == "+" && depth > 0 && m.Spend() {
-		if right, constant := m.stringOf(n.Child(ast.AsRight), depth-1); constant {
-			left, constant := m.stringOf(n.Child(ast.AsLeft), depth-1)
-			return left + right, constant
-		}
+var kindsOfConstant = [...]ast.Kind{
+	value.AText: ast.String, value.ANumber: ast.Number, value.ABoolean: ast.Boolean, value.ANull: ast.Null,
+}
+
+// mayFold spares most nodes the analysis, such as literals, calls and parameters.
+func (m *matcher) mayFold(n *ast.Node) bool {
+	switch {
+	case m.options.NoConstants || n == nil || n.Role == ast.AsTarget:
+		return false
+	case !n.Is(ast.Identifier):
+		return n.Is(ast.Binary, ast.String)
 	}
-	if text, constant := n.StringValue(); constant || !n.Is(ast.String) || depth == 0 || !m.Spend() {
-		return text, constant
+	binding := m.code.Lookup(n)
+	if binding == nil {
+		return n.Role == ast.AsArgument // JavaScript needs no declaration
 	}
-	var text strings.Builder
-	for piece := range n.Children() {
-		characters, constant := m.stringOf(piece, depth-1)
-		if !constant {
-			return "", false
-		}
-		text.WriteString(characters)
-	}
-	return text.String(), true
+	return binding.Writes > 1 || binding.Value().Is(ast.Identifier, ast.Binary, ast.String)
 }

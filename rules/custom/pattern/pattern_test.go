@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/rules/custom/pattern"
 	"github.com/vetdiff/vetdiff/rules/custom/pattern/patterntest"
@@ -61,6 +62,9 @@ var cases = []struct {
 	{syntax.Python, "import a.b", "«from a import b»\nfrom a import c"},
 	{syntax.Python, "for $E in $L:\n  ...\n  $L.pop()", "«for e in l:\n    l.pop()\n    f()»\nfor e in l: m.pop()"},
 	{syntax.Python, "$X = g()\n...\nh($X)", "x = g()\ndef f(x): h(x)"},
+	{syntax.Python, `g("ab")`, "x = 'a'\nx += 'b'\nif c:\n    «g(x)»\nfor _ in y:\n    g(x)\n    x += 'b'"},
+	{syntax.Python, `g(True, 8)`, "x, y = False, 0\nx = True\ny = 2 * 4\n«g(x, y)»\ny = z\ng(x, y)"},
+	{syntax.JavaScript, `g("a")`, "function f(y) { x = 'a'; «g(x)»; x = y; g(x) }"},
 	{syntax.Python, `g("a")`, "x = 'b'\nx = 'a'\n«g(x)»\nif c: x = 'b'\ng(x)"},
 	{syntax.JavaScript, "function ($A) { ... }", "«function f(a) {}» function g() {}"},
 	{syntax.JavaScript, "mode: $M", "x = {«mode: 1», other: 2}"},
@@ -90,7 +94,8 @@ func find(t *testing.T, compiled *pattern.Pattern, language syntax.Language, cod
 		return nil, err
 	}
 	budget := &pattern.Budget{Context: t.Context()}
-	matches := compiled.Find(pattern.NewTarget(parsed), budget)
+	file := &source.File{Path: "code", Text: []byte(code), Language: language}
+	matches := compiled.Find(pattern.NewTarget(file, parsed), budget)
 	slices.SortStableFunc(matches, func(a, b pattern.Match) int { return a.Start - b.Start })
 	for _, match := range matches {
 		texts = append(texts, code[match.Start:match.End])

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/vetdiff/vetdiff/review/source"
 	"github.com/vetdiff/vetdiff/review/syntax"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
+	"github.com/vetdiff/vetdiff/rules/security/flow"
 )
 
 // MaxSteps is how many comparisons one rule may make in one file.
@@ -14,13 +16,14 @@ const MaxSteps = 20_000_000
 
 // Target is a file that is ready to be searched. It is safe for concurrent use.
 type Target struct {
-	code   *syntax.File
-	byKind map[ast.Kind][]*ast.Node
+	code      *syntax.File
+	constants *flow.Constants
+	byKind    map[ast.Kind][]*ast.Node
 }
 
-// NewTarget indexes a file.
-func NewTarget(code *syntax.File) *Target {
-	t := &Target{code: code, byKind: map[ast.Kind][]*ast.Node{}}
+// NewTarget indexes a file, given with its syntax.
+func NewTarget(file *source.File, code *syntax.File) *Target {
+	t := &Target{code: code, constants: flow.ConstantsOf(file), byKind: map[ast.Kind][]*ast.Node{}}
 	for node := range code.Root.Walk() {
 		t.byKind[node.Kind] = append(t.byKind[node.Kind], node)
 	}

@@ -27,7 +27,9 @@ func (s *search) target() *pattern.Target {
 		s.Err = err
 		return nil
 	}
-	return source.Remember(&s.file.Memo, targetKey{}, func() *pattern.Target { return pattern.NewTarget(code) })
+	return source.Remember(&s.file.Memo, targetKey{}, func() *pattern.Target {
+		return pattern.NewTarget(s.file, code)
+	})
 }
 
 func codeLeaf(p *pattern.Pattern) leaf {

@@ -67,7 +67,7 @@ func codeOf(function *ir.Function) string {
 		return code.String()
 	}
 	at := 0
-	for _, inner := range inTextOrder(module) {
+	for _, inner := range module.InTextOrder() {
 		code.WriteString(strings.TrimSpace(module.Source[at:max(at, inner.Span.Start)]))
 		at = max(at, inner.Span.End)
 	}

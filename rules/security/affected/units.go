@@ -45,7 +45,7 @@ func (s *search) unitsOf(w *worker, j job) (units []unit, definitions []spread) 
 		search: s, worker: w, head: s.head.program.Module(j.path), triggers: triggers, cause: j.cause,
 		positions: map[*ir.Function]int{},
 	}
-	f.layout = sync.OnceValue(func() *layout { return layoutOf(f.head) })
+	f.layout = sync.OnceValue(func() layout { return layoutOf(f.head) })
 	switch {
 	case f.head == nil:
 	case j.words != nil:
@@ -118,7 +118,7 @@ type file struct {
 	head     *ir.Module
 	triggers []int
 	cause    Place
-	layout   func() *layout
+	layout   func() layout
 
 	units []unit
 	// positions holds the place of each function among the units.
@@ -147,7 +147,7 @@ func (f *file) add(function *ir.Function, mayHaveChanged bool) {
 func (f *file) addAt(offsets []int, mayHaveChanged bool) (definitions []*ir.Variable) {
 	isListed := map[*ir.Variable]bool{}
 	for _, offset := range offsets {
-		function := f.layout().functionAt(offset)
+		function := f.head.FunctionAt(offset)
 		if f.add(function, mayHaveChanged); function != f.head.Main && !function.Constructor {
 			continue
 		}
@@ -177,7 +177,7 @@ func (f *file) addTriggered() {
 // both.
 func (f *file) addHandlers() {
 	statements := f.head.Main.Code().Body.Operands
-	for _, function := range f.layout().functions {
+	for _, function := range f.head.InTextOrder() {
 		if function.Call == nil && function.Keys == nil {
 			continue
 		}
@@ -191,7 +191,7 @@ func (f *file) addHandlers() {
 		first, _ := slices.BinarySearch(f.triggers, start)
 		last, _ := slices.BinarySearch(f.triggers, function.Span.Start)
 		if slices.ContainsFunc(f.triggers[first:max(first, last)], func(offset int) bool {
-			return f.layout().functionAt(offset) == f.head.Main
+			return f.head.FunctionAt(offset) == f.head.Main
 		}) {
 			f.add(function, false)
 		}

@@ -50,6 +50,9 @@ type Solver struct {
 	// tentative holds those that are done but rest on a running one, and so may still grow.
 	tentative []*record
 
+	// observed, if set, gathers what the expressions of entries evaluate to.
+	observed map[source.Span]*value.Value
+
 	// steps counts those of the present piece of work, and earlierSteps all before it.
 	steps, earlierSteps, nextLook, limit int
 	err                                  error

@@ -73,7 +73,8 @@ func flows() []weakness {
 			summary: "Request input is written into a page unescaped",
 			why: "A script in the value runs in the browser of whoever follows the attacker's link, with their " +
 				"session. Text that people type counts too, wherever it comes from: a field such as `user.name` " +
-				"that a function builds into HTML, and text that a script reads from its page." +
+				"that a function builds into HTML, and text that a script reads from its page. In a script that is " +
+				"a note, unless it is a file's name or the function escapes other values." +
 				example(`res.send("<h1>" + req.query.name + "</h1>")`),
 		},
 		{

@@ -128,7 +128,7 @@ func unescapedSeverity(file *source.File, expression string) report.Severity {
 	if isCleanedInScript(file, strings.TrimSpace(expression)) {
 		return 0
 	}
-	expression = strings.ToLower(strings.TrimSpace(expression))
+	expression = fallback().ReplaceAllString(strings.ToLower(strings.TrimSpace(expression)), "")
 	switch {
 	case strings.HasPrefix(expression, `"`), strings.HasPrefix(expression, "'"), expression == "body",
 		model.ContainsAny(expression, "escape", "sanitiz", "sanitis", "purif", "bleach", "tojson", "csrf", "include(",
@@ -169,6 +169,9 @@ func readsRequest(template, expression string) bool {
 	}
 	return false
 }
+
+// fallback matches a filter that gives a constant in place of an empty value, and so says nothing of the value.
+var fallback = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\|\s*default[:(][^|]*`) })
 
 // emphasis matches the few tags that chat services accept. A template with no others is more likely a message
 // than a page.

@@ -185,8 +185,10 @@ func (n inspector) reportSetting(sink Sink, given *value.Arguments) {
 	}
 	for _, place := range places {
 		at := sink
-		at.Node = place
-		n.summary.addFinding(Finding{Sink: &at, Certainty: Likely.lessIf(sink.IsDoubted)})
+		if at.Node = place; place != sink.Node {
+			at.IsDoubted = sink.Row.Doubt.Holds(n.site(place, given))
+		}
+		n.summary.addFinding(Finding{Sink: &at, Certainty: Likely.lessIf(at.IsDoubted)})
 	}
 }
 

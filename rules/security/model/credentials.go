@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,6 +38,21 @@ func credentialRows() []Row {
 		sink(Timing, "0 1", Compared).when(comparesWithOwnKey()).suspects(Trusting).doubt(always()),
 		sink(ClaimedRole, "0", Compared).when(testsClaimedRole()).suspects(Trusting).doubt(always()),
 	}
+}
+
+// constantKey is a setting for the key that a call signs with, in its second argument. If a variable holds the key, it
+// stands on that, so that a key is reported once however often it is used.
+func constantKey(patterns ...string) Row {
+	places := func(s *Site) []*ir.Node {
+		switch key := s.Node.Argument(1); {
+		case key.Is(ir.Text):
+			return []*ir.Node{s.Node}
+		case key.Is(ir.Load) && key.Variable.Value().Is(ir.Text):
+			return []*ir.Node{key.Variable.Value()}
+		}
+		return nil
+	}
+	return setting(ConstantKey, patterns...).when(isPhrase("1")).standsOn(places)
 }
 
 // givenCredential holds if an argument is, or is built from, a value whose name says that it is a credential.
@@ -103,7 +119,9 @@ func comparesWithOwnKey() Condition {
 			if words.Has(name, "getenv") || side.Receiver().LastName() == "environ" {
 				name = side.Argument(0).Constant()
 			}
-			isOwn := name == strings.ToUpper(name) && IsCredential(name) || side.Is(ir.Member) && isKeyField(name)
+			isOwn := name == strings.ToUpper(name) && IsCredential(name) || side.Is(ir.Member) && isKeyField(name) ||
+				IsCredential(name) && words.Has(name+" "+cmp.Or(side.Receiver(), side.At(0)).LastName(),
+					"expected", "config", "cfg", "conf", "opts", "settings")
 			return isOwn && !Mentions(side, "header", "meta", "$_", "req", "body", "param", "form")
 		})
 	})

@@ -19,7 +19,8 @@ import (
 // freeText is a setting that reports each piece of free text in some arguments of a call that takes HTML.
 func freeText(arguments string, condition Condition, patterns ...string) Row {
 	isOpen := fact(arguments, func(f Fact) bool { return f.Present && !f.Input && !f.Fixed })
-	return setting(XSS, patterns...).when(isOpen.spelled(freeTextShape), condition).standsOn(func(s *Site) []*ir.Node {
+	row := setting(XSS, patterns...).when(isOpen.spelled(freeTextShape), condition).doubt(mayBeCleaned())
+	return row.standsOn(func(s *Site) []*ir.Node {
 		search := textSearch{function: s.Function.Top(), seen: map[visit]bool{}}
 		switch {
 		case arguments == "receiver":
@@ -33,19 +34,21 @@ func freeText(arguments string, condition Condition, patterns ...string) Row {
 	})
 }
 
-// escapesFields holds if the function around the site escapes some field by hand. Where none does, the program may
-// well escape all data as it reads it.
-func escapesFields() Condition {
-	return where(func(s *Site) bool {
-		for node := range s.Function.Top().Code().Body.WalkAll() {
-			name := strings.ToLower(node.LastName())
-			isEscape := ContainsAny(name, "specialchars", "htmlentities", "esc_attr") || SanitisesByName(name) == XSS
-			if field := node.Argument(0); isEscape && field.Is(ir.Member, ir.Index) && isData(field.At(0)) {
-				return true
-			}
-		}
-		return false
+// mayBeCleaned holds for free text in a script, since many programs take the tags out before they store it. That is
+// not so for a file's name, nor in a function that escapes other values.
+func mayBeCleaned() Condition {
+	isFileName := where(func(s *Site) bool {
+		return words.Has(s.Node.LastName()+" "+s.Node.At(0).LastName(), "file", "filename", "upload", "attachment")
 	})
+	escapes := inFunction("escapehtml", "htmlescape", "escape_html", "html_escape", "htmlencode", "encodehtml",
+		"\nescape\n", "\nesc\n", "\nesc ")
+	isScript := where(func(s *Site) bool { return s.Function.Module.Language == syntax.JavaScript })
+	return all(isScript, not(isFileName), not(escapes))
+}
+
+// buildsMarkup holds if an argument is text with a tag in it.
+func buildsMarkup(selectors string) Condition {
+	return text(selectors, LooksLikeMarkup).spelled(markupShape)
 }
 
 // textSearch goes back from a piece of HTML to what it is built from.
@@ -72,7 +75,7 @@ func (t *textSearch) in(node *ir.Node, inMarkup bool) {
 	case isPageText(node), t.isFreeField(node, inMarkup):
 		t.found = append(t.found, node)
 	case node.Is(ir.Concat), node.Is(ir.Binary) && (node.Text == "+" || node.Text == ir.Format):
-		t.all(node.Operands, inMarkup || holdsMarkup(node))
+		t.all(outsideTags(node), inMarkup || holdsMarkup(node))
 	case node.Is(ir.Call) && (name == "format" || strings.EqualFold(name, "sprintf")):
 		t.all(node.Arguments(), inMarkup || holdsMarkup(node.Receiver()) || holdsMarkup(node.Argument(0)))
 	case node.Is(ir.Call) && name == "join":
@@ -89,7 +92,12 @@ func (t *textSearch) in(node *ir.Node, inMarkup bool) {
 		t.all(node.Operands[1:], inMarkup)
 	case node.Is(ir.Load) && !t.seen[visit{node.Variable.Root(), inMarkup}]:
 		t.seen[visit{node.Variable.Root(), inMarkup}] = true
-		t.all(t.valuesOf(node), inMarkup)
+		values := t.valuesOf(node)
+		// The order of assignments is not followed, so of several only those count that build on a text.
+		if len(values) > 1 {
+			values = slices.DeleteFunc(values, func(v *ir.Node) bool { return v.Is(ir.Call, ir.Member, ir.Index) })
+		}
+		t.all(values, inMarkup)
 	}
 }
 
@@ -108,6 +116,28 @@ func (t *textSearch) valuesOf(variable *ir.Node) (values []*ir.Node) {
 		}
 	}
 	return values
+}
+
+// outsideTags returns the parts of a built text, but for those in a tag. There, most values are keys and addresses.
+func outsideTags(built *ir.Node) (parts []*ir.Node) {
+	before := ""
+	var add func(part *ir.Node)
+	add = func(part *ir.Node) {
+		switch {
+		case part.Is(ir.Concat), part.Is(ir.Binary) && part.Text == "+":
+			for _, inner := range part.Operands {
+				add(inner)
+			}
+		case part.Is(ir.Text):
+			before += part.Text
+		case !IsInsideTag(before):
+			parts = append(parts, part)
+		}
+	}
+	for _, part := range built.Operands {
+		add(part)
+	}
+	return parts
 }
 
 func holdsMarkup(built *ir.Node) bool {
@@ -165,7 +195,10 @@ func namesFreeText(field string, inMarkup bool) bool {
 		return false
 	}
 	switch split[len(split)-1] {
-	case "name", "username", "nickname", "filename", "fullname", "realname", "email", "subject", "topic", "author":
+	case "name":
+		// Other kinds of name are mostly identifiers, whose characters the program restricts.
+		return len(split) == 1 || words.Has(field, "first", "last", "display", "real", "nick", "file", "original")
+	case "nickname", "filename", "realname", "email", "subject", "topic", "author":
 		return true
 	case "title", "description", "comment", "note", "notes":
 		return inMarkup

@@ -60,7 +60,7 @@ func goSources() []Row {
 		rename("@http", "net/http.Client()", "net/http.DefaultClient"),
 		rename("@signature", "crypto/hmac.New()"),
 		textSource(
-			"@request.{FormValue,PostFormValue,PathValue,FormFile,Cookie,Cookies,Referer,UserAgent}()",
+			"@request.{FormValue,PostFormValue,PathValue,FormFile,Cookie,Cookies,Referer,UserAgent,BasicAuth}()",
 			"@request.{Form,PostForm,MultipartForm}", "@request.URL.Query()"),
 		textSource(
 			"@context.{Query,DefaultQuery,GetQuery,QueryArray,QueryParam,QueryParams,Param,Params}()",
@@ -127,7 +127,7 @@ func goSinks() []Row {
 		sink(Path, "0", "~{fs,afs}.{Create,OpenFile,MkdirAll,WriteFile}").when(uses("archive/")),
 		sink(Path, "2", "net/http.ServeFile").when(not(servesOwnPath)),
 		sink(XSS, "0", "html/template.{HTML,JS,HTMLAttr}").suspects(Noted),
-		freeText("0", isMarkup("0"), "html/template.HTML"),
+		freeText("0", buildsMarkup("0"), "html/template.HTML"),
 		sink(XSS, "0", "@response.{Write,WriteString}").when(sendsPage()).doubt(not(isMarkup("0"))),
 		sink(XSS, "1+", "fmt.{Fprintf,Fprint,Fprintln}", "io.WriteString").
 			when(has("0", "@response"), sendsPage()).doubt(not(isMarkup("1"))),

@@ -74,7 +74,7 @@ func scriptSettings() []Row {
 		setting(Certificate, "*.{rejectUnauthorized,strictSSL}=", "process.env.NODE_TLS_REJECT_UNAUTHORIZED=").
 			when(off("0")).doubt(conditional()),
 		setting(JWT, "jsonwebtoken.decode").when(not(inFile("verify"))).doubt(not(input("0"))),
-		setting(ConstantKey, "jsonwebtoken.sign").when(isWritten(1), isPhrase("1")),
+		constantKey("jsonwebtoken.sign"),
 		setting(ConstantKey, "{express-session,cookie-session}.secret=").when(isWritten(0), isPhrase("0")),
 		setting(JWT, "jsonwebtoken.verify").when(allowsNone()),
 		setting(Cookie, "{*.cookie*,cookie-session,*.setCookie}.secure=").when(off("0")),

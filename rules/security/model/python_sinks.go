@@ -38,6 +38,7 @@ func pythonQueries() []Row {
 		sink(XPath, "0", "*.{find,findall,findtext,iterfind}").when(has("0", "[@")),
 		sink(XPath, "1", "elementpath.{select,iter_select}"),
 		sink(MassAssignment, "spread", "*.objects*.{create,update}", Filled).doubt(always()),
+		sink(MassAssignment, "0", "*.__dict__.update").doubt(always()),
 		sink(MassAssignment, "1", "setattr").doubt(always()),
 	}
 }
@@ -102,15 +103,16 @@ func pythonFiles() []Row {
 		}
 		return false
 	})
-	isUpload := all(has("0", ".files.", ".file ", ".stream", "bytesio"), not(has("0", "name")))
+	// An archive is as often opened from an upload as from a path.
+	isPath := either(text("0", func(text string) bool { return text != Hole }), has("0", "name", "path", ".args"))
 	return []Row{
 		sink(Path, "0 file path",
-			"{open,io.open,codecs.open,aiofiles.open,gzip.open,shelve.open}", "glob.{glob,iglob}",
+			"{open,io.open,codecs.open,aiofiles.open,gzip.open,shelve.open}",
 			"os.{open,remove,unlink,rmdir,removedirs,mkdir,makedirs,listdir,scandir,walk,chmod}", "shutil.rmtree",
 			"flask.send_file", "{fastapi,starlette,aiohttp}*.FileResponse", "sanic*.{file,file_stream}",
-			"cherrypy*.{serve_file,serve_download}", "@path.{glob,rglob}"),
-		sink(Path, "0 file name", "{tarfile.open,zipfile.ZipFile}").when(not(isUpload)),
-		sink(Path, "0", "os.path.{exists,isfile}").doubt(always()),
+			"cherrypy*.{serve_file,serve_download}"),
+		sink(Path, "0 file name", "{tarfile.open,zipfile.ZipFile}").when(isPath),
+		sink(Path, "0", "os.path.{exists,isfile}", "glob.{glob,iglob}", "@path.{glob,rglob}").doubt(always()),
 		sink(Path, "0 1", "shutil.{copy,copy2,copyfile,copytree,move}", "os.{rename,replace,link}"),
 		sink(Path, "0 directory", "flask.send_from_directory", "@request.files*.save"),
 		sink(Path, "receiver",
@@ -144,6 +146,9 @@ func pythonPages() []Row {
 		return routed && (!s.Function.Module.Uses("fastapi", "aiohttp", "litestar") ||
 			slices.ContainsFunc(s.Function.Decorators, func(d *ir.Node) bool { return Mentions(d, "htmlresponse") }))
 	})
+	namesTarget := where(func(s *Site) bool {
+		return s.Function.Name == "get_success_url" || s.Function.Name == "get_redirect_url"
+	})
 	return []Row{
 		sink(XSS, "first", Returned).when(returnsPage, not(collection("first")), not(within("json", "text/plain"))),
 		sink(XSS, "first response", "flask.{make_response,Response}").
@@ -156,7 +161,10 @@ func pythonPages() []Row {
 		sink(XSS, "0", "{markupsafe,flask,jinja2}.Markup", "django.utils.{safestring,html}.{mark_safe,SafeString}").
 			suspects(Noted),
 		sink(XSS, "0", "django.utils.html.format_html"),
-		freeText("0", isMarkup("0"), "django.http*.HttpResponse", "{fastapi,starlette}*.HTMLResponse",
+		freeText("first", all(returnsPage, buildsMarkup("first")), Returned),
+		setting(StackTrace, Returned).when(returnsPage, not(within("jsonify", "response")), tellsOfStack("format_exc")),
+		sink(Redirect, "0", Returned).when(namesTarget),
+		freeText("0", buildsMarkup("0"), "django.http*.HttpResponse", "{fastapi,starlette}*.HTMLResponse",
 			"{markupsafe,flask,jinja2}.Markup", "django.utils.{safestring,html}.mark_safe"),
 		sink(XSS, "0", "~self.{write,finish}").when(extends("Handler"), isPage).doubt(not(isMarkup("0"))),
 		sink(XSS, "0", "~self.wfile.write").doubt(not(isMarkup("0"))),
@@ -168,6 +176,7 @@ func pythonPages() []Row {
 		contentType(types, append(replies, "flask.send_file")...).
 			when(input(types), showsInline()),
 		contentType("0", replyHeaders+".Content-Type=").when(showsInline()),
+		allowedOrigin("1", "*.headers.{add,set}").when(is("0", "access-control-allow-origin"), allowsCredentials()),
 		allowedOrigin("0", "*.Access-Control-Allow-Origin=").when(allowsCredentials()),
 		setting(StackTrace, append(replies, "{flask,quart}.{jsonify,abort}", "django*.JsonResponse",
 			"{fastapi,starlette}*.{HTTPException,JSONResponse}")...).when(tellsOfStack("format_exc")),

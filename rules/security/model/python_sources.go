@@ -84,6 +84,8 @@ func pythonSources() []Row {
 		address, _ := Route(s.Function)
 		return address != "" && !strings.ContainsAny(address, "<{")
 	})
+	isFormField := where(func(s *Site) bool { return s.Node.At(0).At(0).LastName() == "form" }).
+		spelled("wtforms", "flask", "flask_wtf").spelled("validate_on_submit", "validate")
 	opensArchives := uses("zipfile", "tarfile")
 	return []Row{
 		rename(TheRequest,
@@ -112,6 +114,8 @@ func pythonSources() []Row {
 		textSource("cgi.FieldStorage()"),
 		// A form or a serializer has checked each field against its type, which is not read here.
 		textSource("*.{cleaned_data,validated_data}").harmless(Examined | Structure),
+		part(Flows, "wtforms*.{Integer,Float,Decimal,Boolean,Date,DateTime,Select,Radio}Field().data"),
+		textSource("*.data").harmless(Examined).when(isFormField),
 		textSource("~self.kwargs").harmless(URL|Examined).when(extends("View"), uses("django", "rest_framework")),
 		textSource("streamlit.{text_input,text_area,chat_input,query_params}{,()}").harmless(Examined),
 		listedName("os.listdir()").when(either(usesPythonWeb(), uses("http.server")).spelled(markupShape)),

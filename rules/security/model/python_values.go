@@ -98,7 +98,7 @@ func pythonSettings() []Row {
 		setting(Certificate, "ssl._create_unverified_context"),
 		setting(Certificate, "ssl._create_default_https_context=").when(has("0", "unverified")),
 		setting(JWT, "{jwt,jose.jwt}.decode").when(either(off("verify"), off("verify_signature"), allowsNone())),
-		setting(ConstantKey, "{jwt,jose.jwt}.encode").when(isWritten(1), isPhrase("1")),
+		constantKey("{jwt,jose.jwt}.encode"),
 		setting(ConstantKey, "{flask.Flask(),~app}.secret_key=", "*.config*.{SECRET_KEY,JWT_SECRET_KEY}=").
 			when(isWritten(0), isPhrase("0")).doubt(isForDevelopment),
 		setting(ConstantKey, "SECRET_KEY=").when(isAtTop, isWritten(0), isPhrase("0"), inFile("installed_apps")).
@@ -128,6 +128,11 @@ func pythonSettings() []Row {
 		})),
 		setting(CORS, "{CORS_ALLOW_ALL_ORIGINS,CORS_ORIGIN_ALLOW_ALL}=").
 			when(on("0"), inFile("cors_allow_credentials")),
+		// Both engines escape nothing unless they are told to.
+		setting(Escaping, "jinja2.Environment").
+			when(present("loader"), not(present("spread")), inFile(".html"), not(inFile("autoescape"))),
+		setting(Escaping, "mako.lookup.TemplateLookup").
+			when(not(present("default_filters spread")), either(usesPythonWeb(), inFile(".html"))),
 		setting(Escaping, "*.autoescape=").when(is("0", "false", "null")).
 			doubt(not(either(usesPythonWeb(), inFile(".html")))),
 	}

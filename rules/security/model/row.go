@@ -112,7 +112,7 @@ type Row struct {
 	Delimited bool
 	// When must hold for the row to apply. Doubt, if it holds, lowers what the row reports by one level.
 	When, Doubt Condition
-	// Places, if set, picks the code that a Setting reports, in place of the site itself.
+	// Places, if set, picks the code that a Setting reports, in place of the site itself. Doubt is asked of each.
 	Places func(*Site) []*ir.Node
 
 	// These serve the rows of Model.Matches. Requires, if set, must accept the Names of the sources whose flows

@@ -21,7 +21,7 @@ const (
 	// repetitionShape is a group that is repeated, and credentialShape a name that speaks of one.
 	repetitionShape = "<repetition>"
 	credentialShape = "<credential>"
-	// markupShape is a string that starts with a tag.
+	// markupShape is a string that starts with a tag, or the end of a tag that a value is built in after.
 	markupShape = "<markup>"
 	// freeTextShape is a member that may hold what someone typed.
 	freeTextShape = "<free text>"
@@ -57,7 +57,8 @@ func punctuationShape(text string, at int) string {
 		return routeShape
 	case c == ']' && isAssignment(strings.TrimLeft(text[at+1:], " ")) && isKeyedTwice(text, at):
 		return keyedWriteShape
-	case c == '<' && at > 0 && isQuote(text[at-1]) && source.IsNamePart(next):
+	case c == '<' && at > 0 && isQuote(text[at-1]) && source.IsNamePart(next),
+		c == '>' && (next == '$' && text[at+2] == '{' || isQuote(next) && strings.HasPrefix(text[at+2:], " +")):
 		return markupShape
 	case c == '\'' && opensValue(text, at):
 		return clauseShape

@@ -175,6 +175,13 @@ func JoinText(list, separator *Value) *Value {
 
 // Replace returns a text in which something is replaced.
 func Replace(text, old, replacement *Value) *Value {
+	// PHP replaces each text of a list, by the one in the same place of another list or by a single one.
+	if olds := old.Contents().Items; len(olds) > 0 {
+		for i, each := range olds {
+			text = Replace(text, each, cmp.Or(replacement.Field(strconv.Itoa(i)), replacement))
+		}
+		return text
+	}
 	origin := text.Whole()
 	if kinds := removedWith(old, replacement); kinds != 0 {
 		origin = origin.HarmlessFor(kinds)

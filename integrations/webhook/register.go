@@ -34,8 +34,15 @@ func (r Registration) Run(ctx context.Context, group string) error {
 			return r.unregisterEach(ctx, group)
 		}
 	}
-	if err := r.registerEach(ctx, group); err != nil || !r.Each || r.DryRun {
+	allowed, err := r.registerEach(ctx, group)
+	switch {
+	case err != nil || !r.Each:
 		return err
+	case allowed == 0:
+		return fmt.Errorf("no repository of %s is on the allow-list, so no webhook was added or removed", group)
+	case r.DryRun:
+		r.Report(group, "would lose its own webhook, if it has one")
+		return nil
 	}
 	// A token that may not see the group's webhooks has not added one.
 	if err := r.remove(ctx, group, r.Connection.Admin.RemoveGroupWebhook); !forge.Denied(err) {
@@ -44,13 +51,14 @@ func (r Registration) Run(ctx context.Context, group string) error {
 	return nil
 }
 
-func (r Registration) registerEach(ctx context.Context, group string) error {
+// registerEach returns how many of the repositories the policy allows.
+func (r Registration) registerEach(ctx context.Context, group string) (allowed int, _ error) {
 	repos, err := r.Connection.Admin.Repositories(ctx, group)
 	if err != nil {
-		return fmt.Errorf("listing the repositories of %s: %w", group, err)
+		return 0, fmt.Errorf("listing the repositories of %s: %w", group, err)
 	}
 	if len(repos) == 0 {
-		return fmt.Errorf("the token sees no repository in %s", group)
+		return 0, fmt.Errorf("the token sees no repository in %s", group)
 	}
 	failures := 0
 	for _, repo := range repos {
@@ -59,13 +67,15 @@ func (r Registration) registerEach(ctx context.Context, group string) error {
 			outcome = "failed: " + err.Error()
 			failures++
 		}
-		r.Report(repo, outcome)
+		if r.Report(repo, outcome); r.Policy.Allows(repo) {
+			allowed++
+		}
 	}
 	if failures > 0 {
-		return fmt.Errorf("%d of %d repositories failed; adding a webhook takes an administrator's token", failures,
+		return 0, fmt.Errorf("%d of %d repositories failed; adding a webhook takes an administrator's token", failures,
 			len(repos))
 	}
-	return nil
+	return allowed, nil
 }
 
 // registerGroup reports whether the group's webhook is all that is needed.

@@ -60,15 +60,21 @@ func register(r *rig, token, secret string) string {
 	return registerAs(r, token, webhook.Registration{Webhook: forge.Webhook{URL: r.url + "/webhook", Secret: secret}})
 }
 
-func registerAs(r *rig, token string, registration webhook.Registration) (outcomes string) {
+func registerAs(r *rig, token string, registration webhook.Registration) string {
+	outcomes, err := tryToRegister(r, token, registration)
+	r.must(err)
+	return outcomes
+}
+
+func tryToRegister(r *rig, token string, registration webhook.Registration) (outcomes string, _ error) {
 	dialer, err := forge.NewDialer(r.host.Server())
 	r.must(err)
 	connection, err := dialer.Dial("", forge.FixedToken(token))
 	r.must(err)
 	registration.Connection, registration.Policy = connection, r.config.Policy
 	registration.Report = func(repo, outcome string) { outcomes += repo + " " + outcome + "; " }
-	r.must(registration.Run(r.Context(), "team"))
-	return outcomes
+	err = registration.Run(r.Context(), "team")
+	return outcomes, err
 }
 
 func TestRegister(t *testing.T) {
@@ -117,12 +123,27 @@ func switchKindsOfWebhook(r *rig, token string, count func(name string) int) {
 		if group, repo := count("team"), count(forgetest.Repo); group != step.inGroup || repo != step.inRepo {
 			r.Errorf("after step %d the group has %d webhooks, and the repository %d: %s", i, group, repo, said)
 		}
+		if step.registration.Each && step.registration.DryRun && !strings.Contains(said, "would lose its own webhook") {
+			r.Errorf("the dry run does not say what it would remove: %s", said)
+		}
 	}
 }
 
 func TestRegisterLeavesOneKindOfWebhook(t *testing.T) {
 	eachFake(t, func(t *testing.T, fake *forgetest.Fake) {
 		switchKindsOfWebhook(newRig(t, fake, ""), fake.Token(), func(name string) int { return len(fake.Hooks(name)) })
+	})
+}
+
+func TestRegisterKeepsTheGroupsWebhookUnlessOthersReplaceIt(t *testing.T) {
+	eachFake(t, func(t *testing.T, fake *forgetest.Fake) {
+		r := newRig(t, fake, "repositories: [other/*]")
+		ours := forge.Webhook{URL: r.url + "/webhook", Secret: secret}
+		registerAs(r, fake.Token(), webhook.Registration{Webhook: ours})
+		_, err := tryToRegister(r, fake.Token(), webhook.Registration{Webhook: ours, Each: true})
+		if len(fake.Hooks("team")) != 1 || err == nil || !strings.Contains(err.Error(), "on the allow-list") {
+			t.Errorf("the group has %d webhooks, after: %v", len(fake.Hooks("team")), err)
+		}
 	})
 }
 

@@ -27,10 +27,11 @@ type Function struct {
 	Static, Abstract, Constructor bool
 	// Fails says that its last result is an error, which is null on success.
 	Fails bool
-	// Extension says that it is called as a method of its first parameter, though that one's class lacks it.
-	Extension bool
-	// Invoked says that it runs when its object is called like a function.
-	Invoked bool
+	// Extended is set for an extension function: the parameter on whose argument it is called like a method.
+	// That is either the first, or a last one that is named ImplicitObject.
+	Extended *Parameter
+	// Invoked says that it runs when its object is called like a function, and Getter when it is read like a field.
+	Invoked, Getter bool
 	// Lexical says that its object is that of the function around it.
 	Lexical bool
 
@@ -48,6 +49,9 @@ type Function struct {
 	indexCalls sync.Once
 	calls      map[string][]*Node
 }
+
+// ImplicitObject names the parameter of an extension function that is not written among the others.
+const ImplicitObject = "this"
 
 // Code is a function's body.
 type Code struct {
@@ -137,6 +141,8 @@ type Parameter struct {
 	Decorators []*Node
 	// Rest says that it gathers the other positional arguments, and Keywords the other keyword arguments.
 	Rest, Keywords bool
+	// ByReference says that what is assigned to it goes to the caller's variable.
+	ByReference bool
 	// Hinted says that nothing enforces its type when the project's own code calls the function.
 	Hinted bool
 }

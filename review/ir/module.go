@@ -227,6 +227,8 @@ type Class struct {
 	Declarations []*Node
 
 	Interface, Enumeration bool
+	// Converts says that it only gives another type a name and methods, so that calling it keeps the value.
+	Converts bool
 	// Partial says that it only adds methods to a class of its name, which may be defined elsewhere.
 	Partial bool
 	// SharesPrivate says that other files can call its private methods, as with a PHP trait or a partial class in C#.

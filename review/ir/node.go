@@ -38,7 +38,7 @@ const (
 	Slice   // object
 	Element // collection: any one of its values
 	Key     // collection: any one of its keys
-	Result  // call, position, count: one of several results, for the variable that Node.Text names
+	Result  // call, position, count: one of several results; Node.Text may be Outcome
 	Address // place: the callee may write to it
 
 	Call   // callee, arguments...
@@ -75,6 +75,9 @@ const (
 	Continue                         //
 	Leave                            //
 )
+
+// Outcome marks a last result that only tells whether the call has failed.
+const Outcome = "outcome"
 
 // The operators of Binary that are not spelled as in C.
 const (

@@ -22,7 +22,7 @@ func (p *Program) Extensions(language syntax.Language, name string) []*ir.Functi
 				continue
 			}
 			for _, function := range p.Module(file).Functions {
-				if function.Extension && function.Name == name {
+				if function.Extended != nil && function.Name == name {
 					found = append(found, function)
 				}
 			}
@@ -38,7 +38,8 @@ func (p *Program) mayExtend(path, name string) (may bool) {
 		text := file.String()
 		for at := range source.Words(text, name) {
 			_, parameters, _ := strings.Cut(text[at:], "(")
-			may = may || strings.HasPrefix(strings.TrimSpace(parameters), "this ") ||
+			first := parameters[:max(0, strings.IndexAny(parameters, ",{;"))]
+			may = may || source.HasWord(first, "this") ||
 				strings.HasSuffix(text[:at], ".") && followsFun(text[:at])
 		}
 	})

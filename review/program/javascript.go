@@ -1,6 +1,7 @@
 package program
 
 import (
+	"iter"
 	"maps"
 	"path"
 	"regexp"
@@ -80,29 +81,40 @@ var dotsOnly = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(from|require\(|import\()\s*["']\.[./]*(index[.\w]*)?["']`)
 })
 
-// ImportsFromBelow returns the variables by which files in and below its folder import an index file without naming
-// that folder.
-func (p *Program) ImportsFromBelow(index string) (imports []*ir.Variable) {
-	if index == "" {
-		return nil
-	}
-	folder, _ := path.Split(index)
-	for _, file := range p.Files(syntax.JavaScript) {
-		mayImport := false
-		if strings.HasPrefix(file, folder) {
-			p.Tree.Borrow(file, func(text *source.File) { mayImport = dotsOnly().Match(text.Text) })
+// ImportsFromBelow yields the files in and below an index file's folder that may import it without naming that folder,
+// each with every word by which it may use what it imports.
+func (p *Program) ImportsFromBelow(index string) iter.Seq2[string, string] {
+	return func(yield func(file, word string) bool) {
+		if index == "" {
+			return
 		}
-		if !mayImport || p.Module(file) == nil {
-			continue
-		}
-		module := p.Module(file)
-		for _, name := range slices.Sorted(maps.Keys(module.Names)) {
-			if v := module.Names[name]; v.Value().Is(ir.Import) && p.Locate(module, v.Value()) == index {
-				imports = append(imports, v)
+		folder, _ := path.Split(index)
+		for _, file := range p.Files(syntax.JavaScript) {
+			mayImport := false
+			if strings.HasPrefix(file, folder) {
+				p.Tree.Borrow(file, func(text *source.File) { mayImport = dotsOnly().Match(text.Text) })
+			}
+			if !mayImport || p.Module(file) == nil {
+				continue
+			}
+			for _, word := range p.wordsFor(p.Module(file), index) {
+				if !yield(file, word) {
+					return
+				}
 			}
 		}
 	}
-	return imports
+}
+
+// wordsFor lists the variables into which a module imports a file, and the calls by which a function can load it.
+func (p *Program) wordsFor(module *ir.Module, imported string) []string {
+	words := []string{"require", "import"}
+	for _, name := range slices.Sorted(maps.Keys(module.Names)) {
+		if value := module.Names[name].Value(); value.Is(ir.Import) && p.Locate(module, value) == imported {
+			words = append(words, name)
+		}
+	}
+	return words
 }
 
 // Reexported lists the names that a module passes on with `export * from` one of some others.

@@ -11,16 +11,16 @@ func IsNamePart(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c >= 0x80
 }
 
-// Declares reports whether a word is one that opens the declaration of a name. A closing bracket opens a Go method's.
+// Declares reports whether a word is one that opens the declaration of the name right after it.
 func Declares(word string) bool {
 	switch word {
-	case "class", "const", "def", "fun", "func", "function", "interface", "static", "trait", "type", "var", ")":
+	case "class", "const", "def", "func", "function", "interface", "trait", "type", "var":
 		return true
 	}
 	return false
 }
 
-// DeclaresLater reports whether types may stand between such a word and the name, as in `fun <T> List<T>.last(`.
+// DeclaresLater reports whether a word declares a name that may come after some types, as in `fun <T> List<T>.last(`.
 func DeclaresLater(word string) bool { return word == "fun" || word == "static" }
 
 // Words yields each offset at which a text holds a word that is not part of a longer name.

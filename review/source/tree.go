@@ -19,7 +19,8 @@ type Tree interface {
 	// Paths returns all files in order, less those in a work tree that git ignores. Do not change the list.
 	Paths() []string
 	// Mentioning returns those among some of Paths that may hold a name as a whole word. The phrase is the name, or
-	// a word that Declares and the name, as in "def total". It misses no file, and a few of them may lack the phrase.
+	// a word that declares it and the name, as in "def total". That word is one for which Declares or DeclaresLater
+	// holds, or ")" for a Go method. It misses no file, and a few of them may lack the phrase.
 	// Each file is read only for the first phrase.
 	Mentioning(phrase string, among []string) []string
 	// Memo holds what rules have worked out about this tree.

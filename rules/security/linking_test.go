@@ -78,6 +78,25 @@ func TestCallersAreFoundHoweverAFunctionIsDeclared(t *testing.T) {
 				"override fun load(x: String) { FileInputStream(SUBJECT) }\n}\n",
 			"App.kt": "fun serve(@RequestParam a: String, store: Store) {\nstore.load(a)\n}\n",
 		},
+		"a default export that a function loads": {
+			"index.js": "const fs = require('fs')\nmodule.exports = function " + jsBody,
+			"app.js":   "app.get('/', (req, res) => { require('./')(req.query.a) })\n",
+		},
+		"a job": {
+			"app/jobs/read_job.rb": "class ReadJob\ndef perform(x)\nFile.read(SUBJECT)\nend\nend\n",
+			"app/controllers/a_controller.rb": "class AController < ApplicationController\ndef show\n" +
+				"ReadJob.perform_later(params[:a])\nend\nend\n",
+		},
+		"a reference": {
+			"lib.php": "<?php function take($x, &$name) { $name = SUBJECT; }\n",
+			"app.php": "<?php\n$name = '';\ntake($_GET['a'], $name);\nunlink($name);\n",
+		},
+		"a getter": {
+			"lib.py": "class Name:\n    def __init__(self, a):\n        self.a = a\n" +
+				"    @property\n    def text(self):\n        x = self.a\n        return SUBJECT\n",
+			"app.py": "import os\nfrom flask import request\nfrom lib import Name\n" +
+				"def view():\n    os.remove(Name(request.args['a']).text)\n",
+		},
 		"a partial class": {
 			"App.Files.cs": "partial class App { private void Run(string x) { File.Delete(SUBJECT); } }\n",
 			"App.cs":       "partial class App : Controller { void Serve([FromQuery] string a) { Run(a); } }\n",

@@ -222,11 +222,16 @@ func TestANameThatOldCodeAlreadyUsesMayGetItsMeaningLater(t *testing.T) {
 	const tool = "function run(text) { child_process.exec(text) }\n"
 	const start = "import child_process from 'child_process'\nexport const version = 1\n"
 	const view = "from flask import request\n\ndef view():\n    run(request.args['a'])\n"
+	const cleaning = "import {clean} from './tools'\napp.get('/', (req, res) => eval(clean(req.query.a)))\n"
 	python := "import os\n\ndef run(text):\n    os.system(text)\n"
 	for name, change := range map[string][2]madeup.Files{
 		"export":   {{"web/a.js": route, "web/tools.js": start + tool}, {"web/tools.js": start + "export " + tool}},
 		"function": {{"web/a.js": route, "web/tools.js": start}, {"web/tools.js": start + "export " + tool}},
 		"file":     {{"web/a.js": route}, {"web/tools.js": start + "export " + tool}},
+		"result": {
+			{"web/a.js": cleaning, "web/tools.js": start},
+			{"web/tools.js": start + "export function clean(text) { return text }\n"},
+		},
 		"wildcard": {{"a.py": "\n" + view, "tools.py": python}, {"a.py": "from tools import *\n" + view}},
 	} {
 		base, head := change[0], maps.Clone(change[0])

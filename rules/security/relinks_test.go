@@ -2,6 +2,7 @@ package security_test
 
 import (
 	"maps"
+	"strings"
 	"testing"
 
 	"github.com/vetdiff/vetdiff/review/rule/ruletest/madeup"
@@ -73,6 +74,17 @@ func TestAReviewFollowsANameThatChangesItsMeaning(t *testing.T) {
 				"tools.js": script + "export function run(a) { child_process.exec(a) }\n",
 			},
 			"lib.js", "export const a = 1\nexport * from './all'\n",
+		},
+		"new file that exports all names": {
+			madeup.Files{
+				"app.js": route("run", "run"), "tools.js": script + "export function run(a) { child_process.exec(a) }\n",
+			},
+			"lib.js", "export * from './tools'\n",
+		},
+		"deleted override of a call": {
+			with(using("tool", "tool(a)", "class Tool(Bad):\n    def __call__(self, a):\n        pass\ntool = Tool()\n"),
+				"tools.py", strings.ReplaceAll(tools, "run", "__call__")),
+			"lib.py", usesTools + "class Tool(Bad):\n    pass\ntool = Tool()\n",
 		},
 		"method of a made object": {
 			madeup.Files{

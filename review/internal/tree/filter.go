@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"strings"
@@ -65,33 +66,69 @@ func (f nameFilter) mayHold(hash uint64) bool {
 
 func newNameFilter(text []byte) nameFilter {
 	filter := make(nameFilter, elementBytes<<bits.Len(uint(min(len(text)/32, len(text)/128+32))))
-	// declarer is the hash of the word that the next name pairs with. If it reaches on, all on its line do.
-	declarer, reachesOn := uint64(0), false
+	var before declarers
 	for at := 0; at < len(text); {
 		start := at
 		for at < len(text) && source.IsNamePart(text[at]) {
 			at++
 		}
 		if at == start {
-			if at++; text[start] != ')' {
-				if reachesOn = reachesOn && text[start] != '\n'; !reachesOn && !isGap(text[start]) {
-					declarer = 0
-				}
-				continue
-			}
+			at++
+			before.passSign(text[start])
+			continue
 		}
 		hash := hashWord(text[start:at])
-		if filter.add(hash); declarer != 0 {
-			filter.add(hashPair(declarer, hash))
+		filter.add(hash)
+		for _, declarer := range [...]uint64{before.adjacent, before.distant} {
+			if declarer != 0 {
+				filter.add(hashPair(declarer, hash))
+			}
 		}
-		if word := text[start:at]; source.Declares(string(word)) {
-			declarer, reachesOn = hash, source.DeclaresLater(string(word))
-		} else if !reachesOn {
-			declarer = 0
+		if before.passWord(text[start:at], hash); before.adjacent != 0 && opensGroup(text[start:at], text[at:]) {
+			before.group = hash
 		}
 	}
 	return filter
 }
 
-// isGap reports whether a byte may stand between the words of a pair, as in "function &find".
-func isGap(c byte) bool { return c == ' ' || c == '\t' || c == '&' }
+// declarers holds the hashes of the words that may declare the next name of a text. Each is 0 if there is none.
+type declarers struct {
+	// adjacent stands just before the name, and distant anywhere earlier in the same header.
+	adjacent, distant uint64
+	// group has opened a bracket in which it declares the first name of each line, as Go's `var (` does.
+	group uint64
+	// atLineStart says that nothing has come since a line break.
+	atLineStart bool
+}
+
+func (d *declarers) passWord(word []byte, hash uint64) {
+	if d.adjacent, d.atLineStart = 0, false; source.DeclaresLater(string(word)) {
+		d.distant = hash
+	} else if source.Declares(string(word)) {
+		d.adjacent = hash
+	}
+}
+
+func (d *declarers) passSign(sign byte) {
+	switch sign {
+	case ' ', '\t', '&': // as in "function &find"
+	case '\n':
+		d.adjacent = d.group
+	case '(':
+		d.adjacent = 0
+	case ')':
+		if d.adjacent = hashWord(")"); d.atLineStart {
+			d.group = 0
+		}
+	case '{', ';', '=':
+		d.adjacent, d.distant = 0, 0
+	default:
+		d.adjacent = 0
+	}
+	d.atLineStart = sign == '\n'
+}
+
+// opensGroup is false for a function without a name, whose bracket holds its parameters.
+func opensGroup(declarer, rest []byte) bool {
+	return !bytes.HasPrefix(declarer, []byte("func")) && bytes.HasPrefix(bytes.TrimLeft(rest, " \t"), []byte("("))
+}

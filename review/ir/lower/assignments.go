@@ -22,8 +22,11 @@ func (b *builder) assignment(node *ast.Node) *ir.Node {
 		keep, results := b.temporary(node, values[0])
 		steps, values = append(steps, keep), nil
 		for i, target := range targets {
-			values = append(values, b.labelled(ir.Result, node, target.Name(),
-				results(), b.number(node, i), b.number(node, len(targets))))
+			result := b.node(ir.Result, node, results(), b.number(node, i), b.number(node, len(targets)))
+			if i == len(targets)-1 && b.isOutcome(target) {
+				result.Text = ir.Outcome
+			}
+			values = append(values, result)
 		}
 	}
 	for i, target := range targets {

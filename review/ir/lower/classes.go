@@ -141,7 +141,9 @@ func (b *builder) fields(class *ir.Class, definition *ast.Node) (steps []*ir.Nod
 			class.Components = append(class.Components, field.Name)
 		}
 		if written != nil {
+			b.isInField = true
 			value := b.lower(written)
+			b.isInField = false
 			define(field, value)
 			steps = append(steps, b.node(ir.Assign, definition, b.labelled(ir.Name, target, field.Name), value))
 		}

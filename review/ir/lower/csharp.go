@@ -9,11 +9,19 @@ func csharp() *dialect {
 	return &dialect{
 		implicitSelf: true, operators: map[string]string{"/": ir.Quotient},
 		special: csharpSpecial, signature: csharpSignature,
+		byReference: func(parameter *ast.Node) bool {
+			modifier := parameter.ChildOfType("modifier").Text()
+			return modifier == "out" || modifier == "ref"
+		},
 	}
 }
 
 func csharpSignature(_ *builder, f *ir.Function, node *ast.Node) {
-	f.Extension = f.Static && node.Child(ast.AsParameter).ChildOfType("modifier").Text() == "this"
+	for modifier := range node.Child(ast.AsParameter).Children() {
+		if modifier.Text() == "this" {
+			f.Extended = f.Parameters[0]
+		}
+	}
 }
 
 func csharpSpecial(b *builder, node *ast.Node) *ir.Node {

@@ -130,6 +130,7 @@ func (b *builder) parameter(node *ast.Node) {
 		Type: b.typeOf(node.Child(ast.AsType)), Decorators: b.decorators(node),
 		Keywords: strings.HasPrefix(written, "**"),
 	}
+	p.ByReference = b.byReference != nil && b.byReference(node)
 	p.Rest = !p.Keywords && (target.Is(ast.Spread) || node.HasModifier("...") ||
 		node.Type() == "variadic_parameter" || node.Type() == "splat_parameter")
 	for target.Is(ast.Spread, ast.Define, ast.Assign) {
@@ -158,6 +159,13 @@ func (b *builder) parameter(node *ast.Node) {
 		field := b.labelled(ir.Member, node, strings.TrimPrefix(p.Name, "$"), b.node(ir.Self, node))
 		b.prologue = append(b.prologue, b.assign(node, field, b.load(target, p.Variable)))
 	}
+}
+
+// implicitParameter makes a parameter that is not written among the others.
+func (b *builder) implicitParameter(name string, at *ast.Node, declared *ir.Type) *ir.Parameter {
+	p := &ir.Parameter{Name: name, Span: b.spanOf(at), Variable: b.own(name, at), Type: declared}
+	p.Variable.Parameter, p.Variable.Type, p.Variable.Writes = p, declared, 1
+	return p
 }
 
 // takeSelf makes the first parameter the name of the method's object.

@@ -34,6 +34,11 @@ func goSpecial(b *builder, node *ast.Node) *ir.Node {
 			made.Type = b.typeOf(node.Child(ast.AsArgument))
 			return made
 		}
+	case ast.Cast:
+		// The grammar takes `load[T](path)` for a conversion.
+		if generic := node.Child(ast.AsType); generic.Type() == "generic_type" && node.First == generic {
+			return b.node(ir.Call, node, b.value(generic.First), b.value(node.Child(ast.AsValue)))
+		}
 	case ast.Pair:
 		// The key of a map's entry is an expression, though it looks like the name of a field.
 		if key := node.Child(ast.AsKey); key.Is(ast.Word) && node.Parent.Child(ast.AsType).Type() == "map_type" {
@@ -81,6 +86,7 @@ func namedResults(b *builder, node *ast.Node) *ir.Node {
 func goType(b *builder, node *ast.Node) *ir.Node {
 	class, body := b.newClass(node, node.Name()), node.Child(ast.AsBody)
 	class.Interface = body.Type() == "interface_type"
+	class.Converts = !class.Interface && body.Type() != "struct_type"
 	fields := body.ChildOfType("field_declaration_list")
 	for field := range fields.Children() {
 		if embedded := syntax.TypeName(field.Child(ast.AsType)); field.Child(ast.AsTarget) == nil && embedded != nil {

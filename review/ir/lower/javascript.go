@@ -22,6 +22,8 @@ func javascriptSpecial(b *builder, node *ast.Node) *ir.Node {
 	switch node.Kind {
 	case ast.Call:
 		return javascriptCall(b, node)
+	case ast.New:
+		return promise(b, node)
 	case ast.Map:
 		return javascriptObject(b, node)
 	case ast.Binary:
@@ -51,7 +53,11 @@ func javascriptCall(b *builder, node *ast.Node) *ir.Node {
 		constructor := b.labelled(ir.Member, callee, ir.Constructor, b.node(ir.Super, callee))
 		return b.node(ir.Call, node, b.all([]*ir.Node{constructor}, node, ast.AsArgument)...)
 	}
-	return b.loaded(node)
+	if target := node.Argument(0); callee.Name() == "apply" && node.Argument(1) != nil && node.Argument(2) == nil &&
+		callee.Is(ast.Member) && (target.Is(ast.Null) || target.Text() == "this" || target.Text() == "undefined") {
+		return b.node(ir.Call, node, b.value(node.Receiver()), b.node(ir.Spread, node, b.value(node.Argument(1))))
+	}
+	return cmp.Or(settlement(b, node), b.loaded(node))
 }
 
 // javascriptObject gives shorthand properties and methods their keys.
@@ -104,6 +110,9 @@ func javascriptOther(b *builder, node *ast.Node) *ir.Node {
 
 func javascriptSignature(_ *builder, f *ir.Function, node *ast.Node) {
 	f.Lexical = f.Class == nil && node.Type() == "arrow_function"
+	if name := node.Child(ast.AsName); f.Class != nil && name != nil {
+		f.Getter = strings.HasSuffix(node.Source.Text[node.Start:name.Start], "get ")
+	}
 	f.Private = f.Private || strings.HasPrefix(f.Name, "#")
 	f.Public = f.Class != nil && !f.Private && !strings.HasPrefix(f.Name, "_")
 }

@@ -35,7 +35,9 @@ func javaSpecial(b *builder, node *ast.Node) *ir.Node {
 		call.Operands[0] = b.labelled(ir.Member, node, ir.Constructor, call.At(0))
 		return call
 	case "enum_constant":
-		return b.node(ir.Discard, node)
+		return b.node(ir.Discard, node, b.each(slices.DeleteFunc(parts(node), func(argument *ast.Node) bool {
+			return !argument.Is(ast.Binary, ast.Call, ast.New)
+		}))...)
 	}
 	return nil
 }
@@ -104,21 +106,15 @@ func kotlinSignature(b *builder, f *ir.Function, node *ast.Node) {
 	// In `fun String.shout(): Text` the first type is that of the receiver.
 	name, receiver := node.Child(ast.AsName), node.ChildOfType("user_type")
 	if name != nil && receiver != nil && receiver.End <= name.Start {
-		f.Extension, f.Result = true, nil
+		f.Result = nil
 		for written := range node.All(ast.AsType) {
 			if written != receiver {
 				f.Result = b.typeOf(written)
 			}
 		}
-		f.Parameters = slices.Insert(f.Parameters, 0, b.implicitParameter("this", receiver, b.typeOf(receiver)))
+		f.Extended = b.implicitParameter(ir.ImplicitObject, receiver, b.typeOf(receiver))
+		f.Parameters = append(f.Parameters, f.Extended)
 	}
-}
-
-// implicitParameter makes a parameter that is not written among the others.
-func (b *builder) implicitParameter(name string, at *ast.Node, declared *ir.Type) *ir.Parameter {
-	p := &ir.Parameter{Name: name, Span: b.spanOf(at), Variable: b.own(name, at), Type: declared}
-	p.Variable.Parameter, p.Variable.Type, p.Variable.Writes = p, declared, 1
-	return p
 }
 
 // kotlinMember puts the members of a companion object into its class.

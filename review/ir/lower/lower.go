@@ -39,6 +39,8 @@ type dialect struct {
 
 	// special lowers the language's own constructs. It returns nil for all others.
 	special func(*builder, *ast.Node) *ir.Node
+	// byReference tells the parameters through which a function can assign to its caller's variable.
+	byReference func(parameter *ast.Node) bool
 	// signature completes a function once its parameters are known, and before its body is lowered.
 	signature func(*builder, *ir.Function, *ast.Node)
 	// member reads a member of a class that is neither a method nor a plain field. It reports whether it did.
@@ -82,6 +84,8 @@ type file struct {
 	blockScoped map[*syntax.Binding]*ir.Variable
 	// builders holds those of the functions that are being lowered, by their nodes.
 	builders map[*ast.Node]*builder
+	// outcomes holds what the promises that are being lowered come to, by the parameter that settles each.
+	outcomes map[*ast.Node]*ir.Variable
 	nodes    []ir.Node
 
 	ctx context.Context
@@ -111,6 +115,7 @@ func newFile(ctx context.Context, module *ir.Module, code *syntax.File) *file {
 	return &file{
 		dialect: dialectOf(module.Language), module: module, code: code, ctx: ctx,
 		blockScoped: map[*syntax.Binding]*ir.Variable{}, builders: map[*ast.Node]*builder{},
+		outcomes: map[*ast.Node]*ir.Variable{},
 	}
 }
 

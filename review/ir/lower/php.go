@@ -13,6 +13,10 @@ func php() *dialect {
 		self: []string{"$this", "self", "static"}, super: []string{"parent"}, constructor: "__construct",
 		invoked: "__invoke", promotes: true,
 		operators: map[string]string{"+": ir.Sum}, special: phpSpecial, signature: phpSignature, member: phpMember,
+		byReference: func(parameter *ast.Node) bool {
+			beforeName, _, _ := strings.Cut(parameter.Text(), "$")
+			return strings.HasSuffix(strings.TrimSpace(beforeName), "&")
+		},
 	}
 }
 
@@ -34,8 +38,24 @@ func phpSpecial(b *builder, node *ast.Node) *ir.Node {
 		call := b.call(node)
 		call.At(0).Text = ir.Constructor
 		return call
+	case node.Kind == ast.Call && node.Name() == "call_user_func":
+		if callee := callable(b, node.Argument(0)); callee != nil {
+			return b.node(ir.Call, node, append([]*ir.Node{callee}, b.all(nil, node, ast.AsArgument)[1:]...)...)
+		}
 	case node.Kind == ast.Call && b.function.Parent == nil:
 		recordInclude(b, node)
+	}
+	return nil
+}
+
+// callable lowers a function that is named by a string, or by a list of an object and a string. It may return nil.
+func callable(b *builder, written *ast.Node) *ir.Node {
+	if name, isConstant := written.StringValue(); isConstant && name != "" && !strings.Contains(name, ":") {
+		return b.name(written, name)
+	}
+	if name, isConstant := part(written, 1).StringValue(); isConstant && len(parts(written)) == 2 &&
+		written.Is(ast.List, ast.Map) && part(written, 0).Is(ast.Identifier) {
+		return b.labelled(ir.Member, written, name, b.value(part(written, 0)))
 	}
 	return nil
 }

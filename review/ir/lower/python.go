@@ -37,7 +37,10 @@ func pythonSpecial(b *builder, node *ast.Node) *ir.Node {
 }
 
 func pythonSignature(b *builder, f *ir.Function, _ *ast.Node) {
-	f.Static = slices.ContainsFunc(f.Decorators, func(d *ir.Node) bool { return d.LastName() == "staticmethod" })
+	isDecorated := func(names ...string) bool {
+		return slices.ContainsFunc(f.Decorators, func(d *ir.Node) bool { return slices.Contains(names, d.LastName()) })
+	}
+	f.Static, f.Getter = isDecorated("staticmethod"), isDecorated("property", "cached_property")
 	if f.Class != nil && !f.Static {
 		b.takeSelf()
 	}
@@ -46,5 +49,5 @@ func pythonSignature(b *builder, f *ir.Function, _ *ast.Node) {
 	}
 	isHidden := strings.HasPrefix(f.Name, "_") && !strings.HasSuffix(f.Name, "__")
 	f.Public = f.IsTop() && f.Name != "" && !isHidden && (f.Class == nil || !strings.HasPrefix(f.Class.Name, "_"))
-	f.Abstract = slices.ContainsFunc(f.Decorators, func(d *ir.Node) bool { return d.LastName() == "abstractmethod" })
+	f.Abstract = isDecorated("abstractmethod")
 }

@@ -135,10 +135,7 @@ func heredoc(b *builder, marker *ast.Node) *ir.Node {
 
 func rubySignature(b *builder, f *ir.Function, node *ast.Node) {
 	if f.Name != "" && source.HasWord(node.Text(), "yield") {
-		block := &ir.Parameter{Name: blockName, Span: b.spanOf(node.Child(ast.AsName)),
-			Variable: b.own(blockName, node)}
-		block.Variable.Parameter, block.Variable.Writes = block, 1
-		f.Parameters = append(f.Parameters, block)
+		f.Parameters = append(f.Parameters, b.implicitParameter(blockName, node.Child(ast.AsName), nil))
 	}
 	f.Static = node.Type() == "singleton_method"
 	f.Public = f.Name != "" && f.IsTop()
@@ -164,6 +161,11 @@ func rubyMember(b *builder, class *ir.Class, member *ast.Node) bool {
 		}
 	case name == "include" || name == "extend" || name == "prepend":
 		class.Bases = b.all(class.Bases, member, ast.AsArgument)
+	case name == "scope" && member.Argument(1).Is(ast.Function):
+		// Active Record makes a method of the class from the lambda.
+		method := b.newFunction(member.Argument(1), class)
+		method.Name, method.Static = strings.TrimPrefix(member.Argument(0).Text(), ":"), true
+		addMethod(class, method)
 	case name == "attr_reader" || name == "attr_accessor":
 		for attribute := range member.All(ast.AsArgument) {
 			addMethod(class, attributeReader(b, class, attribute))

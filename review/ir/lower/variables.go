@@ -3,6 +3,7 @@ package lower
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/syntax/ast"
@@ -27,8 +28,12 @@ type builder struct {
 	definesFields bool
 	// class is the class whose body is being lowered, if any.
 	class *ir.Class
+	// isInField says that the initial value of one of its fields is being lowered.
+	isInField bool
 	// breakOp is what a break statement means here.
 	breakOp ir.Op
+	// tested holds the names that the function treats as errors or flags, once that has been asked.
+	tested map[string]bool
 	// resultNames holds the names of the results, if the function gives them any.
 	resultNames []string
 	// prologue holds the statements that take the parameters apart.
@@ -81,6 +86,10 @@ func (b *builder) lookup(at *ast.Node, name string) *ir.Variable {
 	case binding == nil:
 		return b.lookupUndeclared(name)
 	case binding.Scope.Is(ast.Class):
+		// A field's initial value has no object to take another field from, so it reads that one's definition.
+		if b.isInField && b.class != nil {
+			return b.class.Fields[name]
+		}
 		return nil
 	}
 	if owner := b.builders[binding.Scope]; owner != nil {
@@ -122,7 +131,8 @@ func (b *builder) load(at *ast.Node, v *ir.Variable) *ir.Node {
 // name lowers an identifier.
 func (b *builder) name(at *ast.Node, name string) *ir.Node {
 	switch {
-	case name == "this" && b.isInExtension():
+	case b.namesExtended(name):
+		name = ir.ImplicitObject
 	case slices.Contains(b.self, name), b.isSelf(name):
 		return b.node(ir.Self, at)
 	case slices.Contains(b.super, name):
@@ -134,13 +144,14 @@ func (b *builder) name(at *ast.Node, name string) *ir.Node {
 	return b.labelled(ir.Name, at, ast.Dotted(name))
 }
 
-// isInExtension reports whether the nearest named function around has its object as a parameter.
-func (b *builder) isInExtension() bool {
+// namesExtended reports whether a name stands for the object of the extension function around it.
+func (b *builder) namesExtended(name string) bool {
+	label, isThis := strings.CutPrefix(name, ir.ImplicitObject)
 	function := b.function
-	for function.Name == "" && function.Parent != nil {
+	for isThis && function.Name == "" && function.Parent != nil {
 		function = function.Parent
 	}
-	return function.Extension
+	return isThis && function.Extended != nil && (label == "" || label == "@"+function.Name)
 }
 
 func (b *builder) isSelf(name string) bool {

@@ -58,16 +58,12 @@ func GoFilesDeclaring(tree source.Tree, dir, receiver, name string) []string {
 		return !declared[wanted]
 	}
 	return source.Remember(tree.Memo(), declaringKey{dir, wanted}, func() []string {
-		mentioning := tree.Mentioning(name, packageFiles(tree, dir))
+		keywords := []string{"func", "type", "var", "const"}
 		if receiver != "" {
-			return slices.DeleteFunc(tree.Mentioning(") "+name, mentioning), lacks)
+			keywords = []string{")"}
 		}
-		// Most files that have the name only use it. They are read only if it may be declared in a group.
-		files := source.MentioningAfter(tree, name, mentioning, "func", "type", "var", "const")
-		if files = slices.DeleteFunc(files, lacks); len(files) > 0 {
-			return files
-		}
-		return slices.DeleteFunc(mentioning, lacks)
+		mentioning := tree.Mentioning(name, packageFiles(tree, dir))
+		return slices.DeleteFunc(source.MentioningAfter(tree, name, mentioning, keywords...), lacks)
 	})
 }
 

@@ -18,10 +18,18 @@ func settingsIn(file *source.File) *data.Node {
 	return root
 }
 
-// JavaScript finds a module by a relative path, a tsconfig alias or the name of a workspace package.
+// JavaScript finds a module by a relative path, an alias in tsconfig.json or package.json, or the name of a
+// workspace package.
 func JavaScript(tree source.Tree, from, specifier string) string {
 	if strings.HasPrefix(specifier, ".") {
 		return script(tree, path.Join(path.Dir(from), specifier))
+	}
+	if strings.HasPrefix(specifier, "#") {
+		if manifest := Nearest(tree, from, "package.json"); manifest != nil {
+			if found := mapped(tree, settingsIn(manifest).At("imports"), path.Dir(manifest.Path), specifier); found != "" {
+				return found
+			}
+		}
 	}
 	var read []string
 	config := Nearest(tree, from, "tsconfig.json", "jsconfig.json")
@@ -57,22 +65,28 @@ func script(tree source.Tree, base string) string {
 func aliased(tree source.Tree, config *source.File, specifier string) string {
 	options := settingsIn(config).At("compilerOptions")
 	root := path.Join(path.Dir(config.Path), options.Text("baseUrl"))
-	for _, alias := range options.At("paths").Entries() {
-		prefix, _, open := strings.Cut(alias.Key, "*")
+	if found := mapped(tree, options.At("paths"), root, specifier); found != "" || options.At("baseUrl") == nil {
+		return found
+	}
+	return script(tree, path.Join(root, specifier))
+}
+
+// mapped looks a module up in a table of aliases such as {"@/*": "src/*"}, whose paths start at a folder.
+func mapped(tree source.Tree, aliases *data.Node, root, specifier string) string {
+	for _, alias := range aliases.Entries() {
+		prefix, suffix, open := strings.Cut(alias.Key, "*")
 		rest, found := strings.CutPrefix(specifier, prefix)
 		if !found || !open && rest != "" {
 			continue
 		}
 		for _, target := range alias.Texts() {
-			if file := script(tree, path.Join(root, strings.Replace(target, "*", rest, 1))); file != "" {
+			target = strings.Replace(target, "*", strings.TrimSuffix(rest, suffix), 1)
+			if file := script(tree, path.Join(root, target)); file != "" {
 				return file
 			}
 		}
 	}
-	if options.At("baseUrl") == nil {
-		return ""
-	}
-	return script(tree, path.Join(root, specifier))
+	return ""
 }
 
 // packageNamed returns the manifest of one of the tree's own packages, or nil. Only those that spell the name are read.

@@ -23,7 +23,7 @@ type Target struct {
 
 // NewTarget indexes a file, given with its syntax.
 func NewTarget(file *source.File, code *syntax.File) *Target {
-	t := &Target{code: code, constants: flow.ConstantsOf(file), byKind: map[ast.Kind][]*ast.Node{}}
+	t := &Target{code: code, constants: flow.ConstantsOf(file, code), byKind: map[ast.Kind][]*ast.Node{}}
 	for node := range code.Root.Walk() {
 		t.byKind[node.Kind] = append(t.byKind[node.Kind], node)
 	}

@@ -46,7 +46,7 @@ type search struct {
 	// isScanning says that all code is searched, or all in some languages, so that every source is among the files.
 	isScanning bool
 	memo       source.Memo
-	// paired holds what the functions of lowered files were at the base. It is let go with them.
+	// paired holds what is known of the functions of lowered files and their old versions. It is let go with them.
 	paired *source.Memo
 
 	mu         sync.Mutex
@@ -55,7 +55,7 @@ type search struct {
 	asked      map[name]bool
 	// found holds the units that have findings. A review keeps only the places of the others, so that they can be freed.
 	found []analysed
-	quiet []Place
+	quiet map[Place]bool
 }
 
 // job is the work on one file: its own first functions, or else those that use some names.
@@ -75,7 +75,8 @@ type analysed struct {
 func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Result {
 	s := &search{
 		pass: pass, model: known, head: newSide(ctx, pass.Head, known, pass.Fail), oldPaths: map[string]string{},
-		visited: map[Place]bool{}, spreadFrom: map[Place]bool{}, asked: map[name]bool{}, paired: &source.Memo{},
+		visited: map[Place]bool{}, spreadFrom: map[Place]bool{}, asked: map[name]bool{},
+		quiet: map[Place]bool{}, paired: &source.Memo{},
 	}
 	var jobs []job
 	for _, file := range pass.Files {
@@ -114,7 +115,7 @@ func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Res
 func (s *search) walk(ctx context.Context, jobs []job) {
 	for len(jobs) > 0 && ctx.Err() == nil {
 		wanted := map[name]Place{}
-		for some := range slices.Chunk(jobs, itemsBetweenLooks) {
+		for some := range slices.Chunk(jobs, filesBetweenLooks) {
 			s.round(some, wanted)
 			s.forgetIfLarge()
 		}
@@ -180,7 +181,7 @@ func (s *search) visit(w *worker, u unit) {
 	if len(summary.Findings) > 0 {
 		s.found = append(s.found, analysed{u, summary.Findings})
 	} else if s.base != nil {
-		s.quiet = append(s.quiet, u.place())
+		s.quiet[u.place()] = true
 	}
 }
 

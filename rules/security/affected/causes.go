@@ -43,7 +43,7 @@ type editedKey syntax.Language
 
 // editedBeside lists the edited functions that a module could call.
 func (s *search) editedBeside(caller *ir.Module) []*ir.Function {
-	return source.Remember(&s.memo, editedKey(caller.Language), func() (edited []*ir.Function) {
+	return source.Remember(s.paired, editedKey(caller.Language), func() (edited []*ir.Function) {
 		for _, file := range s.pass.Files {
 			if !program.Related(syntax.Detect(file.Path, nil).Family(), caller.Language) || isTest(file.Path) {
 				continue

@@ -5,8 +5,8 @@ import "github.com/vetdiff/vetdiff/review/source"
 // A search lets go of what it has worked out once that takes some two hundred megabytes. Whatever is needed again is
 // worked out again, and comes out the same.
 const (
-	// itemsBetweenLooks is how many files or functions are analysed before the next look at the size.
-	itemsBetweenLooks = 200
+	// filesBetweenLooks is how many files are analysed before the next look at the size.
+	filesBetweenLooks = 200
 	// mostSource bounds the bytes of the files that are lowered, and mostSteps the work behind one solver's summaries.
 	mostSource = 4 << 20
 	mostSteps  = 2_000_000

@@ -2,7 +2,6 @@ package affected
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
@@ -22,13 +21,6 @@ func placeOf(function *ir.Function) Place {
 		return Place{Path: function.Module.Path}
 	}
 	return Place{function.Module.Path, function.Span}
-}
-
-// function returns the function that a place was made for, even if its module has been lowered again since.
-func (p Place) function(module *ir.Module) *ir.Function {
-	return module.Functions[slices.IndexFunc(module.Functions, func(each *ir.Function) bool {
-		return placeOf(each) == p
-	})]
 }
 
 func (p Place) compare(other Place) int {

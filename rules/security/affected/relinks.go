@@ -45,14 +45,7 @@ func (s *search) relinked(now, before *ir.Module, cause Place) (spreads []spread
 			}
 		}
 	}
-	added := slices.DeleteFunc(slices.Clone(now.Reexports), func(module string) bool {
-		return slices.Contains(before.Reexports, module)
-	})
-	for _, word := range s.head.program.Reexported(now, added) {
-		if s.usedAtBase(s.head.program.Mentioning(now.Language, word), word, now, nil) {
-			add(name{word: word, language: now.Language})
-		}
-	}
+	add(s.reexported(now, before.Reexports)...)
 	// There is no telling which names a wildcard brought.
 	isDropped := func(module string) bool {
 		return !slices.Contains(slices.Concat(now.Wildcards, now.Reexports), module)
@@ -61,6 +54,17 @@ func (s *search) relinked(now, before *ir.Module, cause Place) (spreads []spread
 		s.allowance(now.Language).isSpent.Store(true)
 	}
 	return spreads
+}
+
+// reexported returns the names that a module passes on from others than before, if old code already asks it for them.
+func (s *search) reexported(now *ir.Module, before []string) (names []name) {
+	added := slices.DeleteFunc(slices.Clone(now.Reexports), func(other string) bool { return slices.Contains(before, other) })
+	for _, word := range s.head.program.Reexported(now, added) {
+		if s.usedAtBase(s.head.program.Mentioning(now.Language, word), word, now, nil) {
+			names = append(names, name{word: word, language: now.Language})
+		}
+	}
+	return names
 }
 
 // ofDeletedFiles returns the names that the files which the change deletes have taken with them.

@@ -1,6 +1,7 @@
 package affected
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -51,16 +52,23 @@ func (s *search) result() Result {
 // Only a flow of input can have been found in a function without a trigger, or in a file that has not changed.
 func (s *search) otherOrigins(isFlow bool) func(yield func([]*ir.Function) bool) {
 	lost := func(file *rule.Changed) []*ir.Function { return s.lost(*file, isFlow) }
-	functionAt := func(place *Place) *ir.Function { return place.function(s.head.program.Module(place.Path)) }
+	quietIn := func(path *string) []*ir.Function {
+		return slices.DeleteFunc(slices.Clone(s.head.program.Module(*path).Functions), func(each *ir.Function) bool {
+			return !s.quiet[placeOf(each)]
+		})
+	}
 	return func(yield func([]*ir.Function) bool) {
-		for files := range slices.Chunk(s.pass.Files, itemsBetweenLooks) {
+		for files := range slices.Chunk(s.pass.Files, filesBetweenLooks) {
 			if s.forgetIfLarge(); !yield(slices.Concat(iter.Map(files, lost)...)) {
 				return
 			}
 		}
-		slices.SortFunc(s.quiet, Place.compare)
-		for places := range slices.Chunk(s.quiet, itemsBetweenLooks) {
-			if s.forgetIfLarge(); !isFlow || !yield(s.counterparts(iter.Map(places, functionAt))) {
+		paths := map[string]bool{}
+		for place := range s.quiet {
+			paths[place.Path] = true
+		}
+		for some := range slices.Chunk(slices.Sorted(maps.Keys(paths)), filesBetweenLooks) {
+			if s.forgetIfLarge(); !isFlow || !yield(s.counterparts(slices.Concat(iter.Map(some, quietIn)...))) {
 				return
 			}
 		}

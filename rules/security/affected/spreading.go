@@ -30,9 +30,6 @@ func (s *search) spreading(w *worker, u unit) (spreads []spread) {
 			!s.spreads(w, each) {
 			continue
 		}
-		if function.Invoked && s.base != nil {
-			s.allowance(function.Module.Language).isSpent.Store(true) // its callers need not spell any name
-		}
 		for _, used := range s.namesOfFunction(function) {
 			spreads = append(spreads, spread{used, u.cause})
 		}
@@ -47,8 +44,12 @@ func wordOf(function *ir.Function) string {
 	return function.Name
 }
 
-// namesOfFunction returns the names by which other code calls a function.
+// namesOfFunction returns the names by which other code calls a function. If its callers need not spell any, it sees to
+// it that the language is scanned.
 func (s *search) namesOfFunction(function *ir.Function) []name {
+	if function.Invoked && !s.isScanning {
+		s.allowance(function.Module.Language).isSpent.Store(true)
+	}
 	names := namesOf(function.Module, wordOf(function), function.Private)
 	switch {
 	case len(names) == 0 || function.Class == nil || names[0].within != "":
@@ -56,7 +57,9 @@ func (s *search) namesOfFunction(function *ir.Function) []name {
 		for _, heir := range s.head.program.Heirs(function.Class)[1:] {
 			names = append(names, name{word: heir, language: function.Module.Language})
 		}
-	case s.isScanning && !function.Constructor && !function.Extension && !model.IsParticular(function.Name):
+	case model.MayRunAsJob(function) && !s.isScanning:
+		names = append(names, namesOf(function.Module, function.Class.Name, false)...)
+	case s.isScanning && !function.Constructor && function.Extended == nil && !model.IsParticular(function.Name):
 		names[0].beside = ownersOf(s.head.program, function.Module, function.Class)
 	}
 	return names
@@ -126,7 +129,9 @@ func (s *search) grew(w *worker, u versions) bool {
 		return false
 	}
 	if u.base == nil {
-		return s.effects(w.head(), u.head).ReachSinkIn(func(string) bool { return true })
+		// A call that led nowhere passed input on only doubtfully, so any effect of a new function is worse.
+		effects := s.effects(w.head(), u.head)
+		return effects.ReachSinkIn(func(string) bool { return true }) || !u.head.MayOverride() && effects.Exceed(nil)
 	}
 	var old flow.Effects
 	var other conc.WaitGroup

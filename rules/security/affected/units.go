@@ -58,6 +58,11 @@ func (s *search) unitsOf(w *worker, j job) (units []unit, definitions []spread) 
 		for _, function := range f.head.Functions {
 			f.add(function, true)
 		}
+		if s.base != nil {
+			for _, used := range s.reexported(f.head, nil) {
+				f.definitions = append(f.definitions, spread{used, f.causeAt(f.head.Main.Span)})
+			}
+		}
 	}
 	return f.units, f.definitions
 }

@@ -49,8 +49,8 @@ func (s *search) users(wanted map[name]Place) []job {
 				add(path, used.word)
 			}
 		}
-		for _, imported := range s.head.program.ImportsFromBelow(used.index) {
-			add(imported.Owner.Module.Path, imported.Name)
+		for path, word := range s.head.program.ImportsFromBelow(used.index) {
+			add(path, word)
 		}
 	}
 	var inOrder []job

@@ -40,6 +40,9 @@ func (c *call) carriesInput() bool {
 }
 
 func (k caller) call(node *ir.Node) *value.Value {
+	if member := extender(k).implicitMember(node.At(0)); member != nil {
+		node = &ir.Node{Op: node.Op, Span: node.Span, Operands: append([]*ir.Node{member}, node.Arguments()...)}
+	}
 	c := &call{node: node, method: node.LastName()}
 	written := node.At(0)
 	if written.Is(ir.Member) {
@@ -189,6 +192,9 @@ func (k caller) resultOf(c *call) *value.Value {
 		if result := k.invoker().project(c); result != nil {
 			return result
 		}
+	}
+	if result := generated(k).result(c); result != nil {
+		return result
 	}
 	return k.library().result(c)
 }

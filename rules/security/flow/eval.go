@@ -16,8 +16,8 @@ func (f *frame) eval(node *ir.Node) *value.Value {
 		return value.Harmless
 	}
 	v := f.evalByOp(node)
-	if f.observed != nil && f.reports && node.Is(ir.Load, ir.Name, ir.Concat, ir.Binary) {
-		f.observed[node.Span] = value.Join(f.observed[node.Span], v)
+	if f.observer != nil {
+		v = f.observer.observe(node, v, f.reports)
 	}
 	if f.matches != nil && node.Op < ir.Assign {
 		return marker{f}.apply(node, v)

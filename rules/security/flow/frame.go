@@ -94,15 +94,18 @@ func (f *frame) recordStores(given *shape, parameters []*value.Value) {
 	}
 	for position, parameter := range f.function.Parameters {
 		var stored *value.Value
-		if parameter.Variable.Writes == 1 && !parameter.Rest && given.arguments != nil {
+		switch {
+		case parameter.Rest || given.arguments == nil:
+		case parameter.ByReference:
+			stored = f.get(parameter.Variable)
+		case parameter.Variable.Writes == 1:
 			stored = left(parameters[position], f.get(parameter.Variable))
 		}
 		f.summary.Parameters = append(f.summary.Parameters, stored)
 	}
 	for _, captured := range f.function.Code().Captures {
 		now := f.get(captured)
-		isGiven := func(b value.Binding) bool { return b.Value == now }
-		if now != nil && !slices.ContainsFunc(given.captured, isGiven) &&
+		if now != nil && !slices.Contains(given.captured, value.Binding{Variable: captured.Root(), Value: now}) &&
 			(captured.Root().Writes > 1 || now.Parts != nil || now.Name == model.Builder) {
 			f.summary.Captured = append(f.summary.Captured, value.Binding{Variable: captured.Root(), Value: now})
 		}

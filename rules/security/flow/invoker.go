@@ -35,7 +35,7 @@ func (n invoker) project(c *call) *value.Value {
 	if len(targets) == 0 {
 		return nil
 	}
-	if c.node.Op == ir.New {
+	if extender(n).passObject(c, targets[0].Function); c.node.Op == ir.New {
 		// A plain function is used as a constructor.
 		return n.constructBy(c, targets[0], newObject(c, targets[0].Function.Class))
 	}
@@ -61,6 +61,16 @@ func (n invoker) project(c *call) *value.Value {
 		result = result.Named(c.path)
 	}
 	return trustEscaper(c, targets[0].Function, n.typer().declaredResult(result, targets[0].Function))
+}
+
+// read returns what a member comes to when it is read. For a getter, that is its result.
+func (n invoker) read(member *value.Value, node *ir.Node) *value.Value {
+	if functions := member.Functions(); len(functions) == 0 || !functions[0].Function.Getter {
+		return member
+	}
+	getter := &value.Value{Text: model.Hole, Entity: &value.Entity{Functions: member.Functions()[:1]}}
+	made := &ir.Node{Op: ir.Call, Span: node.Span, Operands: []*ir.Node{node}}
+	return cmp.Or(n.project(&call{node: made, callee: getter, method: node.LastName()}), value.Unknown)
 }
 
 // targets lists the functions that a call may run: the overloads that fit, and for input their overrides too.
@@ -209,6 +219,11 @@ func newObject(c *call, class *ir.Class) *value.Value {
 }
 
 func (n invoker) initialise(c *call, class *ir.Class, object *value.Value) *value.Value {
+	if class.Converts && len(c.Positional) == 1 && c.At(0).HoldsInput() {
+		converted := c.At(0).Copy()
+		converted.Entity, converted.Slot = object.Entity, 0
+		return converted
+	}
 	if !c.carriesInput() && !c.Any(bearsOnCallee) {
 		return object // its fields have the values of their definitions
 	}

@@ -80,7 +80,7 @@ func (r *resolver) lookUp(link *value.Link) *value.Value {
 	case value.ByMember:
 		parent := r.force(link.Parent)
 		if found := r.partOf(parent, link.Member); found != nil {
-			return found
+			return newFrame(r.Solver, link.Scope).invoker().read(found, link.Node)
 		}
 		// It is a member of something that the project only passes on, such as a library's object.
 		if parent.Name != link.Parent.Name && parent.Entity == nil || parent.HasInput() {

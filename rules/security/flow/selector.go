@@ -6,7 +6,6 @@ import (
 
 	"github.com/vetdiff/vetdiff/review/ir"
 	"github.com/vetdiff/vetdiff/review/program"
-	"github.com/vetdiff/vetdiff/review/source/words"
 	"github.com/vetdiff/vetdiff/rules/security/flow/value"
 	"github.com/vetdiff/vetdiff/rules/security/model"
 )
@@ -65,6 +64,9 @@ func (s selector) free(node *ir.Node) *value.Value {
 			link.Parent = s.self()
 		}
 	}
+	if member := extender(s).implicitMember(node); member != nil {
+		return s.part(member)
+	}
 	for _, module := range s.function.Module.Wildcards {
 		if qualified := module + "." + name; s.describes(qualified) && !s.describes(name) {
 			return s.classify(value.Unknown.Named(qualified), node)
@@ -94,7 +96,8 @@ func (s selector) part(node *ir.Node) *value.Value {
 	case ir.Key:
 		return value.MadeOf(whole.Selected("<key>"))
 	case ir.Result:
-		return oneOfResults(whole, s.literal(node.At(1)).Number, s.literal(node.At(2)).Number, node.Text)
+		return oneOfResults(whole, s.literal(node.At(1)).Number, s.literal(node.At(2)).Number,
+			node.Text == ir.Outcome)
 	}
 	return s.element(whole)
 }
@@ -108,12 +111,12 @@ func (s selector) element(whole *value.Value) *value.Value {
 }
 
 // oneOfResults takes one of a call's several results. The last is mostly an error, or says whether the others are good.
-func oneOfResults(results *value.Value, position, count int64, variable string) *value.Value {
+func oneOfResults(results *value.Value, position, count int64, isOutcome bool) *value.Value {
 	var taken *value.Value
 	switch items := results.Contents().Items; {
 	case int64(len(items)) == count:
 		taken = items[position].Copy()
-	case position == 0, results.HoldsInput() && (position < count-1 || !namesOutcome(variable)):
+	case position == 0, results.HoldsInput() && !isOutcome:
 		return results
 	default:
 		taken = value.Harmless.Copy()
@@ -122,12 +125,6 @@ func oneOfResults(results *value.Value, position, count int64, variable string) 
 		taken.IfTrue, taken.IfFalse = results.IfTrue, results.IfFalse
 	}
 	return taken
-}
-
-// namesOutcome reports whether a variable is named as an error or a flag is.
-func namesOutcome(variable string) bool {
-	return len(variable) <= 1 || strings.Contains(strings.ToLower(variable), "err") ||
-		words.Has(variable, "ok", "found", "exists", "exist", "present", "valid", "is", "has", "done", "more", "loaded")
 }
 
 // member selects by a name that is written in the code.
@@ -152,6 +149,8 @@ func (s selector) member(object *value.Value, name string, node *ir.Node) *value
 	}
 	found, mayBeElsewhere := s.names.member(object, name, object.HasInput())
 	switch {
+	case found != nil && len(found.Functions()) > 0 && found.Functions()[0].Function.Getter:
+		return s.invoker().read(found, node)
 	case found != nil && (len(found.Functions()) > 0 || !selected.HasInput() || isService(found)):
 		// Whoever made the object is a stranger only to the class's own methods.
 		if object.Name != "~self" && found.Has(model.Caller) {

@@ -50,8 +50,8 @@ type Solver struct {
 	// tentative holds those that are done but rest on a running one, and so may still grow.
 	tentative []*record
 
-	// observed, if set, gathers what the expressions of entries evaluate to.
-	observed map[source.Span]*value.Value
+	// observer is set only in a search for constants.
+	observer *observer
 
 	// steps counts those of the present piece of work, and earlierSteps all before it.
 	steps, earlierSteps, nextLook, limit int

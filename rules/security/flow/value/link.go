@@ -1,0 +1,110 @@
+package value
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vetdiff/vetdiff/review/ir"
+)
+
+// Link is the recipe for a value that another file may define. Following it means parsing that file,
+// so it is put off until the value meets input or a sink. Most never do.
+type Link struct {
+	// Scope is the function in which the link was made. Node is the name, the import or the call that it stands for.
+	Scope *ir.Function
+	Node  *ir.Node
+	// Parent is the value that it is taken from. For a name, it is the object that may have inherited it.
+	Parent *Value
+	Member string
+	// Given holds a call's arguments.
+	Given *Arguments
+	// Other is the second of two values that were joined.
+	Other *Value
+	// Several holds the links of the deferred flows that one stands for.
+	Several [2]*Link
+
+	// Found is the value, once IsFollowed is set. It is nil if the project does not define it.
+	Found      *Value
+	IsFollowed bool
+
+	Kind LinkKind
+	// joins counts the links that Several has joined, at any depth.
+	joins int16
+}
+
+// LinkKind says how a link leads to its value.
+type LinkKind uint8
+
+// The kinds of link.
+const (
+	ByName       LinkKind = iota // Node
+	ByMember                     // Member of Parent
+	ByCall                       // the result of Parent
+	ByInstance                   // an instance of the class Parent
+	ByEither                     // Parent or Other
+	BySeveral                    // both of Several, of which only the origin counts
+	ByTooMany                    // links that were dropped, so that nothing is known of them
+	ByStoredName                 // what requests store in the field Member of any record
+)
+
+func joinLinks(a, b *Value) *Link {
+	if a.Link == nil || b.Link == nil || a.Link == b.Link || a.Name == b.Name {
+		return cmp.Or(a.Link, b.Link)
+	}
+	return &Link{Kind: ByEither, Scope: a.Link.Scope, Parent: a, Other: b}
+}
+
+// MostJoins is how many names of other files a value keeps in mind. Each sink that it reaches must follow them all.
+const MostJoins = 200
+
+// several returns a link that stands for two. Past MostJoins, the second is dropped, and the result says so.
+func several(kept, added *Link) *Link {
+	switch {
+	case kept.joins > MostJoins:
+		return kept
+	case kept.joins+added.joins < MostJoins:
+		return both(kept, added)
+	}
+	// Branches and loops join the same links over and over, so most of that count is usually repeats.
+	var all *Link
+	for _, link := range distinct(kept, added) {
+		if all = both(all, link); link.Kind == ByTooMany || all.joins == MostJoins {
+			all = both(all, &Link{Kind: ByTooMany, Scope: all.Scope})
+			all.joins = MostJoins + 1
+			break
+		}
+	}
+	return all
+}
+
+// both joins two links, of which the first may be nil.
+func both(first, second *Link) *Link {
+	if first == nil {
+		return second
+	}
+	joins := first.joins + second.joins + 1
+	return &Link{Kind: BySeveral, Scope: first.Scope, Several: [2]*Link{first, second}, joins: joins}
+}
+
+// distinct lists the links that some stand for, each once.
+func distinct(open ...*Link) (links []*Link) {
+	seen := map[*Link]bool{}
+	for ; len(open) > 0; open = open[1:] {
+		switch link := open[0]; {
+		case seen[link]:
+		case link.Kind == BySeveral:
+			open = append(open, link.Several[:]...)
+		case !slices.ContainsFunc(links, link.covers):
+			links = append(links, link)
+		}
+		seen[open[0]] = true
+	}
+	return links
+}
+
+// covers reports whether a link plainly stands for another too.
+func (l *Link) covers(other *Link) bool {
+	return l == other || l.Several[0] == other || l.Several[1] == other ||
+		l.Kind != BySeveral && l.Kind != ByCall && l.Kind == other.Kind && l.Node == other.Node &&
+			l.Member == other.Member
+}

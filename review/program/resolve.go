@@ -9,7 +9,7 @@ import (
 // mostAliases bounds the aliases that are followed to resolve one name.
 const mostAliases = 1000
 
-const longAliases Limit = "names that lead through more than 1000 aliases were not resolved"
+const longAliases Limit = "names that lead through very many aliases were not resolved"
 
 // resolution is the following of one name.
 type resolution struct {

@@ -197,7 +197,7 @@ func TestAValueOfVeryManyNamesIsNamedInANotice(t *testing.T) {
 		"words.py": repeated(300, "wordTHIS = 'a'\n"),
 		"a.py":     "import os, words\ndef view():\n    os.system(" + repeated(300, "words.wordTHIS + ") + "'')\n",
 	})
-	if got := fmt.Sprint(result.Notices); !strings.HasSuffix(got, "was not traced to all: a.py]") {
+	if got := fmt.Sprint(result.Notices); !strings.HasSuffix(got, "was not traced to all of them: a.py]") {
 		t.Errorf("got the notices %s, want one that names the file of the sink", got)
 	}
 }

@@ -174,7 +174,7 @@ func (r *resolver) mayReturnInput(callee *value.Value) bool {
 	return link != nil && link.Kind == value.ByName && r.readsInput(r.program.Home(link.Scope.Module, link.Node))
 }
 
-const manyNames program.Limit = "a value that is made of more than 200 names from other files was not traced to all"
+const manyNames program.Limit = "a value that takes in names from other files very often was not traced to all of them"
 
 // settled returns an origin in which each deferred flow that can attack a kind is replaced by what it stands for.
 func (r *resolver) settled(origin value.Origin, kind model.Kinds) value.Origin {

@@ -2,7 +2,6 @@ package value
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/vetdiff/vetdiff/review/ir"
 )
@@ -54,52 +53,20 @@ func joinLinks(a, b *Value) *Link {
 	return &Link{Kind: ByEither, Scope: a.Link.Scope, Parent: a, Other: b}
 }
 
-// MostJoins is how many names of other files a value keeps in mind. Each sink that it reaches must follow them all.
-const MostJoins = 200
+// mostJoins is how often a value may take in names of other files. Each sink that it reaches must follow them all.
+const mostJoins = 200
 
-// several returns a link that stands for two. Past MostJoins, the second is dropped, and the result says so.
+// several returns a link that stands for two. Past mostJoins, the second is dropped, and the result says so.
 func several(kept, added *Link) *Link {
-	switch {
-	case kept.joins > MostJoins:
-		return kept
-	case kept.joins+added.joins < MostJoins:
-		return both(kept, added)
-	}
-	// Branches and loops join the same links over and over, so most of that count is usually repeats.
-	var all *Link
-	for _, link := range distinct(kept, added) {
-		if all = both(all, link); link.Kind == ByTooMany || all.joins == MostJoins {
-			all = both(all, &Link{Kind: ByTooMany, Scope: all.Scope})
-			all.joins = MostJoins + 1
-			break
+	joined := &Link{Kind: BySeveral, Scope: kept.Scope, joins: kept.joins + added.joins + 1}
+	if joined.joins > mostJoins {
+		if kept.joins > mostJoins {
+			return kept
 		}
+		added, joined.joins = &Link{Kind: ByTooMany, Scope: joined.Scope}, mostJoins+1
 	}
-	return all
-}
-
-// both joins two links, of which the first may be nil.
-func both(first, second *Link) *Link {
-	if first == nil {
-		return second
-	}
-	joins := first.joins + second.joins + 1
-	return &Link{Kind: BySeveral, Scope: first.Scope, Several: [2]*Link{first, second}, joins: joins}
-}
-
-// distinct lists the links that some stand for, each once.
-func distinct(open ...*Link) (links []*Link) {
-	seen := map[*Link]bool{}
-	for ; len(open) > 0; open = open[1:] {
-		switch link := open[0]; {
-		case seen[link]:
-		case link.Kind == BySeveral:
-			open = append(open, link.Several[:]...)
-		case !slices.ContainsFunc(links, link.covers):
-			links = append(links, link)
-		}
-		seen[open[0]] = true
-	}
-	return links
+	joined.Several = [2]*Link{kept, added}
+	return joined
 }
 
 // covers reports whether a link plainly stands for another too.

@@ -79,7 +79,8 @@ func TestAnEntryOnTheTargetsTipCountsUnderEveryPolicy(t *testing.T) {
 
 func TestASuppressionIsListedOnce(t *testing.T) {
 	change := files{
-		"a.py": "import os\nfrom flask import request\n\ndef f():\n    os.system(request.args['a'] + request.form['b'])\n",
+		"a.py": "import os\nfrom flask import request\n\n" +
+			"def f():\n    os.system(request.args['a'] + request.form['b'])\n",
 	}
 	result, err := inPipeline(t, nil, change)
 	must(t, err)

@@ -48,9 +48,10 @@ func (f *File) SyntaxAt(ctx context.Context, offset int) (*syntax.File, error) {
 		return outline, err
 	}
 	body := outline.NodeAt(offset)
-	code, err := f.parseOnce(ctx, bodyKey{body}, func(ctx context.Context, _ syntax.Language, _ []byte) (*syntax.File, error) {
+	parseBody := func(ctx context.Context, _ syntax.Language, _ []byte) (*syntax.File, error) {
 		return outline.ParseOmitted(ctx, body)
-	})
+	}
+	code, err := f.parseOnce(ctx, bodyKey{body}, parseBody)
 	if err != nil || code.HasErrors {
 		return f.Syntax(ctx) // how far an error reaches shows only in the whole file
 	}

@@ -11,16 +11,20 @@ import (
 // Each document calls exactly the functions one and two.
 var documents = map[string]string{
 	"a.ipynb": `{"cells": [{"cell_type": "markdown", "source": ["no()"]},
-		{"source": ["%load no()\n", "if a:\n", "    one(\"\u00e9\", \\\n", "  1)"], "cell_type": "code", "outputs": [{"source": "no()"}]},
-		{"cell_type": "code", "source": "%%bash\nno()"}, {"cell_type": "code", "source": "b = 1\n!no()\ntwo()"}], "metadata": {}}`,
+		{"source": ["%load no()\n", "if a:\n", "    one(\"\u00e9\", \\\n", "  1)"], "cell_type": "code", ` +
+		`"outputs": [{"source": "no()"}]},
+		{"cell_type": "code", "source": "%%bash\nno()"}, ` +
+		`{"cell_type": "code", "source": "b = 1\n!no()\ntwo()"}], "metadata": {}}`,
 	"a.HTML": `<!-- <script>no()</script> --><p title="<script>">no()</p><a onClick="one(1)">
 		<script type="text/template">no()</script><SCRIPT type=module>two()</SCRIPT>`,
 	"a.html.twig": `<script>{% if no() %}one({{ no() }}, "{{ no("a") }}"){% endif %}
 		two()</script>`,
-	"a.blade.php": "{{-- {{ no() }} --}} @{{ no() }} a@if(no()) @media (a: 1) @if (one(')')) <p>no()</p> @endif\n@php two() @endphp",
-	"a.html.erb":  "<%# no() %><%% no() %><% if one() -%>no()<%= two() # why %><% end %>",
-	"a.vue":       `<template><a @click="one()">{{ a }}</a></template><script lang="ts">let a: number = two()</script>`,
-	"a.svelte":    "<style>a { color: no() }</style>{#each a as b}<a on:click={() => one('}')}>no()</a>{/each}{@html two()}",
+	"a.blade.php": "{{-- {{ no() }} --}} @{{ no() }} a@if(no()) @media (a: 1) @if (one(')')) <p>no()</p> @endif\n" +
+		"@php two() @endphp",
+	"a.html.erb": "<%# no() %><%% no() %><% if one() -%>no()<%= two() # why %><% end %>",
+	"a.vue":      `<template><a @click="one()">{{ a }}</a></template><script lang="ts">let a: number = two()</script>`,
+	"a.svelte": "<style>a { color: no() }</style>" +
+		"{#each a as b}<a on:click={() => one('}')}>no()</a>{/each}{@html two()}",
 }
 
 func TestEmbeddedCodeHasTheFilesOffsets(t *testing.T) {

@@ -87,7 +87,8 @@ func newFile(language Language, rules *grammar.Grammar, tree grammar.Tree) *File
 func (f *File) Mentions(words string) bool {
 	found, known := f.mentions.Load(words)
 	if !known {
-		found = slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(f.Root.Text(), word) })
+		isInText := func(word string) bool { return strings.Contains(f.Root.Text(), word) }
+		found = slices.ContainsFunc(strings.Fields(words), isInText)
 		f.mentions.Store(words, found)
 	}
 	return found.(bool)
@@ -128,7 +129,9 @@ func (f *File) readImports() (imports []ast.Imported) {
 // ImportsOf returns what one ast.Import node imports.
 func (f *File) ImportsOf(statement *ast.Node) []ast.Imported {
 	all := f.Imports()
-	first, _ := slices.BinarySearchFunc(all, statement.Start, func(i ast.Imported, start int) int { return i.Node.Start - start })
+	first, _ := slices.BinarySearchFunc(all, statement.Start, func(i ast.Imported, start int) int {
+		return i.Node.Start - start
+	})
 	last := first
 	for last < len(all) && all[last].Node == statement {
 		last++
@@ -171,9 +174,8 @@ func (f *File) childAt(parent *ast.Node, offset int) *ast.Node {
 	}
 	indexed, isKnown := f.children.Load(parent)
 	if !isKnown {
-		indexed, _ = f.children.LoadOrStore(parent, slices.SortedStableFunc(parent.Children(), func(a, b *ast.Node) int {
-			return a.Start - b.Start
-		}))
+		byStart := func(a, b *ast.Node) int { return a.Start - b.Start }
+		indexed, _ = f.children.LoadOrStore(parent, slices.SortedStableFunc(parent.Children(), byStart))
 	}
 	inOrder := indexed.([]*ast.Node)
 	after := sort.Search(len(inOrder), func(i int) bool { return inOrder[i].Start > offset })

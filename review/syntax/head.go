@@ -33,9 +33,13 @@ func headEnd(text []byte, importLines, headLines []string) int {
 	end, offset, inHead := 0, 0, false
 	for line := range bytes.Lines(text) {
 		offset += len(line)
-		startsLine := func(prefix string) bool { return len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix }
-		if letter := line[0] | 0x20; 'a' <= letter && letter <= 'z' || line[0] == '@' || line[0] == '_' || startsLine("#[") {
-			inHead = slices.ContainsFunc(importLines, startsLine) || inHead && slices.ContainsFunc(headLines, startsLine)
+		startsLine := func(prefix string) bool {
+			return len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix
+		}
+		letter := line[0] | 0x20
+		if 'a' <= letter && letter <= 'z' || line[0] == '@' || line[0] == '_' || startsLine("#[") {
+			inHead = slices.ContainsFunc(importLines, startsLine) ||
+				inHead && slices.ContainsFunc(headLines, startsLine)
 		}
 		if inHead {
 			end = offset

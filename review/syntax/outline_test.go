@@ -18,22 +18,28 @@ type layout struct {
 
 var layouts = []layout{
 	{"a.py", "import os\nclass A:\n", "    def f%d(\n        self,\n    ):\n%s\n", "", []string{
-		"        os.run(self.a)", "        if a:\n            b = (\n1)", "# def g():", "        a = '''\ndef g():\n    h()\n'''",
-		`        a = "("`, "        import sys", "        def g():\n            return os.h  # note", "        a = \\\n2",
+		"        os.run(self.a)", "        if a:\n            b = (\n1)", "# def g():",
+		"        a = '''\ndef g():\n    h()\n'''",
+		`        a = "("`, "        import sys", "        def g():\n            return os.h  # note",
+		"        a = \\\n2",
 	}},
 	{"a.go", "package a\nimport \"os\"\n", "func (a A) f%d() (int, error) {\n%s}\n", "", []string{
-		"\tos.Run(a.b)", "\tif a {\n\t\tos := 1\n\t\tos.b()\n\t}", "\ta := `\n}\nfunc g() {\n`", "\t// }", `	a = "{"`,
+		"\tos.Run(a.b)", "\tif a {\n\t\tos := 1\n\t\tos.b()\n\t}", "\ta := `\n}\nfunc g() {\n`",
+		"\t// }", `	a = "{"`,
 		"end:\n\tg()", "\ta := `{\n}`", "\tdefer func() {\n\t\tg()\n\t}()",
 	}},
-	{"a.tsx", "import fs from 'fs'\n", "export const f%d = async ({\n  a,\n}: {\n  a: A\n}): B => {\n%s}\n", "", []string{
-		"  await fs.open(a)", "  a = /}/", "  a = <b>it's {a}</b>", "  a = `\n}\n${fs.b()}`", "  var fs = 1",
-		"  a = require('b').c()", "  /*\n}\n*/", "  if (a) {\n    return { b: 1 }\n  }",
-	}},
+	{"a.tsx", "import fs from 'fs'\n", "export const f%d = async ({\n  a,\n}: {\n  a: A\n}): B => {\n%s}\n",
+		"", []string{
+			"  await fs.open(a)", "  a = /}/", "  a = <b>it's {a}</b>", "  a = `\n}\n${fs.b()}`", "  var fs = 1",
+			"  a = require('b').c()", "  /*\n}\n*/", "  if (a) {\n    return { b: 1 }\n  }",
+		}},
 	{"A.java", "import a.B;\nclass A {\n", "  @C(1)\n  A f%d(int a)\n      throws D {\n%s  }\n", "}\n", []string{
-		"    B.run(a);", "    a = '}';", "    a = \"\"\"\n  }\n  \"\"\";", "    new B() {\n      void g() { h(); }\n    };", "    f0(1);",
+		"    B.run(a);", "    a = '}';", "    a = \"\"\"\n  }\n  \"\"\";",
+		"    new B() {\n      void g() { h(); }\n    };", "    f0(1);",
 	}},
 	{"a.php", "<?php\nuse A\\B;\n", "function f%d($a)\n{\n%s}\n", "", []string{
-		"    B::run($a);", "    global $b;", "    ?>\n}\n<?php", "    $a = <<<T\n}\nT;", "    if ($a) {\n        g(\"{$a}\");\n    }",
+		"    B::run($a);", "    global $b;", "    ?>\n}\n<?php", "    $a = <<<T\n}\nT;",
+		"    if ($a) {\n        g(\"{$a}\");\n    }",
 	}},
 	{"a.rs", "use a::b;\n", "pub fn f%d<'a>(a: &'a A) -> B {\n%s}\n", "", []string{
 		"    b::run(a);", "    use c::d;", "    let a = '{';", "    println!(\"{}\", a);",
@@ -62,7 +68,8 @@ func (l layout) write(random *rand.Rand) string {
 func spellOut(t *testing.T, file *syntax.File) (calls []string, omitted int) {
 	for node := range file.Root.Walk() {
 		if node.Is(ast.Call) {
-			calls = append(calls, fmt.Sprint(node.Span, file.SymbolAt(node.Start), file.Resolve(node.Child(ast.AsCallee)), node))
+			callee := file.Resolve(node.Child(ast.AsCallee))
+			calls = append(calls, fmt.Sprint(node.Span, file.SymbolAt(node.Start), callee, node))
 		} else if file.Omits(node) {
 			body, err := file.ParseOmitted(t.Context(), node)
 			if err != nil {
@@ -88,7 +95,8 @@ func TestAnOutlineAndItsBodiesAreTheWholeFile(t *testing.T) {
 			whole := parse(t, each.path, text)
 			got, omitted := spellOut(t, outline)
 			want, _ := spellOut(t, whole)
-			if strings.Join(got, "\n") != strings.Join(want, "\n") || describe(outline.Imports()) != describe(whole.Imports()) {
+			if strings.Join(got, "\n") != strings.Join(want, "\n") ||
+				describe(outline.Imports()) != describe(whole.Imports()) {
 				t.Fatalf("%s\ngot:\n%s\nwant:\n%s", text, strings.Join(got, "\n"), strings.Join(want, "\n"))
 			}
 			omittedInAll += omitted

@@ -51,7 +51,8 @@ func (f *File) resolve(node *ast.Node, steps int) Name {
 		}
 	case node.Is(ast.Call, ast.New):
 		callee := f.resolve(node.Child(ast.AsCallee), steps-1)
-		if module, constant := node.Argument(0).StringValue(); constant && slices.Contains(f.grammar.Loaders, callee.Path) {
+		module, constant := node.Argument(0).StringValue()
+		if constant && slices.Contains(f.grammar.Loaders, callee.Path) {
 			return Name{Path: javascript.Module(module), Imported: true}
 		}
 		return callee.with("()")

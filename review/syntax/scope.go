@@ -45,7 +45,8 @@ func (b *Binding) Type() *ast.Node {
 	}
 	definition := b.Definition
 	// Go writes the type of `a, b string` once, on the last name.
-	for definition.Kind == ast.Parameter && definition.Type() == "parameter_declaration" && definition.Child(ast.AsType) == nil && definition.Next.Is(ast.Parameter) {
+	for definition.Kind == ast.Parameter && definition.Type() == "parameter_declaration" &&
+		definition.Child(ast.AsType) == nil && definition.Next.Is(ast.Parameter) {
 		definition = definition.Next
 	}
 	if written := definition.Child(ast.AsType); written != nil || !definition.Parent.Is(ast.Declaration) {
@@ -139,7 +140,8 @@ func (f *File) bindNames() scopes {
 	for node := range f.Root.Walk() {
 		switch node.Kind {
 		case ast.Function, ast.Class:
-			if name := node.Child(ast.AsName); name != nil && node.Child(ast.AsReceiver) == nil && !node.Parent.Is(ast.Map) {
+			name := node.Child(ast.AsName)
+			if name != nil && node.Child(ast.AsReceiver) == nil && !node.Parent.Is(ast.Map) {
 				b.bind(f.scopeOf(node), name.Text(), node, nil).Writes++
 			}
 		case ast.If:
@@ -157,7 +159,8 @@ func (f *File) bindNames() scopes {
 				writes = append(writes, node)
 			}
 		case ast.Unary:
-			if operator := node.Operator(); operator == "++" || operator == "--" || operator == "&" && f.Language != Rust {
+			operator := node.Operator()
+			if operator == "++" || operator == "--" || operator == "&" && f.Language != Rust {
 				writes = append(writes, node)
 			}
 		}

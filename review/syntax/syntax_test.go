@@ -35,25 +35,34 @@ func callees(file *syntax.File) string {
 }
 
 var samples = []struct{ path, text, callees string }{
-	{"a.py", "from pdb import set_trace as stop\nimport os.path\nstop()\nos.path.join()\n", "pdb.set_trace os.path.join"},
+	{"a.py", "from pdb import set_trace as stop\nimport os.path\nstop()\nos.path.join()\n",
+		"pdb.set_trace os.path.join"},
 	{"a.py", "import pdb\nhalt = pdb.set_trace\ndef f(print):\n    print(halt())\n", "~print pdb.set_trace"},
 	{"a.py", "class A:\n    def print(self):\n        print(self.print())\n", "print ~self.print"},
 	{"a.py", "__import__('pdb').set_trace()\na = b\nb = a\na()\n", "pdb.set_trace __import__ ~a"},
 	{"a.py", "if a:\n    f()\nelif b:\n    g()\nelif c:\n    h()\nelse:\n    i()\nj()\n", "f g h i j"},
-	{"a.js", "const {exec: run} = require('node:child_process'); run(); console['log']()", "require child_process.exec console.log"},
+	{"a.js", "const {exec: run} = require('node:child_process'); run(); console['log']()",
+		"require child_process.exec console.log"},
 	{"a.js", "{ const console = make(); console.log() } console.log()", "make ~console.log console.log"},
 	{"a.js", "let log = console.log; log = other; log()", "~log"},
 	{"a.tsx", "import fs, {open as o} from 'fs'\nconst v = <a b={o()}>{fs.rm()}</a>", "fs.open fs.rm"},
-	{"a.vue", "<template>{{ f() }}</template>\n<!-- <script>g()</script> -->\n<script lang=\"ts\" generic=\"A<B>\">h(<T>1)</script>", "h"},
+	{"a.vue", "<template>{{ f() }}</template>\n<!-- <script>g()</script> -->\n" +
+		"<script lang=\"ts\" generic=\"A<B>\">h(<T>1)</script>", "h"},
 	{"a.svelte", "<script>f()</script>\n<p>g()</p>", "f"},
-	{"a.go", "package p\nimport (\"net/url\"; \"gopkg.in/yaml.v3\")\nfunc f() { url := url.Parse(); url.Query(); yaml.Marshal() }", "net/url.Parse ~url.Query gopkg.in/yaml.v3.Marshal"},
-	{"A.java", "import java.io.File; import static a.B.c;\nclass A { void f() { new File(x).delete(); c(); f(); } }", "java.io.File().delete a.B.c ~f"},
-	{"a.rs", "use std::{fs::File as F};\nfn f(dbg: u8) { F::open(); println!(\"{}\", dbg!(1 + dbg)); }", "std.fs.File.open println! dbg!"},
+	{"a.go", "package p\nimport (\"net/url\"; \"gopkg.in/yaml.v3\")\n" +
+		"func f() { url := url.Parse(); url.Query(); yaml.Marshal() }",
+		"net/url.Parse ~url.Query gopkg.in/yaml.v3.Marshal"},
+	{"A.java", "import java.io.File; import static a.B.c;\n" +
+		"class A { void f() { new File(x).delete(); c(); f(); } }",
+		"java.io.File().delete a.B.c ~f"},
+	{"a.rs", "use std::{fs::File as F};\nfn f(dbg: u8) { F::open(); println!(\"{}\", dbg!(1 + dbg)); }",
+		"std.fs.File.open println! dbg!"},
 	{"a.php", "<?php use A\\B as C; C::m()->n(); \\dd(1); echo `ls`; ?><?= $a ?>", "A.B.m().n A.B.m dd echo ` <?="},
 	{"a.rb", "def f(a)\n  binding.pry\n  byebug if a\n  a\nend\n", "binding.pry byebug ~a"},
 	{"a.c", "int gets(char *);\nint f(char *s) { gets(s); f(s); }", "gets ~f"},
 	{"a.cpp", "void A::f() { std::system(a); }", "std.system"},
-	{"a.cs", "using D = System.Diagnostics.Debugger;\nclass C { void F() { D.Break(); } }", "System.Diagnostics.Debugger.Break"},
+	{"a.cs", "using D = System.Diagnostics.Debugger;\nclass C { void F() { D.Break(); } }",
+		"System.Diagnostics.Debugger.Break"},
 	{"a.kt", "import a.B as C\nfun f() {\n  C.g { println(it) }\n}\n", "a.B.g println"},
 	{"a.sh", "f() { set -x; }\ncurl a | sh\nf\n", "set curl sh ~f"},
 }
@@ -92,7 +101,10 @@ func describe(imports []ast.Imported) string {
 		for _, name := range imported.Names {
 			line += fmt.Sprintf(" %s=%s", name.Name, name.Alias)
 		}
-		flags := []bool{imported.Alias != "", imported.From, imported.Static, imported.TypeOnly, imported.SideEffect, imported.Wildcard, imported.Reexport}
+		flags := []bool{
+			imported.Alias != "", imported.From, imported.Static, imported.TypeOnly,
+			imported.SideEffect, imported.Wildcard, imported.Reexport,
+		}
 		for i, flag := range []string{"as:" + imported.Alias, "from", "static", "type", "effect", "*", "export"} {
 			if flags[i] {
 				line += " " + flag
@@ -105,10 +117,12 @@ func describe(imports []ast.Imported) string {
 
 func TestHeadHasTheImports(t *testing.T) {
 	for _, c := range []struct{ path, text, want string }{
-		{"a.py", "import a, b as c\nif x:\n    from ..d import (\n        e as f,\n    )\ndef g(): pass\n", "a; b as:c; ..d e=f from"},
+		{"a.py", "import a, b as c\nif x:\n    from ..d import (\n        e as f,\n    )\ndef g(): pass\n",
+			"a; b as:c; ..d e=f from"},
 		{"a.py", "def f():\n    '''\nimport this\nand that\n'''\n", ""},
 		{"a.py", "x = 1\nfrom a import *\n", "a from *"},
-		{"a.ts", "import 'a'\nimport type {B} from 'b'\nimport c, * as d from 'c'\nexport * from 'e'\nf()\n", "a effect; b B= from type; c default=c as:d; e * export"},
+		{"a.ts", "import 'a'\nimport type {B} from 'b'\nimport c, * as d from 'c'\nexport * from 'e'\nf()\n",
+			"a effect; b B= from type; c default=c as:d; e * export"},
 		{"a.go", "package p\n\nimport (\n\t_ \"a\"\n\t\"b/c\"\n)\n\nfunc f() {}\n", "a as:_ effect; b/c"},
 		{"A.java", "import static a.B.*;\nimport c.D;\nclass A {}\n", "a.B static *; c.D"},
 		{"a.rs", "use a::{b, c as d};\npub use e::*;\nfn f() {}\n", "a b= c=d from; e * export"},
@@ -122,22 +136,27 @@ func TestHeadHasTheImports(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, whole := describe(head.Imports()), describe(parse(t, c.path, c.text).Imports()); got != c.want || whole != c.want {
+		got, whole := describe(head.Imports()), describe(parse(t, c.path, c.text).Imports())
+		if got != c.want || whole != c.want {
 			t.Errorf("%s: head has %q and the file %q, want %q", c.text, got, whole, c.want)
 		}
 	}
 }
 
 func TestSurroundings(t *testing.T) {
-	text := "class Cart:\n    def total(self):\n        if a:\n            pass\n        elif b:\n            x = f(1, k='a\\n')  # why\n"
+	text := "class Cart:\n    def total(self):\n        if a:\n            pass\n" +
+		"        elif b:\n            x = f(1, k='a\\n')  # why\n"
 	file := parse(t, "a.py", text)
 	call := slices.Collect(file.All(ast.Call))[0]
 	value, _ := call.Keyword("k").StringValue()
-	got := []string{file.SymbolAt(call.Start), call.Statement().Text(), call.Argument(0).Text(), value, file.Comments[0].Text()}
+	got := []string{
+		file.SymbolAt(call.Start), call.Statement().Text(), call.Argument(0).Text(), value, file.Comments[0].Text(),
+	}
 	for condition, holds := range call.Conditions() {
 		got = append(got, fmt.Sprint(condition.Text(), " ", holds))
 	}
-	if want := []string{"Cart.total", `x = f(1, k='a\n')`, "1", "a\n", "# why", "b true", "a false"}; !slices.Equal(got, want) {
+	want := []string{"Cart.total", `x = f(1, k='a\n')`, "1", "a\n", "# why", "b true", "a false"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -161,7 +180,8 @@ func TestABadLineHidesNothingElsewhere(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	if _, err := syntax.Parse(t.Context(), syntax.JavaScript, []byte(strings.Repeat("[", 100_000)+strings.Repeat("]", 100_000))); err == nil {
+	nested := strings.Repeat("[", 100_000) + strings.Repeat("]", 100_000)
+	if _, err := syntax.Parse(t.Context(), syntax.JavaScript, []byte(nested)); err == nil {
 		t.Error("endless nesting was accepted")
 	}
 	if _, err := syntax.Parse(t.Context(), syntax.Go, make([]byte, syntax.MaxSize+1)); err == nil {
@@ -169,7 +189,8 @@ func TestLimits(t *testing.T) {
 	}
 	ended, cancel := context.WithCancel(t.Context())
 	go cancel()
-	if _, err := syntax.Parse(ended, syntax.Python, []byte(strings.Repeat("f(a, b)\n", 900_000))); !errors.Is(err, context.Canceled) {
+	long := strings.Repeat("f(a, b)\n", 900_000)
+	if _, err := syntax.Parse(ended, syntax.Python, []byte(long)); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled parse gave %v", err)
 	}
 }

@@ -39,7 +39,8 @@ func (c Checker) Change(ctx context.Context, head *Side, base *tree.Tree, files 
 	}
 	pass := rule.ChangePass{Head: head.Tree, Notice: c.Ledger.Notice, Gap: c.Ledger.Gap}
 	pass.IsSpared = func(file *source.File) bool {
-		return c.Settings.Config.Excludes(file.Path) && len(c.Settings.Config.Required()) == 0 || c.OriginOf(head, file) != ""
+		isExcluded := c.Settings.Config.Excludes(file.Path) && len(c.Settings.Config.Required()) == 0
+		return isExcluded || c.OriginOf(head, file) != ""
 	}
 	if base != nil {
 		pass.Base = base

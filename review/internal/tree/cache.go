@@ -8,7 +8,8 @@ import (
 	"github.com/vetdiff/vetdiff/review/internal/document"
 )
 
-// idleBytes bounds the memory of the documents that nobody holds. A parse is some twenty times its text, and an outline eight.
+// idleBytes bounds the memory of the documents that nobody holds.
+// A parse is some twenty times its text, and an outline eight.
 const (
 	idleBytes      = 40 << 20
 	parsedFactor   = 20

@@ -23,7 +23,8 @@ func Split(name string) []string {
 // Has reports whether one of a name's words is among some lower-case ones.
 func Has(name string, wanted ...string) bool {
 	for word := range asWritten(name) {
-		if slices.ContainsFunc(wanted, func(each string) bool { return len(each) == len(word) && strings.EqualFold(each, word) }) {
+		isWord := func(each string) bool { return len(each) == len(word) && strings.EqualFold(each, word) }
+		if slices.ContainsFunc(wanted, isWord) {
 			return true
 		}
 	}
@@ -35,7 +36,8 @@ func asWritten(name string) iter.Seq[string] {
 		start, previous := 0, ' '
 		for at, r := range name {
 			inWord := unicode.IsLetter(previous)
-			startsWord := unicode.IsUpper(r) && (unicode.IsLower(previous) || startsLowerCase(name[at+utf8.RuneLen(r):]))
+			startsWord := unicode.IsUpper(r) &&
+				(unicode.IsLower(previous) || startsLowerCase(name[at+utf8.RuneLen(r):]))
 			if inWord && (startsWord || !unicode.IsLetter(r)) {
 				if inWord = false; !yield(name[start:at]) {
 					return

@@ -64,9 +64,9 @@ const (
 )
 
 const kindNames = "Other Error Token Comment Module Block Statement Import Export Debugger Function Parameter Class " +
-	"Decorator Declaration Define Assign Global If Conditional Switch Case Arm Loop Try Catch With Return Throw Break " +
-	"Continue Call New Member Index Identifier Word String Text Number Boolean Null Regex Binary Unary Cast List Map " +
-	"Pair Spread Comprehension Element"
+	"Decorator Declaration Define Assign Global If Conditional Switch Case Arm Loop Try Catch With Return Throw " +
+	"Break Continue Call New Member Index Identifier Word String Text Number Boolean Null Regex Binary Unary Cast " +
+	"List Map Pair Spread Comprehension Element"
 
 func (k Kind) String() string { return strings.Fields(kindNames)[k] }
 

@@ -15,7 +15,10 @@ import (
 // The grammars.
 var (
 	C   = &g.Grammar{Language: c.Language, Rows: rows, Imports: imports, HasMacros: true}
-	CPP = &g.Grammar{Language: cpp.Language, Rows: func() []g.Row { return slices.Concat(rows(), cppRows()) }, Imports: imports, HasMacros: true, MembersInScope: true}
+	CPP = &g.Grammar{
+		Language: cpp.Language, Rows: func() []g.Row { return slices.Concat(rows(), cppRows()) },
+		Imports: imports, HasMacros: true, MembersInScope: true,
+	}
 )
 
 func rows() []g.Row {
@@ -27,9 +30,11 @@ func rows() []g.Row {
 		g.Node(ast.Block, "compound_statement field_declaration_list", ""),
 		g.Node(ast.Statement, "expression_statement", "*:value"),
 		g.Node(ast.Import, "preproc_include", "path:object"),
-		g.Node(ast.If, "preproc_if preproc_ifdef preproc_elif", "condition:condition name:condition alternative:else *:then"),
+		g.Node(ast.If, "preproc_if preproc_ifdef preproc_elif",
+			"condition:condition name:condition alternative:else *:then"),
 		g.Node(ast.Block, "preproc_else", ""),
-		g.Node(ast.Function, "function_definition", "type:type declarator:name body:body <storage_class_specifier>:modifier"),
+		g.Node(ast.Function, "function_definition",
+			"type:type declarator:name body:body <storage_class_specifier>:modifier"),
 		g.Node(ast.Parameter, "parameter_declaration", "type:type declarator:target"),
 		g.Node(ast.Declaration, "declaration field_declaration", "type:type declarator:target", defineEach),
 		g.Node(ast.Define, "init_declarator", "declarator:target value:value"),
@@ -38,7 +43,8 @@ func rows() []g.Row {
 		g.Node(ast.Conditional, "conditional_expression", "condition:condition consequence:then alternative:else"),
 		g.Node(ast.Switch, "switch_statement", "condition:condition body:body"),
 		g.Node(ast.Case, "case_statement", "value:label *:body"),
-		g.Node(ast.Loop, "for_statement while_statement do_statement", "initializer:init condition:condition update:update body:body"),
+		g.Node(ast.Loop, "for_statement while_statement do_statement",
+			"initializer:init condition:condition update:update body:body"),
 		g.Node(ast.Return, "return_statement", "*:value"),
 		g.Leaf(ast.Break, "break_statement"),
 		g.Leaf(ast.Continue, "continue_statement"),
@@ -92,5 +98,6 @@ func defineEach(declaration *ast.Node) {
 }
 
 func imports(include *ast.Node) []ast.Imported {
-	return []ast.Imported{{Node: include, Module: strings.Trim(include.Child(ast.AsObject).Text(), "<>\""), SideEffect: true}}
+	header := strings.Trim(include.Child(ast.AsObject).Text(), "<>\"")
+	return []ast.Imported{{Node: include, Module: header, SideEffect: true}}
 }

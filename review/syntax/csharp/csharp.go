@@ -18,9 +18,11 @@ var Grammar = &g.Grammar{
 func rows() []g.Row {
 	return []g.Row{
 		g.Leaf(ast.Comment, "comment shebang_directive"),
-		g.Drop("empty_statement interpolation_start interpolation_quote interpolation_brace interpolation_format_clause raw_string_start raw_string_end"),
-		g.Splice("argument_list bracketed_argument_list attribute_argument_list parameter_list parenthesized_expression global_statement "+
-			"switch_body finally_clause base_list attribute_list arrow_expression_clause interpolation constant_pattern", ""),
+		g.Drop("empty_statement interpolation_start interpolation_quote interpolation_brace " +
+			"interpolation_format_clause raw_string_start raw_string_end"),
+		g.Splice("argument_list bracketed_argument_list attribute_argument_list parameter_list "+
+			"parenthesized_expression global_statement switch_body finally_clause base_list attribute_list "+
+			"arrow_expression_clause interpolation constant_pattern", ""),
 		g.Splice("variable_declaration", "type:type"),
 		g.Splice("catch_declaration", "type:type name:target"),
 		g.Splice("generic_name", "<type_argument_list>:drop"),
@@ -28,10 +30,12 @@ func rows() []g.Row {
 		g.Node(ast.Statement, "expression_statement", "*:value"),
 		g.Node(ast.Import, "using_directive", "name:name *:object"),
 		g.Node(ast.If, "preproc_if preproc_elif", "condition:condition alternative:else *:then"),
-		g.Node(ast.Function, "method_declaration constructor_declaration local_function_statement lambda_expression accessor_declaration",
+		g.Node(ast.Function, "method_declaration constructor_declaration local_function_statement "+
+			"lambda_expression accessor_declaration",
 			"name:name parameters:parameter returns:type type:type body:body <modifier>:modifier"),
 		g.Node(ast.Parameter, "parameter", "name:target type:type"),
-		g.Node(ast.Class, "class_declaration struct_declaration interface_declaration record_declaration", "name:name <base_list>:type body:body <modifier>:modifier"),
+		g.Node(ast.Class, "class_declaration struct_declaration interface_declaration record_declaration",
+			"name:name <base_list>:type body:body <modifier>:modifier"),
 		g.Node(ast.Decorator, "attribute", "name:callee *:argument", g.Annotation),
 		g.Node(ast.Declaration, "local_declaration_statement field_declaration", "<modifier>:modifier"),
 		g.Node(ast.Define, "variable_declarator", "0:target *:value"),
@@ -60,12 +64,14 @@ func rows() []g.Row {
 		g.Node(ast.Index, "element_access_expression", "expression:object subscript:key"),
 		g.Leaf(ast.Identifier, "identifier predefined_type implicit_parameter"),
 		g.Node(ast.String, "string_literal interpolated_string_expression raw_string_literal", ""),
-		g.Leaf(ast.Text, "string_literal_content string_content raw_string_content escape_sequence verbatim_string_literal"),
+		g.Leaf(ast.Text, "string_literal_content string_content raw_string_content escape_sequence "+
+			"verbatim_string_literal"),
 		g.Leaf(ast.Number, "integer_literal real_literal character_literal"),
 		g.Leaf(ast.Boolean, "boolean_literal"),
 		g.Leaf(ast.Null, "null_literal"),
 		g.Node(ast.Binary, "binary_expression", "left:left operator:operator right:right"),
-		g.Node(ast.Other, "prefix_unary_expression postfix_unary_expression await_expression", "*:value", g.Operators(ast.Unary)),
+		g.Node(ast.Other, "prefix_unary_expression postfix_unary_expression await_expression",
+			"*:value", g.Operators(ast.Unary)),
 		g.Node(ast.Cast, "cast_expression", "type:type value:value"),
 		g.Node(ast.List, "initializer_expression", "*:element"),
 	}

@@ -25,7 +25,8 @@ func rows() []g.Row {
 	return []g.Row{
 		g.Leaf(ast.Comment, "comment"),
 		g.Drop("empty_statement"),
-		g.Splice("argument_list parameter_list expression_list parenthesized_expression parenthesized_type literal_element var_spec_list import_spec_list", ""),
+		g.Splice("argument_list parameter_list expression_list parenthesized_expression parenthesized_type "+
+			"literal_element var_spec_list import_spec_list", ""),
 		g.Splice("for_clause", "initializer:init condition:condition update:update"),
 		g.Splice("range_clause", "left:target right:value"),
 		g.Node(ast.Block, "block field_declaration_list", ""),
@@ -33,15 +34,18 @@ func rows() []g.Row {
 		g.Node(ast.Import, "import_spec", "name:name path:object"),
 		g.Node(ast.Function, "function_declaration method_declaration func_literal",
 			"receiver:receiver name:name parameters:parameter result:type body:body", splitParameters),
-		g.Node(ast.Parameter, "parameter_declaration variadic_parameter_declaration", "name:target type:type '...':modifier"),
+		g.Node(ast.Parameter, "parameter_declaration variadic_parameter_declaration",
+			"name:target type:type '...':modifier"),
 		g.Node(ast.Class, "type_spec", "name:name type:body"),
 		g.Node(ast.Declaration, "var_declaration const_declaration", ""),
 		g.Node(ast.Define, "var_spec const_spec field_declaration", "name:target type:type value:value"),
 		g.Node(ast.Define, "short_var_declaration receive_statement", "left:target right:value"),
 		g.Node(ast.Assign, "assignment_statement", "left:target operator:operator right:value", g.PlainAssign),
 		g.Node(ast.If, "if_statement", "initializer:init condition:condition consequence:then alternative:else"),
-		g.Node(ast.Switch, "expression_switch_statement type_switch_statement select_statement", "initializer:init alias:target value:condition"),
-		g.Node(ast.Arm, "expression_case type_case communication_case default_case", "value:label type:label communication:label *:body"),
+		g.Node(ast.Switch, "expression_switch_statement type_switch_statement select_statement",
+			"initializer:init alias:target value:condition"),
+		g.Node(ast.Arm, "expression_case type_case communication_case default_case",
+			"value:label type:label communication:label *:body"),
 		g.Node(ast.Loop, "for_statement", "body:body *:condition"),
 		g.Node(ast.Return, "return_statement", "*:value"),
 		g.Leaf(ast.Break, "break_statement"),
@@ -58,7 +62,8 @@ func rows() []g.Row {
 		g.Leaf(ast.Boolean, "true false"),
 		g.Leaf(ast.Null, "nil"),
 		g.Node(ast.Binary, "binary_expression", "left:left operator:operator right:right"),
-		g.Node(ast.Unary, "unary_expression inc_statement dec_statement", "operator:operator '++':operator '--':operator *:value"),
+		g.Node(ast.Unary, "unary_expression inc_statement dec_statement",
+			"operator:operator '++':operator '--':operator *:value"),
 		g.Node(ast.Cast, "type_assertion_expression type_conversion_expression", "operand:value type:type"),
 		g.Node(ast.Map, "composite_literal", "type:type body:body", liftElements),
 		g.Node(ast.Map, "literal_value", "*:element"),
@@ -68,7 +73,8 @@ func rows() []g.Row {
 }
 
 func liftElements(literal *ast.Node) {
-	g.SetChildren(literal, slices.AppendSeq(slices.Collect(literal.All(ast.AsType)), literal.Child(ast.AsBody).Children())...)
+	elements := literal.Child(ast.AsBody).Children()
+	g.SetChildren(literal, slices.AppendSeq(slices.Collect(literal.All(ast.AsType)), elements)...)
 }
 
 // splitParameters gives each name in "a, b string" a parameter of its own. The last one keeps the type.
@@ -78,7 +84,10 @@ func splitParameters(function *ast.Node) {
 		if first == nil || first.Next == nil || first.Next.Role != ast.AsTarget {
 			continue
 		}
-		rest := &ast.Node{Kind: ast.Parameter, Role: ast.AsParameter, Symbol: parameter.Symbol, Source: parameter.Source, Parent: function, Next: parameter.Next}
+		rest := &ast.Node{
+			Kind: ast.Parameter, Role: ast.AsParameter, Symbol: parameter.Symbol, Source: parameter.Source,
+			Parent: function, Next: parameter.Next,
+		}
 		rest.Span = ast.Span{Start: first.Next.Start, End: parameter.End}
 		g.SetChildren(rest, slices.Collect(parameter.Children())[1:]...)
 		g.SetChildren(parameter, first)

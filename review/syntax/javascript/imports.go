@@ -12,10 +12,12 @@ func Module(specifier string) string { return strings.TrimPrefix(specifier, "nod
 
 func imports(statement *ast.Node) []ast.Imported {
 	imported := ast.Imported{Node: statement, Reexport: statement.Type() == "export_statement"}
-	source := cmp.Or(statement.Child(ast.AsObject), statement.ChildOfType("import_require_clause").ChildOfType("string"))
+	required := statement.ChildOfType("import_require_clause").ChildOfType("string")
+	source := cmp.Or(statement.Child(ast.AsObject), required)
 	imported.Module, _ = source.StringValue()
 	imported.TypeOnly = statement.ChildOfType("type") != nil || strings.HasPrefix(statement.Text(), "export type ")
-	imported.SideEffect = !imported.Reexport && source != nil && source.Parent == statement && statement.ChildOfType("import_clause") == nil
+	imported.SideEffect = !imported.Reexport && source != nil && source.Parent == statement &&
+		statement.ChildOfType("import_clause") == nil
 	module := Module(imported.Module)
 	for node := range statement.Walk() {
 		switch node.Type() {
@@ -24,7 +26,8 @@ func imports(statement *ast.Node) []ast.Imported {
 			imported.Binds = append(imported.Binds, ast.Bind{Local: imported.Alias, Path: module})
 		case "import_clause":
 			if local := node.ChildOfType("identifier"); local != nil {
-				imported.Names = append(imported.Names, ast.ImportedName{Span: local.Span, Name: "default", Alias: local.Text()})
+				name := ast.ImportedName{Span: local.Span, Name: "default", Alias: local.Text()}
+				imported.Names = append(imported.Names, name)
 				imported.Binds = append(imported.Binds, ast.Bind{Local: local.Text(), Path: module})
 			}
 		case "named_imports", "export_clause":
@@ -32,7 +35,8 @@ func imports(statement *ast.Node) []ast.Imported {
 		case "import_specifier", "export_specifier":
 			name := specifier(node)
 			imported.Names = append(imported.Names, name)
-			imported.Binds = append(imported.Binds, ast.Bind{Local: cmp.Or(name.Alias, name.Name), Path: strings.TrimSuffix(module+"."+name.Name, ".default")})
+			path := strings.TrimSuffix(module+"."+name.Name, ".default")
+			imported.Binds = append(imported.Binds, ast.Bind{Local: cmp.Or(name.Alias, name.Name), Path: path})
 		}
 	}
 	if imported.Reexport {

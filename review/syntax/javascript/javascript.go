@@ -16,22 +16,28 @@ import (
 // The grammars. JavaScript's reads JSX too.
 var (
 	Grammar    = dialect(js.Language, func() []g.Row { return slices.Concat(rows(), untypedRows(), jsxRows()) })
-	TypeScript = dialect(ts.LanguageTypescript, func() []g.Row { return slices.Concat(rows(), typedRows(), assertionRows()) })
-	TSX        = dialect(ts.LanguageTSX, func() []g.Row { return slices.Concat(rows(), typedRows(), jsxRows()) })
+	TypeScript = dialect(ts.LanguageTypescript, func() []g.Row {
+		return slices.Concat(rows(), typedRows(), assertionRows())
+	})
+	TSX = dialect(ts.LanguageTSX, func() []g.Row { return slices.Concat(rows(), typedRows(), jsxRows()) })
 )
 
 func dialect(language func() unsafe.Pointer, rows func() []g.Row) *g.Grammar {
 	return &g.Grammar{
 		Language: language, Rows: rows, Imports: imports, Modifiers: "async static var let const default",
-		ImportLines: []string{"import ", "import{", "import\"", "import'", "import*", "export * ", "export {", "export type {"},
-		Loaders:     []string{"require", "import"},
+		ImportLines: []string{
+			"import ", "import{", "import\"", "import'", "import*",
+			"export * ", "export {", "export type {",
+		},
+		Loaders: []string{"require", "import"},
 		Bodies: g.Bodies{
 			Find: bodies.Braced, Empty: "{}", Before: "function f()", Keeps: []string{"require(", "import("},
 		},
 	}
 }
 
-const functions = "function_declaration function_expression generator_function generator_function_declaration arrow_function method_definition"
+const functions = "function_declaration function_expression generator_function generator_function_declaration " +
+	"arrow_function method_definition"
 
 func rows() []g.Row {
 	return []g.Row{
@@ -43,20 +49,24 @@ func rows() []g.Row {
 		g.Node(ast.Block, "class_body", "", attachDecorators),
 		g.Node(ast.Statement, "expression_statement", "*:value"),
 		g.Node(ast.Import, "import_statement", "source:object"),
-		g.Node(ast.Export, "export_statement", "source:object declaration:value value:value", markReexport, decorateExported),
+		g.Node(ast.Export, "export_statement",
+			"source:object declaration:value value:value", markReexport, decorateExported),
 		g.Leaf(ast.Debugger, "debugger_statement"),
 		g.Node(ast.Function, functions, "name:name parameters:parameter parameter:parameter body:body"),
 		g.Node(ast.Class, "class class_declaration", "name:name <class_heritage>:type body:body"),
 		g.Node(ast.Decorator, "decorator", "*:value"),
 		g.Node(ast.Declaration, "lexical_declaration variable_declaration", ""),
 		g.Node(ast.Define, "variable_declarator", "name:target value:value *:type"),
-		g.Node(ast.Assign, "assignment_expression augmented_assignment_expression assignment_pattern object_assignment_pattern", "left:target operator:operator right:value"),
+		g.Node(ast.Assign, "assignment_expression augmented_assignment_expression "+
+			"assignment_pattern object_assignment_pattern",
+			"left:target operator:operator right:value"),
 		g.Node(ast.If, "if_statement", "condition:condition consequence:then alternative:else"),
 		g.Node(ast.Conditional, "ternary_expression", "condition:condition consequence:then alternative:else"),
 		g.Node(ast.Switch, "switch_statement", "value:condition"),
 		g.Node(ast.Case, "switch_case switch_default", "value:label body:body 'default':drop"),
 		g.Node(ast.Loop, "for_statement for_in_statement while_statement do_statement",
-			"initializer:init condition:condition increment:update left:target operator:operator right:value body:body"),
+			"initializer:init condition:condition increment:update "+
+				"left:target operator:operator right:value body:body"),
 		g.Node(ast.Try, "try_statement", "body:body finalizer:finally"),
 		g.Node(ast.Catch, "catch_clause", "parameter:target body:body"),
 		g.Node(ast.Return, "return_statement", "*:value"),
@@ -67,7 +77,8 @@ func rows() []g.Row {
 		g.Node(ast.New, "new_expression", "constructor:callee arguments:argument"),
 		g.Node(ast.Member, "member_expression", "object:object property:name"),
 		g.Node(ast.Index, "subscript_expression", "object:object index:key"),
-		g.Leaf(ast.Identifier, "identifier shorthand_property_identifier shorthand_property_identifier_pattern this super import"),
+		g.Leaf(ast.Identifier, "identifier shorthand_property_identifier shorthand_property_identifier_pattern "+
+			"this super import"),
 		g.Leaf(ast.Word, "property_identifier private_property_identifier"),
 		g.Node(ast.String, "string template_string", ""),
 		g.Leaf(ast.Text, "string_fragment escape_sequence"),
@@ -76,7 +87,8 @@ func rows() []g.Row {
 		g.Leaf(ast.Null, "null undefined"),
 		g.Leaf(ast.Regex, "regex"),
 		g.Node(ast.Binary, "binary_expression", "left:left operator:operator right:right"),
-		g.Node(ast.Unary, "unary_expression update_expression await_expression", "operator:operator 'await':operator *:value"),
+		g.Node(ast.Unary, "unary_expression update_expression await_expression",
+			"operator:operator 'await':operator *:value"),
 		g.Node(ast.List, "array array_pattern", "*:element"),
 		g.Node(ast.Map, "object object_pattern", "*:element"),
 		g.Node(ast.Pair, "pair pair_pattern", "key:key value:value"),
@@ -94,8 +106,10 @@ func typedRows() []g.Row {
 		g.Splice("extends_clause implements_clause", "type_arguments:drop"),
 		g.Leaf(ast.Identifier, "type_identifier predefined_type"),
 		g.Node(ast.Member, "nested_type_identifier", "module:object name:name"),
-		g.Node(ast.Parameter, "required_parameter optional_parameter", "pattern:target type:type value:value <accessibility_modifier>:modifier 'readonly':modifier"),
-		g.Node(ast.Define, "public_field_definition", "name:target type:type value:value <accessibility_modifier>:modifier"),
+		g.Node(ast.Parameter, "required_parameter optional_parameter",
+			"pattern:target type:type value:value <accessibility_modifier>:modifier 'readonly':modifier"),
+		g.Node(ast.Define, "public_field_definition",
+			"name:target type:type value:value <accessibility_modifier>:modifier"),
 		g.Node(ast.Class, "abstract_class_declaration", "name:name <class_heritage>:type body:body"),
 		g.Node(ast.Cast, "as_expression satisfies_expression", "0:value 1:type"),
 	}
@@ -147,7 +161,8 @@ func decorateExported(export *ast.Node) {
 	if class == nil || len(decorators) == 0 {
 		return
 	}
-	g.SetChildren(export, slices.DeleteFunc(slices.Collect(export.Children()), func(child *ast.Node) bool { return child.Kind == ast.Decorator })...)
+	isDecorator := func(child *ast.Node) bool { return child.Kind == ast.Decorator }
+	g.SetChildren(export, slices.DeleteFunc(slices.Collect(export.Children()), isDecorator)...)
 	class.Start = export.Start
 	g.SetChildren(class, slices.AppendSeq(decorators, class.Children())...)
 }

@@ -20,9 +20,10 @@ var Grammar = &g.Grammar{
 func rows() []g.Row {
 	return []g.Row{
 		g.Leaf(ast.Comment, "line_comment block_comment shebang"),
-		g.Splice("value_arguments function_value_parameters lambda_parameters class_parameters primary_constructor parenthesized_expression "+
-			"function_body annotated_lambda interpolation when_subject finally_block delegation_specifiers delegation_specifier "+
-			"multi_variable_declaration nullable_type", ""),
+		g.Splice("value_arguments function_value_parameters lambda_parameters class_parameters "+
+			"primary_constructor parenthesized_expression function_body annotated_lambda interpolation "+
+			"when_subject finally_block delegation_specifiers delegation_specifier multi_variable_declaration "+
+			"nullable_type", ""),
 		g.Splice("modifiers", "<annotation>:decorator *:modifier"),
 		g.Splice("variable_declaration", "1:type"),
 		g.Node(ast.Block, "block class_body enum_class_body", ""),
@@ -33,9 +34,12 @@ func rows() []g.Row {
 		g.Node(ast.Function, "lambda_literal", "<lambda_parameters>:parameter *:body", groupBody),
 		g.Node(ast.Parameter, "parameter class_parameter", "<identifier>:target <user_type>:type <nullable_type>:type"),
 		g.Node(ast.Class, "class_declaration object_declaration companion_object",
-			"name:name <primary_constructor>:parameter <delegation_specifiers>:type <class_body>:body <enum_class_body>:body"),
+			"name:name <primary_constructor>:parameter <delegation_specifiers>:type "+
+				"<class_body>:body <enum_class_body>:body"),
 		g.Node(ast.Decorator, "annotation", "*:value"),
-		g.Node(ast.Define, "property_declaration", "<variable_declaration>:target <multi_variable_declaration>:target <modifiers>:none <user_type>:none *:value"),
+		g.Node(ast.Define, "property_declaration",
+			"<variable_declaration>:target <multi_variable_declaration>:target "+
+				"<modifiers>:none <user_type>:none *:value"),
 		g.Node(ast.Assign, "assignment", "left:target operator:operator right:value", g.PlainAssign),
 		g.Node(ast.If, "if_expression", "0:condition 1:then 2:else"),
 		g.Node(ast.Switch, "when_expression", "<when_subject>:condition"),
@@ -46,7 +50,8 @@ func rows() []g.Row {
 		g.Node(ast.Catch, "catch_block", "<identifier>:target <user_type>:type <block>:body"),
 		g.Node(ast.Return, "return_expression", "label:drop *:value"),
 		g.Node(ast.Throw, "throw_expression", "*:value"),
-		g.Node(ast.Call, "call_expression constructor_invocation", "0:callee <value_arguments>:argument <annotated_lambda>:argument"),
+		g.Node(ast.Call, "call_expression constructor_invocation",
+			"0:callee <value_arguments>:argument <annotated_lambda>:argument"),
 		g.Node(ast.Pair, "value_argument", "0:keyword 1:value", positional),
 		g.Node(ast.Member, "navigation_expression", "0:object 1:name"),
 		g.Node(ast.Index, "index_expression", "0:object *:key"),

@@ -15,7 +15,8 @@ import (
 // Grammar is Python's.
 var Grammar = &g.Grammar{
 	Language: sitter.Language, Rows: rows, Imports: imports, Modifiers: "async",
-	ImportLines: []string{"import ", "from "}, HeadLines: []string{"if ", "elif ", "else:", "try:", "except", "finally:"},
+	ImportLines:   []string{"import ", "from "},
+	HeadLines:     []string{"if ", "elif ", "else:", "try:", "except", "finally:"},
 	JoinsComments: true, AssignmentDeclares: true, Loaders: []string{"__import__", "importlib.import_module"},
 	Bodies: g.Bodies{
 		Find: bodies.Indented, Empty: "()", Before: "def f():\n", After: "\n", Keeps: []string{"import", "global"},
@@ -35,7 +36,8 @@ func rows() []g.Row {
 		g.Node(ast.Import, "import_from_statement", "module_name:object"),
 		g.Leaf(ast.Word, "dotted_name relative_import"),
 		g.Node(ast.Function, "function_definition lambda", "name:name parameters:parameter return_type:type body:body"),
-		g.Node(ast.Parameter, "default_parameter typed_default_parameter typed_parameter", "type:type value:value 0:target"),
+		g.Node(ast.Parameter, "default_parameter typed_default_parameter typed_parameter",
+			"type:type value:value 0:target"),
 		g.Node(ast.Class, "class_definition", "name:name superclasses:type body:body"),
 		g.Node(ast.Other, "decorated_definition", "definition:value", decorate),
 		g.Node(ast.Decorator, "decorator", "*:value"),
@@ -43,11 +45,13 @@ func rows() []g.Row {
 		g.Node(ast.Assign, "named_expression", "name:target value:value"),
 		g.Node(ast.Assign, "as_pattern", "0:value 1:target"),
 		g.Node(ast.Global, "global_statement nonlocal_statement", "*:target"),
-		g.Node(ast.If, "if_statement elif_clause", "condition:condition consequence:then alternative:else", g.ChainElse),
+		g.Node(ast.If, "if_statement elif_clause",
+			"condition:condition consequence:then alternative:else", g.ChainElse),
 		g.Node(ast.Conditional, "conditional_expression", "0:then 1:condition 2:else"),
 		g.Node(ast.Switch, "match_statement", "subject:condition body:body", liftArms),
 		g.Node(ast.Arm, "case_clause", "consequence:body guard:condition *:label"),
-		g.Node(ast.Loop, "for_statement for_in_clause while_statement", "left:target right:value condition:condition body:body alternative:else"),
+		g.Node(ast.Loop, "for_statement for_in_clause while_statement",
+			"left:target right:value condition:condition body:body alternative:else"),
 		g.Node(ast.Try, "try_statement", "body:body <else_clause>:else <finally_clause>:finally"),
 		g.Node(ast.Catch, "except_clause", "<block>:body alias:target value:type"),
 		g.Node(ast.With, "with_statement", "body:body *:init"),
@@ -66,13 +70,16 @@ func rows() []g.Row {
 		g.Leaf(ast.Number, "integer float"),
 		g.Leaf(ast.Boolean, "true false"),
 		g.Leaf(ast.Null, "none"),
-		g.Node(ast.Binary, "binary_operator boolean_operator comparison_operator", "operator:operator operators:operator 0:left *:right"),
-		g.Node(ast.Unary, "unary_operator not_operator await", "operator:operator 'not':operator 'await':operator *:value"),
+		g.Node(ast.Binary, "binary_operator boolean_operator comparison_operator",
+			"operator:operator operators:operator 0:left *:right"),
+		g.Node(ast.Unary, "unary_operator not_operator await",
+			"operator:operator 'not':operator 'await':operator *:value"),
 		g.Node(ast.List, "list tuple set expression_list pattern_list tuple_pattern list_pattern", "*:element"),
 		g.Node(ast.Map, "dictionary", "*:element"),
 		g.Node(ast.Pair, "pair", "key:key value:value"),
 		g.Node(ast.Spread, "list_splat dictionary_splat list_splat_pattern dictionary_splat_pattern", "*:value"),
-		g.Node(ast.Comprehension, "list_comprehension set_comprehension dictionary_comprehension generator_expression", "body:body <if_clause>:condition"),
+		g.Node(ast.Comprehension, "list_comprehension set_comprehension dictionary_comprehension generator_expression",
+			"body:body <if_clause>:condition"),
 	}
 }
 
@@ -82,13 +89,15 @@ func decorate(wrapper *ast.Node) {
 	if definition == nil {
 		return
 	}
-	others := slices.DeleteFunc(slices.Collect(wrapper.Children()), func(child *ast.Node) bool { return child == definition })
+	isDefinition := func(child *ast.Node) bool { return child == definition }
+	others := slices.DeleteFunc(slices.Collect(wrapper.Children()), isDefinition)
 	wrapper.Kind, wrapper.Symbol = definition.Kind, definition.Symbol
 	g.SetChildren(wrapper, slices.AppendSeq(others, definition.Children())...)
 }
 
 func liftArms(match *ast.Node) {
-	g.SetChildren(match, slices.AppendSeq(slices.Collect(match.All(ast.AsCondition)), match.Child(ast.AsBody).Children())...)
+	arms := match.Child(ast.AsBody).Children()
+	g.SetChildren(match, slices.AppendSeq(slices.Collect(match.All(ast.AsCondition)), arms)...)
 }
 
 func imports(statement *ast.Node) []ast.Imported {

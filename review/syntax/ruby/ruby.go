@@ -9,30 +9,38 @@ import (
 )
 
 // Grammar is Ruby's. A name that stands alone as a statement is a call; require is an import.
-var Grammar = &g.Grammar{Language: sitter.Language, Rows: rows, Imports: imports, AssignmentDeclares: true, MembersInScope: true}
+var Grammar = &g.Grammar{
+	Language: sitter.Language, Rows: rows, Imports: imports, AssignmentDeclares: true, MembersInScope: true,
+}
 
 func rows() []g.Row {
 	return []g.Row{
 		g.Leaf(ast.Comment, "comment"),
 		g.Drop("empty_statement heredoc_end uninterpreted"),
-		g.Splice("argument_list method_parameters block_parameters lambda_parameters parenthesized_statements interpolation "+
-			"superclass exceptions exception_variable pattern in", ""),
+		g.Splice("argument_list method_parameters block_parameters lambda_parameters parenthesized_statements "+
+			"interpolation superclass exceptions exception_variable pattern in", ""),
 		g.Node(ast.Block, "program body_statement block_body then else do begin ensure", "", bareCalls),
-		g.Node(ast.Function, "method singleton_method lambda block do_block", "name:name parameters:parameter body:body"),
-		g.Node(ast.Parameter, "optional_parameter keyword_parameter splat_parameter hash_splat_parameter block_parameter", "name:target value:value"),
+		g.Node(ast.Function, "method singleton_method lambda block do_block",
+			"name:name parameters:parameter body:body"),
+		g.Node(ast.Parameter, "optional_parameter keyword_parameter splat_parameter "+
+			"hash_splat_parameter block_parameter", "name:target value:value"),
 		g.Node(ast.Class, "class module singleton_class", "name:name superclass:type body:body"),
 		g.Node(ast.Assign, "assignment operator_assignment", "left:target operator:operator right:value"),
-		g.Node(ast.If, "if elsif if_modifier", "condition:condition consequence:then body:then alternative:else", bareCalls),
-		g.Node(ast.If, "unless unless_modifier", "condition:condition consequence:else body:else alternative:then", bareCalls),
+		g.Node(ast.If, "if elsif if_modifier",
+			"condition:condition consequence:then body:then alternative:else", bareCalls),
+		g.Node(ast.If, "unless unless_modifier",
+			"condition:condition consequence:else body:else alternative:then", bareCalls),
 		g.Node(ast.Conditional, "conditional", "condition:condition consequence:then alternative:else"),
 		g.Node(ast.Switch, "case", "value:condition"),
 		g.Node(ast.Arm, "when", "pattern:label body:body"),
-		g.Node(ast.Loop, "for while until while_modifier until_modifier", "pattern:target value:value condition:condition body:body"),
+		g.Node(ast.Loop, "for while until while_modifier until_modifier",
+			"pattern:target value:value condition:condition body:body"),
 		g.Node(ast.Catch, "rescue", "exceptions:type variable:target body:body"),
 		g.Node(ast.Return, "return", "*:value"),
 		g.Node(ast.Break, "break", "*:value"),
 		g.Node(ast.Continue, "next", "*:value"),
-		g.Node(ast.Call, "call", "receiver:object method:name arguments:argument block:body", g.MethodCall, markRequire),
+		g.Node(ast.Call, "call",
+			"receiver:object method:name arguments:argument block:body", g.MethodCall, markRequire),
 		g.Node(ast.Call, "subshell", "*:argument", g.Backticks),
 		g.Node(ast.Member, "scope_resolution", "scope:object name:name"),
 		g.Node(ast.Index, "element_reference", "object:object *:key"),

@@ -24,23 +24,28 @@ func rows() []g.Row {
 	return []g.Row{
 		g.Leaf(ast.Comment, "line_comment block_comment shebang"),
 		g.Drop("empty_statement"),
-		g.Splice("arguments parameters closure_parameters parenthesized_expression else_clause match_block function_modifiers field_initializer_list", ""),
+		g.Splice("arguments parameters closure_parameters parenthesized_expression else_clause match_block "+
+			"function_modifiers field_initializer_list", ""),
 		g.Splice("generic_function", "type_arguments:drop"),
 		g.Node(ast.Block, "block declaration_list", ""),
 		g.Node(ast.Statement, "expression_statement", "*:value"),
 		g.Node(ast.Import, "use_declaration", "argument:object"),
 		g.Node(ast.Other, "use_as_clause scoped_use_list", "path:object alias:name list:body"),
-		g.Node(ast.Function, "function_item closure_expression", "name:name parameters:parameter return_type:type body:body <visibility_modifier>:modifier"),
+		g.Node(ast.Function, "function_item closure_expression",
+			"name:name parameters:parameter return_type:type body:body <visibility_modifier>:modifier"),
 		g.Node(ast.Other, "macro_definition mod_item", "name:name body:body"),
 		g.Node(ast.Parameter, "parameter", "pattern:target type:type"),
 		g.Node(ast.Class, "struct_item enum_item trait_item", "name:name body:body"),
 		g.Node(ast.Class, "impl_item", "type:name trait:type body:body"),
-		g.Node(ast.Define, "let_declaration let_condition const_item static_item", "pattern:target name:target type:type value:value alternative:else"),
-		g.Node(ast.Assign, "assignment_expression compound_assignment_expr", "left:target operator:operator right:value"),
+		g.Node(ast.Define, "let_declaration let_condition const_item static_item",
+			"pattern:target name:target type:type value:value alternative:else"),
+		g.Node(ast.Assign, "assignment_expression compound_assignment_expr",
+			"left:target operator:operator right:value"),
 		g.Node(ast.If, "if_expression", "condition:condition consequence:then alternative:else"),
 		g.Node(ast.Switch, "match_expression", "value:condition"),
 		g.Node(ast.Arm, "match_arm", "pattern:label value:body"),
-		g.Node(ast.Loop, "for_expression while_expression loop_expression", "pattern:target value:value condition:condition body:body"),
+		g.Node(ast.Loop, "for_expression while_expression loop_expression",
+			"pattern:target value:value condition:condition body:body"),
 		g.Node(ast.Other, "tuple_struct_pattern struct_pattern", "type:type"),
 		g.Node(ast.Return, "return_expression", "*:value"),
 		g.Node(ast.Break, "break_expression", "*:value"),
@@ -58,7 +63,8 @@ func rows() []g.Row {
 		g.Leaf(ast.Number, "integer_literal float_literal"),
 		g.Leaf(ast.Boolean, "boolean_literal"),
 		g.Node(ast.Binary, "binary_expression", "left:left operator:operator right:right"),
-		g.Node(ast.Other, "unary_expression reference_expression try_expression", "<mutable_specifier>:modifier *:value", g.Operators(ast.Unary)),
+		g.Node(ast.Other, "unary_expression reference_expression try_expression",
+			"<mutable_specifier>:modifier *:value", g.Operators(ast.Unary)),
 		g.Node(ast.Cast, "type_cast_expression", "value:value type:type"),
 		g.Node(ast.List, "array_expression tuple_expression tuple_pattern", "*:element"),
 		g.Node(ast.Map, "struct_expression", "name:type body:element"),
@@ -74,7 +80,8 @@ func findMacros(parent *ast.Node) {
 	var kept []*ast.Node
 	for _, child := range slices.Collect(parent.Children()) {
 		last := len(kept) - 1
-		if child.Type() != "token_tree" || last < 1 || kept[last].Text() != "!" || !kept[last-1].Is(ast.Identifier, ast.Member) {
+		if child.Type() != "token_tree" || last < 1 ||
+			kept[last].Text() != "!" || !kept[last-1].Is(ast.Identifier, ast.Member) {
 			kept = append(kept, child)
 			continue
 		}
@@ -117,7 +124,9 @@ func macroArguments(tokens *ast.Node) (arguments []*ast.Node) {
 
 func imports(statement *ast.Node) []ast.Imported {
 	tree := statement.Child(ast.AsObject)
-	imported := ast.Imported{Node: statement, Module: tree.Text(), Reexport: statement.ChildOfType("visibility_modifier") != nil}
+	imported := ast.Imported{
+		Node: statement, Module: tree.Text(), Reexport: statement.ChildOfType("visibility_modifier") != nil,
+	}
 	switch tree.Type() {
 	case "use_as_clause":
 		imported.Module, imported.Alias = tree.Child(ast.AsObject).Text(), tree.Child(ast.AsName).Text()
@@ -127,7 +136,8 @@ func imports(statement *ast.Node) []ast.Imported {
 		imported.Module, imported.From = tree.Child(ast.AsObject).Text(), true
 		for item := range cmp.Or(tree.Child(ast.AsBody), tree).Children() {
 			if item.Type() == "use_as_clause" {
-				imported.Names = append(imported.Names, ast.ImportedName{Span: item.Span, Name: item.First.Text(), Alias: item.Child(ast.AsName).Text()})
+				name := ast.ImportedName{Span: item.Span, Name: item.First.Text(), Alias: item.Child(ast.AsName).Text()}
+				imported.Names = append(imported.Names, name)
 			} else if item.Kind != ast.Token {
 				imported.Names = append(imported.Names, ast.ImportedName{Span: item.Span, Name: item.Text()})
 			}
@@ -140,7 +150,8 @@ func imports(statement *ast.Node) []ast.Imported {
 func binds(found []ast.Bind, prefix string, tree *ast.Node) []ast.Bind {
 	switch {
 	case tree.Type() == "use_as_clause":
-		return append(found, g.BindLast(tree.Child(ast.AsName).Text(), strings.TrimSuffix(prefix+tree.First.Text(), "::self")))
+		path := strings.TrimSuffix(prefix+tree.First.Text(), "::self")
+		return append(found, g.BindLast(tree.Child(ast.AsName).Text(), path))
 	case tree.Type() == "scoped_use_list":
 		return binds(found, prefix+tree.Child(ast.AsObject).Text()+"::", tree.Child(ast.AsBody))
 	case tree.Type() == "use_list":

@@ -33,7 +33,8 @@ var cases = []struct{ language, file, rule, code string }{
 	{"regex", "a.txt", `pattern-regex: '(?<!no )(\w)\1'`, "é «aa» no bb"},
 	{"generic", "a.erb", `pattern: <%= raw $X ... %>`, "«<%=raw a(1 %> 2)\n %>» <%= rawer a %>"},
 	{"generic", "a.erb", `pattern: a ... b, options: {generic_ellipsis_max_span: 0}`, "«a x b»\na\nx\nb"},
-	{"yaml", "a.yml", `pattern: "web:\n  ...\n  user: root"`, "«web:\n  user: root\n  port: 1»\nx:\n  web: {user: me}"},
+	{"yaml", "a.yml", `pattern: "web:\n  ...\n  user: root"`,
+		"«web:\n  user: root\n  port: 1»\nx:\n  web: {user: me}"},
 	{"yaml", "a.yml", `pattern: "ports: [..., 22, ...]"`, "a:\n  «ports:\n  - 1\n  - 22»\nb:\n  ports: [2]"},
 	{"json", "a.json", `pattern: '{"a": $X, "b": $X}'`, `[«{"b": 1, "c": 2, "a": 1}», {"a": 1, "b": 2}]`},
 	{"terraform", "a.tf", `pattern: "resource \"bucket\" $N {\n  ...\n  key = kms.$K.arn\n  open = true\n}"`,
@@ -58,7 +59,8 @@ var cases = []struct{ language, file, rule, code string }{
 	{"javascript", "a.js", flow + ", pattern-propagators: [{pattern: $TO.fill($FROM), from: $FROM, to: $TO}]",
 		"function f(a, b) { a.fill(take()); «use(a)»; use(b) }"},
 	{"javascript", "a.js", "mode: taint, options: {taint_unify_mvars: true}, pattern-sources: [pattern: $R.body], " +
-		"pattern-sinks: [pattern: use($R. ... .$V)]", "function f(a) { «use(a.body.x)»; const b = a.body; use(b.x) }"},
+		"pattern-sinks: [pattern: use($R. ... .$V)]",
+		"function f(a) { «use(a.body.x)»; const b = a.body; use(b.x) }"},
 	{"go", "a.go", "mode: taint, pattern-sinks: [{pattern: use(...), requires: JOINED}], pattern-sources: " +
 		"[{pattern: take(), label: IN}, {pattern: $A + $B, label: JOINED, requires: IN}]",
 		"package a\nfunc f(b string) { a := take(); use(a); «use(b + a)»; use(b + b) }"},

@@ -140,6 +140,9 @@ func Backticks(call *ast.Node) {
 	for _, part := range parts {
 		part.Role = ast.NoRole
 	}
-	callee := &ast.Node{Kind: ast.Identifier, Role: ast.AsCallee, Source: call.Source, Span: ast.Span{Start: call.Start, End: call.Start + 1}}
+	callee := &ast.Node{
+		Kind: ast.Identifier, Role: ast.AsCallee, Source: call.Source,
+		Span: ast.Span{Start: call.Start, End: call.Start + 1},
+	}
 	SetChildren(call, callee, Group(ast.String, ast.AsArgument, parts...))
 }

@@ -63,12 +63,19 @@ func (g *Grammar) Unknown() []string { return g.compiled().unknown }
 
 func (g *Grammar) compile() *table {
 	symbols := treesitter.Symbols(g.Language())
-	t := &table{entries: make([]entry, len(symbols)+1), actions: make([]treesitter.Action, len(symbols)), types: make([]string, len(symbols))}
+	t := &table{
+		entries: make([]entry, len(symbols)+1),
+		actions: make([]treesitter.Action, len(symbols)),
+		types:   make([]string, len(symbols)),
+	}
 	ids := make(map[treesitter.Symbol]uint16, len(symbols))
 	for id, symbol := range slices.Backward(symbols) {
 		ids[symbol] = uint16(id)
 	}
-	names := vocabulary{table: t, ids: ids, fields: treesitter.Fields(g.Language()), roles: append(ast.RoleNames(), "keyword", "drop")}
+	names := vocabulary{
+		table: t, ids: ids, fields: treesitter.Fields(g.Language()),
+		roles: append(ast.RoleNames(), "keyword", "drop"),
+	}
 	rows := g.Rows()
 	for i := range rows {
 		row := entry{Row: &rows[i], selectors: names.selectors(rows[i].roles)}
@@ -82,7 +89,8 @@ func (g *Grammar) compile() *table {
 	other, token := &Row{kind: ast.Other}, &Row{kind: ast.Token}
 	for id, symbol := range symbols {
 		e := t.entries[ids[symbol]]
-		e.named, e.canonical, e.modifier = symbol.Named, ids[symbol], !symbol.Named && slices.Contains(modifiers, symbol.Name)
+		e.named, e.canonical = symbol.Named, ids[symbol]
+		e.modifier = !symbol.Named && slices.Contains(modifiers, symbol.Name)
 		switch {
 		case !symbol.Named:
 			e.Row = token

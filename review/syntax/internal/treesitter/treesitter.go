@@ -66,7 +66,9 @@ func Fields(language unsafe.Pointer) []string {
 var useArena = sync.OnceFunc(func() { C.arena_install() })
 
 // Parse hands the flat tree of a text to use, which must not keep it.
-func Parse(ctx context.Context, language unsafe.Pointer, actions []Action, text string, use func(nodes []Node, hasErrors bool)) error {
+func Parse(
+	ctx context.Context, language unsafe.Pointer, actions []Action, text string, use func(nodes []Node, hasErrors bool),
+) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -74,7 +76,8 @@ func Parse(ctx context.Context, language unsafe.Pointer, actions []Action, text 
 	stop := new(int32)
 	defer context.AfterFunc(ctx, func() { atomic.StoreInt32(stop, 1) })()
 	tree := C.flat_parse(language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
-		(*C.uint8_t)(unsafe.Pointer(&actions[0])), C.uint32_t(len(actions)), MaxDepth, (*C.int32_t)(unsafe.Pointer(stop)))
+		(*C.uint8_t)(unsafe.Pointer(&actions[0])), C.uint32_t(len(actions)),
+		MaxDepth, (*C.int32_t)(unsafe.Pointer(stop)))
 	defer C.free(unsafe.Pointer(tree.nodes))
 	switch tree.outcome {
 	case C.STOPPED:

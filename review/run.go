@@ -60,7 +60,8 @@ func Run(ctx context.Context, request Request) (*report.Report, error) {
 	introduced = append(introduced, ofChange...)
 
 	if len(introduced) > 0 || request.Agent != nil || len(request.Texts) > 0 || tracks {
-		s.readTheRest(ctx)
+		// Code is about to be shown, and it may repeat a secret from a file that no rule wanted.
+		s.checker.Files(ctx, s.head, s.jobs(false))
 	}
 	var account *report.SecondReview
 	if request.Agent != nil {
@@ -103,13 +104,7 @@ func (s *session) listUnused(
 
 // checkFiles runs the rules for one file. It returns all that the head has, and what of it no parent had.
 func (s *session) checkFiles(ctx context.Context) (atHead, introduced []*finding.Finding) {
-	var jobs []check.Job
-	for _, file := range s.change.Files {
-		if file.Path != "" && s.settings.Rules.MayRead(file.Path) {
-			jobs = append(jobs, check.Job{Path: file.Path})
-		}
-	}
-	atHead = finding.Distinct(s.checker.Files(ctx, s.head, jobs))
+	atHead = finding.Distinct(s.checker.Files(ctx, s.head, s.jobs(true)))
 	introduced = slices.Clone(atHead)
 	for i, parent := range s.change.Parents {
 		earlier := check.Earlier(s.parents[i], parent.Files)
@@ -119,15 +114,14 @@ func (s *session) checkFiles(ctx context.Context) (atHead, introduced []*finding
 	return atHead, introduced
 }
 
-// readTheRest opens the files that no rule wanted, once code is about to be shown: it may repeat a secret of theirs.
-func (s *session) readTheRest(ctx context.Context) {
-	var jobs []check.Job
+// jobs lists the files at the head that some rule may read, or else the others.
+func (s *session) jobs(areWanted bool) (jobs []check.Job) {
 	for _, file := range s.change.Files {
-		if file.Path != "" && !s.settings.Rules.MayRead(file.Path) {
+		if file.Path != "" && s.settings.Rules.MayRead(file.Path) == areWanted {
 			jobs = append(jobs, check.Job{Path: file.Path})
 		}
 	}
-	s.checker.Files(ctx, s.head, jobs)
+	return jobs
 }
 
 // checkChange runs the rules for the whole change against each parent, and returns what is new against all.

@@ -23,11 +23,15 @@ func collectLate() {
 
 // collectLargeHeapSooner keeps a large heap from doubling between collections, which would double the peak.
 func collectLargeHeapSooner(usual int) {
-	const roomyBytes, leastPercent = 320 << 20, 30
+	const roomyBytes, leastPercent, farPast = 320 << 20, 30, -25
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	toFill := int(100*roomyBytes/max(1, live[0].Value.Uint64())) - 100
-	debug.SetGCPercent(min(usual, max(leastPercent, toFill)))
+	if percent := max(leastPercent, toFill); toFill >= farPast {
+		debug.SetGCPercent(min(usual, percent))
+	} else {
+		debug.SetGCPercent(usual) // nothing will make it small, so it may as well be fast
+	}
 	afterCollection(func() { collectLargeHeapSooner(usual) })
 }
 

@@ -16,12 +16,27 @@ type Limit string
 type Cutoffs struct {
 	mu     sync.Mutex
 	places map[Limit]map[string]bool
+	// matters is nil if all files do.
+	matters func(path string) bool
 }
 
-// Add notes a place, such as a method's name or a file's path.
-func (c *Cutoffs) Add(limit Limit, place string) {
+// Narrow drops what is added from now on, unless it lies in one of some files.
+func (c *Cutoffs) Narrow(matters func(path string) bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.matters = matters
+}
+
+// Add notes a file in which a limit was met.
+func (c *Cutoffs) Add(limit Limit, path string) { c.AddPlace(limit, path, path) }
+
+// AddPlace is Add with a name for the place, such as that of a method.
+func (c *Cutoffs) AddPlace(limit Limit, path, place string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.matters != nil && !c.matters(path) {
+		return
+	}
 	if c.places == nil {
 		c.places = map[Limit]map[string]bool{}
 	}

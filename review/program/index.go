@@ -23,7 +23,9 @@ func (p *Program) filesNamed(stem, near string, language syntax.Language) []stri
 		}
 		return byStem
 	})
-	files := slices.DeleteFunc(slices.Clone(byStem[stem]), func(file string) bool { return !isCodeFor(language, file) })
+	files := slices.DeleteFunc(slices.Clone(byStem[stem]), func(file string) bool {
+		return !p.isCodeFor(language, file)
+	})
 	return nearestFirst(files, near)
 }
 
@@ -39,13 +41,16 @@ func nearestFirst(files []string, near string) []string {
 }
 
 // isCodeFor reports whether a file is the project's own code, and can be called from a language.
-func isCodeFor(language syntax.Language, file string) bool {
-	return Related(syntax.Detect(file, nil).Family(), language) && !isIn(file, "/node_modules/") &&
-		!isIn(file, "/vendor/")
-}
-
-func isIn(file, folder string) bool {
-	return strings.Contains(file, folder) || strings.HasPrefix(file, folder[1:])
+func (p *Program) isCodeFor(language syntax.Language, file string) bool {
+	if !Related(syntax.Detect(file, nil).Family(), language) {
+		return false
+	}
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if source.IsLibraryFolder(folder) {
+			return false
+		}
+	}
+	return language != syntax.PHP || !modules.IsInComposerPackage(p.Tree, file)
 }
 
 type filesKey syntax.Language
@@ -54,7 +59,7 @@ type filesKey syntax.Language
 func (p *Program) Files(language syntax.Language) []string {
 	return source.Remember(p.memo, filesKey(language), func() []string {
 		return slices.DeleteFunc(slices.Clone(p.Tree.Paths()), func(file string) bool {
-			return !isCodeFor(language, file) || source.RoleOf(file) == source.Test
+			return !p.isCodeFor(language, file) || source.RoleOf(file) == source.Test
 		})
 	})
 }
@@ -79,7 +84,7 @@ func (p *Program) Users(language syntax.Language, name, within string) []string 
 		return p.Mentioning(language, name)
 	case modules.IsDir(p.Tree, within):
 		return slices.DeleteFunc(p.siblings(within, ""), func(file string) bool {
-			return !isCodeFor(language, file) || source.RoleOf(file) == source.Test
+			return !p.isCodeFor(language, file) || source.RoleOf(file) == source.Test
 		})
 	}
 	return []string{within}

@@ -43,7 +43,7 @@ func (p *Program) Overrides(class *ir.Class, name string) []*ir.Function {
 		return found
 	})
 	if len(found) > MaxOverrides {
-		p.Cutoffs.Add(ManyImplementations, class.Name+"."+name)
+		p.Cutoffs.AddPlace(ManyImplementations, class.Module.Path, class.Name+"."+name)
 		return nil
 	}
 	return found

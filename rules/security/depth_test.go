@@ -180,6 +180,17 @@ func TestAPageWithABundledLibraryIsNamedInANotice(t *testing.T) {
 	}
 }
 
+func TestAPatternThatIsTooLargeToJudgeIsNamedInANotice(t *testing.T) {
+	pattern := "^" + strings.Repeat("[bc]", 100) + "(a+)+$"
+	result := scanReport(t, madeup.Files{
+		"a.js": "const name = /" + pattern + "/\n",
+		"a.go": "package a\nimport \"regexp\"\nvar name = regexp.MustCompile(`" + pattern + "`)\n",
+	})
+	if got := fmt.Sprint(result.Notices); !strings.HasSuffix(got, "backtracking: a.js]") {
+		t.Errorf("got the notices %s, want one that names only a.js", got)
+	}
+}
+
 func TestALongChainOfAliasesIsFollowedOrNamedInANotice(t *testing.T) {
 	for length, isFollowed := range map[int]bool{500: true, 1500: false} {
 		result := scanReport(t, madeup.Files{"a.py": "import os\nfrom flask import request\n" +

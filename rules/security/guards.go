@@ -6,6 +6,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sourcegraph/conc"
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/vetdiff/vetdiff/review/keyword"
 	"github.com/vetdiff/vetdiff/review/program"
 	"github.com/vetdiff/vetdiff/review/report"
@@ -41,13 +44,7 @@ func (a *analyser) missingGuard() *rule.Rule {
 			if result.BaseProgram != nil {
 				check.base = result.BaseProgram.Resumed(pass.Context, func(string, error) {})
 			}
-			for _, changed := range pass.Files {
-				if check.concerns(changed) {
-					now, before := routesOf(check.head, changed.Path), routesOf(check.base, changed.OldPath)
-					check.compareGuards(changed, now, before)
-					check.compareOwners(changed, now, before)
-				}
-			}
+			iter.ForEach(pass.Files, check.compare)
 			return nil
 		},
 	}
@@ -57,6 +54,20 @@ func (a *analyser) missingGuard() *rule.Rule {
 type guardCheck struct {
 	pass       *rule.ChangePass
 	head, base *program.Program
+}
+
+func (c guardCheck) compare(changed *rule.Changed) {
+	if !c.concerns(*changed) {
+		return
+	}
+	// Finding routes parses all their bodies, which is most of the work on a small change to a large file.
+	var before []access.Route
+	var other conc.WaitGroup
+	other.Go(func() { before = routesOf(c.base, changed.OldPath) })
+	now := routesOf(c.head, changed.Path)
+	other.Wait()
+	c.compareGuards(*changed, now, before)
+	c.compareOwners(*changed, now, before)
 }
 
 // concerns reports whether a file is worth parsing for its routes.

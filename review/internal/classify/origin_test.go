@@ -32,10 +32,13 @@ func TestOnlyAHeaderAboutTheFileItselfMakesItGenerated(t *testing.T) {
 func TestAFolderIsVendoredOnlyOnEvidence(t *testing.T) {
 	names := map[string]string{
 		"ios": "Podfile", "api": "go.mod", "shop/vendor": "models.py", "lib/vendor/six": "LICENSE.txt",
+		"libs": "autoload.php", "libs/composer": "installed.json", "libs/acme/pdf": "composer.json",
 	}
 	list := func(dir string) []source.Entry { return []source.Entry{{Name: names[dir]}} }
 	for path, want := range map[string]string{
 		"web/node_modules/a.js":      Vendored,
+		"libs/acme/pdf/src/a.php":    Vendored,
+		"libs/own/orders/a.php":      "",
 		"ios/Pods/Net/a.rb":          Vendored,
 		"vendor/net/a.php":           Vendored,
 		"api/vendor/net/a.go":        Vendored,

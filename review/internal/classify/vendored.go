@@ -33,6 +33,8 @@ func isVendored(filePath string, text []byte, list Lister) bool {
 			return true
 		case folder == "Pods" && holds(list, path.Join(folders[:i]...), "podfile"):
 			return true
+		case path.Ext(filePath) == ".php" && source.IsComposerPackage(path.Join(folders[:i+1]...), list):
+			return true
 		case slices.Contains(doubtfulFolders, lower) && holdsCopies(folders, i, text, list):
 			return true
 		}

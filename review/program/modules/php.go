@@ -2,6 +2,7 @@ package modules
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/source"
@@ -22,4 +23,20 @@ func PHPClass(tree source.Tree, from, class string) string {
 		}
 	}
 	return ""
+}
+
+type installedKey struct{}
+
+// IsInComposerPackage reports whether Composer has installed a file, in whichever folder the project has it do so.
+func IsInComposerPackage(tree source.Tree, file string) bool {
+	packages := source.Remember(tree.Memo(), installedKey{}, func() (packages []string) {
+		for _, manifest := range tree.Paths() {
+			folder, isManifest := strings.CutSuffix(manifest, "/composer.json")
+			if isManifest && source.IsComposerPackage(folder, tree.List) {
+				packages = append(packages, folder+"/")
+			}
+		}
+		return packages
+	})
+	return slices.ContainsFunc(packages, func(folder string) bool { return strings.HasPrefix(file, folder) })
 }

@@ -99,6 +99,8 @@ func Analyse(ctx context.Context, pass *rule.ChangePass, known *model.Model) Res
 		s.walk(ctx, s.users(s.ofDeletedFiles()))
 	}
 	if rest := s.scanJobs(); rest != nil {
+		// Most of what the scan comes to has nothing to do with the files that the report speaks of.
+		s.head.program.Cutoffs.Narrow(s.isListed)
 		s.spreads, s.isScanning = returnsInput, true
 		clear(s.asked)
 		clear(s.spreadFrom)

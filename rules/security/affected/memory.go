@@ -7,9 +7,8 @@ import "github.com/vetdiff/vetdiff/review/source"
 const (
 	// filesBetweenLooks is how many files are analysed before the next look at the size.
 	filesBetweenLooks = 200
-	// mostSource bounds the bytes of the files that are lowered, and mostSteps the work behind one solver's summaries.
+	// mostSource bounds the bytes of the files that are lowered.
 	mostSource = 4 << 20
-	mostSteps  = 2_000_000
 )
 
 // forgetIfLarge must not be called while a function is being analysed.
@@ -23,15 +22,6 @@ func (s *search) forgetIfLarge() {
 		for _, each := range sides {
 			each.program = each.program.Emptied()
 			clear(each.solvers)
-		}
-	}
-}
-
-// forgetIfLarge lets go of the summaries of one core. It keeps the lowered files, which the others are using.
-func (w *worker) forgetIfLarge() {
-	for _, each := range []*side{w.search.head, w.search.base} {
-		if each != nil && each.solvers[w.core] != nil && each.solvers[w.core].Size() > mostSteps {
-			each.solvers[w.core] = nil
 		}
 	}
 }

@@ -62,7 +62,6 @@ func inParallel[T any](s *search, items []T, work func(*worker, T)) {
 				for i := int(taken[owner].Add(1)); i <= len(stretch) &&
 					s.head.ctx.Err() == nil; i = int(taken[owner].Add(1)) {
 					work(w, stretch[i-1])
-					w.forgetIfLarge()
 				}
 			}
 		})

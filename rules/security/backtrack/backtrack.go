@@ -7,6 +7,7 @@ package backtrack
 
 import (
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -19,6 +20,8 @@ const (
 	Linear Growth = iota
 	Polynomial
 	Exponential
+	// Unjudged is that of a pattern which repeats something, and is too large to analyse.
+	Unjudged
 )
 
 // mostStates is the size of the largest automaton that is analysed.
@@ -42,6 +45,8 @@ func Analyse(pattern string, anchored bool) Growth {
 	growth := Linear
 	if tree, err := syntax.Parse(translate(pattern), syntax.Perl); err == nil {
 		switch a := build(tree, anchored); {
+		case a == nil && hasLoop(tree):
+			growth = Unjudged
 		case a == nil:
 		case a.isExponential():
 			growth = Exponential
@@ -51,6 +56,12 @@ func Analyse(pattern string, anchored bool) Growth {
 	}
 	answers.Store(question{pattern, anchored}, growth)
 	return growth
+}
+
+// hasLoop reports whether a pattern repeats something without a bound. Otherwise its time cannot grow.
+func hasLoop(tree *syntax.Regexp) bool {
+	return tree.Op == syntax.OpStar || tree.Op == syntax.OpPlus || tree.Op == syntax.OpRepeat && tree.Max < 0 ||
+		slices.ContainsFunc(tree.Sub, hasLoop)
 }
 
 // translate respells a pattern for Go's parser. What that has no form for, such as a look-ahead or a possessive

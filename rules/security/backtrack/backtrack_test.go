@@ -14,7 +14,9 @@ func TestGrowth(t *testing.T) {
 			`^(\u0061+)+\Z`, `^(a{1,})+$`, `(?i)^(a+A+)+$`, `^(a|a)*$`, `^(\w|\d)+$`,
 		},
 		backtrack.Polynomial: {`^\d*\d+$`, `^.*a.*b$`, `\s+$`, ` *, *`, `^\s*(.*)\s*;`, `[a-z]+@`},
+		backtrack.Unjudged:   {"^" + strings.Repeat("[bc]", 100) + "(a+)+$"},
 		backtrack.Linear: {
+			strings.Repeat("[bc]", 100) + "a{2}",
 			``, `abc`, `^[a-z]+$`, `^\d+\.\d+$`, `^(\w+,)*\w+$`, `^(ab+)+$`, `^"([^"\\]|\\.)*"$`, `^\d{1,3}\d{1,3}$`,
 			// Nothing after the repetitions can fail, so the engine never goes back.
 			`(a+)+`, `\s+`,
@@ -35,8 +37,7 @@ func TestAPatternTriedOnlyAtTheStartIsNotRetried(t *testing.T) {
 }
 
 func TestWhatIsNotUnderstoodCountsAsLinear(t *testing.T) {
-	tooLarge := "^" + strings.Repeat("[bc]", 100) + "(a+)+$"
-	for _, pattern := range []string{`^(a++)+$`, `^(?>a+)+$`, `^(?=(a+))\1+$`, `(?x)^(a+)+$`, `(a+`, `a+\`, tooLarge} {
+	for _, pattern := range []string{`^(a++)+$`, `^(?>a+)+$`, `^(?=(a+))\1+$`, `(?x)^(a+)+$`, `(a+`, `a+\`} {
 		if got := backtrack.Analyse(pattern, false); got != backtrack.Linear {
 			t.Errorf("%s: got growth %d, want linear", pattern, got)
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/vetdiff/vetdiff/review/ir"
+	"github.com/vetdiff/vetdiff/review/program"
+	"github.com/vetdiff/vetdiff/rules/security/backtrack"
 	"github.com/vetdiff/vetdiff/rules/security/flow/value"
 	"github.com/vetdiff/vetdiff/rules/security/model"
 )
@@ -122,8 +124,22 @@ func (n inspector) compiled(node *ir.Node, pattern *value.Value, isDelimited boo
 	}
 	if n.reports {
 		n.event(model.Compiled, node, &value.Arguments{Positional: []*value.Value{pattern}})
+		// Without input, only a repeated group could have been reported.
+		if model.ContainsAny(pattern.Text, ")+", ")*", "){") {
+			n.noteIfUnjudged(pattern)
+		}
 	}
 	return pattern.Named(model.Pattern)
+}
+
+const largePattern program.Limit = "regular expressions that are too large were not checked for backtracking"
+
+// noteIfUnjudged is silent in a language whose engine does not backtrack, since that has no row for patterns.
+func (n inspector) noteIfUnjudged(pattern *value.Value) {
+	if pattern.IsConstant() && !n.isTest && len(n.rowsFor(model.Compiled)) > 0 &&
+		backtrack.Analyse(pattern.Text, false) == backtrack.Unjudged {
+		n.program.Cutoffs.Add(largePattern, n.function.Module.Path)
+	}
 }
 
 // matchedAgainst tests the text that a pattern is matched against.
@@ -134,6 +150,9 @@ func (n inspector) matchedAgainst(node *ir.Node, pattern, text *value.Value, isA
 	}
 	if len(text.Without(model.Deferred).Flows) > 0 {
 		n.event(model.Matched, node, given)
+	}
+	if text.HasInput() && !text.Has(model.Any) {
+		n.noteIfUnjudged(pattern)
 	}
 }
 

@@ -27,7 +27,8 @@ func (n invoker) project(c *call) *value.Value {
 	// A function that is picked from a large table counts as a method with as many implementations.
 	if len(c.callee.Functions()) > program.MaxOverrides && c.callee.Functions()[0].Function.Class == nil {
 		if c.carriesInput() {
-			n.program.Cutoffs.Add(program.ManyImplementations, "a table of functions in "+n.function.Module.Path)
+			path := n.function.Module.Path
+			n.program.Cutoffs.AddPlace(program.ManyImplementations, path, "a table of functions in "+path)
 		}
 		return nil
 	}

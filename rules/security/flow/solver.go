@@ -53,9 +53,8 @@ type Solver struct {
 	// observer is set only in a search for constants.
 	observer *observer
 
-	// steps counts those of the present piece of work, and earlierSteps all before it.
-	steps, earlierSteps, nextLook, limit int
-	err                                  error
+	steps, nextLook, limit int
+	err                    error
 }
 
 // NewSolver returns a solver for a program.
@@ -170,13 +169,7 @@ func (s *Solver) step(count int) bool {
 }
 
 // start gives one piece of outside work a budget of its own.
-func (s *Solver) start() {
-	s.earlierSteps += s.steps
-	s.steps, s.nextLook, s.limit, s.err = 0, 0, MaxSteps, nil
-}
-
-// Size returns all the steps that the solver has taken. The memory that it holds grows with them.
-func (s *Solver) Size() int { return s.earlierSteps + s.steps }
+func (s *Solver) start() { s.steps, s.nextLook, s.limit, s.err = 0, 0, MaxSteps, nil }
 
 // Entry summarises a function as a framework or a stranger would call it.
 func (s *Solver) Entry(function *ir.Function) (*Summary, error) {

@@ -63,6 +63,11 @@ func roleOf(family syntax.Language, row *Row, pattern string, own [][]string) fu
 		return func(o occurrence) bool { return strings.HasSuffix(o.before, "use") }
 	case family == syntax.Ruby, family == syntax.Shell:
 		return nil // a call needs no brackets
+	case family == syntax.PHP && len(names) == 1 && strings.Contains(kind, "$"):
+		// A variable has a sign before it, which a word of a sentence lacks.
+		return func(o occurrence) bool { return strings.HasSuffix(o.before, "$") }
+	case family == syntax.PHP && len(names) == 1 && strings.HasSuffix(kind, "()") && kind[0] >= 'a' && kind[0] <= 'z':
+		return func(o occurrence) bool { return o.isFollowedBy("(") }
 	case kind == "#method":
 		return func(o occurrence) bool {
 			return o.isFollowedBy("=:") || o.isFollowedBy("(") && !strings.HasSuffix(o.before, ".")

@@ -214,6 +214,8 @@ func removedWith(old, replacement *Value) model.Kinds {
 		return model.Syntax
 	case target == "'" && replacement.Text != "'":
 		return model.SQL | model.XPath
+	case old.Text == "." && old.Name != model.Pattern && !strings.Contains(replacement.Text, "."):
+		return model.Rootless // without dots, a path cannot leave the folder that it is joined to
 	case dropsSeparators && strings.Contains(target, "<"):
 		return model.Path | model.XSS | model.NeedsText
 	case dropsSeparators:

@@ -13,6 +13,11 @@ type substitution struct {
 	actuals []*value.Value
 	// call is the stop that the flows gain, without its links.
 	call value.Step
+	// done holds what the larger values have become, since a summary's values share their parts.
+	done map[*value.Value]*value.Value
+	// stops holds the stops that were made last. Most flows of a call go the same way.
+	stops [4]*value.Step
+	made  int
 }
 
 // behind returns the flows of the argument that a slot stands for.
@@ -25,8 +30,14 @@ func (s *substitution) behind(slot int32) []value.Flow {
 
 // through returns the stop of a flow that went into the callee and on to one of its stops.
 func (s *substitution) through(before, within *value.Step) *value.Step {
+	for _, stop := range s.stops {
+		if stop != nil && stop.Before == before && stop.Within == within {
+			return stop
+		}
+	}
 	step := s.call
 	step.Before, step.Within = before, within
+	s.stops[s.made%len(s.stops)], s.made = &step, s.made+1
 	return &step
 }
 
@@ -53,7 +64,9 @@ func (s *substitution) appendFlows(flows []value.Flow, inner value.Flow) []value
 		}
 		flow.Harmless, flow.Restored = flow.Harmless|inner.Harmless, flow.Restored|inner.Restored
 		flow.Guessed = flow.Guessed || inner.Guessed
-		flow.Opaque, flow.Last = flow.Opaque || inner.Opaque, s.through(flow.Last, inner.Last)
+		if flow.Opaque = flow.Opaque || inner.Opaque; flow.Label != model.Deferred {
+			flow.Last = s.through(flow.Last, inner.Last)
+		}
 		flows = append(flows, flow)
 	}
 	return flows
@@ -117,10 +130,24 @@ func (s *substitution) value(inner *value.Value) *value.Value {
 	if inner.Untouched && int(inner.Slot) <= len(s.actuals) {
 		return s.actuals[inner.Slot-1]
 	}
-	if len(inner.Flows)+len(inner.IfTrue)+len(inner.IfFalse)+len(inner.Functions()) == 0 && inner.Parts == nil &&
-		inner.Slot == 0 {
-		return inner
+	isOwn := len(inner.Flows) == 0 || len(inner.Flows) == 1 && inner.Flows[0].Label == model.Deferred
+	switch {
+	case inner.Parts == nil && len(inner.Functions()) == 0:
+		if isOwn && inner.Slot == 0 && len(inner.IfTrue)+len(inner.IfFalse) == 0 {
+			return inner
+		}
+		return s.changed(inner)
+	case s.done[inner] == nil:
+		changed := s.changed(inner)
+		if s.done == nil {
+			s.done = map[*value.Value]*value.Value{}
+		}
+		s.done[inner] = changed
 	}
+	return s.done[inner]
+}
+
+func (s *substitution) changed(inner *value.Value) *value.Value {
 	v := inner.Copy()
 	v.Slot, v.Origin, v.Entity = 0, s.origin(inner.Origin), s.entity(inner.Entity)
 	v.IfTrue, v.IfFalse = s.checks(inner.IfTrue), s.checks(inner.IfFalse)

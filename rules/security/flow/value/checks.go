@@ -52,7 +52,9 @@ func (v *Value) Checked(checks []Check) *Value {
 		return v
 	}
 	checked := v.Copy()
-	checked.Origin = v.Origin.Changed(func(f *Flow) { f.Harmless |= Proved(f.Key, checks) })
+	if slices.ContainsFunc(v.Flows, gains) {
+		checked.Origin = v.Origin.Changed(func(f *Flow) { f.Harmless |= Proved(f.Key, checks) })
+	}
 	if v.Parts != nil {
 		checked.Parts = v.Parts.Each(func(part *Value) *Value { return part.Checked(checks) })
 	}

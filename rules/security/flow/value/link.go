@@ -60,18 +60,15 @@ const mostJoins = 200
 func several(kept, added *Link) *Link {
 	joined := &Link{Kind: BySeveral, Scope: kept.Scope, joins: kept.joins + added.joins + 1}
 	if joined.joins > mostJoins {
-		if kept.joins > mostJoins {
-			return kept
-		}
 		added, joined.joins = &Link{Kind: ByTooMany, Scope: joined.Scope}, mostJoins+1
 	}
 	joined.Several = [2]*Link{kept, added}
 	return joined
 }
 
-// covers reports whether a link plainly stands for another too.
+// covers reports whether a link plainly stands for another too, or takes in no more.
 func (l *Link) covers(other *Link) bool {
-	return l == other || l.Several[0] == other || l.Several[1] == other ||
+	return l == other || l.joins > mostJoins || l.Several[0] == other || l.Several[1] == other ||
 		l.Kind != BySeveral && l.Kind != ByCall && l.Kind == other.Kind && l.Node == other.Node &&
 			l.Member == other.Member
 }

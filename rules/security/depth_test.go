@@ -195,10 +195,11 @@ func TestALongChainOfAliasesIsFollowedOrNamedInANotice(t *testing.T) {
 	for length, isFollowed := range map[int]bool{500: true, 1500: false} {
 		result := scanReport(t, madeup.Files{"a.py": "import os\nfrom flask import request\n" +
 			"class Name0:\n    def run(self, a):\n        os.system(a)\n" + repeated(length, "NameNEXT = NameTHIS\n") +
-			fmt.Sprintf("class Heir(Name%d):\n    pass\n", length) + "def view():\n    Heir().run(request.args['a'])\n"})
+			fmt.Sprintf("class Heir(Name%d):\n    pass\n", length) +
+			"def view():\n    Heir().run(request.args['a'])\n"})
 		hasNotice := strings.Contains(fmt.Sprint(result.Notices), "aliases were not resolved: a.py")
 		if isFound := result.ExitCode() == 1; isFound != isFollowed || hasNotice == isFollowed {
-			t.Errorf("with %d aliases: got the exit code %d and the notices %v", length, result.ExitCode(), result.Notices)
+			t.Errorf("with %d aliases: got exit code %d and notices %v", length, result.ExitCode(), result.Notices)
 		}
 	}
 }
@@ -284,9 +285,10 @@ func TestAReviewThatLetsGoOfCodeFindsTheSame(t *testing.T) {
 	padding := "# " + strings.Repeat("long ", 5000) + "\n"
 	base := madeup.Files{
 		"lib.py":  "from good import *\n",
-		"good.py": "import shlex\ndef clean(a):\n    return shlex.quote(a)\n", "bad.py": "def clean(a):\n    return a\n",
-		"old.py": start + "def view():\n    os.system(request.args['a'])\n",
-		"new.py": start + "def view():\n    os.system('ls ' + clean(request.args['b']))\n",
+		"good.py": "import shlex\ndef clean(a):\n    return shlex.quote(a)\n",
+		"bad.py":  "def clean(a):\n    return a\n",
+		"old.py":  start + "def view():\n    os.system(request.args['a'])\n",
+		"new.py":  start + "def view():\n    os.system('ls ' + clean(request.args['b']))\n",
 	}
 	for i := range 450 {
 		base[fmt.Sprintf("other%d.py", i)] = start + padding + "def view():\n    return len(request.args['c'])\n"

@@ -28,7 +28,9 @@ func TestCallersAreFoundHoweverAFunctionIsDeclared(t *testing.T) {
 		}
 	}
 	kotlin := func(library, call string) madeup.Files {
-		return madeup.Files{"lib.kt": library + "\n", "App.kt": "fun serve(@RequestParam a: String) {\n" + call + "\n}\n"}
+		return madeup.Files{
+			"lib.kt": library + "\n", "App.kt": "fun serve(@RequestParam a: String) {\n" + call + "\n}\n",
+		}
 	}
 	for name, project := range map[string]madeup.Files{
 		"a property": js("function run"+jsBody+"const all = {}\nall.run = run\nmodule.exports = all\n", "lib.run"),

@@ -77,18 +77,21 @@ func TestAReviewFollowsANameThatChangesItsMeaning(t *testing.T) {
 		},
 		"new file that exports all names": {
 			madeup.Files{
-				"app.js": route("run", "run"), "tools.js": script + "export function run(a) { child_process.exec(a) }\n",
+				"app.js":   route("run", "run"),
+				"tools.js": script + "export function run(a) { child_process.exec(a) }\n",
 			},
 			"lib.js", "export * from './tools'\n",
 		},
 		"deleted override of a call": {
-			with(using("tool", "tool(a)", "class Tool(Bad):\n    def __call__(self, a):\n        pass\ntool = Tool()\n"),
+			with(using("tool", "tool(a)",
+				"class Tool(Bad):\n    def __call__(self, a):\n        pass\ntool = Tool()\n"),
 				"tools.py", strings.ReplaceAll(tools, "run", "__call__")),
 			"lib.py", usesTools + "class Tool(Bad):\n    pass\ntool = Tool()\n",
 		},
 		"method of a made object": {
 			madeup.Files{
-				"app.js": route("tool", "tool.run"), "lib.js": "import {make} from './make'\nexport const tool = make()\n",
+				"app.js":  route("tool", "tool.run"),
+				"lib.js":  "import {make} from './make'\nexport const tool = make()\n",
 				"make.js": script + "export function make() { return { run(a) {} } }\n",
 			},
 			"make.js", script + "export function make() { return { run(a) { child_process.exec(a) } } }\n",

@@ -26,7 +26,8 @@ func JavaScript(tree source.Tree, from, specifier string) string {
 	}
 	if strings.HasPrefix(specifier, "#") {
 		if manifest := Nearest(tree, from, "package.json"); manifest != nil {
-			if found := mapped(tree, settingsIn(manifest).At("imports"), path.Dir(manifest.Path), specifier); found != "" {
+			aliases := settingsIn(manifest).At("imports")
+			if found := mapped(tree, aliases, path.Dir(manifest.Path), specifier); found != "" {
 				return found
 			}
 		}

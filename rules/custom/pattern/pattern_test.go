@@ -20,7 +20,8 @@ var cases = []struct {
 	{syntax.Python, "g(..., k=$V, ...)", "«g(k=1, j=2)»\n«g(1, k=2)»\ng(1)"},
 	{syntax.Python, "$X == $X", "«a.b == a . b»\na == b"},
 	{syntax.Python, `requests.$M("...")`,
-		"import requests as r\nfrom requests import get\nU = 'x'\n«r.post('a' + 'b')»\n«get(U)»\nget(u)\ndef f(get): " +
+		"import requests as r\nfrom requests import get\nU = 'x'\n«r.post('a' + 'b')»\n«get(U)»\n" +
+			"get(u)\ndef f(get): " +
 			"get('a')"},
 	{syntax.Python, `g(f"...{$X}...")`, "«g(f'a{b}c')»\ng('a')"},
 	{syntax.Python, `g("=~/^a.c$/i")`, "«g('ABC')»\ng('abcd')"},

@@ -53,7 +53,8 @@ type search struct {
 	visited    map[Place]bool
 	spreadFrom map[Place]bool
 	asked      map[name]bool
-	// found holds the units that have findings. A review keeps only the places of the others, so that they can be freed.
+	// found holds the units that have findings. Of the others a review keeps only the places, so that they can
+	// be freed.
 	found []analysed
 	quiet map[Place]bool
 }

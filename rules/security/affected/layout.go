@@ -5,8 +5,8 @@ import (
 	"github.com/vetdiff/vetdiff/review/source"
 )
 
-// layout finds the definitions at an offset of a module. It holds, for each block of the text, the pieces of definitions
-// that reach into that block.
+// layout finds the definitions at an offset of a module. It holds, for each block of the text, the pieces of
+// definitions that reach into that block.
 type layout map[int][]piece
 
 // piece is a definition's own span, or that of one of its values.

@@ -58,7 +58,9 @@ func (s *search) relinked(now, before *ir.Module, cause Place) (spreads []spread
 
 // reexported returns the names that a module passes on from others than before, if old code already asks it for them.
 func (s *search) reexported(now *ir.Module, before []string) (names []name) {
-	added := slices.DeleteFunc(slices.Clone(now.Reexports), func(other string) bool { return slices.Contains(before, other) })
+	added := slices.DeleteFunc(slices.Clone(now.Reexports), func(other string) bool {
+		return slices.Contains(before, other)
+	})
 	for _, word := range s.head.program.Reexported(now, added) {
 		if s.usedAtBase(s.head.program.Mentioning(now.Language, word), word, now, nil) {
 			names = append(names, name{word: word, language: now.Language})

@@ -31,7 +31,8 @@ func (e extender) resolve(c *call) bool {
 	if entity.Functions[0].Function.Extended.Name == ir.ImplicitObject {
 		c.Keywords = append(c.Keywords, value.Field{Key: ir.ImplicitObject, Value: c.Receiver})
 	} else {
-		operands, c.Positional = slices.Insert(operands, 1, c.node.Receiver()), slices.Insert(c.Positional, 0, c.Receiver)
+		operands = slices.Insert(operands, 1, c.node.Receiver())
+		c.Positional = slices.Insert(c.Positional, 0, c.Receiver)
 	}
 	c.node, c.Receiver = &ir.Node{Op: ir.Call, Span: c.node.Span, Operands: operands}, nil
 	c.callee = &value.Value{Text: model.Hole, Entity: entity}

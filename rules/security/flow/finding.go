@@ -92,7 +92,8 @@ func certaintyOf(reach Reach) Certainty {
 		model.SlowMatch
 	flow, sink, kind := reach.Flow, reach.Sink, reach.Sink.Row.Kinds
 	// What an unknown call makes of an entry's name is nearly always the path for it.
-	mayBeLookedUp := sink.kind()&needsWholeValue != 0 && !strings.Contains(sink.Text, "<") && flow.Label != model.Archive
+	mayBeLookedUp := sink.kind()&needsWholeValue != 0 && !strings.Contains(sink.Text, "<") &&
+		flow.Label != model.Archive
 	certainty := Proven.
 		lessIf(flow.Guessed || kind == model.Trust || flow.Harmless&model.Examined != 0 && !flow.Opaque).
 		lessIf(kind&(model.Redirect|model.Argument) != 0 || kind == model.Trust && (flow.Guessed || sink.IsCollection)).

@@ -40,6 +40,7 @@ func (s starter) startOn(v *value.Value, job model.Job, c *call) {
 	}
 	if runner, _ := s.names.member(v, job.Runner, true); runner != nil && len(runner.Functions()) > 0 {
 		name := &ir.Node{Op: ir.Name, Span: c.node.Span, Text: job.Runner}
-		s.invoker().apply(runner.Functions()[0], &ir.Node{Op: ir.Call, Span: c.node.Span, Operands: []*ir.Node{name}}, given)
+		site := &ir.Node{Op: ir.Call, Span: c.node.Span, Operands: []*ir.Node{name}}
+		s.invoker().apply(runner.Functions()[0], site, given)
 	}
 }

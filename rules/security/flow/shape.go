@@ -107,7 +107,8 @@ func shapeOf(closure value.Closure, given *value.Arguments, reports, isEntrysOwn
 // else give it a shape for each call.
 func withRestJoined(function *ir.Function, arguments []*value.Value) []*value.Value {
 	at := slices.IndexFunc(function.Parameters, func(p *ir.Parameter) bool { return p.Rest })
-	if at < 1 || len(arguments) <= at+1 || !words.Has(function.Parameters[at-1].Name, "format", "fmt", "msg", "message") {
+	if at < 1 || len(arguments) <= at+1 ||
+		!words.Has(function.Parameters[at-1].Name, "format", "fmt", "msg", "message") {
 		return arguments
 	}
 	var all value.Origin

@@ -15,5 +15,7 @@ func HasAccessors(class *ir.Class) bool {
 }
 
 func isAnnotatedWith(class *ir.Class, names ...string) bool {
-	return slices.ContainsFunc(class.Decorators, func(each *ir.Node) bool { return slices.Contains(names, each.LastName()) })
+	return slices.ContainsFunc(class.Decorators, func(each *ir.Node) bool {
+		return slices.Contains(names, each.LastName())
+	})
 }

@@ -67,7 +67,8 @@ func javaSources() []Row {
 			"@request.{queryParameters,headers,cookies}"),
 		textSource("@context.parameters", "@context.{receive,receiveText,receiveParameters}()"),
 		textSource(
-			"MultipartFile().getOriginalFilename()", "*.getSubmittedFileName()", "{FileItem,FileItemStream}().getName()",
+			"MultipartFile().getOriginalFilename()", "*.getSubmittedFileName()",
+			"{FileItem,FileItemStream}().getName()",
 			"*.getHeaderString()", "WebUtils.getCookie()",
 			"ServletRequestUtils.{getStringParameter,getRequiredStringParameter}()"),
 		ownAddress("@request.{getRequestURI,getRequestURL,uri}()"),

@@ -80,7 +80,8 @@ func IsRecordClass(class *ir.Class) bool {
 // MayBeText reports whether a parameter can hold a string, going by its type.
 func MayBeText(parameter *ir.Parameter) bool {
 	t := parameter.Type
-	return t == nil || t.Has("string", "String", "str", "any", "Any", "mixed", "CharSequence", "InputStream", "bytes") ||
+	return t == nil ||
+		t.Has("string", "String", "str", "any", "Any", "mixed", "CharSequence", "InputStream", "bytes") ||
 		HoldsOptions(parameter) && parameter.Variable.Owner.Module.Uses("child_process", "os/exec", "subprocess")
 }
 

@@ -28,6 +28,7 @@ func (s *search) result() Result {
 	if s.base == nil {
 		return result
 	}
+	clear(s.head.solvers) // the base's summaries can take their memory
 	isAnalysed := map[Place]bool{}
 	analyse := func(functions []*ir.Function) {
 		result.Old = append(result.Old, s.analyseBase(slices.DeleteFunc(functions, func(function *ir.Function) bool {

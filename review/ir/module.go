@@ -235,6 +235,11 @@ type Class struct {
 	SharesPrivate bool
 }
 
+// NamesBase reports whether the class itself lists a base of a name, wherever that is defined.
+func (c *Class) NamesBase(name string) bool {
+	return slices.ContainsFunc(c.Bases, func(base *Node) bool { return base.LastName() == name })
+}
+
 // The names under which Class.Methods holds the constructors, and what runs when an instance is called.
 const (
 	Constructor = "<new>"

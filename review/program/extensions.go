@@ -39,8 +39,10 @@ func (p *Program) mayExtend(path, name string) (may bool) {
 		for at := range source.Words(text, name) {
 			_, parameters, _ := strings.Cut(text[at:], "(")
 			first := parameters[:max(0, strings.IndexAny(parameters, ",{;"))]
-			may = may || source.HasWord(first, "this") ||
-				strings.HasSuffix(text[:at], ".") && followsFun(text[:at])
+			if source.HasWord(first, "this") || strings.HasSuffix(text[:at], ".") && followsFun(text[:at]) {
+				may = true
+				return
+			}
 		}
 	})
 	return may

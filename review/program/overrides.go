@@ -101,7 +101,7 @@ func (p *Program) Heirs(class *ir.Class) []string {
 		for at := 0; at < len(heirs); at++ {
 			for _, file := range p.extending(language, heirs[at]) {
 				for _, other := range p.classesOf(file) {
-					if namesBase(other, heirs[at]) && other.Name != "" && !slices.Contains(heirs, other.Name) {
+					if other.NamesBase(heirs[at]) && other.Name != "" && !slices.Contains(heirs, other.Name) {
 						heirs = append(heirs, other.Name)
 					}
 				}
@@ -171,17 +171,13 @@ func (p *Program) classesOf(file string) []*ir.Class {
 	return nil
 }
 
-func namesBase(class *ir.Class, name string) bool {
-	return slices.ContainsFunc(class.Bases, func(base *ir.Node) bool { return base.LastName() == name })
-}
-
 func (p *Program) extends(class, base *ir.Class) bool {
 	if base.Module.Language == syntax.Go {
 		return base.Interface && p.hasAllMethods(class, base)
 	}
 	for ancestor := range p.Lineage(class) {
 		// A base that cannot be found is taken to be the class of its name.
-		if ancestor == base || namesBase(ancestor, base.Name) && len(p.bases(ancestor)) < len(ancestor.Bases) {
+		if ancestor == base || ancestor.NamesBase(base.Name) && len(p.bases(ancestor)) < len(ancestor.Bases) {
 			return true
 		}
 	}

@@ -64,12 +64,15 @@ func (s *search) otherOrigins(isFlow bool) func(yield func([]*ir.Function) bool)
 				return
 			}
 		}
+		if !isFlow {
+			return
+		}
 		paths := map[string]bool{}
 		for place := range s.quiet {
 			paths[place.Path] = true
 		}
 		for some := range slices.Chunk(slices.Sorted(maps.Keys(paths)), filesBetweenLooks) {
-			if s.forgetIfLarge(); !isFlow || !yield(s.counterparts(slices.Concat(iter.Map(some, quietIn)...))) {
+			if s.forgetIfLarge(); !yield(s.counterparts(slices.Concat(iter.Map(some, quietIn)...))) {
 				return
 			}
 		}

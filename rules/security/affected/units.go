@@ -76,10 +76,10 @@ func (s *search) triggersOf(j job) (triggers []int, isOwn bool) {
 		}
 	}
 	s.pass.Head.Borrow(j.path, func(file *source.File) {
-		if holdsBundle(file) && !s.pass.IsSpared(file) && s.isListed(j.path) {
+		if isOwn = s.isOwn(file); !isOwn && s.isListed(j.path) && !s.pass.IsSpared(file) && holdsBundle(file) {
 			s.head.program.Cutoffs.Add(bundledPage, j.path)
 		}
-		isOwn = s.isOwn(file) && (j.words == nil || slices.ContainsFunc(j.words, file.HasWord))
+		isOwn = isOwn && (j.words == nil || slices.ContainsFunc(j.words, file.HasWord))
 		if !isOwn || j.words != nil || s.model.Matches != nil {
 			return
 		}

@@ -49,8 +49,7 @@ func (e extender) isExtendedBy(v *value.Value, function *ir.Function) bool {
 	name := declared.Name.LastName()
 	for _, class := range v.Classes() {
 		for owner := range e.program.Lineage(class) {
-			isNamed := func(base *ir.Node) bool { return base.LastName() == name }
-			if owner.Name == name || slices.ContainsFunc(owner.Bases, isNamed) {
+			if owner.Name == name || owner.NamesBase(name) {
 				return true
 			}
 		}

@@ -66,7 +66,7 @@ func (n invoker) project(c *call) *value.Value {
 
 // read returns what a member comes to when it is read. For a getter, that is its result.
 func (n invoker) read(member *value.Value, node *ir.Node) *value.Value {
-	if functions := member.Functions(); len(functions) == 0 || !functions[0].Function.Getter {
+	if !member.IsGetter() {
 		return member
 	}
 	getter := &value.Value{Text: model.Hole, Entity: &value.Entity{Functions: member.Functions()[:1]}}

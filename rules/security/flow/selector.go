@@ -149,7 +149,7 @@ func (s selector) member(object *value.Value, name string, node *ir.Node) *value
 	}
 	found, mayBeElsewhere := s.names.member(object, name, object.HasInput())
 	switch {
-	case found != nil && len(found.Functions()) > 0 && found.Functions()[0].Function.Getter:
+	case found != nil && found.IsGetter():
 		return s.invoker().read(found, node)
 	case found != nil && (len(found.Functions()) > 0 || !selected.HasInput() || isService(found)):
 		// Whoever made the object is a stranger only to the class's own methods.

@@ -27,10 +27,7 @@ var Jobs = []Job{
 }
 
 // Fits reports whether a class names the job's base, if it needs one.
-func (j Job) Fits(class *ir.Class) bool {
-	return j.Base == "" ||
-		slices.ContainsFunc(class.Bases, func(base *ir.Node) bool { return base.LastName() == j.Base })
-}
+func (j Job) Fits(class *ir.Class) bool { return j.Base == "" || class.NamesBase(j.Base) }
 
 // MayRunAsJob reports whether a method can be run by code that names only its class.
 func MayRunAsJob(method *ir.Function) bool {

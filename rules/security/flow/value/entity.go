@@ -52,6 +52,9 @@ func (v *Value) Functions() []Closure {
 	return v.Entity.Functions
 }
 
+// IsGetter reports whether the value is a method that runs when it is read like a field.
+func (v *Value) IsGetter() bool { return len(v.Functions()) > 0 && v.Functions()[0].Function.Getter }
+
 // Classes returns each class that the value may be, or be an instance of.
 func (v *Value) Classes() []*ir.Class {
 	if v.Entity == nil {
